@@ -1,0 +1,156 @@
+//! Attributes. Cloning one shares whatever is large in it.
+
+use std::sync::Arc;
+
+use internment::Intern;
+
+use super::{AffineMap, Elements, Location, Type};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// The contents of an MLIR string, which need not be UTF-8.
+pub type Text = Arc<[u8]>;
+
+/// The name of an attribute or of an op.
+pub type Name = &'static str;
+
+pub fn intern(name: &str) -> Name {
+    Intern::<str>::from(name).as_ref()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Attr {
+    Unit,
+    Number(Scalar),
+    String(Text, Option<Type>),
+    Type(Type),
+    /// `@outer::@inner`.
+    Symbol(Arc<[Text]>),
+    List(Arc<[Attr]>),
+    Dictionary(Arc<Attrs>),
+    /// `array<i64: 1, 2>`, as a tensor of rank 1.
+    Array(Arc<Tensor>),
+    Elements(Arc<Elements>),
+    Location(Location),
+    /// An affine map or an integer set.
+    Affine(Arc<AffineMap>),
+    Distinct(u64, Arc<Attr>),
+    /// An attribute kept as text: `#dialect.name<…>`, a strided layout, an `f80` number.
+    Opaque(Text, Option<Type>),
+}
+
+impl Attr {
+    pub fn int(ty: ElementType, value: i64) -> Self {
+        Self::Number(Scalar::from_int(ty, value.into()))
+    }
+
+    pub fn string(text: impl AsRef<[u8]>) -> Self {
+        Self::String(text.as_ref().into(), None)
+    }
+
+    pub fn opaque(text: impl AsRef<[u8]>) -> Self {
+        Self::Opaque(text.as_ref().into(), None)
+    }
+
+    pub fn array(ty: ElementType, values: &[i64]) -> Self {
+        Self::Array(Arc::new(Tensor::from_ints(ty, values)))
+    }
+
+    pub fn as_text(&self) -> Option<&[u8]> {
+        match self {
+            Self::String(text, _) => Some(text),
+            Self::Symbol(path) if path.len() == 1 => Some(&path[0]),
+            _ => None,
+        }
+    }
+
+    pub fn as_type(&self) -> Option<Type> {
+        if let Self::Type(ty) = self { Some(*ty) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Attr]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
+    pub fn as_elements(&self) -> Option<&Arc<Elements>> {
+        if let Self::Elements(elements) = self { Some(elements) } else { None }
+    }
+
+    /// The numbers in a number, an array, or elements whose data is at hand.
+    pub fn to_tensor(&self) -> Option<Tensor> {
+        match self {
+            Self::Number(scalar) => Some((*scalar).into()),
+            Self::Array(tensor) => Some(Tensor::clone(tensor)),
+            Self::Elements(elements) => elements.tensor().cloned(),
+            _ => None,
+        }
+    }
+
+    /// The type of the value that this attribute would be as a constant.
+    pub fn value_type(&self) -> Option<Type> {
+        match self {
+            Self::Number(scalar) => Some(scalar.ty().into()),
+            Self::Elements(elements) => Some(elements.ty),
+            Self::String(_, ty) | Self::Opaque(_, ty) => *ty,
+            _ => None,
+        }
+    }
+}
+
+impl From<bool> for Attr {
+    fn from(value: bool) -> Self {
+        Self::int(ElementType::I1, value.into())
+    }
+}
+
+impl From<Elements> for Attr {
+    fn from(elements: Elements) -> Self {
+        Self::Elements(Arc::new(elements))
+    }
+}
+
+/// Named attributes, in the order of their names.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Attrs(Vec<(Name, Attr)>);
+
+impl Attrs {
+    /// Fails with a name that occurs twice.
+    pub fn from_entries(mut entries: Vec<(Name, Attr)>) -> Result<Self, Name> {
+        entries.sort_by_key(|&(name, _)| name);
+        match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => Err(pair[0].0),
+            None => Ok(Self(entries)),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Name, &Attr)> + Clone {
+        self.0.iter().map(|(name, attr)| (*name, attr))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Attr> {
+        self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+    }
+
+    pub fn set(&mut self, name: Name, attr: Attr) {
+        match self.0.binary_search_by_key(&name, |entry| entry.0) {
+            Ok(index) => self.0[index].1 = attr,
+            Err(index) => {
+                // Most ops have one attribute, and a `Vec` would start with room for four.
+                self.0.reserve_exact(usize::from(self.0.is_empty()));
+                self.0.insert(index, (name, attr));
+            }
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Attr> {
+        let index = self.0.iter().position(|entry| entry.0 == name)?;
+        Some(self.0.remove(index).1)
+    }
+
+    pub fn into_entries(self) -> Vec<(Name, Attr)> {
+        self.0
+    }
+}

@@ -1,0 +1,293 @@
+//! Dataflow: ops, the values that they define and use, and the blocks and regions that they own.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::{Attr, Attrs, Name, Origin, Type};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OpId(u32);
+entity_impl!(OpId, "op");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ValueId(u32);
+entity_impl!(ValueId, "value");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BlockId(u32);
+entity_impl!(BlockId, "block");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RegionId(u32);
+entity_impl!(RegionId, "region");
+
+/// Owns everything by id. Ids are never reused, so one that is kept cannot come to mean another op.
+#[derive(Clone)]
+pub struct Graph<Kind> {
+    ops: PrimaryMap<OpId, OpData<Kind>>,
+    values: PrimaryMap<ValueId, ValueData>,
+    blocks: PrimaryMap<BlockId, BlockData>,
+    regions: PrimaryMap<RegionId, RegionData>,
+    pub(super) layout: Layout,
+}
+
+#[derive(Clone)]
+pub struct OpData<Kind> {
+    pub kind: Kind,
+    pub attrs: Attrs,
+    pub origin: Origin,
+    operands: SmallVec<[Operand; 2]>,
+    /// Results have consecutive ids.
+    results: std::ops::Range<u32>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What few ops have.
+#[derive(Clone, Default)]
+pub struct Extras {
+    regions: Vec<RegionId>,
+    pub successors: Vec<BlockId>,
+    /// The name of an op that its kind does not name.
+    pub name: Name,
+    /// The `<{…}>` of such an op.
+    pub properties: Option<Attr>,
+}
+
+#[derive(Clone, Copy)]
+struct Operand {
+    value: ValueId,
+    /// Where this use stands in the value's list, so that removing it takes constant time.
+    slot: u32,
+}
+
+#[derive(Clone)]
+struct ValueData {
+    ty: Type,
+    definition: Definition,
+    /// Each user, and which of its operands this is.
+    uses: SmallVec<[(OpId, u32); 2]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    Result(OpId),
+    Argument(BlockId),
+    /// Stands in for a value that is used before it is defined.
+    Pending,
+}
+
+#[derive(Clone, Default)]
+struct BlockData {
+    arguments: Vec<ValueId>,
+    argument_origins: Vec<Origin>,
+    region: PackedOption<RegionId>,
+}
+
+#[derive(Clone, Default)]
+struct RegionData {
+    blocks: Vec<BlockId>,
+    owner: PackedOption<OpId>,
+}
+
+impl<Kind> Default for Graph<Kind> {
+    fn default() -> Self {
+        let (ops, values, blocks, regions, layout) = Default::default();
+        Self { ops, values, blocks, regions, layout }
+    }
+}
+
+impl<Kind> std::ops::Index<OpId> for Graph<Kind> {
+    type Output = OpData<Kind>;
+
+    fn index(&self, op: OpId) -> &OpData<Kind> {
+        &self.ops[op]
+    }
+}
+
+impl<Kind> std::ops::IndexMut<OpId> for Graph<Kind> {
+    fn index_mut(&mut self, op: OpId) -> &mut OpData<Kind> {
+        &mut self.ops[op]
+    }
+}
+
+impl<Kind> OpData<Kind> {
+    pub fn operands(&self) -> impl ExactSizeIterator<Item = ValueId> + DoubleEndedIterator + Clone {
+        self.operands.iter().map(|operand| operand.value)
+    }
+
+    pub fn operand(&self, index: usize) -> Option<ValueId> {
+        self.operands.get(index).map(|operand| operand.value)
+    }
+
+    pub fn results(&self) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<Kind> {
+        self.results.clone().map(ValueId)
+    }
+
+    pub fn regions(&self) -> &[RegionId] {
+        self.extras().map_or(&[], |extras| &extras.regions)
+    }
+
+    pub fn successors(&self) -> &[BlockId] {
+        self.extras().map_or(&[], |extras| &extras.successors)
+    }
+
+    pub fn extras(&self) -> Option<&Extras> {
+        self.extras.as_deref()
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+}
+
+/// Ops.
+impl<Kind> Graph<Kind> {
+    /// Makes an op that is in no block yet.
+    pub fn create_op(
+        &mut self,
+        kind: Kind,
+        operands: &[ValueId],
+        result_types: &[Type],
+        attrs: Attrs,
+        origin: Origin,
+    ) -> OpId {
+        let (op, first) = (self.ops.next_key(), self.values.next_key().0);
+        for &ty in result_types {
+            self.create_value(ty, Definition::Result(op));
+        }
+        let results = first..self.values.next_key().0;
+        self.ops.push(OpData {
+            kind,
+            attrs,
+            origin,
+            operands: SmallVec::new(),
+            results,
+            extras: None,
+        });
+        self.set_operands(op, operands);
+        op
+    }
+
+    /// The id that the next new op will get. Those of later ops follow it.
+    pub fn next_op_id(&self) -> OpId {
+        self.ops.next_key()
+    }
+
+    pub fn set_operands(&mut self, op: OpId, operands: &[ValueId]) {
+        while let Some(Operand { value, slot }) = self.ops[op].operands.pop() {
+            let uses = &mut self.values[value].uses;
+            uses.swap_remove(slot as usize);
+            if let Some(&(moved, index)) = uses.get(slot as usize) {
+                self.ops[moved].operands[index as usize].slot = slot;
+            }
+        }
+        for (index, &value) in operands.iter().enumerate() {
+            let operand = self.add_use(value, op, index as u32);
+            self.ops[op].operands.push(operand);
+        }
+    }
+
+    /// Removes `op` and the ops inside it, and frees their constants.
+    pub fn erase(&mut self, op: OpId) {
+        for nested in self.descendants(op).into_iter().chain([op]) {
+            self.detach(nested);
+            self.set_operands(nested, &[]);
+            self.ops[nested].attrs = Attrs::default();
+        }
+    }
+
+    fn add_use(&mut self, value: ValueId, op: OpId, index: u32) -> Operand {
+        let uses = &mut self.values[value].uses;
+        uses.push((op, index));
+        Operand { value, slot: uses.len() as u32 - 1 }
+    }
+}
+
+/// Values.
+impl<Kind> Graph<Kind> {
+    pub fn create_value(&mut self, ty: Type, definition: Definition) -> ValueId {
+        self.values.push(ValueData { ty, definition, uses: SmallVec::new() })
+    }
+
+    pub fn type_of(&self, value: ValueId) -> Type {
+        self.values[value].ty
+    }
+
+    pub fn set_type(&mut self, value: ValueId, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    pub fn definition(&self, value: ValueId) -> Definition {
+        self.values[value].definition
+    }
+
+    /// One entry per use, so an op that uses `value` twice comes twice.
+    pub fn users(&self, value: ValueId) -> impl ExactSizeIterator<Item = OpId> + Clone {
+        self.values[value].uses.iter().map(|&(op, _)| op)
+    }
+
+    pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
+        for (op, index) in std::mem::take(&mut self.values[old].uses) {
+            self.ops[op].operands[index as usize] = self.add_use(new, op, index);
+        }
+    }
+}
+
+/// Blocks and regions.
+impl<Kind> Graph<Kind> {
+    pub fn create_block(&mut self) -> BlockId {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn create_region(&mut self) -> RegionId {
+        self.regions.push(RegionData::default())
+    }
+
+    pub fn add_argument(&mut self, block: BlockId, ty: Type, origin: Origin) -> ValueId {
+        let value = self.create_value(ty, Definition::Argument(block));
+        self.blocks[block].arguments.push(value);
+        self.blocks[block].argument_origins.push(origin);
+        value
+    }
+
+    pub fn add_block(&mut self, region: RegionId, block: BlockId) {
+        self.regions[region].blocks.push(block);
+        self.blocks[block].region = region.into();
+    }
+
+    pub fn add_region(&mut self, op: OpId, region: RegionId) {
+        self.ops[op].extras_mut().regions.push(region);
+        self.regions[region].owner = op.into();
+    }
+
+    pub fn arguments(&self, block: BlockId) -> &[ValueId] {
+        &self.blocks[block].arguments
+    }
+
+    pub fn argument_origins(&self, block: BlockId) -> &[Origin] {
+        &self.blocks[block].argument_origins
+    }
+
+    pub fn argument_origins_mut(&mut self, block: BlockId) -> &mut [Origin] {
+        &mut self.blocks[block].argument_origins
+    }
+
+    pub fn blocks(&self, region: RegionId) -> &[BlockId] {
+        &self.regions[region].blocks
+    }
+
+    /// The blocks of all of `op`'s regions.
+    pub fn blocks_in(&self, op: OpId) -> impl Iterator<Item = BlockId> {
+        self.ops[op].regions().iter().flat_map(|&region| self.blocks(region)).copied()
+    }
+
+    pub fn region_of(&self, block: BlockId) -> Option<RegionId> {
+        self.blocks[block].region.expand()
+    }
+
+    pub fn owner_of(&self, block: BlockId) -> Option<OpId> {
+        self.regions[self.region_of(block)?].owner.expand()
+    }
+}

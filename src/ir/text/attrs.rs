@@ -1,0 +1,162 @@
+//! Attributes and locations as text.
+
+use std::io::{self, Write};
+
+use super::Writer;
+use crate::ir::{Attr, Location, LocationKind, Name, Type};
+use crate::tensor::{ElementType, Scalar};
+
+impl Writer<'_> {
+    pub fn attr(&mut self, attr: &Attr) -> io::Result<()> {
+        if self.alias(attr)? { Ok(()) } else { self.attr_body(attr) }
+    }
+
+    /// In a list, `i64` and `f64` go without saying, except for a float in hex.
+    pub(super) fn attr_with_implied_type(&mut self, attr: &Attr) -> io::Result<()> {
+        match attr {
+            Attr::Number(number) if number.ty() == ElementType::I64 => self.scalar(*number),
+            Attr::Number(number)
+                if number.ty() == ElementType::F64 && number.to_string().contains('.') =>
+            {
+                self.scalar(*number)
+            }
+            _ => self.attr(attr),
+        }
+    }
+
+    /// `{name = value, flag}`.
+    pub fn dictionary<'e>(
+        &mut self,
+        entries: impl Iterator<Item = (Name, &'e Attr)>,
+    ) -> io::Result<()> {
+        self.put("{")?;
+        self.list(entries, |this, (name, attr)| {
+            this.name(name.as_bytes())?;
+            if *attr != Attr::Unit {
+                this.put(" = ")?;
+                this.attr(attr)?;
+            }
+            Ok(())
+        })?;
+        self.put("}")
+    }
+
+    pub fn symbol(&mut self, name: &[u8]) -> io::Result<()> {
+        self.put("@")?;
+        self.name(name)
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar) -> io::Result<()> {
+        self.scratch.clear();
+        scalar.write(&mut self.scratch);
+        self.out.write_all(&self.scratch)
+    }
+
+    pub(super) fn attr_body(&mut self, attr: &Attr) -> io::Result<()> {
+        match attr {
+            Attr::Unit => self.put("unit"),
+            Attr::Number(number) if number.ty() == ElementType::I1 => self.scalar(*number),
+            Attr::Number(number) => {
+                self.scalar(*number)?;
+                write!(self, " : {}", number.ty())
+            }
+            Attr::String(text, ty) => {
+                self.quoted(text)?;
+                self.type_suffix(*ty)
+            }
+            Attr::Opaque(text, ty) => {
+                self.put(text)?;
+                self.type_suffix(*ty)
+            }
+            Attr::Type(ty) => self.ty(*ty),
+            Attr::Symbol(path) => path.iter().enumerate().try_for_each(|(index, name)| {
+                self.put(if index > 0 { "::" } else { "" })?;
+                self.symbol(name)
+            }),
+            Attr::List(items) => {
+                self.put("[")?;
+                self.list(items.iter(), Self::attr_with_implied_type)?;
+                self.put("]")
+            }
+            Attr::Dictionary(entries) => self.dictionary(entries.iter()),
+            Attr::Array(tensor) => {
+                let separator = if tensor.len() == 0 { "" } else { ": " };
+                write!(self, "array<{}{separator}", tensor.element_type())?;
+                self.list(tensor.scalars(), Self::scalar)?;
+                self.put(">")
+            }
+            Attr::Elements(elements) => {
+                self.elements(elements)?;
+                self.type_suffix(Some(elements.ty))
+            }
+            Attr::Location(location) => {
+                self.put("loc(")?;
+                self.location_body(*location)?;
+                self.put(")")
+            }
+            Attr::Affine(map) => write!(self, "{map}"),
+            Attr::Distinct(id, inner) => {
+                let next = self.distinct_ids.len();
+                let id = *self.distinct_ids.entry(*id).or_insert(next);
+                write!(self, "distinct[{id}]<")?;
+                if **inner != Attr::Unit {
+                    self.attr(inner)?;
+                }
+                self.put(">")
+            }
+        }
+    }
+
+    fn type_suffix(&mut self, ty: Option<Type>) -> io::Result<()> {
+        let Some(ty) = ty else { return Ok(()) };
+        self.put(" : ")?;
+        self.ty(ty)
+    }
+
+    /// What stands inside `loc(…)`, or its alias.
+    pub fn location(&mut self, location: Location) -> io::Result<()> {
+        if self.alias(&Attr::Location(location))? { Ok(()) } else { self.location_body(location) }
+    }
+
+    pub fn location_body(&mut self, location: Location) -> io::Result<()> {
+        match location.kind() {
+            LocationKind::Unknown => self.put("unknown"),
+            LocationKind::File { name, start, end } => {
+                self.quoted(name)?;
+                write!(self, ":{}:{}", start.0, start.1)?;
+                match end {
+                    _ if end == start => Ok(()),
+                    (line, column) if *line == start.0 => write!(self, " to :{column}"),
+                    (line, column) => write!(self, " to {line}:{column}"),
+                }
+            }
+            LocationKind::Named(name, child) => {
+                self.quoted(name)?;
+                if *child.kind() != LocationKind::Unknown {
+                    self.put("(")?;
+                    self.location(*child)?;
+                    self.put(")")?;
+                }
+                Ok(())
+            }
+            LocationKind::CallSite { callee, caller } => {
+                self.put("callsite(")?;
+                self.location(*callee)?;
+                self.put(" at ")?;
+                self.location(*caller)?;
+                self.put(")")
+            }
+            LocationKind::Fused { metadata, parts } => {
+                self.put("fused")?;
+                if let Some(metadata) = metadata {
+                    self.put("<")?;
+                    self.attr(metadata)?;
+                    self.put(">")?;
+                }
+                self.put("[")?;
+                self.list(parts.iter().copied(), Self::location)?;
+                self.put("]")
+            }
+        }
+    }
+}

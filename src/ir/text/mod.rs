@@ -1,0 +1,162 @@
+//! Types, attributes and locations as text, streamed into a sink.
+
+mod aliases;
+mod attrs;
+mod elements;
+mod types;
+
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Attr, Resource, Type};
+use aliases::Aliases;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Dense data with more elements than this is written as hex.
+    pub hex_above: Option<usize>,
+    /// Data with more elements than this is left out.
+    pub elide_above: Option<usize>,
+    /// Whether hex `i1` data takes a bit per element rather than a byte.
+    pub packs_bools: bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { hex_above: Some(100), elide_above: None, packs_bools: true }
+    }
+}
+
+pub struct Writer<'a> {
+    out: BufWriter<&'a mut dyn Write>,
+    style: Style,
+    aliases: Aliases,
+    /// In the order of their first use.
+    resources: Vec<Arc<Resource>>,
+    seen_resources: HashSet<*const Resource>,
+    distinct_ids: HashMap<u64, usize>,
+    scratch: Vec<u8>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(out: &'a mut dyn Write, capacity: usize, style: Style) -> Self {
+        let (aliases, resources, seen_resources, distinct_ids, scratch) = Default::default();
+        let out = BufWriter::with_capacity(capacity, out);
+        Self { out, style, aliases, resources, seen_resources, distinct_ids, scratch }
+    }
+
+    #[inline]
+    pub fn put(&mut self, text: impl AsRef<[u8]>) -> io::Result<()> {
+        self.out.write_all(text.as_ref())
+    }
+
+    pub fn integer(&mut self, value: impl itoa::Integer) -> io::Result<()> {
+        self.put(itoa::Buffer::new().format(value))
+    }
+
+    /// Writes each item, with commas between them.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        items.into_iter().enumerate().try_for_each(|(index, item)| {
+            if index > 0 {
+                self.put(", ")?;
+            }
+            write(self, item)
+        })
+    }
+
+    pub fn quoted(&mut self, text: &[u8]) -> io::Result<()> {
+        self.put("\"")?;
+        for &byte in text {
+            match byte {
+                b'\\' => self.put(r"\\")?,
+                b' '..=b'~' if byte != b'"' => self.put([byte])?,
+                _ => write!(self.out, "\\{byte:02X}")?,
+            }
+        }
+        self.put("\"")
+    }
+
+    /// Writes a name, in quotes unless it is an identifier.
+    pub fn name(&mut self, name: &[u8]) -> io::Result<()> {
+        let is_bare = name.first().is_some_and(|&c| starts_identifier(c))
+            && name.iter().all(|&c| continues_identifier(c));
+        if is_bare { self.put(name) } else { self.quoted(name) }
+    }
+
+    /// The resources that the text so far refers to.
+    pub fn take_resources(&mut self) -> Vec<Arc<Resource>> {
+        std::mem::take(&mut self.resources)
+    }
+}
+
+impl Write for Writer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+pub fn starts_identifier(c: u8) -> bool {
+    c.is_ascii_alphabetic() || c == b'_'
+}
+
+pub fn continues_identifier(c: u8) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, b'_' | b'$' | b'.')
+}
+
+fn to_bytes(
+    elide_above: Option<usize>,
+    write: impl FnOnce(&mut Writer) -> io::Result<()>,
+) -> Vec<u8> {
+    let mut text = Vec::new();
+    write(&mut Writer::new(&mut text, 0, Style { elide_above, ..Style::default() }))
+        .expect("writing to a Vec cannot fail");
+    text
+}
+
+/// For messages, where a constant's data would be in the way.
+fn display(
+    f: &mut fmt::Formatter<'_>,
+    write: impl FnOnce(&mut Writer) -> io::Result<()>,
+) -> fmt::Result {
+    f.write_str(&String::from_utf8_lossy(&to_bytes(Some(16), write)))
+}
+
+pub(super) fn fixed_text(ty: Type) -> Option<Vec<u8>> {
+    (!types::has_attrs(ty)).then(|| to_bytes(None, |writer| writer.type_body(ty)))
+}
+
+impl Attr {
+    /// In full, and without aliases.
+    pub fn to_text(&self) -> Vec<u8> {
+        to_bytes(None, |writer| writer.attr(self))
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        display(f, |writer| writer.ty(*self))
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for Attr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        display(f, |writer| writer.attr(self))
+    }
+}

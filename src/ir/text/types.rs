@@ -1,0 +1,115 @@
+//! Types as text.
+
+use std::io::{self, Write};
+
+use super::Writer;
+use crate::ir::{Dim, Type, TypeKind};
+
+impl Writer<'_> {
+    #[inline]
+    pub fn ty(&mut self, ty: Type) -> io::Result<()> {
+        match ty.fixed_text() {
+            Some(text) => self.put(text),
+            None => self.type_body(ty),
+        }
+    }
+
+    pub fn types(&mut self, types: impl IntoIterator<Item = Type>) -> io::Result<()> {
+        self.list(types, Self::ty)
+    }
+
+    /// `(inputs) -> results`.
+    pub fn signature(
+        &mut self,
+        inputs: impl Iterator<Item = Type>,
+        results: impl ExactSizeIterator<Item = Type> + Clone,
+    ) -> io::Result<()> {
+        self.put("(")?;
+        self.types(inputs)?;
+        self.put(") -> ")?;
+        self.result_types(results)
+    }
+
+    /// One type needs no parentheses, unless it is a function's.
+    pub fn result_types(
+        &mut self,
+        types: impl ExactSizeIterator<Item = Type> + Clone,
+    ) -> io::Result<()> {
+        if types.len() == 1 && types.clone().all(|ty| ty.signature().is_none()) {
+            return self.types(types);
+        }
+        self.put("(")?;
+        self.types(types)?;
+        self.put(")")
+    }
+
+    pub(super) fn type_body(&mut self, ty: Type) -> io::Result<()> {
+        let attrs = match ty.kind() {
+            TypeKind::Number(number) => return write!(self, "{number}"),
+            TypeKind::Quantized(quantized) => return self.put(&quantized.text),
+            TypeKind::Opaque(text) => return self.put(text),
+            TypeKind::Function { inputs, results } => {
+                return self.signature(inputs.iter().copied(), results.iter().copied());
+            }
+            TypeKind::Tensor { dims, element, encoding } => {
+                self.container("tensor<", dims.as_deref(), &[], *element)?;
+                encoding.as_slice()
+            }
+            TypeKind::MemRef { dims, element, attrs } => {
+                self.container("memref<", dims.as_deref(), &[], *element)?;
+                attrs
+            }
+            TypeKind::Vector { dims, scalable, element } => {
+                self.container("vector<", Some(dims), scalable, *element)?;
+                &[]
+            }
+            TypeKind::Complex(element) => {
+                self.container("complex<", Some(&[]), &[], *element)?;
+                &[]
+            }
+            TypeKind::Tuple(types) => {
+                self.put("tuple<")?;
+                self.types(types.iter().copied())?;
+                &[]
+            }
+        };
+        for attr in attrs {
+            self.put(", ")?;
+            if ty.is_tensor() { self.attr(attr)? } else { self.attr_with_implied_type(attr)? }
+        }
+        self.put(">")
+    }
+
+    fn container(
+        &mut self,
+        open: &str,
+        dims: Option<&[Dim]>,
+        scalable: &[bool],
+        element: Type,
+    ) -> io::Result<()> {
+        self.put(open)?;
+        if dims.is_none() {
+            self.put("*x")?;
+        }
+        for (index, dim) in dims.into_iter().flatten().enumerate() {
+            match dim {
+                Some(size) if scalable.get(index) == Some(&true) => write!(self, "[{size}]x")?,
+                Some(size) => write!(self, "{size}x")?,
+                None => self.put("?x")?,
+            }
+        }
+        self.ty(element)
+    }
+}
+
+pub(super) fn has_attrs(ty: Type) -> bool {
+    let any = |types: &[Type]| types.iter().any(|ty| ty.fixed_text().is_none());
+    match ty.kind() {
+        TypeKind::Tensor { element, encoding, .. } => encoding.is_some() || any(&[*element]),
+        TypeKind::MemRef { element, attrs, .. } => !attrs.is_empty() || any(&[*element]),
+        TypeKind::Vector { element, .. } | TypeKind::Complex(element) => any(&[*element]),
+        TypeKind::Tuple(types) => any(types),
+        TypeKind::Function { inputs, results } => any(inputs) || any(results),
+        TypeKind::Number(_) | TypeKind::Quantized(_) | TypeKind::Opaque(_) => false,
+    }
+}

@@ -1,0 +1,207 @@
+//! Types. They are interned, so one is a pointer to copy and to compare.
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use internment::Intern;
+
+use super::{Attr, Text};
+use crate::tensor::{ElementType, Shape, element_count};
+
+/// The size of one dimension, or `None` if it is dynamic.
+pub type Dim = Option<usize>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Type(Intern<Interned>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Number(ElementType),
+    /// `dims` is `None` if the tensor is unranked.
+    Tensor {
+        dims: Option<Vec<Dim>>,
+        element: Type,
+        encoding: Option<Attr>,
+    },
+    /// The attributes are the layout and the memory space.
+    MemRef {
+        dims: Option<Vec<Dim>>,
+        element: Type,
+        attrs: Vec<Attr>,
+    },
+    Vector {
+        dims: Vec<Dim>,
+        scalable: Vec<bool>,
+        element: Type,
+    },
+    Complex(Type),
+    Tuple(Vec<Type>),
+    Function {
+        inputs: Vec<Type>,
+        results: Vec<Type>,
+    },
+    Quantized(Quantized),
+    /// A type that is only ever compared and printed: `f80`, `none`, `!dialect.name<…>`.
+    Opaque(Text),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Quantized {
+    /// The type as MLIR prints it.
+    pub text: String,
+    /// `None` for a calibrated type.
+    pub storage: Option<ElementType>,
+    /// Whether the scale depends on the position, so that moving elements changes the type.
+    pub is_per_axis: bool,
+}
+
+struct Interned {
+    kind: TypeKind,
+    text: OnceLock<Option<Vec<u8>>>,
+}
+
+impl Type {
+    pub fn new(kind: TypeKind) -> Self {
+        Self(Intern::new(Interned { kind, text: OnceLock::new() }))
+    }
+
+    pub fn opaque(text: &str) -> Self {
+        Self::new(TypeKind::Opaque(text.as_bytes().into()))
+    }
+
+    pub fn tensor(dims: Option<Vec<Dim>>, element: impl Into<Type>) -> Self {
+        Self::new(TypeKind::Tensor { dims, element: element.into(), encoding: None })
+    }
+
+    pub fn static_tensor(shape: &[usize], element: impl Into<Type>) -> Self {
+        Self::tensor(Some(shape.iter().copied().map(Some).collect()), element)
+    }
+
+    pub fn function(inputs: Vec<Type>, results: Vec<Type>) -> Self {
+        Self::new(TypeKind::Function { inputs, results })
+    }
+
+    pub fn kind(self) -> &'static TypeKind {
+        &self.0.as_ref().kind
+    }
+
+    pub fn is_tensor(self) -> bool {
+        matches!(self.kind(), TypeKind::Tensor { .. })
+    }
+
+    /// The inputs and results of a function type.
+    pub fn signature(self) -> Option<(&'static [Type], &'static [Type])> {
+        let TypeKind::Function { inputs, results } = self.kind() else { return None };
+        Some((inputs, results))
+    }
+
+    /// `None` unless this is a ranked container.
+    pub fn dims(self) -> Option<&'static [Dim]> {
+        match self.kind() {
+            TypeKind::Tensor { dims, .. } | TypeKind::MemRef { dims, .. } => dims.as_deref(),
+            TypeKind::Vector { dims, .. } => Some(dims),
+            _ => None,
+        }
+    }
+
+    pub fn rank(self) -> Option<usize> {
+        self.dims().map(<[Dim]>::len)
+    }
+
+    /// `None` if a size is dynamic, or if there are too many elements to count.
+    pub fn static_shape(self) -> Option<Shape> {
+        let shape: Shape = self.dims()?.iter().copied().collect::<Option<_>>()?;
+        element_count(&shape).map(|_| shape)
+    }
+
+    /// What a container holds. Any other type is its own element.
+    pub fn element(self) -> Type {
+        match *self.kind() {
+            TypeKind::Tensor { element, .. }
+            | TypeKind::MemRef { element, .. }
+            | TypeKind::Vector { element, .. } => element,
+            _ => self,
+        }
+    }
+
+    /// The element type, if it is a plain number.
+    pub fn number(self) -> Option<ElementType> {
+        let TypeKind::Number(number) = self.element().kind() else { return None };
+        Some(*number)
+    }
+
+    pub fn quantized(self) -> Option<&'static Quantized> {
+        let TypeKind::Quantized(quantized) = self.element().kind() else { return None };
+        Some(quantized)
+    }
+
+    /// How the elements are stored: as the number that they are, or as a quantized one's integer.
+    pub fn storage(self) -> Option<ElementType> {
+        self.number().or_else(|| self.quantized()?.storage)
+    }
+
+    /// A tensor of this type's elements, with its encoding, in another shape.
+    pub fn with_dims(self, dims: Option<Vec<Dim>>) -> Self {
+        let encoding = match self.kind() {
+            TypeKind::Tensor { encoding, .. } if dims.is_some() => encoding.clone(),
+            _ => None,
+        };
+        Self::new(TypeKind::Tensor { dims, element: self.element(), encoding })
+    }
+
+    pub fn with_shape(self, shape: &[usize]) -> Self {
+        self.with_dims(Some(shape.iter().copied().map(Some).collect()))
+    }
+
+    /// The same container with other elements, or just `new` if this is no container.
+    pub fn with_element(self, new: impl Into<Type>) -> Self {
+        let mut kind = self.kind().clone();
+        match &mut kind {
+            TypeKind::Tensor { element, .. }
+            | TypeKind::MemRef { element, .. }
+            | TypeKind::Vector { element, .. } => *element = new.into(),
+            _ => return new.into(),
+        }
+        Self::new(kind)
+    }
+
+    /// Whether one run-time shape could fit both types.
+    pub fn has_compatible_shape(self, other: Type) -> bool {
+        let (Some(ours), Some(theirs)) = (self.dims(), other.dims()) else { return true };
+        ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+    }
+
+    /// Whether a value of this type may have the run-time `shape`.
+    pub fn admits(self, shape: &[usize]) -> bool {
+        self.dims().is_none_or(|dims| {
+            dims.len() == shape.len()
+                && dims.iter().zip(shape).all(|(dim, &size)| dim.is_none_or(|dim| dim == size))
+        })
+    }
+
+    /// The printed form, computed once, unless it depends on the printer's aliases and options.
+    pub(super) fn fixed_text(self) -> Option<&'static [u8]> {
+        self.0.as_ref().text.get_or_init(|| super::text::fixed_text(self)).as_deref()
+    }
+}
+
+impl From<ElementType> for Type {
+    fn from(number: ElementType) -> Self {
+        Self::new(TypeKind::Number(number))
+    }
+}
+
+impl PartialEq for Interned {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl Eq for Interned {}
+
+impl Hash for Interned {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
+}

@@ -1,0 +1,198 @@
+//! The element types that a tensor can hold, and single values of them.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::FloatFormat;
+
+/// Integer widths run from 1 to 64 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ElementType {
+    /// `iN`, which TOSA reads as signed, or as a boolean if it has one bit.
+    Signless(u8),
+    Signed(u8),
+    Unsigned(u8),
+    Index,
+    Float(FloatFormat),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Bool,
+    Integer,
+    Float,
+}
+
+impl ElementType {
+    pub const I1: Self = Self::Signless(1);
+    pub const I8: Self = Self::Signless(8);
+    pub const I16: Self = Self::Signless(16);
+    pub const I32: Self = Self::Signless(32);
+    pub const I48: Self = Self::Signless(48);
+    pub const I64: Self = Self::Signless(64);
+    pub const F16: Self = Self::Float(FloatFormat::F16);
+    pub const BF16: Self = Self::Float(FloatFormat::BF16);
+    pub const F32: Self = Self::Float(FloatFormat::F32);
+    pub const F64: Self = Self::Float(FloatFormat::F64);
+
+    pub fn class(self) -> Class {
+        match self {
+            Self::I1 => Class::Bool,
+            Self::Float(_) => Class::Float,
+            _ => Class::Integer,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        self.class() == Class::Float
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::Unsigned(_))
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Signless(bits) | Self::Signed(bits) | Self::Unsigned(bits) => bits.into(),
+            Self::Index => 64,
+            Self::Float(format) => format.bits(),
+        }
+    }
+
+    /// Bytes per stored element: `i1` and `i4` take one, `i48` six.
+    pub fn width(self) -> usize {
+        self.bits().div_ceil(8) as usize
+    }
+
+    /// The values of an integer type. A boolean is 0 or 1.
+    pub fn range(self) -> RangeInclusive<i128> {
+        let count = 1i128 << self.bits();
+        if self.extends_sign() { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
+    }
+
+    pub(super) fn extends_sign(self) -> bool {
+        self != Self::I1 && !self.is_unsigned()
+    }
+
+    pub(super) fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits())
+    }
+}
+
+impl fmt::Display for ElementType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Signless(bits) => write!(f, "i{bits}"),
+            Self::Signed(bits) => write!(f, "si{bits}"),
+            Self::Unsigned(bits) => write!(f, "ui{bits}"),
+            Self::Index => f.write_str("index"),
+            Self::Float(format) => format.fmt(f),
+        }
+    }
+}
+
+/// One element. Compared by its bits, so that `0.0` is not `-0.0` and a NaN is itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Scalar {
+    ty: ElementType,
+    bits: u64,
+}
+
+impl Scalar {
+    /// Ignores the bits beyond the type's width.
+    pub fn from_bits(ty: ElementType, bits: u64) -> Self {
+        Self { ty, bits: bits & ty.mask() }
+    }
+
+    /// From a stored element.
+    pub fn from_bytes(ty: ElementType, bytes: &[u8]) -> Self {
+        Self::from_bits(ty, super::lanes::little_endian(bytes))
+    }
+
+    /// Appends the stored element.
+    #[inline]
+    pub fn append_to(self, bytes: &mut Vec<u8>) {
+        let end = bytes.len() + self.ty.width();
+        bytes.extend_from_slice(&self.bits.to_le_bytes());
+        bytes.truncate(end);
+    }
+
+    /// Wraps into an integer type, and rounds into a float type.
+    pub fn from_int(ty: ElementType, value: i128) -> Self {
+        match ty {
+            ElementType::Float(format) => Self { ty, bits: format.narrow(format.approach(value)) },
+            _ => Self::from_bits(ty, value as u64),
+        }
+    }
+
+    /// Rounds to nearest even, and saturates an integer type.
+    pub fn from_float(ty: ElementType, value: f64) -> Self {
+        match ty {
+            ElementType::Float(format) => Self { ty, bits: format.narrow(value) },
+            _ => {
+                let (min, max) = ty.range().into_inner();
+                Self::from_int(ty, (value.round_ties_even() as i128).clamp(min, max))
+            }
+        }
+    }
+
+    /// The nearest value of another type.
+    pub fn saturate_to(self, ty: ElementType) -> Self {
+        let (min, max) = ty.range().into_inner();
+        match self.as_int() {
+            _ if ty == self.ty => self,
+            Some(value) if ty.is_float() => Self::from_int(ty, value),
+            Some(value) => Self::from_int(ty, value.clamp(min, max)),
+            None => Self::from_float(ty, self.to_float()),
+        }
+    }
+
+    pub fn ty(self) -> ElementType {
+        self.ty
+    }
+
+    pub fn bits(self) -> u64 {
+        self.bits
+    }
+
+    /// `None` for a float.
+    pub fn as_int(self) -> Option<i128> {
+        (!self.ty.is_float()).then(|| extend(self.ty, self.bits))
+    }
+
+    /// Exact, except for integers beyond 2^53.
+    pub fn to_float(self) -> f64 {
+        match self.ty {
+            ElementType::Float(format) => format.widen(self.bits),
+            _ => extend(self.ty, self.bits) as f64,
+        }
+    }
+
+    /// Appends the value as MLIR spells it.
+    pub fn write(self, out: &mut Vec<u8>) {
+        match self.ty {
+            ElementType::Float(format) => super::float_text::write(format, self.bits, out),
+            ElementType::I1 => out.extend(if self.bits == 0 { "false" } else { "true" }.bytes()),
+            _ => out.extend(itoa::Buffer::new().format(extend(self.ty, self.bits)).bytes()),
+        }
+    }
+}
+
+impl fmt::Display for Scalar {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+/// The integer that the low bits of `bits` stand for.
+#[inline]
+pub(super) fn extend(ty: ElementType, bits: u64) -> i128 {
+    let spare = 64 - ty.bits();
+    if ty.extends_sign() {
+        ((bits << spare) as i64 >> spare).into()
+    } else {
+        (bits & ty.mask()).into()
+    }
+}

@@ -1,0 +1,220 @@
+//! Element types, shapes, constant data and number text. Knows nothing of ops.
+
+mod buffer;
+mod element;
+mod float;
+mod float_text;
+mod lanes;
+mod parallel;
+#[cfg(test)]
+mod tests;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use smallvec::SmallVec;
+
+pub use buffer::{Allocation, Buffer};
+pub use element::{Class, ElementType, Scalar};
+pub use float::FloatFormat;
+pub use lanes::Lane;
+pub use parallel::{disable_threads, fill_pieces};
+
+/// The size of each dimension. The product of any of them fits an `i64`.
+pub type Shape = SmallVec<[usize; 4]>;
+
+/// The number of elements, or `None` if these sizes are too large to be a [`Shape`].
+pub fn element_count(sizes: &[usize]) -> Option<usize> {
+    let bound = sizes.iter().try_fold(1usize, |count, &size| count.checked_mul(size.max(1)))?;
+    i64::try_from(bound).ok().map(|_| sizes.iter().product())
+}
+
+/// An immutable array of numbers in row-major order. Cloning shares the data.
+#[derive(Clone, Debug)]
+pub struct Tensor {
+    ty: ElementType,
+    shape: Shape,
+    data: Data,
+}
+
+#[derive(Clone, Debug)]
+enum Data {
+    /// Every non-empty tensor of equal elements is stored this way.
+    Splat(u64),
+    /// Little-endian, [`ElementType::width`] bytes each.
+    Elements(Arc<Buffer>),
+}
+
+impl Tensor {
+    pub fn splat(value: Scalar, shape: &[usize]) -> Self {
+        let data = match shape.contains(&0) {
+            true => Data::Elements(Arc::new(Vec::new().into())),
+            false => Data::Splat(value.bits()),
+        };
+        Self { ty: value.ty(), shape: shape.into(), data }
+    }
+
+    /// `buffer` must hold exactly the elements of `shape`.
+    pub fn new(ty: ElementType, shape: &[usize], buffer: impl Into<Buffer>) -> Self {
+        let (buffer, width) = (buffer.into(), ty.width());
+        debug_assert_eq!(buffer.len(), shape.iter().product::<usize>() * width);
+        if buffer.len() > 0 && buffer.skip(width).is_prefix_of(&buffer) {
+            return Self::splat(
+                Scalar::from_bytes(ty, buffer.read(0..width, &mut Vec::new())),
+                shape,
+            );
+        }
+        Self { ty, shape: shape.into(), data: Data::Elements(Arc::new(buffer)) }
+    }
+
+    pub fn from_lanes<L: Lane>(ty: ElementType, shape: &[usize], lanes: &[L]) -> Self {
+        let mut bytes = Allocation::zeroed(lanes.len() * ty.width());
+        L::store(ty, lanes, &mut bytes);
+        Self::new(ty, shape, bytes)
+    }
+
+    pub fn from_scalars(
+        ty: ElementType,
+        shape: &[usize],
+        scalars: impl IntoIterator<Item = Scalar>,
+    ) -> Self {
+        let mut bytes = Vec::new();
+        scalars.into_iter().for_each(|scalar| scalar.append_to(&mut bytes));
+        Self::new(ty, shape, bytes)
+    }
+
+    /// A tensor of rank 1.
+    pub fn from_ints(ty: ElementType, values: &[i64]) -> Self {
+        Self::from_scalars(
+            ty,
+            &[values.len()],
+            values.iter().map(|&value| Scalar::from_int(ty, value.into())),
+        )
+    }
+
+    pub fn element_type(&self) -> ElementType {
+        self.ty
+    }
+
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    pub fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    pub fn as_splat(&self) -> Option<Scalar> {
+        match self.data {
+            Data::Splat(bits) => Some(Scalar::from_bits(self.ty, bits)),
+            Data::Elements(_) => None,
+        }
+    }
+
+    /// The stored elements, unless this is a splat.
+    pub fn buffer(&self) -> Option<&Buffer> {
+        match &self.data {
+            Data::Splat(_) => None,
+            Data::Elements(buffer) => Some(buffer),
+        }
+    }
+
+    /// What the tensor costs to keep: a splat stores one element.
+    pub fn stored_bytes(&self) -> usize {
+        self.buffer().map_or(self.ty.width(), Buffer::len)
+    }
+
+    /// The same elements under a shape that has as many.
+    pub fn reshaped(&self, shape: &[usize]) -> Self {
+        debug_assert_eq!(self.len(), shape.iter().product::<usize>());
+        Self { ty: self.ty, shape: shape.into(), data: self.data.clone() }
+    }
+
+    /// The same bits as elements of a type that has as many.
+    pub fn reinterpreted(&self, ty: ElementType) -> Self {
+        debug_assert_eq!(self.ty.bits(), ty.bits());
+        Self { ty, ..self.clone() }
+    }
+
+    /// Every element's bytes. This expands a splat.
+    pub fn to_bytes(&self) -> Bytes {
+        match &self.data {
+            Data::Splat(bits) => bits.to_le_bytes()[..self.ty.width()].repeat(self.len()).into(),
+            Data::Elements(buffer) => buffer.decode(),
+        }
+    }
+
+    /// Every element as a number. This expands a splat.
+    pub fn to_lanes<L: Lane>(&self) -> Vec<L> {
+        let mut lanes = vec![L::default(); self.len()];
+        self.load(0, &mut lanes, &mut Vec::new());
+        lanes
+    }
+
+    /// Fills `lanes` with the elements from `start` on.
+    pub fn load<L: Lane>(&self, start: usize, lanes: &mut [L], scratch: &mut Vec<u8>) {
+        match &self.data {
+            Data::Splat(bits) => lanes.fill(L::of(Scalar::from_bits(self.ty, *bits))),
+            Data::Elements(buffer) => {
+                let range = start * self.ty.width()..(start + lanes.len()) * self.ty.width();
+                L::load(self.ty, buffer.read(range, scratch), lanes);
+            }
+        }
+    }
+
+    pub fn scalars(&self) -> impl Iterator<Item = Scalar> + use<> {
+        let (ty, splat, width) = (self.ty, self.as_splat(), self.ty.width());
+        let bytes = self.buffer().map(Buffer::decode).unwrap_or_default();
+        (0..self.len()).map(move |index| {
+            splat.unwrap_or_else(|| Scalar::from_bytes(ty, &bytes[index * width..][..width]))
+        })
+    }
+
+    /// Hashes every element, unlike [`Hash`].
+    pub fn hash_all(&self, state: &mut impl Hasher) {
+        if let Some(buffer) = self.buffer() {
+            let mut scratch = Vec::new();
+            buffer.pieces().for_each(|piece| state.write(buffer.read(piece, &mut scratch)));
+        }
+    }
+}
+
+impl From<Scalar> for Tensor {
+    fn from(value: Scalar) -> Self {
+        Self::splat(value, &[])
+    }
+}
+
+impl From<Allocation> for Buffer {
+    fn from(allocation: Allocation) -> Self {
+        Self::Decoded(allocation.freeze())
+    }
+}
+
+impl PartialEq for Tensor {
+    fn eq(&self, other: &Self) -> bool {
+        self.ty == other.ty
+            && self.shape == other.shape
+            && match (&self.data, &other.data) {
+                (Data::Splat(a), Data::Splat(b)) => a == b,
+                (Data::Elements(a), Data::Elements(b)) => Arc::ptr_eq(a, b) || a.is_prefix_of(b),
+                _ => false,
+            }
+    }
+}
+
+impl Eq for Tensor {}
+
+/// Looks only at the first elements, so that hashing a model does not read its weights.
+impl Hash for Tensor {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.ty, self.shape()).hash(state);
+        match &self.data {
+            Data::Splat(bits) => bits.hash(state),
+            Data::Elements(buffer) => {
+                state.write(buffer.read(0..buffer.len().min(64), &mut Vec::new()));
+            }
+        }
+    }
+}

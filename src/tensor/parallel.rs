@@ -1,0 +1,37 @@
+//! Cache-sized pieces of work, on several threads when there are enough of them.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rayon::prelude::*;
+
+/// Below this many basic steps, waking another thread costs more than it saves.
+const THRESHOLD: usize = 1 << 17;
+
+static ENABLED: AtomicBool = AtomicBool::new(true);
+
+/// Keeps all later work on the calling thread. No result depends on it.
+pub fn disable_threads() {
+    ENABLED.store(false, Ordering::Relaxed);
+}
+
+pub fn is_worthwhile(work: usize) -> bool {
+    work >= THRESHOLD && ENABLED.load(Ordering::Relaxed)
+}
+
+/// Calls `fill(scratch, index, piece)` on each piece of `out`, and returns the first error in
+/// their order. `work` estimates the steps in all. A thread reuses its scratch value.
+pub fn fill_pieces<T: Send, S: Default, E: Send>(
+    out: &mut [T],
+    piece: usize,
+    work: usize,
+    fill: impl Fn(&mut S, usize, &mut [T]) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let fill = |scratch: &mut S, (index, piece)| fill(scratch, index, piece);
+    if is_worthwhile(work) {
+        let results = out.par_chunks_mut(piece.max(1)).enumerate().map_init(S::default, fill);
+        results.find_first(Result::is_err).unwrap_or(Ok(()))
+    } else {
+        let mut scratch = S::default();
+        out.chunks_mut(piece.max(1)).enumerate().try_for_each(|piece| fill(&mut scratch, piece))
+    }
+}
