@@ -1,0 +1,203 @@
+//! A row of the op tables: what the parser, the printer and the verifier know of an op.
+
+use std::ops::RangeInclusive;
+
+use super::type_rule::TypeRule;
+use super::{OpKind, Place, Presence, Release, Releases, Slot};
+
+#[derive(Clone, Copy)]
+pub struct OpDef {
+    pub kind: OpKind,
+    /// The newest name.
+    pub name: &'static str,
+    pub former_names: &'static [(Releases, &'static str)],
+    pub releases: Releases,
+    pub form: Form,
+    /// The releases in which it has a custom form.
+    pub custom_in: Releases,
+    pub family: Family,
+    /// The operands that are data. Those that are parameters follow them.
+    pub inputs: &'static [TypeRule],
+    /// For each parameter, where each release keeps it.
+    pub params: &'static [&'static [Slot]],
+    pub results: &'static [TypeRule],
+    /// What results are called in the text, if not by number.
+    pub result_names: &'static [&'static str],
+    pub regions: usize,
+    /// Whether it may be dropped or repeated, provided that the ops in its regions may.
+    pub is_pure: bool,
+    pub is_commutative: bool,
+    pub is_terminator: bool,
+    /// Whether its regions cannot see the values outside it.
+    pub is_isolated: bool,
+}
+
+/// The shape of an op's custom syntax.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `name operands {attributes} : (types) -> types`.
+    Functional,
+    Module,
+    Function,
+    Return,
+    Yield,
+    Call,
+    Constant,
+    /// `name operand : type to type`.
+    Cast,
+    If,
+    While,
+    Variable,
+    VariableRead,
+    VariableWrite,
+}
+
+/// Ops that passes and shape rules treat alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Constant,
+    /// Each result element depends on the same element of the one input.
+    Unary,
+    /// Elementwise over several inputs, which broadcast.
+    Broadcast,
+    /// Collapses one axis to size 1.
+    Reduction,
+    /// Only moves elements, whatever their type.
+    Layout,
+    /// Computes a `!tosa.shape`.
+    Shape,
+    Other,
+}
+
+impl OpDef {
+    pub fn name_in(&self, release: Release) -> &'static str {
+        let former = self.former_names.iter().find(|(releases, _)| releases.contains(release));
+        former.map_or(self.name, |&(_, name)| name)
+    }
+
+    pub fn is_tosa(&self) -> bool {
+        self.name.starts_with("tosa.")
+    }
+
+    /// The slots of all releases.
+    pub fn all_slots(&self) -> impl Iterator<Item = &'static Slot> + Clone + use<> {
+        self.params.iter().copied().flatten()
+    }
+
+    pub fn slots(&self, release: Release) -> impl Iterator<Item = &'static Slot> + Clone + use<> {
+        self.all_slots().filter(move |slot| slot.releases.contains(release))
+    }
+
+    /// The slot that makes `name` one of the op's own attributes rather than an extra one.
+    pub fn attr_slot(&self, release: Release, name: &str) -> Option<&'static Slot> {
+        self.slots(release).find(|slot| slot.attr_name() == Some(name))
+    }
+
+    pub fn operand_slots(&self, release: Release) -> impl Iterator<Item = &'static Slot> + use<> {
+        self.slots(release).filter(|slot| matches!(slot.place, Place::Operand(_)))
+    }
+
+    pub fn operand_counts(&self, release: Release) -> RangeInclusive<usize> {
+        let (mut least, mut most) = counts(self.inputs).into_inner();
+        for slot in self.operand_slots(release) {
+            (least, most) = (least + usize::from(slot.presence == Presence::Required), most + 1);
+        }
+        least..=most
+    }
+
+    pub fn result_counts(&self) -> RangeInclusive<usize> {
+        counts(self.results)
+    }
+}
+
+fn counts(rules: &[TypeRule]) -> RangeInclusive<usize> {
+    match rules.last() {
+        Some(last) if last.is_variadic => rules.len() - 1..=usize::MAX,
+        _ => rules.len()..=rules.len(),
+    }
+}
+
+/// The words that the tables are written in.
+impl OpDef {
+    /// An op without operands, results or side effects, in every release.
+    pub(super) const fn new(kind: OpKind, name: &'static str) -> Self {
+        Self {
+            kind,
+            name,
+            former_names: &[],
+            releases: Releases::ALL,
+            form: Form::Functional,
+            custom_in: Releases::ALL,
+            family: Family::Other,
+            inputs: &[],
+            params: &[],
+            results: &[],
+            result_names: &[],
+            regions: 0,
+            is_pure: true,
+            is_commutative: false,
+            is_terminator: false,
+            is_isolated: false,
+        }
+    }
+
+    pub(super) const fn types(
+        self,
+        inputs: &'static [TypeRule],
+        results: &'static [TypeRule],
+    ) -> Self {
+        Self { inputs, results, ..self }
+    }
+
+    pub(super) const fn params(self, params: &'static [&'static [Slot]]) -> Self {
+        Self { params, ..self }
+    }
+
+    pub(super) const fn since(self, first: u8) -> Self {
+        Self { releases: Releases::since(first), ..self }
+    }
+
+    pub(super) const fn until(self, last: u8) -> Self {
+        Self { releases: Releases::until(last), ..self }
+    }
+
+    pub(super) const fn formerly(self, former_names: &'static [(Releases, &'static str)]) -> Self {
+        Self { former_names, ..self }
+    }
+
+    pub(super) const fn form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    pub(super) const fn custom_since(self, first: u8) -> Self {
+        Self { custom_in: Releases::since(first), ..self }
+    }
+
+    pub(super) const fn family(self, family: Family) -> Self {
+        Self { family, ..self }
+    }
+
+    pub(super) const fn result_names(self, result_names: &'static [&'static str]) -> Self {
+        Self { result_names, ..self }
+    }
+
+    pub(super) const fn regions(self, regions: usize) -> Self {
+        Self { regions, ..self }
+    }
+
+    pub(super) const fn side_effects(self) -> Self {
+        Self { is_pure: false, ..self }
+    }
+
+    pub(super) const fn commutative(self) -> Self {
+        Self { is_commutative: true, ..self }
+    }
+
+    pub(super) const fn terminator(self) -> Self {
+        Self { is_terminator: true, ..self }
+    }
+
+    pub(super) const fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
+    }
+}

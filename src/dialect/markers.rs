@@ -1,0 +1,66 @@
+//! What an op's name, operands and attributes say about the release that wrote it.
+
+use super::param::Carrier;
+use super::{AttrKind, Op, Place, Presence, Releases, shape_length};
+use crate::ir::Attr;
+
+#[derive(Clone, Copy)]
+pub struct Markers {
+    /// The releases in which the op has the operands and attributes that it needs.
+    pub possible: Releases,
+    /// Those among them that know all of its attributes. The others would take one for an extra.
+    pub likely: Releases,
+}
+
+impl Op<'_> {
+    /// `spelled` has the releases that its name and syntax allow.
+    pub fn markers(self, spelled: Releases) -> Markers {
+        let def = self.def();
+        let (mut possible, mut has_operand_slots) = (spelled, false);
+        for slot in def.all_slots() {
+            let fits = match slot.attr_name().map(|name| self.attrs().get(name)) {
+                None => {
+                    has_operand_slots = true;
+                    true
+                }
+                Some(None) => slot.presence != Presence::Required,
+                Some(Some(attr)) => slot.accepts(attr) || is_same_sort(slot.place, attr),
+            };
+            if !fits {
+                possible = possible - slot.releases;
+            }
+        }
+        for release in possible.iter().filter(|_| has_operand_slots) {
+            let mut params = def.operand_slots(release).zip(self.operands().skip(def.inputs.len()));
+            let fits = def.operand_counts(release).contains(&self.operands().len())
+                && params.all(|(slot, value)| {
+                    matches!(slot.place, Place::Operand(Carrier::Shape(_)))
+                        == shape_length(value.ty()).is_some()
+                });
+            if !fits {
+                possible = possible - release.into();
+            }
+        }
+
+        let mut likely = possible;
+        for (name, _) in self.attrs().iter() {
+            let slots = def.all_slots().filter(|slot| slot.attr_name() == Some(name));
+            let knowing = slots.fold(Releases::NONE, |all, slot| all | slot.releases);
+            if !(likely & knowing).is_empty() {
+                likely = likely & knowing;
+            }
+        }
+        Markers { possible, likely }
+    }
+}
+
+/// A wrong length or an unknown case is a mistake within a release, not the mark of another.
+fn is_same_sort(place: Place, attr: &Attr) -> bool {
+    match (place, attr) {
+        (Place::Attribute(AttrKind::Array(ty, _)), Attr::Array(array)) => {
+            array.element_type() == ty
+        }
+        (Place::Attribute(AttrKind::Quoted(_)), Attr::String(..)) => true,
+        _ => false,
+    }
+}

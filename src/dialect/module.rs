@@ -1,0 +1,84 @@
+//! A whole program: its graph, its release, and what else its file carries.
+
+use std::ops::{Deref, DerefMut};
+
+use foldhash::HashMap;
+
+use super::{Op, OpKind, Opcode, Param, Release, Value};
+use crate::ir::{Graph, OpId, Text, ValueId};
+
+#[derive(Clone)]
+pub struct Module {
+    pub graph: Graph<Opcode>,
+    /// The outermost `module` op.
+    pub root: OpId,
+    /// The release that new ops are built for, and that the text is printed in.
+    pub release: Release,
+    pub other_resources: Vec<ResourceGroup>,
+}
+
+/// Entries of the file's `{-# … #-}` block that no op refers to, kept as they were written.
+#[derive(Clone)]
+pub struct ResourceGroup {
+    pub section: &'static str,
+    pub name: Text,
+    pub entries: Vec<(Text, Text)>,
+}
+
+impl Module {
+    pub fn op(&self, id: OpId) -> Op<'_> {
+        Op::new(self, id)
+    }
+
+    pub fn value(&self, id: ValueId) -> Value<'_> {
+        Value::new(self, id)
+    }
+
+    /// Every op below the root, in the order of the text.
+    pub fn op_ids(&self) -> Vec<OpId> {
+        self.descendants(self.root)
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = Op<'_>> {
+        self.op_ids().into_iter().map(|id| self.op(id))
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = Op<'_>> {
+        self.ops().filter(|op| op.kind() == OpKind::Function)
+    }
+
+    /// Whether `op` is still part of the program.
+    pub fn is_live(&self, op: OpId) -> bool {
+        self.block_of(op).is_some()
+    }
+
+    /// The function that each call calls. A call to a name that its module lacks is left out.
+    pub fn callees(&self) -> HashMap<OpId, OpId> {
+        let key = |op: Op, param| {
+            let scope = op.ancestors().find(|outer| outer.kind() == OpKind::Module)?;
+            Some((scope.id, op.attr(param)?.as_text()?.to_vec()))
+        };
+        let calls: Vec<_> = self.ops().filter(|op| op.kind() == OpKind::Call).collect();
+        if calls.is_empty() {
+            return HashMap::default();
+        }
+        let functions: HashMap<_, _> =
+            self.functions().filter_map(|op| Some((key(op, Param::SymName)?, op.id))).collect();
+        let resolve = |call: Op| Some((call.id, *functions.get(&key(call, Param::Callee)?)?));
+        calls.into_iter().filter_map(resolve).collect()
+    }
+}
+
+impl Deref for Module {
+    type Target = Graph<Opcode>;
+
+    fn deref(&self) -> &Graph<Opcode> {
+        &self.graph
+    }
+}
+
+impl DerefMut for Module {
+    fn deref_mut(&mut self) -> &mut Graph<Opcode> {
+        &mut self.graph
+    }
+}

@@ -1,0 +1,331 @@
+//! Read-only views of an op and of a value, which hide where each release keeps things.
+
+use std::fmt::Display;
+
+use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Release, Slot};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Attr, Attrs, BlockId, Definition, Dim, Name, OpId, Origin, Type, ValueId};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// The longest list of sizes that a parameter may be, which is twice the highest rank.
+const LONGEST_LIST: usize = 2 * super::shape::MAX_RANK;
+
+#[derive(Clone, Copy)]
+pub struct Op<'m> {
+    pub module: &'m Module,
+    pub id: OpId,
+    /// The operands' values, while the op is being evaluated.
+    bound: Option<&'m [Tensor]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Value<'m> {
+    module: &'m Module,
+    pub id: ValueId,
+}
+
+/// Structure.
+impl<'m> Op<'m> {
+    pub(super) fn new(module: &'m Module, id: OpId) -> Self {
+        Self { module, id, bound: None }
+    }
+
+    /// The same op, with shapes and parameters read from these values of its operands.
+    pub fn bind(self, operands: &'m [Tensor]) -> Self {
+        Self { bound: Some(operands), ..self }
+    }
+
+    pub fn kind(self) -> OpKind {
+        self.module[self.id].kind.op
+    }
+
+    pub fn def(self) -> &'static OpDef {
+        self.kind().def()
+    }
+
+    pub fn family(self) -> Family {
+        self.def().family
+    }
+
+    /// Only `dialect` and `syntax` should care.
+    pub fn release(self) -> Release {
+        self.module[self.id].kind.release
+    }
+
+    pub fn name(self) -> Name {
+        match self.module[self.id].extras() {
+            Some(extras) if self.kind() == OpKind::Foreign => extras.name,
+            _ => self.def().name_in(self.release()),
+        }
+    }
+
+    pub fn origin(self) -> Origin {
+        self.module[self.id].origin
+    }
+
+    /// An error at this op, which starts with its name.
+    pub fn error(self, message: impl Display) -> Diagnostic {
+        Diagnostic::new(self.origin().position, format!("{}: {message}", self.name()))
+    }
+
+    pub fn attrs(self) -> &'m Attrs {
+        &self.module[self.id].attrs
+    }
+
+    /// The attributes that are not parameters.
+    pub fn extra_attrs(self) -> impl Iterator<Item = (Name, &'m Attr)> + Clone {
+        self.attrs()
+            .iter()
+            .filter(move |(name, _)| self.def().attr_slot(self.release(), name).is_none())
+    }
+
+    pub fn operands(
+        self,
+    ) -> impl ExactSizeIterator<Item = Value<'m>> + DoubleEndedIterator + Clone {
+        self.module[self.id].operands().map(move |id| self.module.value(id))
+    }
+
+    /// The operands that are data rather than parameters.
+    pub fn inputs(self) -> impl ExactSizeIterator<Item = Value<'m>> + Clone {
+        let rules = self.def().inputs;
+        let is_variadic = rules.last().is_some_and(|rule| rule.is_variadic);
+        self.operands().take(if is_variadic { usize::MAX } else { rules.len() })
+    }
+
+    /// The verifier has checked that the op has as many as its row says.
+    pub fn input(self, index: usize) -> Value<'m> {
+        self.module.value(self.module[self.id].operand(index).expect("the op has this input"))
+    }
+
+    /// An input's dimensions, or `None` if it is unranked.
+    pub fn input_dims(self, index: usize) -> Option<Vec<Dim>> {
+        match self.bound {
+            Some(bound) => Some(bound[index].shape().iter().copied().map(Some).collect()),
+            None => self.input(index).ty().dims().map(<[Dim]>::to_vec),
+        }
+    }
+
+    pub fn results(self) -> impl ExactSizeIterator<Item = Value<'m>> + Clone {
+        self.module[self.id].results().map(move |id| self.module.value(id))
+    }
+
+    /// The first result, of an op whose row says that it has one.
+    pub fn result(self) -> Value<'m> {
+        self.results().next().expect("the op has a result")
+    }
+
+    /// The type of [`Self::result`].
+    pub fn ty(self) -> Type {
+        self.result().ty()
+    }
+
+    /// The first block of a region.
+    pub fn body(self, region: usize) -> Option<BlockId> {
+        self.module.blocks(*self.module[self.id].regions().get(region)?).first().copied()
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        Some(self.module.op(self.module.parent_of(self.id)?))
+    }
+
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |op| op.parent())
+    }
+
+    /// Whether nothing but its results shows that it ran.
+    pub fn is_pure(self) -> bool {
+        let mut nested = self.module.blocks_in(self.id).flat_map(|block| self.module.ops_in(block));
+        self.def().is_pure && nested.all(|op| self.module.op(op).is_pure())
+    }
+
+    pub fn is_dead(self) -> bool {
+        self.results().all(Value::is_unused) && !self.def().is_terminator && self.is_pure()
+    }
+}
+
+/// Parameters.
+impl<'m> Op<'m> {
+    /// The slot that holds `param`, and the operand's index if it is one.
+    fn locate(self, param: Param) -> Option<(&'static Slot, usize)> {
+        let data = &self.module[self.id];
+        let mut index = self.def().inputs.len();
+        for slot in self.def().slots(self.release()) {
+            let is_float = || self.input(0).ty().number().is_some_and(ElementType::is_float);
+            if slot.param == param
+                && slot.for_floats.is_none_or(|for_floats| for_floats == is_float())
+                && slot
+                    .attr_name()
+                    .map_or(data.operand(index).is_some(), |name| data.attrs.get(name).is_some())
+            {
+                return Some((slot, index));
+            }
+            index += usize::from(matches!(slot.place, Place::Operand(_)));
+        }
+        None
+    }
+
+    /// The parameter as the op has it, in a form that a [`super::NewOp`] of any release takes.
+    pub fn setting(self, param: Param) -> Option<Expr> {
+        let (slot, index) = self.locate(param)?;
+        match slot.attr_name() {
+            Some(name) => slot.decode(self.attrs().get(name)?).map(Expr::Attr),
+            None => Some(self.input(index).into()),
+        }
+    }
+
+    /// A parameter that is an attribute in every release.
+    pub fn attr(self, param: Param) -> Option<&'m Attr> {
+        let mut names = self.def().slots(self.release()).filter(|slot| slot.param == param);
+        names.find_map(|slot| self.attrs().get(slot.name))
+    }
+
+    /// A parameter that is an operand in this op.
+    pub fn param_operand(self, param: Param) -> Option<Value<'m>> {
+        let (slot, index) = self.locate(param)?;
+        slot.attr_name().is_none().then(|| self.input(index))
+    }
+
+    /// The numbers of a parameter, or of its default. `None` if they are not known yet.
+    pub fn tensor(self, param: Param) -> Option<Tensor> {
+        let Some((slot, index)) = self.locate(param) else { return param.default()?.to_tensor() };
+        match (slot.attr_name(), self.bound) {
+            (Some(name), _) => slot.decode(self.attrs().get(name)?)?.to_tensor(),
+            (None, Some(bound)) => Some(bound[index].clone()),
+            (None, None) => self.input(index).constant(),
+        }
+    }
+
+    /// A parameter that is one number.
+    pub fn scalar(self, param: Param) -> Option<Scalar> {
+        self.tensor(param)?.as_splat()
+    }
+
+    pub fn int(self, param: Param) -> Option<i64> {
+        self.scalar(param)?.as_int()?.try_into().ok()
+    }
+
+    /// A parameter that has an integer or two per dimension.
+    pub fn ints(self, param: Param) -> Option<Vec<i64>> {
+        let tensor = self.tensor(param).filter(|tensor| tensor.len() <= LONGEST_LIST)?;
+        tensor.scalars().map(|scalar| scalar.as_int()?.try_into().ok()).collect()
+    }
+
+    /// Like [`Self::ints`], but `None` if one is negative.
+    pub fn sizes(self, param: Param) -> Option<Vec<usize>> {
+        self.ints(param)?.into_iter().map(|size| size.try_into().ok()).collect()
+    }
+
+    /// `None` if it is negative.
+    pub fn axis(self) -> Option<usize> {
+        self.int(Param::Axis)?.try_into().ok()
+    }
+
+    pub fn flag(self, param: Param) -> bool {
+        self.int(param) == Some(1)
+    }
+
+    /// Whether an enumeration is set to `case`, which must not be its default.
+    pub fn is_case(self, param: Param, case: &str) -> bool {
+        matches!(self.setting(param), Some(Expr::Attr(attr)) if attr.as_text() == Some(case.as_bytes()))
+    }
+
+    pub fn ignores_nan(self) -> bool {
+        self.is_case(Param::NanMode, "IGNORE")
+    }
+
+    /// The name of a function, a variable or a callee.
+    pub fn symbol(self) -> Option<&'m [u8]> {
+        let foreign = || match self.module[self.id].extras()?.properties.as_ref() {
+            Some(Attr::Dictionary(properties)) => properties.get("sym_name"),
+            _ => None,
+        };
+        let own = self.attr(Param::SymName).or_else(|| self.attr(Param::Callee));
+        own.or_else(|| self.attrs().get("sym_name")).or_else(foreign)?.as_text()
+    }
+
+    /// [`Self::symbol`] as a message shows it.
+    pub fn symbol_text(self) -> String {
+        Attr::Symbol([self.symbol().unwrap_or_default().into()].into()).to_string()
+    }
+
+    /// A function's argument and result types.
+    pub fn signature(self) -> (&'static [Type], &'static [Type]) {
+        let ty = self.attr(Param::FunctionType).and_then(Attr::as_type);
+        ty.and_then(Type::signature).unwrap_or_default()
+    }
+
+    /// The tensor type of a variable. From LLVM 21 on, its shape is kept apart, with -1 for `?`.
+    pub fn variable_type(self) -> Option<Type> {
+        let ty = self.attr(Param::Type)?.as_type()?;
+        let Some(sizes) = self.ints(Param::VarShape) else { return Some(ty) };
+        Some(Type::tensor(Some(sizes.into_iter().map(|size| size.try_into().ok()).collect()), ty))
+    }
+}
+
+impl<'m> Value<'m> {
+    pub(super) fn new(module: &'m Module, id: ValueId) -> Self {
+        Self { module, id }
+    }
+
+    pub fn ty(self) -> Type {
+        self.module.type_of(self.id)
+    }
+
+    /// `None` for a block argument.
+    pub fn op(self) -> Option<Op<'m>> {
+        let Definition::Result(op) = self.module.definition(self.id) else { return None };
+        Some(self.module.op(op))
+    }
+
+    pub fn producer(self, kind: OpKind) -> Option<Op<'m>> {
+        self.op().filter(|op| op.kind() == kind)
+    }
+
+    /// One entry per use.
+    pub fn users(self) -> impl ExactSizeIterator<Item = Op<'m>> + Clone {
+        self.module.users(self.id).map(move |op| self.module.op(op))
+    }
+
+    pub fn is_unused(self) -> bool {
+        self.users().len() == 0
+    }
+
+    /// Whether one op has all its uses, however many they are.
+    pub fn has_one_user(self) -> bool {
+        let mut users = self.module.users(self.id);
+        users.next().is_some_and(|first| users.all(|user| user == first))
+    }
+
+    /// Whether a constant op defines it, be its data at hand or not.
+    pub fn is_constant(self) -> bool {
+        self.op().is_some_and(|op| op.family() == Family::Constant)
+    }
+
+    /// The attribute of the constant op that defines it.
+    pub fn constant_attr(self) -> Option<&'m Attr> {
+        self.op().filter(|op| op.family() == Family::Constant)?.attr(Param::Values)
+    }
+
+    /// Its elements, if it is a constant whose data is at hand.
+    pub fn constant(self) -> Option<Tensor> {
+        let tensor = self.constant_attr()?.to_tensor()?;
+        match self.ty().storage() {
+            Some(ty) if ty == tensor.element_type() => Some(tensor),
+            // The data of a quantized constant need not have its storage type's sign.
+            Some(ty) => (self.ty().quantized().is_some()
+                && ty.bits() == tensor.element_type().bits())
+            .then(|| tensor.reinterpreted(ty)),
+            None => super::shape_length(self.ty()).map(|length| tensor.reshaped(&[length])),
+        }
+    }
+
+    pub fn splat(self) -> Option<Scalar> {
+        self.constant()?.as_splat()
+    }
+}
+
+impl PartialEq for Value<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

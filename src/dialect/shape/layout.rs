@@ -1,0 +1,159 @@
+//! Shape rules of the ops that move data.
+
+use super::{Inferred, agree, axis, ranked, size};
+use crate::dialect::{Op, OpKind, Param, shape_length};
+use crate::ir::Dim;
+
+pub fn infer(op: Op) -> Inferred {
+    match op.kind() {
+        OpKind::Concat => concat(op),
+        OpKind::Reshape => reshape(op),
+        OpKind::Transpose => transpose(op),
+        OpKind::Slice => slice(op),
+        OpKind::Pad => per_dimension(op, Param::Padding, 2, |size, pads| size + pads[0] + pads[1]),
+        OpKind::Tile => per_dimension(op, Param::Multiples, 1, |size, times| size * times[0]),
+        OpKind::Gather | OpKind::RowGather => {
+            let ([batch, _, channels], [index_batch, count]) = (ranked(op, 0)?, ranked(op, 1)?);
+            let rows = if op.kind() == OpKind::Gather { Some(1) } else { op.int(Param::RowCount) };
+            let count = count.zip(rows).map(|(count, rows)| size(count as i128 * i128::from(rows)));
+            Ok(Some(vec![
+                agree("the batch sizes", batch, index_batch)?,
+                count.transpose()?,
+                channels,
+            ]))
+        }
+        OpKind::Scatter => {
+            let ([batch, rows, channels], [index_batch, count]) = (ranked(op, 0)?, ranked(op, 1)?);
+            let [update_batch, update_count, update_channels] = ranked(op, 2)?;
+            agree("the numbers of indices and of updates", count, update_count)?;
+            let batch = agree(
+                "the batch sizes",
+                agree("the batch sizes", batch, index_batch)?,
+                update_batch,
+            )?;
+            Ok(Some(vec![batch, rows, agree("the channel counts", channels, update_channels)?]))
+        }
+        _ => {
+            let dims = op.input_dims(0);
+            if let Some(dims) = dims.as_ref().filter(|dims| !dims.is_empty()) {
+                axis(op, dims.len())?;
+            }
+            Ok(dims)
+        }
+    }
+}
+
+/// How many numbers a parameter has, which its type may tell when its values are not known.
+fn length(op: Op, param: Param) -> Option<usize> {
+    op.tensor(param).map(|tensor| tensor.len()).or_else(|| {
+        let ty = op.param_operand(param)?.ty();
+        shape_length(ty).or_else(|| Some(ty.static_shape()?.iter().product()))
+    })
+}
+
+/// The input's dimensions, checked against a parameter with `each` numbers for every one.
+fn dims_for(op: Op, param: Param, each: usize) -> Inferred {
+    match (op.input_dims(0), length(op, param)) {
+        (Some(dims), Some(found)) if found != each * dims.len() => {
+            let (name, rank) = (param.into_str(), dims.len());
+            Err(format!(
+                "`{name}` must have {} numbers for a tensor of rank {rank}, found {found}",
+                each * rank
+            ))
+        }
+        (None, Some(found)) if found / each <= super::MAX_RANK => {
+            Ok(Some(vec![None; found / each]))
+        }
+        (dims, _) => Ok(dims),
+    }
+}
+
+/// For pad and tile. A parameter of -1 is one that is not known yet.
+fn per_dimension(op: Op, param: Param, each: usize, rule: fn(i128, &[i128]) -> i128) -> Inferred {
+    let Some(dims) = dims_for(op, param, each)? else { return Ok(None) };
+    let Some(values) = op.ints(param) else { return Ok(Some(vec![None; dims.len()])) };
+    let values: Vec<i128> = values.into_iter().map(i128::from).collect();
+    let one = |(dim, values): (Dim, &[i128])| {
+        dim.filter(|_| values.iter().all(|&value| value >= 0))
+            .map(|dim| size(rule(dim as i128, values)))
+            .transpose()
+    };
+    dims.into_iter().zip(values.chunks_exact(each)).map(one).collect::<Result<_, _>>().map(Some)
+}
+
+fn concat(op: Op) -> Inferred {
+    let mut ranked = (0..op.inputs().len()).filter_map(|index| op.input_dims(index));
+    let Some(mut result) = ranked.next() else { return Ok(None) };
+    let axis = axis(op, result.len())?;
+    let mut count = 1;
+    for dims in ranked {
+        agree("the ranks of the inputs", Some(result.len()), Some(dims.len()))?;
+        for (index, (ours, theirs)) in result.iter_mut().zip(dims).enumerate() {
+            *ours = match index == axis {
+                true => ours.zip(theirs).map(|(a, b)| size(a as i128 + b as i128)).transpose()?,
+                false => agree("the sizes off the axis", *ours, theirs)?,
+            };
+        }
+        count += 1;
+    }
+    result[axis] = result[axis].filter(|_| count == op.inputs().len());
+    Ok(Some(result))
+}
+
+/// A size of -1 takes what the others leave.
+fn reshape(op: Op) -> Inferred {
+    let Some(sizes) = op.ints(Param::Shape) else {
+        return Ok(length(op, Param::Shape)
+            .filter(|&rank| rank <= super::MAX_RANK)
+            .map(|rank| vec![None; rank]));
+    };
+    let mut dims: Vec<Dim> = sizes.iter().map(|&size| size.try_into().ok()).collect();
+    let product =
+        |dims: &[Dim]| dims.iter().flatten().fold(1usize, |all, &size| all.saturating_mul(size));
+    let Some(input) = op.input_dims(0).filter(|dims| dims.iter().all(Option::is_some)) else {
+        return Ok(Some(dims));
+    };
+    let (count, known) = (product(&input), product(&dims));
+    let mut unknown = dims.iter_mut().filter(|dim| dim.is_none());
+    match (unknown.next(), unknown.next()) {
+        (None, _) if known == count => {}
+        (Some(dim), None) if known > 0 && count % known == 0 => *dim = Some(count / known),
+        (Some(_), Some(_)) => {}
+        _ => return Err(format!("{count} elements do not fill the shape {sizes:?}")),
+    }
+    Ok(Some(dims))
+}
+
+fn transpose(op: Op) -> Inferred {
+    let Some(dims) = dims_for(op, Param::Perms, 1)? else { return Ok(None) };
+    let Some(perms) = op.ints(Param::Perms) else {
+        let is_uniform = dims.iter().all(|&dim| dim == dims[0]);
+        return Ok(Some(if is_uniform { dims } else { vec![None; dims.len()] }));
+    };
+    let mut sorted = perms.clone();
+    sorted.sort_unstable();
+    if !sorted.into_iter().eq(0..dims.len() as i64) {
+        return Err(format!(
+            "`perms` must have each of the {} dimensions once, found {perms:?}",
+            dims.len()
+        ));
+    }
+    Ok(Some(perms.into_iter().map(|axis| dims[axis as usize]).collect()))
+}
+
+/// A size of -1 runs to the end.
+fn slice(op: Op) -> Inferred {
+    dims_for(op, Param::Start, 1)?;
+    let Some(dims) = dims_for(op, Param::Size, 1)? else { return Ok(None) };
+    let (Some(starts), Some(sizes)) = (op.ints(Param::Start), op.ints(Param::Size)) else {
+        return Ok(Some(vec![None; dims.len()]));
+    };
+    agree("the lengths of `start` and `size`", Some(starts.len()), Some(sizes.len()))?;
+    let one = |((dim, start), size): ((Dim, i64), i64)| {
+        let start = usize::try_from(start).ok()?;
+        let left = dim.map(|dim| dim.saturating_sub(start));
+        let size = if size == -1 { left? } else { usize::try_from(size).ok()? };
+        Some(size).filter(|&size| size > 0 && left.is_none_or(|left| size <= left))
+    };
+    Ok(Some(dims.into_iter().zip(starts).zip(sizes).map(one).collect()))
+}

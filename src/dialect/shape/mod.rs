@@ -1,0 +1,136 @@
+//! The shape of an op's result, from those of its inputs and from its parameters.
+//! One rule serves the verifier, shape inference and the evaluator.
+
+mod layout;
+mod windows;
+
+use super::{Family, Op, OpKind, Param, shape_length};
+use crate::ir::Dim;
+
+/// The highest rank that a type may have.
+pub const MAX_RANK: usize = 1024;
+
+/// The dimensions of a ranked result, or `None` for an unranked one.
+pub type Dims = Option<Vec<Dim>>;
+
+/// Fails with the reason why no shape can satisfy the op.
+type Inferred = Result<Dims, String>;
+
+/// What is known of the shape of `op`'s first result. A `!tosa.shape` counts as a list.
+pub fn infer(op: Op) -> Inferred {
+    use OpKind::*;
+    match (op.kind(), op.family()) {
+        (
+            Rescale | Table | ApplyScale | Fft2d | CastFromBlockScaled | CastToBlockScaled
+            | TensorCast,
+            _,
+        )
+        | (_, Family::Unary) => Ok(op.input_dims(0)),
+        (_, Family::Broadcast) => {
+            broadcast((0..op.inputs().len()).map(|index| op.input_dims(index)))
+        }
+        (_, Family::Reduction) | (ArgMax | ArgMin, _) => reduce(op),
+        (_, Family::Layout) => layout::infer(op),
+        (Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d, _) => windows::convolution(op),
+        (AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive, _) => windows::pool(op),
+        (Resize, _) => windows::resize(op),
+        (FullyConnected, _) => {
+            let ([batch, depth], [outputs, weight_depth]) = (ranked(op, 0)?, ranked(op, 1)?);
+            agree("the input channels", depth, weight_depth)?;
+            Ok(Some(vec![batch, output_channels(op, outputs)?]))
+        }
+        (MatMul | MatMulT | MatMulTBlockScaled, _) => {
+            let [batch, rows, depth] = ranked(op, 0)?;
+            let (other_batch, other_depth, columns) = match op.kind() {
+                MatMul => ranked::<3>(op, 1)?.into(),
+                kind => {
+                    let [batch, columns, depth] = ranked(op, if kind == MatMulT { 1 } else { 2 })?;
+                    (batch.filter(|&size| size != 1), depth, columns)
+                }
+            };
+            agree("the inner dimensions", depth, other_depth)?;
+            Ok(Some(vec![agree("the batch sizes", batch, other_batch)?, rows, columns]))
+        }
+        (Rfft2d, _) => {
+            let [batch, height, width] = ranked(op, 0)?;
+            Ok(Some(vec![batch, height, width.map(|width| width / 2 + 1)]))
+        }
+        _ => Ok(op.results().next().and_then(|result| match shape_length(result.ty()) {
+            Some(length) => Some(vec![Some(length)]),
+            None => result.ty().dims().map(<[_]>::to_vec),
+        })),
+    }
+}
+
+/// Shapes are aligned at their last dimension, and a size of 1 stretches.
+pub fn broadcast(shapes: impl Iterator<Item = Dims>) -> Inferred {
+    let Some(mut shapes) = shapes.collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let longest = (0..shapes.len()).max_by_key(|&index| shapes[index].len());
+    let mut result = longest.map(|index| shapes.swap_remove(index)).unwrap_or_default();
+    for shape in &shapes {
+        for (size, &other) in result.iter_mut().rev().zip(shape.iter().rev()) {
+            *size = match (*size, other) {
+                (Some(1), size) | (size, Some(1)) => size,
+                (Some(a), Some(b)) if a != b => {
+                    return Err(format!("the sizes {a} and {b} do not broadcast"));
+                }
+                (a, b) => a.or(b),
+            };
+        }
+    }
+    Ok(Some(result))
+}
+
+fn reduce(op: Op) -> Inferred {
+    let Some(mut dims) = op.input_dims(0) else { return Ok(None) };
+    match (op.family(), op.axis()) {
+        // Before TOSA 1.0, a scalar could be reduced along axis 0.
+        (Family::Reduction, Some(0)) if dims.is_empty() => {}
+        (Family::Reduction, _) => {
+            let axis = axis(op, dims.len())?;
+            dims[axis] = Some(1);
+        }
+        _ => drop(dims.remove(axis(op, dims.len())?)),
+    }
+    Ok(Some(dims))
+}
+
+fn axis(op: Op, rank: usize) -> Result<usize, String> {
+    let found = || op.int(Param::Axis).unwrap_or_default();
+    op.axis()
+        .filter(|&axis| axis < rank)
+        .ok_or_else(|| format!("axis {} is outside a tensor of rank {rank}", found()))
+}
+
+/// The dimensions of an input that must have rank `N`.
+fn ranked<const N: usize>(op: Op, input: usize) -> Result<[Dim; N], String> {
+    op.input_dims(input).map_or(Ok([None; N]), |dims| {
+        let rank = dims.len();
+        dims.try_into()
+            .map_err(|_| format!("operand {input} must have rank {N}, found rank {rank}"))
+    })
+}
+
+/// Two sizes that must be the same.
+fn agree(what: &str, a: Dim, b: Dim) -> Result<Dim, String> {
+    match (a, b) {
+        (Some(a), Some(b)) if a != b => Err(format!("{what} must agree, found {a} and {b}")),
+        _ => Ok(a.or(b)),
+    }
+}
+
+/// A bias has one element per output channel, or one for all.
+fn output_channels(op: Op, of_weight: Dim) -> Result<Dim, String> {
+    let [of_bias] = ranked(op, 2)?;
+    agree(
+        "the output channels of the weight and the bias",
+        of_weight,
+        of_bias.filter(|&size| size != 1),
+    )
+}
+
+/// A computed size, which may have come out negative or absurd.
+fn size(value: i128) -> Result<usize, String> {
+    let size = i64::try_from(value).ok().and_then(|value| usize::try_from(value).ok());
+    size.ok_or_else(|| format!("a dimension of the result would have the size {value}"))
+}

@@ -1,0 +1,51 @@
+//! The op tables, and the two ways into them: by kind and by name.
+
+mod slots;
+mod structure;
+mod tosa;
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use strum::EnumCount;
+
+use super::{OpDef, OpKind, Releases};
+
+static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS];
+
+/// Sorted while compiling, which also proves that every kind has a row.
+static BY_KIND: [&OpDef; OpKind::COUNT] = {
+    let mut rows = [&TABLES[0][0]; OpKind::COUNT];
+    let (mut table, mut index) = (0, 0);
+    while table < TABLES.len() {
+        let row = &TABLES[table][index];
+        rows[row.kind as usize] = row;
+        (table, index) =
+            if index + 1 < TABLES[table].len() { (table, index + 1) } else { (table + 1, 0) };
+    }
+    while index < rows.len() {
+        assert!(rows[index].kind as usize == index, "an op kind has no row");
+        index += 1;
+    }
+    rows
+};
+
+impl OpKind {
+    pub fn def(self) -> &'static OpDef {
+        BY_KIND[self as usize]
+    }
+}
+
+/// The op of this name, and the releases that call it so.
+pub fn lookup(name: &[u8]) -> Option<(&'static OpDef, Releases)> {
+    static BY_NAME: LazyLock<HashMap<&[u8], (&OpDef, Releases)>> = LazyLock::new(|| {
+        let names = |def: &'static OpDef| {
+            let renamed =
+                def.former_names.iter().fold(Releases::NONE, |all, former| all | former.0);
+            let all = def.former_names.iter().copied().chain([(Releases::ALL - renamed, def.name)]);
+            all.map(move |(releases, name)| (name.as_bytes(), (def, releases & def.releases)))
+        };
+        BY_KIND.into_iter().filter(|def| def.kind != OpKind::Foreign).flat_map(names).collect()
+    });
+    BY_NAME.get(name).copied()
+}

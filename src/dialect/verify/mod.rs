@@ -1,0 +1,44 @@
+//! The verifier. What it accepts, later steps rely on without checking again.
+
+mod signature;
+mod ssa;
+mod structure;
+
+use super::{Module, Op, OpKind};
+use crate::diagnostic::Result;
+
+/// Stops at the first error, which is the one that `mlir-opt` would report.
+pub fn verify(module: &Module) -> Result<()> {
+    verify_op(module.op(module.root))?;
+    ssa::check(module)?;
+    structure::check_calls(module)
+}
+
+fn verify_op(op: Op) -> Result<()> {
+    if op.kind() != OpKind::Foreign {
+        signature::check(op)?;
+        structure::check(op)?;
+    }
+    let module = op.module;
+    for block in module.blocks_in(op.id) {
+        structure::check_block(op, block)?;
+        module.ops_in(block).try_for_each(|nested| verify_op(module.op(nested)))?;
+    }
+    Ok(())
+}
+
+/// Fails with an error at `$op` unless `$condition` holds.
+macro_rules! require {
+    ($op:expr, $condition:expr, $($message:tt)+) => {{
+        let holds: bool = $condition;
+        if !holds {
+            return Err($op.error(format_args!($($message)+)));
+        }
+    }};
+}
+use require;
+
+/// `(a, b)`, for a message.
+fn type_list(types: impl IntoIterator<Item = crate::ir::Type>) -> String {
+    format!("({})", types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,79 @@
+//! Every value is defined before it is used, where its user can see it.
+
+use cranelift_entity::EntitySet;
+use foldhash::HashMap;
+
+use crate::diagnostic::Result;
+use crate::dialect::{Module, Op, OpKind, Value};
+use crate::ir::{BlockId, Definition, Dominators, OpId, RegionId};
+
+pub fn check(module: &Module) -> Result<()> {
+    Checker { module, finished: EntitySet::new(), dominators: HashMap::default() }
+        .op(module.op(module.root))
+}
+
+struct Checker<'m> {
+    module: &'m Module,
+    /// The ops that end earlier in the text than the one being checked.
+    finished: EntitySet<OpId>,
+    dominators: HashMap<RegionId, Dominators>,
+}
+
+impl Checker<'_> {
+    fn op(&mut self, op: Op) -> Result<()> {
+        let module = self.module;
+        for (index, operand) in op.operands().enumerate() {
+            if let Err(why) = self.operand(op, operand) {
+                let error = op.error(format_args!("operand {index} {why}"));
+                return Err(match operand.op() {
+                    Some(producer) => error.note(producer.origin().position, "it is defined here"),
+                    None => error,
+                });
+            }
+        }
+        for nested in module.blocks_in(op.id).flat_map(|block| module.ops_in(block)) {
+            self.op(module.op(nested))?;
+        }
+        self.finished.insert(op.id);
+        Ok(())
+    }
+
+    fn operand(&mut self, op: Op, operand: Value) -> Result<(), &'static str> {
+        const UNSEEN: &str = "is defined in a region that does not contain this use";
+        let module = self.module;
+        let (home, is_earlier) = match module.definition(operand.id) {
+            Definition::Result(producer) => {
+                (module.block_of(producer), self.finished.contains(producer))
+            }
+            Definition::Argument(block) => (Some(block), true),
+            Definition::Pending => (None, false),
+        };
+        let home = home.ok_or("is not defined")?;
+
+        let mut block = module.block_of(op.id).ok_or(UNSEEN)?;
+        while block != home && module.region_of(block) != module.region_of(home) {
+            let owner = module.owner_of(block).ok_or(UNSEEN)?;
+            if module.op(owner).def().is_isolated {
+                return Err("is defined outside the function or module that uses it");
+            }
+            block = module.block_of(owner).ok_or(UNSEEN)?;
+        }
+
+        // Another dialect may have cycles where MLIR has no order. Ops that we rewrite may not.
+        let is_unordered = op.kind() == OpKind::Foreign;
+        let is_defined = if block == home {
+            let owner = || module.owner_of(block).map(|owner| module.op(owner).kind());
+            is_earlier || is_unordered && matches!(owner(), Some(OpKind::Foreign | OpKind::Module))
+        } else {
+            self.dominates(home, block).unwrap_or(is_earlier || is_unordered)
+        };
+        if is_defined { Ok(()) } else { Err("is used before it is defined") }
+    }
+
+    fn dominates(&mut self, dominator: BlockId, block: BlockId) -> Option<bool> {
+        let (module, region) = (self.module, self.module.region_of(block)?);
+        let dominators =
+            self.dominators.entry(region).or_insert_with(|| Dominators::of(module, region));
+        dominators.dominates(dominator, block)
+    }
+}
