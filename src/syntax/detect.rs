@@ -1,0 +1,93 @@
+//! Which release wrote a file. It goes by markers alone, never by what verifies.
+
+use super::parse::Parsed;
+use crate::diagnostic::{Diagnostic, Position, Result, Source};
+use crate::dialect::{Release, Releases};
+
+/// Of several releases that fit, the first of these is taken. Each draft follows the release that
+/// it grew from, since a file without the draft's own markers is valid in that one.
+const PREFERENCE: [Release; 6] = [
+    Release::Llvm22,
+    Release::Llvm21,
+    Release::Llvm24,
+    Release::Llvm19,
+    Release::Llvm20,
+    Release::Llvm17,
+];
+
+/// Something in the text that only some releases write.
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub position: Position,
+    pub what: &'static str,
+    pub releases: Releases,
+}
+
+pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
+    let mut votes = Votes { possible: Releases::ALL, deciding: Vec::new() };
+    let (mut likely, mut has_tosa, mut has_custom) = (Releases::ALL, false, false);
+    for chunk in chunks {
+        chunk.data_markers.iter().try_for_each(|&marker| votes.count(source, marker))?;
+        for spelling in &chunk.spellings {
+            let (op, markers) = (chunk.module.op(spelling.op), chunk.markers(spelling));
+            // An op that is wrong in every release is for the verifier to explain.
+            let releases =
+                if markers.possible.is_empty() { spelling.releases } else { markers.possible };
+            if !releases.is_empty() {
+                votes.count(
+                    source,
+                    Marker { position: op.origin().position, what: spelling.name, releases },
+                )?;
+            }
+            if !(likely & markers.likely).is_empty() {
+                likely = likely & markers.likely;
+            }
+            (has_tosa, has_custom) = (true, has_custom || spelling.is_custom);
+        }
+    }
+    let fitting =
+        if (votes.possible & likely).is_empty() { votes.possible } else { votes.possible & likely };
+    let oldest = (has_tosa && !has_custom).then_some(Release::Llvm17);
+    Ok(oldest
+        .into_iter()
+        .chain(PREFERENCE)
+        .find(|&release| fitting.contains(release))
+        .unwrap_or(PREFERENCE[0]))
+}
+
+struct Votes {
+    possible: Releases,
+    /// The markers that each ruled something out.
+    deciding: Vec<Marker>,
+}
+
+impl Votes {
+    fn count(&mut self, source: &Source, marker: Marker) -> Result<()> {
+        let remaining = self.possible & marker.releases;
+        if remaining.is_empty() {
+            return Err(self.conflict(source, marker));
+        }
+        if remaining != self.possible {
+            self.possible = remaining;
+            self.deciding.push(marker);
+        }
+        Ok(())
+    }
+
+    fn conflict(&self, source: &Source, marker: Marker) -> Diagnostic {
+        let mut allowed = marker.releases;
+        let other = self.deciding.iter().find(|earlier| {
+            allowed = allowed & earlier.releases;
+            allowed.is_empty()
+        });
+        let other = other.unwrap_or(&marker);
+        let line = source.line_and_column(other.position).0;
+        let message = format!(
+            "the file mixes releases: this {} is written as in {}, but the {} on line {line} as in {}",
+            marker.what, marker.releases, other.what, other.releases
+        );
+        Diagnostic::new(marker.position, message)
+            .note(other.position, format!("this is written as in {}", other.releases))
+            .note(None, "pass --input-version=N to read the whole file as one release")
+    }
+}

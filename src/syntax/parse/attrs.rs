@@ -1,0 +1,239 @@
+//! The builtin attributes.
+
+use std::sync::Arc;
+
+use super::Parser;
+use super::cursor::lossy;
+use super::tokens::{self, Number};
+use super::types::OPAQUE_FLOATS;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{OpDef, OpKind};
+use crate::ir::{Attr, Attrs, Name, Type, TypeKind, intern};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+impl Parser<'_> {
+    pub(super) fn attr(&mut self) -> Result<Attr> {
+        self.nested(|parser| match parser.peek() {
+            Some(b'0'..=b'9' | b'-') => parser.number(),
+            Some(b'"') => Ok(Attr::String(parser.string()?, parser.optional_type()?)),
+            Some(b'[') => {
+                parser.list("[]", Self::attr).map(|items: Vec<_>| Attr::List(items.into()))
+            }
+            Some(b'{') => parser.dictionary().map(|entries| Attr::Dictionary(entries.into())),
+            Some(b'#') => parser.dialect_attr(),
+            Some(b'@') => {
+                let mut path = vec![parser.symbol()?];
+                while parser.eat("::") {
+                    path.push(parser.symbol()?);
+                }
+                Ok(Attr::Symbol(path.into()))
+            }
+            _ => parser.attr_with_keyword(),
+        })
+    }
+
+    fn attr_with_keyword(&mut self) -> Result<Attr> {
+        let word = self.peek_word();
+        let read: fn(&mut Self) -> Result<Attr> = match word {
+            b"dense" => Self::dense,
+            b"dense_resource" => Self::dense_resource,
+            b"sparse" => Self::sparse,
+            b"array" => Self::array,
+            b"true" => |_| Ok(true.into()),
+            b"false" => |_| Ok(false.into()),
+            b"unit" => |_| Ok(Attr::Unit),
+            b"loc" => |parser| parser.within("()", Self::location).map(Attr::Location),
+            b"affine_map" => |parser| parser.affine(false),
+            b"affine_set" => |parser| parser.affine(true),
+            b"strided" => Self::strided,
+            b"distinct" => Self::distinct,
+            _ => {
+                let (start, unknown) = (self.position(), self.expected("an attribute value"));
+                return self
+                    .ty()
+                    .map(Attr::Type)
+                    .map_err(|error| if self.position() == start { unknown } else { error });
+            }
+        };
+        self.advance(word.len());
+        read(self)
+    }
+
+    pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {
+        self.eat(":").then(|| self.ty()).transpose()
+    }
+
+    pub(super) fn dictionary(&mut self) -> Result<Attrs> {
+        let mut attrs = Attrs::default();
+        self.entries(OpKind::Foreign.def(), &mut attrs, |parser, _| parser.attr()).map(|()| attrs)
+    }
+
+    /// Adds `{name = value, flag}` to the attributes of an op that `def` describes.
+    pub(super) fn entries(
+        &mut self,
+        def: &OpDef,
+        attrs: &mut Attrs,
+        mut value: impl FnMut(&mut Self, Name) -> Result<Attr>,
+    ) -> Result<()> {
+        let (position, mut entries) = (self.position(), std::mem::take(attrs).into_entries());
+        entries.reserve_exact(1);
+        self.list::<_, ()>("{}", |parser| {
+            let name = parser.entry_name(def)?;
+            entries.push((name, if parser.eat("=") { value(parser, name)? } else { Attr::Unit }));
+            Ok(())
+        })?;
+        let twice =
+            |name| Diagnostic::new(position, format!("the attribute `{name}` is given twice"));
+        *attrs = Attrs::from_entries(entries).map_err(twice)?;
+        Ok(())
+    }
+
+    fn entry_name(&mut self, def: &OpDef) -> Result<Name> {
+        let (position, word) = (self.position(), self.peek_word());
+        if let Some(slot) = def.all_slots().find(|slot| slot.name.as_bytes() == word) {
+            self.advance(word.len());
+            return Ok(slot.name);
+        }
+        match str::from_utf8(&self.name("an attribute name")?) {
+            Ok(name) if !name.is_empty() => Ok(intern(name)),
+            _ => Err(Diagnostic::new(
+                position,
+                "an attribute's name must be UTF-8 text, and not empty",
+            )),
+        }
+    }
+
+    /// A number and its type, which is `i64` or `f64` unless it is given.
+    fn number(&mut self) -> Result<Attr> {
+        let start = self.position();
+        self.eat("-");
+        let is_float = matches!(self.token("a number", tokens::number)?, Number::Float(_));
+        let (text, ty) = (self.text_since(start), self.optional_type()?);
+        let number = match ty.map(Type::kind) {
+            None => {
+                if is_float {
+                    ElementType::F64
+                } else {
+                    ElementType::I64
+                }
+            }
+            Some(TypeKind::Number(number)) => *number,
+            Some(TypeKind::Opaque(name)) if is_opaque_number(name) => {
+                return Ok(Attr::Opaque(text.into(), ty));
+            }
+            Some(_) => {
+                return Err(Diagnostic::new(start, "a number needs an integer or float type"));
+            }
+        };
+        self.revisit(start, |parser| parser.scalar(number)).map(Attr::Number)
+    }
+
+    /// Reads something that was skipped until its type was known, and comes back.
+    pub(super) fn revisit<T>(
+        &mut self,
+        start: usize,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let here = (self.rest, self.token_end);
+        self.seek(start);
+        let value = read(self)?;
+        (self.rest, self.token_end) = here;
+        Ok(value)
+    }
+
+    /// One value of type `ty`. A float is read as an `f64` and then narrowed, as MLIR does.
+    #[inline]
+    pub(super) fn scalar(&mut self, ty: ElementType) -> Result<Scalar> {
+        if ty.bits() == 1
+            && let Some(truth) = ["false", "true"].iter().position(|word| self.eat_word(word))
+        {
+            return Ok(Scalar::from_bits(ty, truth as u64));
+        }
+        let (start, is_negative) = (self.position(), self.eat("-"));
+        let magnitude =
+            |digits, radix| i128::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
+        let (digits, radix) = match self.token("a number", tokens::number)? {
+            Number::Float(text)
+                if ty.is_float()
+                    && let Ok(value) = fast_float2::parse::<f64, _>(text) =>
+            {
+                return Ok(Scalar::from_float(ty, if is_negative { -value } else { value }));
+            }
+            Number::Hex(digits) if !(ty.is_float() && is_negative) => (digits, 16),
+            Number::Decimal(digits) if !ty.is_float() => (digits, 10),
+            _ if ty.is_float() => {
+                return Err(self.bad_number(
+                    start,
+                    format!("is no {ty}: write a float with a `.`, or its bits in hex"),
+                ));
+            }
+            _ => return Err(self.bad_number(start, format!("is a float, but the type is {ty}"))),
+        };
+        // A signless integer may be written as either a signed or an unsigned one.
+        let allowed = match ty {
+            ElementType::Signless(_) | ElementType::Float(_) => {
+                -(1 << (ty.bits() - 1))..=(1 << ty.bits()) - 1
+            }
+            _ => ty.range(),
+        };
+        match magnitude(digits, radix).map(|value| if is_negative { -value } else { value }) {
+            Some(value) if allowed.contains(&value) => Ok(Scalar::from_bits(ty, value as u64)),
+            _ => Err(self.bad_number(start, format!("does not fit {ty}"))),
+        }
+    }
+
+    fn bad_number(&self, start: usize, why: String) -> Diagnostic {
+        Diagnostic::new(start, format!("`{}` {why}", lossy(self.text_since(start))))
+    }
+
+    /// `<i64: 1, 2>`.
+    fn array(&mut self) -> Result<Attr> {
+        self.within("<>", |parser| {
+            let (position, ty) = (parser.position(), parser.ty()?);
+            let TypeKind::Number(ty) = *ty.kind() else {
+                return Err(Diagnostic::new(position, format!("an array cannot hold {ty}")));
+            };
+            let values: Vec<_> = if parser.eat(":") {
+                parser.separated(|parser| parser.scalar(ty))?
+            } else {
+                Vec::new()
+            };
+            Ok(Attr::Array(Arc::new(Tensor::from_scalars(ty, &[values.len()], values))))
+        })
+    }
+
+    /// `<[?, 1], offset: 4>`.
+    fn strided(&mut self) -> Result<Attr> {
+        let step = |parser: &mut Self| match parser.eat("?") {
+            true => Ok("?".to_owned()),
+            false => parser.token("a number or `?`", tokens::integer).map(|step| step.to_string()),
+        };
+        self.within("<>", |parser| {
+            let strides: Vec<_> = parser.list("[]", step)?;
+            let mut offset = String::new();
+            if parser.eat(",") {
+                parser.expect_word("offset")?;
+                parser.expect(":")?;
+                offset.extend(
+                    Some(step(parser)?)
+                        .filter(|step| step != "0")
+                        .map(|step| format!(", offset: {step}")),
+                );
+            }
+            Ok(Attr::opaque(format!("strided<[{}]{offset}>", strides.join(", "))))
+        })
+    }
+
+    /// `[0]<value>`.
+    fn distinct(&mut self) -> Result<Attr> {
+        let id = self.within("[]", |parser| parser.token("a number", tokens::natural))?;
+        let value = self.within("<>", |parser| {
+            if parser.peek() == Some(b'>') { Ok(Attr::Unit) } else { parser.attr() }
+        })?;
+        Ok(Attr::Distinct(id as u64, value.into()))
+    }
+}
+
+fn is_opaque_number(name: &[u8]) -> bool {
+    tokens::integer_type(name).is_ok() || OPAQUE_FLOATS.iter().any(|float| float.as_bytes() == name)
+}

@@ -1,0 +1,307 @@
+//! `dense<…>` and `sparse<…>`. Their type follows their data, so the data is skipped and revisited.
+
+use super::super::detect::Marker;
+use super::cursor::describe;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Position, Result, counted};
+use crate::dialect::{Release, Releases};
+use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
+use crate::tensor::{Buffer, ElementType, Scalar, Shape, Tensor};
+
+/// Numbers as they were written, before they are checked against a shape.
+struct Literal {
+    position: Position,
+    data: Data,
+}
+
+enum Data {
+    Hex(Buffer),
+    /// No brackets: one element for all.
+    Single(Vec<u8>),
+    Lists(Shape, Vec<u8>),
+}
+
+impl Parser<'_> {
+    pub(super) fn dense(&mut self) -> Result<Attr> {
+        self.elements("dense", |parser, hex, element, ty, shape| {
+            let is_complex = ty.storage().is_none();
+            let position = parser.position();
+            let data = match hex {
+                Some(hex) => Data::Hex(hex),
+                None if parser.peek() == Some(b'>') && shape.contains(&0) => {
+                    Data::Lists(shape.into(), Vec::new())
+                }
+                None => parser
+                    .literal(element, is_complex)
+                    .and_then(|literal| parser.expect(">").map(|()| literal.data))?,
+            };
+            let literal = Literal { position, data };
+            if is_complex {
+                return parser.complex(literal, element, shape).map(Contents::Complex);
+            }
+            parser.shaped(literal, element, shape).map(Contents::Dense)
+        })
+    }
+
+    pub(super) fn sparse(&mut self) -> Result<Attr> {
+        self.elements("sparse", |parser, _, element, ty, shape| {
+            if parser.peek() == Some(b'>') {
+                let empty = |ty| Tensor::new(ty, &[0], Vec::new());
+                return Ok(Contents::Sparse(Box::new([empty(ElementType::I64), empty(element)])));
+            }
+            let indices = parser.literal(ElementType::I64, false)?;
+            let position = indices.position;
+            let rows = match &indices.data {
+                Data::Lists(rows, _) if rows.len() == 1 && shape.len() == 1 => rows.clone(),
+                Data::Lists(rows, _) => [rows[0], shape.len()][..].into(),
+                _ => [1, shape.len()][..].into(),
+            };
+            let indices = parser.shaped(indices, ElementType::I64, &rows)?;
+            let is_inside = |(index, &size): (Scalar, &usize)| index.bits() < size as u64;
+            if ty.storage().is_none() || !indices.scalars().zip(shape.iter().cycle()).all(is_inside)
+            {
+                return Err(Diagnostic::new(
+                    position,
+                    format!("these indices do not all lie in a {ty} of numbers"),
+                ));
+            }
+            parser.expect(",")?;
+            let values = parser.literal(element, false)?;
+            parser.expect(">")?;
+            Ok(Contents::Sparse(Box::new([indices, parser.shaped(values, element, &rows[..1])?])))
+        })
+    }
+
+    /// Skips `<…>`, reads the type, and then has `read` go back for the data if it is numbers.
+    fn elements(
+        &mut self,
+        keyword: &str,
+        read: impl FnOnce(&mut Self, Option<Buffer>, ElementType, Type, &[usize]) -> Result<Contents>,
+    ) -> Result<Attr> {
+        self.expect("<")?;
+        let start = self.position();
+        let hex = self.hex_string().ok().filter(|_| self.peek() == Some(b'>'));
+        if hex.is_none() {
+            self.seek(start);
+            self.skip_literal()?;
+        }
+        self.expect(">")?;
+        let written = self.text_since(start);
+        let (ty, shape) = self.elements_type()?;
+        let element = match ty.element().kind() {
+            TypeKind::Complex(part) => part.number(),
+            _ => ty.storage(),
+        };
+        let contents = match element {
+            Some(element) => {
+                self.revisit(start, |parser| read(parser, hex, element, ty, &shape))?
+            }
+            None => Contents::Opaque(
+                keyword
+                    .bytes()
+                    .chain(*b"<")
+                    .chain(written.iter().copied())
+                    .filter(|&c| c != b'\r')
+                    .collect(),
+            ),
+        };
+        Ok(Elements { ty, contents }.into())
+    }
+
+    /// `: type`, with a static shape.
+    pub(super) fn elements_type(&mut self) -> Result<(Type, Shape)> {
+        self.expect(":")?;
+        let (position, ty) = (self.position(), self.ty()?);
+        let wrong = || {
+            Diagnostic::new(
+                position,
+                format!("elements need a static shape of fewer than 2^63 elements, found {ty}"),
+            )
+        };
+        Ok((ty, ty.static_shape().ok_or_else(wrong)?))
+    }
+
+    /// Moves to the `>` that ends the data.
+    fn skip_literal(&mut self) -> Result<()> {
+        while let Some(next) = memchr::memchr3(b'>', b'"', b'/', self.rest) {
+            self.advance(next);
+            match self.peek() {
+                Some(b'"') => {
+                    drop(self.token("a string", nom::combinator::recognize(tokens::string))?)
+                }
+                Some(b'/') => return Err(self.expected("a number")),
+                Some(b'>') => break,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// `"0x…"`, validated but neither decoded nor copied.
+    pub(super) fn hex_string(&mut self) -> Result<Buffer> {
+        let Some(digits) = self.rest.strip_prefix(b"\"0x") else {
+            return Err(self.expected("hex data such as \"0x0A1B\""));
+        };
+        let hex = Buffer::leading_hex(&self.source.text().slice_ref(digits));
+        let (odd, why) = match &digits[2 * hex.len()..] {
+            [b'"', ..] => {
+                self.advance(2 * hex.len() + 4);
+                return Ok(hex);
+            }
+            [digit, b'"', ..] if digit.is_ascii_hexdigit() => {
+                (1, "hex data must have an even number of digits".to_owned())
+            }
+            rest => {
+                let odd = usize::from(rest.first().is_some_and(u8::is_ascii_hexdigit));
+                (
+                    odd,
+                    format!(
+                        "expected a hex digit or `\"`, found {}",
+                        describe(&rest[odd..rest.len().min(odd + 1)])
+                    ),
+                )
+            }
+        };
+        Err(Diagnostic::new(self.position() + 3 + 2 * hex.len() + odd, why))
+    }
+
+    fn literal(&mut self, ty: ElementType, is_complex: bool) -> Result<Literal> {
+        let (position, mut bytes) = (self.position(), Vec::new());
+        let data = match self.peek() {
+            Some(b'"') => Data::Hex(self.hex_string()?),
+            Some(b'[') => Data::Lists(self.lists(ty, is_complex, &mut bytes)?, bytes),
+            _ => self.element(ty, is_complex, &mut bytes).map(|()| Data::Single(bytes))?,
+        };
+        Ok(Literal { position, data })
+    }
+
+    /// Appends the numbers in `[…]`, and returns the shape that they are written in.
+    fn lists(&mut self, ty: ElementType, is_complex: bool, bytes: &mut Vec<u8>) -> Result<Shape> {
+        let (mut count, mut inner) = (0, Shape::new());
+        self.list::<_, ()>("[]", |parser| {
+            let position = parser.position();
+            let shape = match parser.peek() {
+                Some(b'[') => parser.nested(|parser| parser.lists(ty, is_complex, bytes))?,
+                _ => parser.element(ty, is_complex, bytes).map(|()| Shape::new())?,
+            };
+            if count == 0 {
+                inner = shape;
+            } else if shape.len() != inner.len() || !shape.is_empty() && shape != inner {
+                return Err(Diagnostic::new(
+                    position,
+                    format!("this item has the shape {shape:?}, but the first has {inner:?}"),
+                ));
+            }
+            count += 1;
+            Ok(())
+        })?;
+        inner.insert(0, count);
+        Ok(inner)
+    }
+
+    #[inline]
+    fn element(&mut self, ty: ElementType, is_complex: bool, bytes: &mut Vec<u8>) -> Result<()> {
+        if !is_complex {
+            return self.scalar(ty).map(|scalar| scalar.append_to(bytes));
+        }
+        self.within("()", |parser| {
+            parser.element(ty, false, bytes)?;
+            parser.expect(",")?;
+            parser.element(ty, false, bytes)
+        })
+    }
+
+    /// Checks the literal against `shape`.
+    fn shaped(
+        &mut self,
+        Literal { position, data }: Literal,
+        ty: ElementType,
+        shape: &[usize],
+    ) -> Result<Tensor> {
+        let count: usize = shape.iter().product();
+        let single = |bytes: &[u8]| Ok(Tensor::splat(Scalar::from_bytes(ty, bytes), shape));
+        let message = match data {
+            Data::Single(bytes) => return single(&bytes),
+            Data::Lists(written, bytes) if *written == *shape => {
+                return Ok(Tensor::new(ty, shape, bytes));
+            }
+            Data::Lists(written, _) => {
+                format!("the data has the shape {written:?}, but its type has {shape:?}")
+            }
+            Data::Hex(hex)
+                if ty == ElementType::I1
+                    && let Some(bools) = self.bools(&hex, shape, position) =>
+            {
+                return Ok(bools);
+            }
+            Data::Hex(hex) if hex.len() == ty.width() && ty != ElementType::I1 => {
+                return single(&hex.decode());
+            }
+            Data::Hex(hex) if Some(hex.len()) == count.checked_mul(ty.width()) => {
+                return Ok(Tensor::new(ty, shape, hex));
+            }
+            Data::Hex(hex) => format!(
+                "{} of hex data do not fit {} of type {ty}",
+                counted(hex.len(), "byte"),
+                counted(count, "element")
+            ),
+        };
+        Err(Diagnostic::new(position, message))
+    }
+
+    /// Hex `i1` data has a bit per element up to LLVM 22, and then a byte. Its length mostly tells.
+    fn bools(&mut self, hex: &Buffer, shape: &[usize], position: Position) -> Option<Tensor> {
+        let (bytes, count) = (hex.decode(), shape.iter().product::<usize>());
+        let splat =
+            |byte: u8| Some(Tensor::splat(Scalar::from_bits(ElementType::I1, byte.into()), shape));
+        let (releases, bools): (_, Vec<u8>) = match *bytes {
+            [byte @ (0 | 0xFF)] => return splat(byte),
+            [1] if count == 1 || count > 8 || self.release == Some(Release::Llvm24) => {
+                return splat(1);
+            }
+            _ if bytes.len() == count.div_ceil(8) => {
+                self.guessed_at_bools |= *bytes == [1];
+                let releases = if bytes.len() > 1 || count > 1 && bytes[..] != [1] {
+                    Releases::until(22)
+                } else {
+                    Releases::ALL
+                };
+                (releases, (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect())
+            }
+            _ if bytes.len() == count => {
+                (Releases::since(24), bytes.iter().map(|&byte| u8::from(byte != 0)).collect())
+            }
+            _ => return None,
+        };
+        self.data_markers.push(Marker { position, what: "i1 data", releases });
+        Some(Tensor::new(ElementType::I1, shape, bools))
+    }
+
+    fn complex(
+        &mut self,
+        Literal { position, data }: Literal,
+        ty: ElementType,
+        shape: &[usize],
+    ) -> Result<Tensor> {
+        let (pair, count) = (2 * ty.width(), shape.iter().product::<usize>());
+        let bytes = match data {
+            Data::Single(bytes) => bytes,
+            Data::Lists(written, bytes) if *written == *shape => bytes,
+            Data::Hex(hex) if hex.len() == pair || Some(hex.len()) == count.checked_mul(pair) => {
+                hex.decode().to_vec()
+            }
+            _ => {
+                return Err(Diagnostic::new(
+                    position,
+                    format!("the data does not fit the shape {shape:?}"),
+                ));
+            }
+        };
+        Ok(match bytes.get(..pair) {
+            Some(first) if bytes.chunks(pair).all(|other| other == first) => {
+                Tensor::new(ty, &[2], first.to_vec())
+            }
+            _ => Tensor::new(ty, &[shape, &[2]].concat(), bytes),
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! `loc(…)`.
+
+use super::cursor::lossy;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::ir::{Attr, BlockId, Location, LocationKind, OpId};
+
+/// The location after an op or an argument.
+pub(super) enum Trailing<'s> {
+    Absent,
+    Known(Location),
+    /// An alias, which may be defined at the end of the file.
+    Alias(&'s [u8], Position),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    Op(OpId),
+    Argument(BlockId, usize),
+}
+
+pub(super) type Late<'s> = (Target, &'s [u8], Position);
+
+impl<'s> Parser<'s> {
+    pub(super) fn trailing_location(&mut self) -> Result<Trailing<'s>> {
+        if !self.eat_word("loc") {
+            return Ok(Trailing::Absent);
+        }
+        self.within("()", |parser| match (parser.peek(), parser.position()) {
+            (Some(b'#'), position) => {
+                Ok(Trailing::Alias(parser.token("an alias", tokens::prefixed('#'))?, position))
+            }
+            _ => parser.location().map(Trailing::Known),
+        })
+    }
+
+    pub(super) fn locate(&mut self, target: Target, location: Trailing<'s>) {
+        match (location, target) {
+            (Trailing::Absent, _) => {}
+            (Trailing::Alias(name, position), _) => {
+                self.late_locations.push((target, name, position))
+            }
+            (Trailing::Known(location), Target::Op(op)) => {
+                self.graph[op].origin.location = Some(location)
+            }
+            (Trailing::Known(location), Target::Argument(block, index)) => {
+                self.graph.argument_origins_mut(block)[index].location = Some(location);
+            }
+        }
+    }
+
+    pub(super) fn resolve_late_locations(&mut self) -> Result<()> {
+        for (target, name, position) in std::mem::take(&mut self.late_locations) {
+            let location = self.aliased_location(name, position)?;
+            self.locate(target, Trailing::Known(location));
+        }
+        Ok(())
+    }
+
+    fn aliased_location(&mut self, name: &[u8], position: Position) -> Result<Location> {
+        match self.alias(name, position)? {
+            Attr::Location(location) => Ok(location),
+            _ => Err(Diagnostic::new(
+                position,
+                format!("the alias `{}` is not a location", lossy(name)),
+            )),
+        }
+    }
+
+    /// What stands inside `loc(…)`.
+    pub(super) fn location(&mut self) -> Result<Location> {
+        self.nested(|parser| match parser.peek() {
+            Some(b'"') => parser.named_location().map(Location::new),
+            Some(b'#') => {
+                let (position, name) =
+                    (parser.position(), parser.token("an alias", tokens::prefixed('#'))?);
+                parser.aliased_location(name, position)
+            }
+            _ if parser.eat_word("unknown") => Ok(Location::unknown()),
+            _ if parser.eat_word("callsite") => parser.within("()", |parser| {
+                let callee = parser.location()?;
+                parser.expect_word("at")?;
+                Ok(Location::new(LocationKind::CallSite { callee, caller: parser.location()? }))
+            }),
+            _ if parser.eat_word("fused") => {
+                let metadata = (parser.peek() == Some(b'<'))
+                    .then(|| parser.within("<>", Self::attr))
+                    .transpose()?;
+                Ok(Location::fused(metadata, &parser.list::<_, Vec<_>>("[]", Self::location)?))
+            }
+            _ => Err(parser.expected("a location")),
+        })
+    }
+
+    /// `"name"`, `"name"(location)`, or `"file":line:column to line:column` with its later parts optional.
+    fn named_location(&mut self) -> Result<LocationKind> {
+        let name = self.string()?;
+        let number = |parser: &mut Self| parser.token("a line or column", tokens::natural);
+        if !self.eat(":") {
+            let child = (self.peek() == Some(b'('))
+                .then(|| self.within("()", Self::location))
+                .transpose()?;
+            return Ok(LocationKind::Named(name, child.unwrap_or_else(Location::unknown)));
+        }
+        let start = (number(self)?, if self.eat(":") { number(self)? } else { 0 });
+        let mut end = start;
+        if self.eat_word("to") {
+            if self.peek() != Some(b':') {
+                end.0 = number(self)?;
+            }
+            self.expect(":")?;
+            end.1 = number(self)?;
+        }
+        Ok(LocationKind::File { name, start, end })
+    }
+}

@@ -1,0 +1,85 @@
+//! The parser. nom describes the tokens; the structure above them needs the graph, the scopes and
+//! the aliases, and is recursive descent. It accepts the text of every release at once, and notes
+//! for each op which releases spell it that way.
+
+mod affine;
+mod attrs;
+mod cursor;
+mod custom;
+mod elements;
+mod file;
+mod functions;
+mod locations;
+mod ops;
+mod quant;
+mod resources;
+mod scopes;
+mod settle;
+mod symbols;
+mod tokens;
+mod types;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::detect::Marker;
+use crate::diagnostic::{Position, Result, Source};
+use crate::dialect::{Opcode, Release};
+use crate::ir::{Attr, Graph, Type};
+pub use settle::{Parsed, Spelling};
+
+/// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
+pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) -> Result<Parsed> {
+    let mut parser = Parser {
+        source,
+        rest: &[],
+        end: range.end,
+        token_end: range.start,
+        depth: 0,
+        extent: Extent::default(),
+        graph: Graph::default(),
+        scopes: Default::default(),
+        aliases: HashMap::default(),
+        known_types: HashMap::default(),
+        resources: Default::default(),
+        late_locations: Vec::new(),
+        spellings: Vec::new(),
+        data_markers: Vec::new(),
+        release,
+        guessed_at_bools: false,
+    };
+    parser.seek(range.start);
+    parser.file()
+}
+
+struct Parser<'s> {
+    source: &'s Source,
+    rest: &'s [u8],
+    /// The position at which `rest` ends.
+    end: Position,
+    token_end: Position,
+    depth: usize,
+    extent: Extent,
+
+    graph: Graph<Opcode>,
+    scopes: scopes::Scopes<'s>,
+    /// By name, with its `#` or `!`. A type is held as an attribute.
+    aliases: HashMap<&'s [u8], (Attr, Extent)>,
+    /// Most of a model's text, weights aside, is the same few tensor types.
+    known_types: HashMap<&'s [u8], Type>,
+    resources: resources::Resources,
+    late_locations: Vec<locations::Late<'s>>,
+
+    spellings: Vec<Spelling>,
+    data_markers: Vec<Marker>,
+    release: Option<Release>,
+    guessed_at_bools: bool,
+}
+
+/// How large something is once the aliases in it are expanded.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    depth: usize,
+    nodes: usize,
+}

@@ -1,0 +1,296 @@
+//! Ops in generic form, regions and blocks, and what the custom forms share with them.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use super::cursor::lossy;
+use super::locations::{Target, Trailing};
+use super::scopes::Reference;
+use super::{Parser, Spelling, tokens};
+use crate::diagnostic::{Diagnostic, Position, Result, counted};
+use crate::dialect::{OpDef, OpKind, Opcode, Release, Releases, lookup};
+use crate::ir::{Attr, Attrs, BlockId, Name, Origin, RegionId, Type, ValueId, intern};
+
+pub(super) type Few<T> = SmallVec<[T; 4]>;
+
+/// An op as far as it has been read.
+pub(super) struct Draft {
+    pub def: &'static OpDef,
+    pub name: Name,
+    pub position: Position,
+    /// Those whose syntax it has kept to so far.
+    pub releases: Releases,
+    pub operands: Few<ValueId>,
+    pub results: Few<Type>,
+    pub attrs: Attrs,
+    pub regions: Vec<RegionId>,
+    successors: Vec<BlockId>,
+    properties: Option<Attr>,
+}
+
+/// A block argument that has been read, and that its block may not exist for yet.
+pub(super) struct Argument<'s> {
+    pub reference: Reference<'s>,
+    pub ty: Type,
+    pub location: Trailing<'s>,
+}
+
+impl<'s> Parser<'s> {
+    /// Reads one op into the end of `block`.
+    pub(super) fn op(&mut self, block: BlockId) -> Result<()> {
+        let mut names = Few::new();
+        if self.peek() == Some(b'%') {
+            names = self.separated(Self::result_name)?;
+            self.expect("=")?;
+        }
+        let is_custom = self.peek() != Some(b'"');
+        let mut draft = self.op_name(is_custom)?;
+        if is_custom {
+            self.custom_form(&mut draft)?
+        } else {
+            self.generic_form(&mut draft)?
+        }
+
+        let Draft {
+            def,
+            name,
+            position,
+            releases,
+            operands,
+            results,
+            attrs,
+            regions,
+            successors,
+            properties,
+        } = draft;
+        let named = names.iter().fold(0usize, |sum, &(_, count)| sum.saturating_add(count));
+        if named != 0 && named != results.len() {
+            let message =
+                format!("{name} has {}, but {named} are named", counted(results.len(), "result"));
+            return Err(Diagnostic::new(names[0].0.position, message));
+        }
+        let opcode = Opcode { op: def.kind, release: Release::Llvm22 };
+        let op = self.graph.create_op(opcode, &operands, &results, attrs, Origin::at(position));
+        self.graph.place(op, block, None);
+        regions.into_iter().for_each(|region| self.graph.add_region(op, region));
+        if def.kind == OpKind::Foreign || !successors.is_empty() {
+            let extras = self.graph[op].extras_mut();
+            (extras.name, extras.successors, extras.properties) = (name, successors, properties);
+        }
+        if def.is_tosa() {
+            self.spellings.push(Spelling { op, name, is_custom, releases });
+        }
+        let location = self.trailing_location()?;
+        self.locate(Target::Op(op), location);
+
+        let mut next = self.graph[op].results().next().map_or(0, ValueId::index);
+        for (reference, count) in names {
+            self.define(reference.name, reference.position, ValueId::new(next), count)?;
+            next += count;
+        }
+        Ok(())
+    }
+
+    /// `%name`, or `%name:count` for several results.
+    fn result_name(&mut self) -> Result<(Reference<'s>, usize)> {
+        let reference = self.reference()?;
+        let positive = nom::combinator::verify(tokens::natural, |&count| count > 0);
+        Ok((
+            reference,
+            if self.eat(":") { self.token("a number of results", positive)? } else { 1 },
+        ))
+    }
+
+    fn op_name(&mut self, is_custom: bool) -> Result<Draft> {
+        let position = self.position();
+        let written = if is_custom {
+            self.token("an op", tokens::identifier)?
+        } else {
+            self.token("an op", tokens::quoted_name)?
+        };
+        let full: &[u8] = match written {
+            b"module" if is_custom => b"builtin.module",
+            b"return" if is_custom => b"func.return",
+            b"call" if is_custom => b"func.call",
+            _ => written,
+        };
+        let fail = |message: String| Diagnostic::new(position, message);
+        let (def, name, releases) = match lookup(full) {
+            Some((def, releases)) => {
+                let name = releases.iter().next().map_or(def.name, |release| def.name_in(release));
+                (def, name, if is_custom { releases & def.custom_in } else { releases })
+            }
+            None if full.starts_with(b"tosa.") => {
+                return Err(fail(format!("no release has an op called `{}`", lossy(full))));
+            }
+            None if is_custom && !full.contains(&b'.') => {
+                return Err(fail(format!("expected an op, found `{}`", lossy(full))));
+            }
+            None if is_custom => {
+                let error = fail(format!(
+                    "`{}` is another dialect's op, which tosa-opt reads only in generic form",
+                    lossy(full)
+                ));
+                return Err(error.note(None, self.conversion_advice("--mlir-print-op-generic ")));
+            }
+            None => {
+                let name = str::from_utf8(full)
+                    .map_err(|_| fail("an op's name must be UTF-8 text".into()))?;
+                (OpKind::Foreign.def(), intern(name), Releases::ALL)
+            }
+        };
+        let (operands, results, attrs, regions, successors, properties) = Default::default();
+        Ok(Draft {
+            def,
+            name,
+            position,
+            releases,
+            operands,
+            results,
+            attrs,
+            regions,
+            successors,
+            properties,
+        })
+    }
+
+    fn generic_form(&mut self, draft: &mut Draft) -> Result<()> {
+        let operands: Few<_> = self.list("()", Self::reference)?;
+        if self.peek() == Some(b'[') {
+            draft.successors = self.list("[]", Self::successor)?;
+        }
+        if self.eat("<") {
+            match draft.def.kind {
+                OpKind::Foreign => draft.properties = Some(self.attr()?),
+                _ => self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?,
+            }
+            self.expect(">")?;
+        }
+        if self.peek() == Some(b'(') {
+            draft.regions = self.list("()", |parser| parser.region_of(draft, Vec::new()))?;
+        }
+        self.optional_attrs(draft)?;
+        self.typed_signature(draft, &operands)
+    }
+
+    pub(super) fn optional_attrs(&mut self, draft: &mut Draft) -> Result<()> {
+        if self.peek() == Some(b'{') && !self.rest.starts_with(b"{-#") {
+            self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?;
+        }
+        Ok(())
+    }
+
+    /// `attributes {…}`, for ops where a bare `{` would start a region.
+    pub(super) fn keyword_attrs(&mut self, draft: &mut Draft) -> Result<()> {
+        if self.eat_word("attributes") {
+            self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn optional_references(&mut self) -> Result<Few<Reference<'s>>> {
+        if self.peek() == Some(b'%') { self.separated(Self::reference) } else { Ok(Few::new()) }
+    }
+
+    /// `: (operand types) -> result types`.
+    pub(super) fn typed_signature(
+        &mut self,
+        draft: &mut Draft,
+        operands: &[Reference<'s>],
+    ) -> Result<()> {
+        self.expect(":")?;
+        let (inputs, results) = self.signature()?;
+        draft.results = results;
+        self.add_operands(draft, operands, &inputs)
+    }
+
+    pub(super) fn add_operands(
+        &mut self,
+        draft: &mut Draft,
+        operands: &[Reference<'s>],
+        types: &[Type],
+    ) -> Result<()> {
+        if operands.len() != types.len() {
+            let (operands, types) =
+                (counted(operands.len(), "operand"), counted(types.len(), "operand type"));
+            return Err(Diagnostic::new(
+                draft.position,
+                format!("{} has {operands}, but {types}", draft.name),
+            ));
+        }
+        for (&reference, &ty) in operands.iter().zip(types) {
+            draft.operands.push(self.resolve(reference, ty)?);
+        }
+        Ok(())
+    }
+
+    /// `{ blocks }`. With `arguments`, the first block has those and no label.
+    pub(super) fn region_of(
+        &mut self,
+        owner: &Draft,
+        arguments: Vec<Argument<'s>>,
+    ) -> Result<RegionId> {
+        let (start, region) = (self.position(), self.graph.create_region());
+        self.expect("{")?;
+        self.scopes.enter();
+        let mut block = None;
+        if !arguments.is_empty() || !matches!(self.peek(), Some(b'^' | b'}')) {
+            let entry = self.graph.create_block();
+            block = Some(self.start_block(region, entry, arguments)?);
+        }
+        self.nested(|parser| {
+            while !parser.eat("}") {
+                match (parser.peek(), block) {
+                    (None, _) => {
+                        return Err(parser.expected("`}`").note(start, "to close this region"));
+                    }
+                    (Some(next), Some(block)) if next != b'^' => parser.op(block)?,
+                    _ => block = Some(parser.block_header(region)?),
+                }
+            }
+            Ok(())
+        })?;
+        self.scopes.leave()?;
+        if owner.def.kind == OpKind::Function {
+            self.scopes.check_resolved(start)?;
+        }
+        Ok(region)
+    }
+
+    fn block_header(&mut self, region: RegionId) -> Result<BlockId> {
+        let block = self.label()?;
+        let argument = |parser: &mut Self| {
+            let reference = parser.reference()?;
+            parser.expect(":")?;
+            Ok(Argument { reference, ty: parser.ty()?, location: parser.trailing_location()? })
+        };
+        let arguments =
+            if self.peek() == Some(b'(') { self.list("()", argument)? } else { Vec::new() };
+        self.expect(":")?;
+        self.start_block(region, block, arguments)
+    }
+
+    fn start_block(
+        &mut self,
+        region: RegionId,
+        block: BlockId,
+        arguments: Vec<Argument<'s>>,
+    ) -> Result<BlockId> {
+        self.graph.add_block(region, block);
+        for (index, Argument { reference, ty, location }) in arguments.into_iter().enumerate() {
+            let value = self.graph.add_argument(block, ty, Origin::at(reference.position));
+            self.locate(Target::Argument(block, index), location);
+            self.define(reference.name, reference.position, value, 1)?;
+        }
+        Ok(block)
+    }
+
+    /// The region's first block, which is made if `{}` left it without one.
+    pub(super) fn entry_block(&mut self, region: RegionId) -> BlockId {
+        self.graph.blocks(region).first().copied().unwrap_or_else(|| {
+            let block = self.graph.create_block();
+            self.graph.add_block(region, block);
+            block
+        })
+    }
+}

@@ -1,0 +1,158 @@
+//! The names of values and blocks, either of which may be used before it is defined.
+
+use cranelift_entity::EntityRef;
+use foldhash::HashMap;
+
+use super::cursor::lossy;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Position, Result, counted};
+use crate::ir::{BlockId, Definition, Type, ValueId};
+
+#[derive(Default)]
+pub(super) struct Scopes<'s> {
+    /// A name stands for this many values from the first on.
+    values: HashMap<&'s [u8], (ValueId, u32)>,
+    /// Stand-ins for values that were used before their definition, by name and index.
+    pending: HashMap<(&'s [u8], usize), (ValueId, Position)>,
+    regions: Vec<Region<'s>>,
+}
+
+#[derive(Default)]
+struct Region<'s> {
+    values: Vec<&'s [u8]>,
+    /// Each block, and where it was first used if it has not been defined since.
+    blocks: HashMap<&'s [u8], (BlockId, Option<Position>)>,
+}
+
+/// `%name` or `%name#index`.
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'s> {
+    pub name: &'s [u8],
+    pub index: usize,
+    pub position: Position,
+}
+
+impl Scopes<'_> {
+    pub fn enter(&mut self) {
+        self.regions.push(Region::default());
+    }
+
+    pub fn leave(&mut self) -> Result<()> {
+        let region = self.regions.pop().unwrap_or_default();
+        if region.values.len() == self.values.len() {
+            self.values.clear();
+        } else {
+            region.values.iter().for_each(|name| _ = self.values.remove(name));
+        }
+        first_undefined(
+            "block",
+            region.blocks.iter().filter_map(|(&name, &(_, used))| Some((used?, name))),
+        )
+    }
+
+    /// Fails if a value that was first used at or after `start` is still undefined.
+    pub fn check_resolved(&self, start: Position) -> Result<()> {
+        let uses = self.pending.iter().map(|(&(name, _), &(_, position))| (position, name));
+        first_undefined("value", uses.filter(|&(position, _)| position >= start))
+    }
+}
+
+fn first_undefined<'s>(noun: &str, uses: impl Iterator<Item = (Position, &'s [u8])>) -> Result<()> {
+    let error = |(position, name)| {
+        Diagnostic::new(position, format!("the {noun} `{}` is not defined", lossy(name)))
+    };
+    uses.min().map(error).map_or(Ok(()), Err)
+}
+
+impl<'s> Parser<'s> {
+    #[inline]
+    pub(super) fn reference(&mut self) -> Result<Reference<'s>> {
+        let position = self.position();
+        let name = self.token("a value such as `%0`", tokens::prefixed('%'))?;
+        let has_index = matches!(self.rest, [b'#', b'0'..=b'9', ..]) && self.eat("#");
+        let index = if has_index { self.token("a result number", tokens::natural)? } else { 0 };
+        Ok(Reference { name, index, position })
+    }
+
+    /// The value, if it is defined already.
+    pub(super) fn look_up(&self, reference: Reference<'s>) -> Result<Option<ValueId>> {
+        let Some(&(first, count)) = self.scopes.values.get(reference.name) else { return Ok(None) };
+        if reference.index >= count as usize {
+            let (name, values) = (lossy(reference.name), counted(count as usize, "value"));
+            let message =
+                format!("`{name}` stands for {values}, so it has no #{}", reference.index);
+            return Err(Diagnostic::new(reference.position, message));
+        }
+        Ok(Some(ValueId::new(first.index() + reference.index)))
+    }
+
+    pub(super) fn resolve(&mut self, reference: Reference<'s>, ty: Type) -> Result<ValueId> {
+        let Reference { name, index, position } = reference;
+        let value = self.look_up(reference)?.unwrap_or_else(|| {
+            let stand_in = || (self.graph.create_value(ty, Definition::Pending), position);
+            self.scopes.pending.entry((name, index)).or_insert_with(stand_in).0
+        });
+        check_type(name, position, self.graph.type_of(value), ty).map(|()| value)
+    }
+
+    /// Names `count` values with consecutive ids.
+    pub(super) fn define(
+        &mut self,
+        name: &'s [u8],
+        position: Position,
+        first: ValueId,
+        count: usize,
+    ) -> Result<()> {
+        if self.scopes.values.insert(name, (first, count as u32)).is_some() {
+            return Err(Diagnostic::new(
+                position,
+                format!("the value `{}` is defined twice", lossy(name)),
+            ));
+        }
+        self.region().values.push(name);
+        for index in 0..if self.scopes.pending.is_empty() { 0 } else { count } {
+            if let Some((stand_in, used)) = self.scopes.pending.remove(&(name, index)) {
+                let value = ValueId::new(first.index() + index);
+                check_type(name, used, self.graph.type_of(value), self.graph.type_of(stand_in))?;
+                self.graph.replace_uses(stand_in, value);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn successor(&mut self) -> Result<BlockId> {
+        let position = self.position();
+        let name = self.token("a block such as `^bb1`", tokens::prefixed('^'))?;
+        let known = self.region().blocks.get(name).copied();
+        let entry = known.unwrap_or_else(|| (self.graph.create_block(), Some(position)));
+        self.region().blocks.insert(name, entry);
+        Ok(entry.0)
+    }
+
+    /// Reads a label that starts a block.
+    pub(super) fn label(&mut self) -> Result<BlockId> {
+        let (position, block) = (self.position(), self.successor()?);
+        let name = self.text_since(position);
+        match self.region().blocks.insert(name, (block, None)) {
+            Some((_, None)) => Err(Diagnostic::new(
+                position,
+                format!("the block `{}` is defined twice", lossy(name)),
+            )),
+            _ => Ok(block),
+        }
+    }
+
+    fn region(&mut self) -> &mut Region<'s> {
+        self.scopes.regions.last_mut().expect("the file itself is a scope")
+    }
+}
+
+fn check_type(name: &[u8], used: Position, defined: Type, expected: Type) -> Result<()> {
+    if defined == expected {
+        return Ok(());
+    }
+    Err(Diagnostic::new(
+        used,
+        format!("`{}` has the type {defined}, but is used here as {expected}", lossy(name)),
+    ))
+}

@@ -1,0 +1,100 @@
+//! The last step of reading, once the release is known.
+
+use super::super::detect::Marker;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{Form, Markers, Module, Param, Presence, Release, Releases, lookup};
+use crate::ir::{Attr, Elements, Name, OpId};
+use crate::tensor::{ElementType, Tensor};
+
+/// A module whose release is not decided yet.
+pub struct Parsed {
+    pub module: Module,
+    pub spellings: Vec<Spelling>,
+    pub data_markers: Vec<Marker>,
+    /// Whether `i1` data was read as bits where LLVM 24 would mean a byte.
+    pub guessed_at_bools: bool,
+}
+
+/// How a TOSA op was written.
+pub struct Spelling {
+    pub op: OpId,
+    pub name: Name,
+    pub is_custom: bool,
+    /// Those in which its name and syntax exist.
+    pub releases: Releases,
+}
+
+impl Parsed {
+    pub fn markers(&self, spelling: &Spelling) -> Markers {
+        let op = self.module.op(spelling.op);
+        if spelling.is_custom && op.def().form == Form::Variable {
+            // Its text is the same in all releases, though its attributes are not.
+            return Markers { possible: spelling.releases, likely: spelling.releases };
+        }
+        op.markers(spelling.releases)
+    }
+
+    pub fn settle(mut self, release: Release) -> Result<Module> {
+        self.module.release = release;
+        for op in self.module.op_ids().into_iter().chain([self.module.root]) {
+            self.module[op].kind.release = release;
+        }
+        for spelling in &self.spellings {
+            if !spelling.releases.contains(release) {
+                return Err(self.misspelling(spelling, release));
+            }
+            if spelling.is_custom && self.module.op(spelling.op).def().form == Form::Variable {
+                settle_variable(&mut self.module, spelling.op);
+            }
+            drop_defaults(&mut self.module, spelling.op);
+        }
+        Ok(self.module)
+    }
+
+    fn misspelling(&self, spelling: &Spelling, release: Release) -> Diagnostic {
+        let (op, name) = (self.module.op(spelling.op), spelling.name);
+        let is_named_so =
+            lookup(name.as_bytes()).is_some_and(|(_, releases)| releases.contains(release));
+        let message = match op.def() {
+            def if !def.releases.contains(release) => format!("LLVM {release} has no op {name}"),
+            _ if !is_named_so => format!("LLVM {release} calls {name} {}", op.name()),
+            def if !def.custom_in.contains(release) => {
+                format!("LLVM {release} has {name} only in generic form")
+            }
+            _ => format!("{name} is written as in {}, not as in LLVM {release}", spelling.releases),
+        };
+        Diagnostic::new(op.origin().position, message)
+    }
+}
+
+/// The custom form was read into `sym_name` and a whole tensor `type`.
+fn settle_variable(module: &mut Module, id: OpId) {
+    let op = module.op(id);
+    let slot = |param| op.def().slots(op.release()).find(|slot| slot.param == param);
+    let (name, shape, ty) = (slot(Param::SymName), slot(Param::VarShape), op.variable_type());
+    let attrs = &mut module[id].attrs;
+    if let (Some(slot), Some(symbol)) = (name, attrs.remove("sym_name")) {
+        attrs.set(slot.name, symbol);
+    }
+    if let (Some(slot), Some(ty)) = (shape, ty)
+        && let Some(dims) = ty.dims()
+    {
+        let sizes: Vec<i64> = dims.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect();
+        attrs.set(slot.name, Elements::dense(Tensor::from_ints(ElementType::Index, &sizes)).into());
+        attrs.set("type", Attr::Type(ty.element()));
+    }
+}
+
+/// So that two ops are equal whether or not they spell out a default.
+fn drop_defaults(module: &mut Module, id: OpId) {
+    let op = module.op(id);
+    for slot in op.def().slots(op.release()).filter(|slot| slot.presence == Presence::Defaulted) {
+        if module[id]
+            .attrs
+            .get(slot.name)
+            .is_some_and(|attr| slot.accepts(attr) && slot.is_default(attr))
+        {
+            module[id].attrs.remove(slot.name);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What starts with `!` or `#`: aliases, and the types and attributes of dialects.
+
+use nom::Parser as _;
+
+use super::cursor::lossy;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::dialect::{Keywords, QUANTIZATION_ATTRS, QuantizationAttr, shape_type};
+use crate::ir::{Attr, Text, Type, TypeKind};
+
+/// `!dialect.data` or `!dialect<data>`, which mean the same.
+struct DialectSymbol<'s> {
+    sigil: u8,
+    dialect: &'s [u8],
+    data: &'s [u8],
+    data_position: Position,
+}
+
+enum Symbol<'s> {
+    Alias(Attr),
+    Dialect(DialectSymbol<'s>),
+}
+
+impl<'s> Parser<'s> {
+    pub(super) fn dialect_type(&mut self) -> Result<Type> {
+        let symbol = match self.sigil_symbol(b'!')? {
+            Symbol::Alias(alias) => {
+                return Ok(alias.as_type().expect("an alias with `!` holds a type"));
+            }
+            Symbol::Dialect(symbol) => symbol,
+        };
+        match symbol.dialect {
+            b"quant" => self.reread(&symbol, Self::quantized),
+            b"tosa" if symbol.data.starts_with(b"shape") => self.reread(&symbol, |parser| {
+                parser.expect_word("shape")?;
+                parser
+                    .within("<>", |parser| parser.token("a number of sizes", tokens::natural))
+                    .map(shape_type)
+            }),
+            _ => Ok(Type::new(TypeKind::Opaque(self.opaque_text(&symbol)))),
+        }
+    }
+
+    pub(super) fn dialect_attr(&mut self) -> Result<Attr> {
+        let symbol = match self.sigil_symbol(b'#')? {
+            Symbol::Alias(alias) => return Ok(alias),
+            Symbol::Dialect(symbol) => symbol,
+        };
+        if symbol.dialect == b"tosa"
+            && let Ok((_, word)) = tokens::identifier(symbol.data)
+        {
+            let body = |parser: &mut Self| parser.advance(word.len());
+            if let Some(keywords) =
+                Keywords::ALL.into_iter().find(|keywords| keywords.name.as_bytes() == word)
+            {
+                return self.reread(&symbol, |parser| {
+                    body(parser);
+                    parser.within("<>", |parser| parser.case(keywords))
+                });
+            }
+            if let Some(info) =
+                QUANTIZATION_ATTRS.into_iter().find(|info| info.name.as_bytes() == word)
+            {
+                return self.reread(&symbol, |parser| {
+                    body(parser);
+                    parser.zero_points(info)
+                });
+            }
+        }
+        Ok(Attr::Opaque(self.opaque_text(&symbol), self.optional_type()?))
+    }
+
+    /// `<input_zp = 1, weight_zp = 2>`, in any order.
+    fn zero_points(&mut self, info: &QuantizationAttr) -> Result<Attr> {
+        let position = self.position();
+        let given: Vec<_> = self.list("<>", |parser| {
+            let field = parser.token("a field name", tokens::identifier)?;
+            parser.expect("=")?;
+            Ok((field, parser.token("a zero point", tokens::integer)?))
+        })?;
+        let find = |field: &&str| Some(given.iter().find(|entry| entry.0 == field.as_bytes())?.1);
+        match info.fields.iter().map(find).collect::<Option<Vec<_>>>() {
+            Some(values) if values.len() == given.len() => Ok(info.attr(&values)),
+            _ => Err(Diagnostic::new(
+                position,
+                format!("#tosa.{} has the fields {}", info.name, info.fields.join(" and ")),
+            )),
+        }
+    }
+
+    fn sigil_symbol(&mut self, sigil: u8) -> Result<Symbol<'s>> {
+        let start = self.position();
+        let token = (tokens::prefixed(sigil.into()), nom::combinator::opt(tokens::balanced));
+        let (name, body) = self.token("a dialect's type or attribute", token)?;
+        let whole = self.text_since(start);
+        let (dialect, data) = match (memchr::memchr(b'.', name), body) {
+            (Some(dot), _) => (1..dot, dot + 1..whole.len()),
+            (None, Some(_)) => (1..name.len(), name.len() + 1..whole.len() - 1),
+            (None, None) => return self.alias(name, start).map(Symbol::Alias),
+        };
+        Ok(Symbol::Dialect(DialectSymbol {
+            sigil,
+            dialect: &whole[dialect],
+            data_position: start + data.start,
+            data: &whole[data],
+        }))
+    }
+
+    pub(super) fn alias(&mut self, name: &[u8], position: Position) -> Result<Attr> {
+        let undefined =
+            || Diagnostic::new(position, format!("the alias `{}` is not defined", lossy(name)));
+        let (value, extent) = self.aliases.get(name).cloned().ok_or_else(undefined)?;
+        self.grow(position, extent).map(|()| value)
+    }
+
+    /// Goes back to read the data of a dialect that we know.
+    fn reread<T>(
+        &mut self,
+        symbol: &DialectSymbol,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let end = self.token_end;
+        self.seek(symbol.data_position);
+        let value = read(self)?;
+        if self.position() < symbol.data_position + symbol.data.len() {
+            return Err(self.expected("`>`"));
+        }
+        self.seek(end);
+        Ok(value)
+    }
+
+    /// The symbol as MLIR prints it. Aliases in it are expanded, since their definitions are not printed.
+    fn opaque_text(&mut self, symbol: &DialectSymbol) -> Text {
+        let is_plain = |c: &u8| c.is_ascii_alphanumeric() || matches!(c, b'.' | b'_');
+        let tail = &symbol.data[symbol.data.iter().take_while(|c| is_plain(c)).count()..];
+        let is_dotted = symbol.data.first().is_some_and(u8::is_ascii_alphabetic)
+            && (tail.is_empty() || tokens::balanced(tail).is_ok_and(|(rest, _)| rest.is_empty()));
+        let mut text =
+            [&[symbol.sigil], symbol.dialect, if is_dotted { b"." } else { b"<" }].concat();
+
+        let mut rest = symbol.data;
+        while let [next, after @ ..] = rest {
+            rest = if let Ok((after, name)) =
+                tokens::prefixed('#').or(tokens::prefixed('!')).parse(rest)
+                && !after.starts_with(b"<")
+                && let Some((value, extent)) = self.aliases.get(name)
+            {
+                self.extent.nodes = self.extent.nodes.saturating_add(extent.nodes);
+                text.extend(value.to_text());
+                after
+            } else if let Ok((after, string)) =
+                nom::combinator::recognize(tokens::string).parse(rest)
+            {
+                text.extend(string);
+                after
+            } else {
+                text.extend((*next != b'\r').then_some(next));
+                after
+            };
+        }
+        text.extend((!is_dotted).then_some(b'>'));
+        text.into()
+    }
+}

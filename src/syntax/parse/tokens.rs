@@ -1,0 +1,141 @@
+//! The lexical grammar, as nom parsers over bytes. None of them skips white space.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{char, digit0, digit1, hex_digit1, one_of, usize};
+use nom::combinator::{cut, map, map_opt, opt, recognize, value, verify};
+use nom::multi::{fold_many0, many0};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+
+use crate::ir::Dim;
+use crate::ir::text::{continues_identifier, starts_identifier};
+use crate::tensor::ElementType;
+
+pub type Token<'s, T = &'s [u8]> = IResult<&'s [u8], T>;
+
+#[inline]
+pub fn identifier(input: &[u8]) -> Token<'_> {
+    verify(take_while1(continues_identifier), |word: &[u8]| starts_identifier(word[0])).parse(input)
+}
+
+/// The name after `%`, `^`, `#` or `!`.
+#[inline]
+pub fn suffix(input: &[u8]) -> Token<'_> {
+    take_while1(|c| continues_identifier(c) || c == b'-').parse(input)
+}
+
+pub fn prefixed<'s>(
+    sigil: char,
+) -> impl Parser<&'s [u8], Output = &'s [u8], Error = nom::error::Error<&'s [u8]>> {
+    recognize((char(sigil), suffix))
+}
+
+#[derive(Clone, Copy)]
+pub enum Number<'s> {
+    Decimal(&'s [u8]),
+    /// The digits after `0x`.
+    Hex(&'s [u8]),
+    /// Has a `.`, without which `1e3` is no float.
+    Float(&'s [u8]),
+}
+
+/// A number without its sign.
+#[inline]
+pub fn number(input: &[u8]) -> Token<'_, Number<'_>> {
+    let exponent = (one_of("eE"), opt(one_of("+-")), digit1);
+    alt((
+        map(recognize((digit1, char('.'), digit0, opt(exponent))), Number::Float),
+        map(preceded(tag("0x"), hex_digit1), Number::Hex),
+        map(digit1, Number::Decimal),
+    ))
+    .parse(input)
+}
+
+pub fn natural(input: &[u8]) -> Token<'_, usize> {
+    verify(usize, |&value| i64::try_from(value).is_ok()).parse(input)
+}
+
+pub fn integer(input: &[u8]) -> Token<'_, i64> {
+    nom::character::complete::i64(input)
+}
+
+/// A string, with its escapes resolved. A bad one is a failure at the offending byte.
+pub fn string(input: &[u8]) -> Token<'_, Vec<u8>> {
+    enum Part<'s> {
+        Plain(&'s [u8]),
+        Byte(u8),
+    }
+    let hex_pair = take_while_m_n(2, 2, |c: u8| c.is_ascii_hexdigit());
+    let escape = alt((
+        map_opt(hex_pair, |pair| const_hex::decode_to_array(pair).ok().map(|[byte]| byte)),
+        value(b'\n', char('n')),
+        value(b'\t', char('t')),
+        map(one_of("\"\\"), |c| c as u8),
+    ));
+    let part = alt((
+        map(take_till1(|c| matches!(c, b'"' | b'\\' | b'\n')), Part::Plain),
+        map(preceded(char('\\'), cut(escape)), Part::Byte),
+    ));
+    let contents = fold_many0(part, Vec::new, |mut text, part| {
+        match part {
+            Part::Plain(plain) => text.extend_from_slice(plain),
+            Part::Byte(byte) => text.push(byte),
+        }
+        text
+    });
+    delimited(char('"'), contents, cut(char('"'))).parse(input)
+}
+
+/// A quoted op name, which needs no escapes.
+pub fn quoted_name(input: &[u8]) -> Token<'_> {
+    delimited(char('"'), take_till1(|c| matches!(c, b'"' | b'\\' | b'\n')), char('"')).parse(input)
+}
+
+/// `i32`, `si8`, `ui16`: what makes the type, and its width, which may be any.
+pub fn integer_type(input: &[u8]) -> Token<'_, (fn(u8) -> ElementType, usize)> {
+    let sign = alt((
+        value(ElementType::Signless as fn(u8) -> ElementType, tag("i")),
+        value(ElementType::Signed as fn(u8) -> ElementType, tag("si")),
+        value(ElementType::Unsigned as fn(u8) -> ElementType, tag("ui")),
+    ));
+    (sign, natural).parse(input)
+}
+
+/// The sizes before an element type, as in `2x?x[4]x`, each with whether it is scalable.
+/// `None` stands for `*x`.
+pub fn dimensions(input: &[u8]) -> Token<'_, Option<Vec<(Dim, bool)>>> {
+    let blank = || take_while(|c: u8| c.is_ascii_whitespace());
+    let times = || (blank(), char('x'), blank());
+    let size = alt((
+        map(natural, |size| (Some(size), false)),
+        value((None, false), char('?')),
+        map(delimited(char('['), natural, char(']')), |size| (Some(size), true)),
+    ));
+    alt((value(None, (char('*'), times())), map(many0(terminated(size, times())), Some)))
+        .parse(input)
+}
+
+/// `<…>` with all brackets in it balanced, as other dialects' types and attributes have.
+pub fn balanced(input: &[u8]) -> Token<'_> {
+    let (mut rest, _) = char('<').parse(input)?;
+    let mut closers = vec![b'>'];
+    while let Some(&closer) = closers.last() {
+        let step = match rest {
+            [b'"', ..] => rest.len() - string(rest)?.0.len(),
+            [b'-', b'>', ..] => 2,
+            [open @ (b'<' | b'(' | b'[' | b'{'), ..] => {
+                closers.push(if *open == b'(' { b')' } else { open + 2 });
+                1
+            }
+            [b'>' | b')' | b']' | b'}', ..] | [] => {
+                cut(char(closer.into())).parse(rest)?;
+                closers.pop();
+                1
+            }
+            _ => 1,
+        };
+        rest = &rest[step..];
+    }
+    Ok((rest, &input[..input.len() - rest.len()]))
+}

@@ -1,0 +1,135 @@
+//! The builtin types.
+
+use super::ops::Few;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::shape::MAX_RANK;
+use crate::ir::{Attr, Type, TypeKind};
+use crate::tensor::ElementType;
+
+/// Floats that no TOSA model holds. Their values pass through as text.
+pub(super) const OPAQUE_FLOATS: &[&str] =
+    &["f80", "f128", "tf32", "f8E3M4", "f8E4M3", "f8E4M3B11FNUZ", "f8E4M3FNUZ", "f8E5M2FNUZ"];
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<Type> {
+        let near = &self.rest[..self.rest.len().min(64)];
+        let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
+        if let Some(&ty) = self.known_types.get(text) {
+            self.advance(text.len());
+            return Ok(ty);
+        }
+        let start = self.position();
+        let ty = self.nested(Self::new_type)?;
+        if self.token_end == start + text.len() && ty.signature().is_none() {
+            self.known_types.insert(text, ty);
+        }
+        Ok(ty)
+    }
+
+    /// `(types) -> types`, or an alias for that.
+    pub(super) fn signature(&mut self) -> Result<(Few<Type>, Few<Type>)> {
+        if self.peek() == Some(b'!') {
+            let (position, ty) = (self.position(), self.ty()?);
+            let wrong =
+                || Diagnostic::new(position, format!("expected a function type, found {ty}"));
+            return ty
+                .signature()
+                .map(|(inputs, results)| (inputs.into(), results.into()))
+                .ok_or_else(wrong);
+        }
+        let inputs = self.list("()", Self::ty)?;
+        self.expect("->")?;
+        Ok((inputs, self.result_types()?))
+    }
+
+    pub(super) fn result_types(&mut self) -> Result<Few<Type>> {
+        if self.peek() == Some(b'(') {
+            self.list("()", Self::ty)
+        } else {
+            Ok([self.ty()?][..].into())
+        }
+    }
+
+    fn new_type(&mut self) -> Result<Type> {
+        match self.peek() {
+            Some(b'!') => return self.dialect_type(),
+            Some(b'(') => {
+                let (inputs, results) = self.signature()?;
+                return Ok(Type::function(inputs.into_vec(), results.into_vec()));
+            }
+            _ => {}
+        }
+        let word = str::from_utf8(self.peek_word()).unwrap_or_default();
+        if let Some(ty) = scalar_type(word) {
+            self.advance(word.len());
+            return Ok(ty);
+        }
+        if !matches!(word, "tuple" | "complex" | "tensor" | "memref" | "vector") {
+            return Err(self.expected("a type"));
+        }
+        self.advance(word.len());
+        Ok(Type::new(match word {
+            "tuple" => TypeKind::Tuple(self.list("<>", Self::ty)?),
+            "complex" => TypeKind::Complex(self.within("<>", Self::ty)?),
+            _ => self.within("<>", |parser| parser.container(word))?,
+        }))
+    }
+
+    fn container(&mut self, word: &str) -> Result<TypeKind> {
+        let position = self.position();
+        let fail = |message: String| Err(Diagnostic::new(position, message));
+        let sizes = self.token("dimensions", tokens::dimensions)?;
+        if self.peek().is_some_and(|next| next.is_ascii_digit() || next == b'-') {
+            return Err(self.expected("a size from 0 to 2^63 - 1 and then `x`"));
+        }
+        let (dims, scalable): (Option<Vec<_>>, Option<Vec<_>>) =
+            sizes.map(|sizes| sizes.into_iter().unzip()).unzip();
+        if dims.as_ref().is_some_and(|dims| dims.len() > MAX_RANK) {
+            return fail(format!("the rank is higher than the limit of {MAX_RANK}"));
+        }
+        let (element, mut attrs) = (self.ty()?, Vec::new());
+        if element.is_tensor() || element.signature().is_some() {
+            return fail(format!("{element} cannot be the element of a {word}"));
+        }
+        while self.eat(",") {
+            attrs.push(self.attr()?);
+        }
+        let scalable = scalable.unwrap_or_default();
+        match (word, dims) {
+            ("vector", Some(dims)) if attrs.is_empty() && !dims.contains(&None) => {
+                Ok(TypeKind::Vector { dims, scalable, element })
+            }
+            ("tensor", dims)
+                if !scalable.contains(&true) && attrs.len() <= usize::from(dims.is_some()) =>
+            {
+                Ok(TypeKind::Tensor { dims, element, encoding: attrs.pop() })
+            }
+            ("memref", dims) if !scalable.contains(&true) && attrs.len() <= 2 => {
+                attrs.retain(|attr| !is_default_placement(attr));
+                Ok(TypeKind::MemRef { dims, element, attrs })
+            }
+            _ => fail(format!("a {word} cannot have these dimensions or attributes")),
+        }
+    }
+}
+
+/// The identity layout and memory space 0, which a memref does not spell out.
+fn is_default_placement(attr: &Attr) -> bool {
+    match attr {
+        Attr::Affine(map) => map.is_identity(),
+        Attr::Number(space) => space.as_int() == Some(0),
+        _ => false,
+    }
+}
+
+fn scalar_type(word: &str) -> Option<Type> {
+    match tokens::integer_type(word.as_bytes()) {
+        Ok((b"", (make, bits @ 1..=64))) => Some(make(bits as u8).into()),
+        Ok((b"", _)) => Some(Type::opaque(word)),
+        _ if word == "index" => Some(ElementType::Index.into()),
+        _ if word == "none" || OPAQUE_FLOATS.contains(&word) => Some(Type::opaque(word)),
+        _ => word.parse().ok().map(|format| ElementType::Float(format).into()),
+    }
+}

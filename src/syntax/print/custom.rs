@@ -1,0 +1,199 @@
+//! The custom forms of TOSA's ops.
+
+use std::io::{self, Write};
+
+use super::Printer;
+use super::ops::Implied;
+use crate::dialect::{
+    AttrKind, Form, Keywords, Op, OpKind, Param, Place, Presence, Release, Value,
+};
+use crate::ir::{Attr, Type};
+use crate::tensor::ElementType;
+
+impl<'a> Printer<'a, '_> {
+    pub(super) fn has_custom_form(&self, op: Op) -> bool {
+        op.def().custom_in.contains(op.release())
+            && (op.kind() != OpKind::CondIf || op.release() >= Release::Llvm22 || fits_old_if(op))
+    }
+
+    pub(super) fn custom_form(&mut self, op: Op<'a>) -> io::Result<()> {
+        // Directly inside a function or a module, that op's dialect goes without saying.
+        let implied = match op.parent().map(Op::kind) {
+            Some(OpKind::Function) => "func.",
+            Some(OpKind::Module) | None => "builtin.",
+            _ => "",
+        };
+        self.out.put(op.name().strip_prefix(implied).unwrap_or(op.name()))?;
+        match op.def().form {
+            Form::Functional => self.functional(op),
+            Form::Module => self.module(op),
+            Form::Function => self.function(op),
+            Form::Return => self.terminator(op),
+            Form::Yield => self.typed_operands(op),
+            Form::Call => self.call(op),
+            Form::Constant => self.constant(op),
+            Form::Cast => self.cast(op),
+            Form::If => self.cond_if(op),
+            Form::While => self.while_loop(op),
+            Form::Variable => self.variable(op),
+            Form::VariableRead | Form::VariableWrite => self.variable_access(op),
+        }
+    }
+
+    fn functional(&mut self, op: Op<'a>) -> io::Result<()> {
+        let (def, release) = (op.def(), op.release());
+        self.out.put(" ")?;
+        self.values(op.operands())?;
+        let is_default =
+            |name, attr| def.attr_slot(release, name).is_some_and(|slot| slot.is_default(attr));
+        let entries = op.attrs().iter().filter(|&(name, attr)| !is_default(name, attr));
+        if release >= Release::Llvm24 {
+            self.clauses(op)?;
+            self.attrs(" ", op.extra_attrs())?;
+        } else if release == Release::Llvm22
+            && !op.attrs().is_empty()
+            && def.slots(release).any(|slot| slot.keywords().is_some())
+        {
+            self.entries_with_bare_cases(op, entries.collect())?;
+        } else {
+            self.attrs(" ", entries)?;
+        }
+        self.signature(op)
+    }
+
+    /// LLVM 22 has a printer of its own for ops with an enumeration. It also spells out `unit`.
+    fn entries_with_bare_cases(
+        &mut self,
+        op: Op,
+        entries: super::Few<(&str, &Attr)>,
+    ) -> io::Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        self.out.put(" {")?;
+        self.out.list(entries, |out, (name, attr)| {
+            out.name(name.as_bytes())?;
+            out.put(" = ")?;
+            let keywords = op.def().attr_slot(op.release(), name).and_then(|slot| slot.keywords());
+            match keywords.and_then(|keywords: &Keywords| keywords.read(attr)) {
+                Some(case) => out.put(case),
+                None => out.attr(attr),
+            }
+        })?;
+        self.out.put("}")
+    }
+
+    /// LLVM 24's `axis(1)`, `perms([1, 0])` and `nan_mode<IGNORE>`.
+    fn clauses(&mut self, op: Op) -> io::Result<()> {
+        for slot in op.def().slots(op.release()) {
+            let Place::Attribute(kind) = slot.place else { continue };
+            let attr = op.attrs().get(slot.name);
+            if attr.is_some() || slot.presence == Presence::Optional {
+                self.out.put(" ")?;
+            }
+            let Some(attr) = attr else { continue };
+            if let Some(case) = slot.keywords().and_then(|keywords| keywords.read(attr)) {
+                write!(self.out, "{}<{case}>", slot.name)?;
+                continue;
+            }
+            write!(self.out, "{}(", slot.name)?;
+            match (kind, attr) {
+                (AttrKind::Number(_), Attr::Number(number)) => self.out.scalar(*number)?,
+                (_, Attr::Array(array)) => {
+                    self.out.put("[")?;
+                    self.out.list(array.scalars(), |out, number| out.scalar(number))?;
+                    self.out.put("]")?;
+                }
+                _ => self.out.attr(attr)?,
+            }
+            self.out.put(")")?;
+        }
+        Ok(())
+    }
+
+    fn cond_if(&mut self, op: Op<'a>) -> io::Result<()> {
+        let (inputs, results) = (op.operands().skip(1), op.results().map(Value::ty));
+        self.out.put(" ")?;
+        self.values([op.input(0)])?;
+        let implied = if op.release() >= Release::Llvm22 {
+            self.assignments(op, inputs.clone())?;
+            self.out.put(" : ")?;
+            self.out.ty(op.input(0).ty())?;
+            if inputs.len() > 0 {
+                self.out.put(" (")?;
+                self.out.types(inputs.map(Value::ty))?;
+                self.out.put(")")?;
+            }
+            self.out.put(" -> ")?;
+            self.out.result_types(results)?;
+            Implied::Nothing
+        } else if results.len() > 0 {
+            self.out.put(" -> (")?;
+            self.out.types(results)?;
+            self.out.put(")")?;
+            Implied::Header
+        } else {
+            Implied::HeaderAndTerminator
+        };
+        self.nth_region(" ", op, 0, implied)?;
+        self.nth_region(" else ", op, 1, implied)?;
+        self.attrs_except(" ", op, &[])
+    }
+
+    fn while_loop(&mut self, op: Op<'a>) -> io::Result<()> {
+        self.assignments(op, op.operands())?;
+        self.signature(op)?;
+        self.nth_region(" ", op, 0, Implied::Header)?;
+        self.nth_region(" do ", op, 1, Implied::Nothing)?;
+        self.attrs_except(" attributes ", op, &[])
+    }
+
+    /// ` (%argument = %value, …)` for the first region, unless there are none.
+    fn assignments(
+        &mut self,
+        op: Op,
+        values: impl ExactSizeIterator<Item = Value<'a>>,
+    ) -> io::Result<()> {
+        if values.len() == 0 {
+            return Ok(());
+        }
+        let arguments = op.body(0).map_or(&[][..], |body| self.module.arguments(body));
+        self.out.put(" (")?;
+        self.out.list(arguments.iter().zip(values), |out, (&argument, value)| {
+            self.names.write(argument, out)?;
+            out.put(" = ")?;
+            self.names.write(value.id, out)
+        })?;
+        self.out.put(")")
+    }
+
+    fn variable(&mut self, op: Op) -> io::Result<()> {
+        self.symbol(op)?;
+        self.attrs(" ", op.extra_attrs())?;
+        let value = op.attr(Param::InitialValue);
+        if let Some(ty) =
+            op.variable_type().filter(|&ty| value.and_then(Attr::value_type) != Some(ty))
+        {
+            self.out.put(" : ")?;
+            self.out.ty(ty)?;
+        }
+        value.map_or(Ok(()), |value| self.out.put(" = ").and_then(|()| self.out.attr(value)))
+    }
+
+    fn variable_access(&mut self, op: Op<'a>) -> io::Result<()> {
+        self.symbol(op)?;
+        self.attrs(" ", op.extra_attrs())?;
+        self.out.put(if op.operands().len() > 0 { ", " } else { "" })?;
+        self.values(op.operands())?;
+        self.out.put(" : ")?;
+        self.out.types(op.operands().chain(op.results()).map(Value::ty))
+    }
+}
+
+/// Before LLVM 22, the custom form has no room for inputs or for the condition's type.
+/// `mlir-opt` uses it regardless, and prints text that it cannot read back.
+fn fits_old_if(op: Op) -> bool {
+    op.operands().len() == 1
+        && op.input(0).ty() == Type::static_tensor(&[], ElementType::I1)
+        && op.module.blocks_in(op.id).all(|block| op.module.arguments(block).is_empty())
+}

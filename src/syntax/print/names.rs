@@ -1,0 +1,164 @@
+//! The names of values, as MLIR hands them out.
+
+use std::io;
+
+use cranelift_entity::SecondaryMap;
+use foldhash::HashSet;
+
+use crate::dialect::{Module, Op, OpKind, Param, Release};
+use crate::ir::text::Writer;
+use crate::ir::{Attr, BlockId, RegionId, ValueId};
+use crate::tensor::ElementType;
+
+#[derive(Default)]
+pub struct Names {
+    of: SecondaryMap<ValueId, Name>,
+    words: Vec<String>,
+    blocks: SecondaryMap<BlockId, usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Name {
+    #[default]
+    Unknown,
+    Argument(u32),
+    Number(u32),
+    /// One of several results that share a number.
+    Member(u32, u32),
+    Word(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    /// The suffix that tells `%cst_0` from `%cst`.
+    conflict: u32,
+}
+
+struct Assigner<'m> {
+    module: &'m Module,
+    is_generic: bool,
+    names: Names,
+    next: Counters,
+    /// The words in use in the region being named and in those around it.
+    taken: HashSet<String>,
+}
+
+impl Names {
+    pub fn assign(module: &Module, is_generic: bool) -> Self {
+        let (names, next, taken) = Default::default();
+        let mut assigner = Assigner { module, is_generic, names, next, taken };
+        module[module.root].regions().iter().for_each(|&region| assigner.region(region));
+        assigner.names
+    }
+
+    #[inline]
+    pub fn write(&self, value: ValueId, out: &mut Writer) -> io::Result<()> {
+        out.put("%")?;
+        match self.of[value] {
+            Name::Unknown => out.put("unknown"),
+            Name::Argument(number) => out.put("arg").and_then(|()| out.integer(number)),
+            Name::Number(number) => out.integer(number),
+            Name::Member(number, index) => out.put(format!("{number}#{index}")),
+            Name::Word(word) => out.put(&self.words[word as usize]),
+        }
+    }
+
+    /// The number after `^bb`.
+    pub fn block(&self, block: BlockId) -> usize {
+        self.blocks[block]
+    }
+
+    /// `%0 = `, `%0:2 = ` or `%real, %imag = `.
+    pub fn write_results(&self, op: Op, out: &mut Writer) -> io::Result<()> {
+        match op.results().next().map(|first| self.of[first.id]) {
+            None => return Ok(()),
+            Some(Name::Member(number, _)) => {
+                out.put(format!("%{number}:{}", op.results().len()))?
+            }
+            Some(_) => out.list(op.results(), |out, result| self.write(result.id, out))?,
+        }
+        out.put(" = ")
+    }
+}
+
+impl Assigner<'_> {
+    /// A region's own values are named first, and those nested in it continue from there.
+    fn region(&mut self, region: RegionId) {
+        let (module, before, first_word) = (self.module, self.next, self.names.words.len());
+        let mut nested = Vec::new();
+        for (index, &block) in module.blocks(region).iter().enumerate() {
+            self.names.blocks[block] = index;
+            for &argument in module.arguments(block) {
+                self.names.of[argument] = match index {
+                    0 => Name::Argument(take(&mut self.next.argument)),
+                    _ => Name::Number(take(&mut self.next.value)),
+                };
+            }
+            for op in module.ops_in(block) {
+                self.results(module.op(op));
+                nested.extend(module[op].regions());
+            }
+        }
+        let words = first_word..self.names.words.len();
+        nested.into_iter().rev().for_each(|&region| self.region(region));
+
+        // Sibling regions reuse names, except in the generic form from LLVM 19 on.
+        if !self.is_generic || module.release == Release::Llvm17 {
+            self.next = before;
+        }
+        self.names.words[words].iter().for_each(|word| _ = self.taken.remove(word));
+    }
+
+    fn results(&mut self, op: Op) {
+        let count = op.results().len();
+        if !self.is_generic
+            && (op.kind() == OpKind::ArithConstant || !op.def().result_names.is_empty())
+        {
+            for (index, result) in op.results().enumerate() {
+                let word = op
+                    .def()
+                    .result_names
+                    .get(index)
+                    .map_or_else(|| constant_word(op), ToString::to_string);
+                self.names.of[result.id] = self.word(word);
+            }
+        } else if count > 0 {
+            let number = take(&mut self.next.value);
+            for (index, result) in op.results().enumerate() {
+                self.names.of[result.id] = if count == 1 {
+                    Name::Number(number)
+                } else {
+                    Name::Member(number, index as u32)
+                };
+            }
+        }
+    }
+
+    fn word(&mut self, stem: String) -> Name {
+        let mut word = stem.clone();
+        while !self.taken.insert(word.clone()) {
+            word = format!("{stem}_{}", take(&mut self.next.conflict));
+        }
+        self.names.words.push(word);
+        Name::Word(self.names.words.len() as u32 - 1)
+    }
+}
+
+fn take(counter: &mut u32) -> u32 {
+    std::mem::replace(counter, *counter + 1)
+}
+
+/// `%true`, `%c1`, `%c1_i32` or `%cst`.
+fn constant_word(op: Op) -> String {
+    match op.attr(Param::Values) {
+        Some(Attr::Number(value)) => match value.ty() {
+            ElementType::Float(_) => "cst".into(),
+            ElementType::I1 => value.to_string(),
+            ElementType::Index => format!("c{value}"),
+            ty => format!("c{value}_{ty}"),
+        },
+        _ => "cst".into(),
+    }
+}

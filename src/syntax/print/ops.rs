@@ -1,0 +1,214 @@
+//! Ops in generic form, regions and blocks, and what the custom forms share with them.
+
+use std::io::{self, Write};
+
+use foldhash::HashMap;
+
+use super::Printer;
+use crate::dialect::{Op, OpKind, Presence, Value};
+use crate::ir::{Attr, BlockId, Location, LocationKind, Name, Origin, RegionId, ValueId};
+
+/// What a custom form leaves out of a region.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Implied {
+    Nothing,
+    /// The first block's label and arguments.
+    Header,
+    HeaderAndTerminator,
+}
+
+impl<'a> Printer<'a, '_> {
+    pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {
+        let location = self.options.locations.then(|| self.location(op.origin()));
+        location.map_or(Ok(()), |location| self.out.announce_location(location))?;
+        self.names.write_results(op, self.out)?;
+        if !self.options.generic && self.has_custom_form(op) {
+            self.custom_form(op)?
+        } else {
+            self.generic_form(op)?
+        }
+        if let Some(location) = location.filter(|_| !self.out.is_rehearsing()) {
+            self.out.put(" loc(")?;
+            self.out.location(location)?;
+            self.out.put(")")?;
+        }
+        Ok(())
+    }
+
+    fn generic_form(&mut self, op: Op<'a>) -> io::Result<()> {
+        let data = &self.module[op.id];
+        self.out.quoted(op.name().as_bytes())?;
+        self.out.put("(")?;
+        self.values(op.operands())?;
+        self.out.put(")")?;
+        if !data.successors().is_empty() {
+            self.out.put("[")?;
+            self.out.list(data.successors(), |out, &block| {
+                write!(out, "^bb{}", self.names.block(block))
+            })?;
+            self.out.put("]")?;
+        }
+        self.properties(op)?;
+        if let [first, others @ ..] = data.regions() {
+            self.out.put(" (")?;
+            self.region(*first, Implied::Nothing)?;
+            for &region in others {
+                self.out.put(", ")?;
+                self.region(region, Implied::Nothing)?;
+            }
+            self.out.put(")")?;
+        }
+        self.attrs(" ", op.extra_attrs())?;
+        self.signature(op)
+    }
+
+    fn properties(&mut self, op: Op) -> io::Result<()> {
+        if let Some(properties) =
+            self.module[op.id].extras().and_then(|extras| extras.properties.as_ref())
+        {
+            self.out.put(" <")?;
+            self.out.attr(properties)?;
+            return self.out.put(">");
+        }
+        let default = op.def().slots(op.release()).find_map(|slot| {
+            let is_implied =
+                slot.presence == Presence::Defaulted && op.attrs().get(slot.name).is_none();
+            let keywords = slot.keywords().filter(|_| is_implied)?;
+            Some((slot.name, keywords.attr(keywords.cases[0], op.release())))
+        });
+        let own =
+            op.attrs().iter().filter(|(name, _)| op.def().attr_slot(op.release(), name).is_some());
+        let mut entries: super::Few<_> = own.collect();
+        entries.extend(default.iter().map(|(name, attr)| (*name, attr)));
+        entries.sort_by_key(|&(name, _)| name);
+        if !entries.is_empty() {
+            self.attrs(" <", entries.into_iter())?;
+            self.out.put(">")?;
+        }
+        Ok(())
+    }
+
+    /// Writes `prefix` and a dictionary, unless that would be empty.
+    pub(super) fn attrs<'e>(
+        &mut self,
+        prefix: &str,
+        entries: impl Iterator<Item = (Name, &'e Attr)>,
+    ) -> io::Result<()> {
+        let mut entries = entries.peekable();
+        if entries.peek().is_none() {
+            return Ok(());
+        }
+        self.out.put(prefix)?;
+        self.out.dictionary(entries)
+    }
+
+    /// Like [`Self::attrs`], for those of `op` that its form has not shown in another way.
+    pub(super) fn attrs_except(&mut self, prefix: &str, op: Op, shown: &[&str]) -> io::Result<()> {
+        self.attrs(prefix, op.attrs().iter().filter(|(name, _)| !shown.contains(name)))
+    }
+
+    pub(super) fn values(&mut self, values: impl IntoIterator<Item = Value<'a>>) -> io::Result<()> {
+        self.out.list(values, |out, value| self.names.write(value.id, out))
+    }
+
+    /// ` : (operand types) -> result types`.
+    pub(super) fn signature(&mut self, op: Op) -> io::Result<()> {
+        self.out.put(" : ")?;
+        self.out.signature(op.operands().map(Value::ty), op.results().map(Value::ty))
+    }
+
+    pub(super) fn region(&mut self, region: RegionId, implied: Implied) -> io::Result<()> {
+        let (module, blocks) = (self.module, self.module.blocks(region));
+        let mut predecessors = HashMap::<BlockId, Vec<usize>>::default();
+        for (index, &block) in blocks.iter().enumerate() {
+            for &next in module.last_op(block).map_or(&[][..], |last| module[last].successors()) {
+                predecessors.entry(next).or_default().push(index);
+            }
+        }
+        self.out.put("{\n")?;
+        for (index, &block) in blocks.iter().enumerate() {
+            let says_something =
+                !module.arguments(block).is_empty() || module.first_op(block).is_none();
+            if index > 0 || implied == Implied::Nothing && says_something {
+                self.block_header(
+                    block,
+                    index,
+                    predecessors.get(&block).map_or(&[], Vec::as_slice),
+                )?;
+            }
+            self.indent += 2;
+            for op in module.ops_in(block).map(|op| module.op(op)) {
+                if implied != Implied::HeaderAndTerminator || op.kind() != OpKind::Yield {
+                    self.start_line()?;
+                    self.op(op)?;
+                    self.out.put("\n")?;
+                }
+            }
+            self.indent -= 2;
+        }
+        self.start_line()?;
+        self.out.put("}")
+    }
+
+    fn block_header(
+        &mut self,
+        block: BlockId,
+        index: usize,
+        predecessors: &[usize],
+    ) -> io::Result<()> {
+        self.start_line()?;
+        write!(self.out, "^bb{index}")?;
+        let arguments = self.module.arguments(block);
+        for (position, &argument) in arguments.iter().enumerate() {
+            self.out.put(if position == 0 { "(" } else { ", " })?;
+            self.argument(argument, self.module.argument_origins(block)[position], None)?;
+        }
+        self.out.put(if arguments.is_empty() { ":" } else { "):" })?;
+        match predecessors.len() {
+            0 if index == 0 => {}
+            0 => self.out.put("  // no predecessors")?,
+            1 => self.out.put("  // pred: ")?,
+            count => write!(self.out, "  // {count} preds: ")?,
+        }
+        self.out.list(predecessors, |out, index| write!(out, "^bb{index}"))?;
+        self.out.put("\n")
+    }
+
+    /// `%name: type {attributes} loc(…)`. The location is spelled out, though it may have an alias.
+    pub(super) fn argument(
+        &mut self,
+        value: ValueId,
+        origin: Origin,
+        attrs: Option<&Attr>,
+    ) -> io::Result<()> {
+        self.names.write(value, self.out)?;
+        self.out.put(": ")?;
+        self.annotated_type(self.module.type_of(value), attrs)?;
+        if self.options.locations {
+            let location = self.location(origin);
+            self.out.put(" loc(")?;
+            if self.out.is_rehearsing() {
+                self.out.location(location)?
+            } else {
+                self.out.location_body(location)?
+            }
+            self.out.put(")")?;
+        }
+        Ok(())
+    }
+
+    fn location(&self, origin: Origin) -> Location {
+        origin.location.unwrap_or_else(|| {
+            let start = self.source.line_and_column(origin.position);
+            Location::new(LocationKind::File {
+                name: self.source.name().as_bytes().into(),
+                start,
+                end: start,
+            })
+        })
+    }
+
+    fn start_line(&mut self) -> io::Result<()> {
+        (0..self.indent / 2).try_for_each(|_| self.out.put("  "))
+    }
+}
