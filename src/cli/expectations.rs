@@ -1,0 +1,158 @@
+//! `--verify-diagnostics`: holds the errors against the file's `expected-error` comments.
+
+use std::ops::Range;
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::{alpha1, char, isize, space0};
+use nom::combinator::{map, opt, rest, value};
+use nom::sequence::preceded;
+use regex_lite::Regex;
+
+use super::flags::Expectations;
+use crate::diagnostic::{Diagnostic, Message, Position, Source};
+
+struct Expected {
+    position: Position,
+    severity: String,
+    /// `None` for any line.
+    line: Option<usize>,
+    text: String,
+    pattern: Option<Regex>,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Offset(isize),
+    /// The nearest line in this direction that is not itself an expectation.
+    Neighbour(isize),
+    Anywhere,
+}
+
+/// The errors that were not expected, and one for each expectation that was not met.
+pub fn check(
+    source: &Source,
+    chunk: Range<Position>,
+    mode: Expectations,
+    errors: Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let expected = match find(source, chunk) {
+        Ok(expected) => expected,
+        Err(error) => return vec![error],
+    };
+    let by_lines = mode == Expectations::Lines;
+    let meets = |expected: &Expected, severity: &str, message: &Message| {
+        let line = message.position.map(|position| source.line_and_column(position).0);
+        let has_text = || {
+            expected.pattern.as_ref().map_or(message.text.contains(&expected.text), |pattern| {
+                pattern.is_match(&message.text)
+            })
+        };
+        expected.severity == severity
+            && (expected.line.is_none() || expected.line == line)
+            && (by_lines || has_text())
+    };
+    let is_met = |expected: &Expected| {
+        // Another tool's notes and warnings say nothing about ours.
+        by_lines && expected.severity != "error"
+            || errors.iter().any(|error| {
+                meets(expected, "error", error.error())
+                    || error.notes().iter().any(|note| meets(expected, "note", note))
+            })
+    };
+    let is_expected = |error: &Diagnostic| {
+        mode == Expectations::OnlyExpected
+            || expected.iter().any(|expected| meets(expected, "error", error.error()))
+    };
+    let surprises = errors.iter().filter(|error| !is_expected(error)).map(|error| {
+        let Message { position, text } = error.error();
+        Diagnostic::new(
+            position.unwrap_or_default(),
+            format!("this error was not expected: {text}"),
+        )
+    });
+    let misses = expected.iter().filter(|expected| !is_met(expected)).map(|expected| {
+        Diagnostic::new(
+            expected.position,
+            format!("the expected {} did not occur: {}", expected.severity, expected.text),
+        )
+    });
+    surprises.chain(misses).collect()
+}
+
+fn find(source: &Source, chunk: Range<Position>) -> Result<Vec<Expected>, Diagnostic> {
+    let line_of = |position| source.line_and_column(position).0;
+    let mut found = Vec::new();
+    for position in memchr::memmem::find_iter(&source.text()[chunk.clone()], "expected-")
+        .map(|at| chunk.start + at)
+    {
+        let line =
+            String::from_utf8_lossy(&source.text()[position..source.line_around(position).end]);
+        let Some((severity, is_pattern, target, text)) = comment(&line) else { continue };
+        let bad_pattern =
+            |error| Diagnostic::new(position, format!("this is not a valid pattern: {error}"));
+        let pattern = is_pattern.then(|| pattern(text)).transpose().map_err(bad_pattern)?;
+        found.push((
+            Expected {
+                position,
+                severity: severity.into(),
+                line: None,
+                text: text.into(),
+                pattern,
+            },
+            target,
+        ));
+    }
+
+    let taken: Vec<usize> = found.iter().map(|(expected, _)| line_of(expected.position)).collect();
+    let place = |(expected, target): (Expected, Target)| {
+        let own = line_of(expected.position);
+        let line = match target {
+            Target::Anywhere => None,
+            Target::Offset(offset) => Some(own.saturating_add_signed(offset)),
+            Target::Neighbour(step) => {
+                let mut lines =
+                    std::iter::successors(Some(own), |line| line.checked_add_signed(step));
+                lines.find(|line| taken.binary_search(line).is_err())
+            }
+        };
+        Expected { line, ..expected }
+    };
+    Ok(found.into_iter().map(place).collect())
+}
+
+/// `expected-error-re @+1 {{text}}`: the severity, whether it has `-re`, the target and the text.
+fn comment(line: &str) -> Option<(&str, bool, Target, &str)> {
+    let target = alt((
+        map(isize, Target::Offset),
+        value(Target::Neighbour(-1), tag("above")),
+        value(Target::Neighbour(1), tag("below")),
+        value(Target::Anywhere, tag("unknown")),
+    ));
+    let head = (
+        preceded(tag("expected-"), alpha1),
+        opt(tag("-re")),
+        opt(preceded((space0, char('@')), target)),
+    );
+    let parsed: nom::IResult<_, _> = (head, preceded((space0, tag("{{")), rest)).parse(line);
+    let (_, ((severity, pattern, target), text)) = parsed.ok()?;
+    Some((
+        severity,
+        pattern.is_some(),
+        target.unwrap_or(Target::Offset(0)),
+        text.trim_end().strip_suffix("}}")?,
+    ))
+}
+
+/// Literal text, with regular expressions in `{{…}}`.
+fn pattern(mut text: &str) -> Result<Regex, regex_lite::Error> {
+    let mut pattern = String::new();
+    while let Some((literal, rest)) = text.split_once("{{")
+        && let Some((expression, rest)) = rest.split_once("}}")
+    {
+        pattern += &format!("{}({expression})", regex_lite::escape(literal));
+        text = rest;
+    }
+    Regex::new(&(pattern + &regex_lite::escape(text)))
+}

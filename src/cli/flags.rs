@@ -1,0 +1,183 @@
+//! The command line, which takes `mlir-opt`'s spellings.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::{
+    Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum,
+};
+
+use super::Failure;
+use crate::dialect::Release;
+use crate::passes::{Pass, REGISTRY, parse_pipeline};
+use crate::syntax::PrintOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  tosa-opt --tosa-layerwise-constant-fold model.mlir -o folded.mlir
+  tosa-opt --pass-pipeline='builtin.module(func.func(canonicalize),cse)' < model.mlir
+  tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
+
+Passes run in the order given. Long flags take one dash or two.";
+
+/// mlir-opt for the TOSA dialect: reads textual MLIR, runs passes, and prints the result.
+#[derive(Parser)]
+#[command(name = "tosa-opt", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(override_usage = "tosa-opt [PASSES] [OPTIONS] [FILE]")]
+pub struct Flags {
+    /// The input, or - for standard input
+    #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub input: PathBuf,
+    /// Write here, and only on success
+    #[arg(short, long = "o", value_name = "FILE", default_value = "-", hide_default_value = true)]
+    pub output: PathBuf,
+    /// Read as LLVM N instead of detecting the release
+    #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env_values = true)]
+    pub input_version: Option<Release>,
+    /// Run passes given as builtin.module(name{options},...)
+    #[arg(long, short = 'p', value_name = "TEXT", action = ArgAction::Append)]
+    pass_pipeline: Vec<String>,
+    /// Keep float x * 0.0 and x + 0.0
+    #[arg(long)]
+    pub strict_float: bool,
+
+    /// Treat each part between `// -----` lines on its own
+    #[arg(long, help_heading = "Testing", value_name = "MARKER", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "// -----")]
+    pub split_input_file: Option<String>,
+    /// Check expected-error comments; =lines ignores their wording
+    #[arg(long, help_heading = "Testing", value_name = "MODE", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "all", hide_possible_values = true)]
+    pub verify_diagnostics: Option<Expectations>,
+    /// Verify after each pass (the default)
+    #[arg(long, help_heading = "Testing", value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    #[arg(action = ArgAction::Set, hide_default_value = true, hide_possible_values = true)]
+    pub verify_each: bool,
+    /// Accepted: other dialects' generic ops always pass
+    #[arg(long, help_heading = "Testing")]
+    allow_unregistered_dialect: bool,
+    /// Print the module to standard error after each pass
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_print_ir_after_all: bool,
+    /// Print the time of each step to standard error
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_timing: bool,
+    /// Use one thread
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_disable_threading: bool,
+
+    /// Print every op in generic form
+    #[arg(long, help_heading = "Printing")]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long, help_heading = "Printing")]
+    mlir_print_debuginfo: bool,
+    /// Print no aliases and no resources
+    #[arg(long, help_heading = "Printing")]
+    mlir_print_local_scope: bool,
+    /// Leave out constants of more than N elements
+    #[arg(long, help_heading = "Printing", value_name = "N")]
+    mlir_elide_elementsattrs_if_larger: Option<usize>,
+    /// Leave out resources of more than N characters
+    #[arg(long, help_heading = "Printing", value_name = "N")]
+    mlir_elide_resource_strings_if_larger: Option<usize>,
+    /// Use hex above N elements, not 100; -1 for never
+    #[arg(long, help_heading = "Printing", value_name = "N", allow_negative_numbers = true)]
+    mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
+
+    #[arg(skip)]
+    pub passes: Vec<Pass>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Expectations {
+    All,
+    OnlyExpected,
+    Lines,
+}
+
+impl Flags {
+    pub fn print_options(&self) -> PrintOptions {
+        let hex_above =
+            self.mlir_print_elementsattrs_with_hex_if_larger.map(|limit| limit.try_into().ok());
+        PrintOptions {
+            generic: self.mlir_print_op_generic,
+            locations: self.mlir_print_debuginfo,
+            local_scope: self.mlir_print_local_scope,
+            hex_above: hex_above.unwrap_or(PrintOptions::default().hex_above),
+            elide_elements_above: self.mlir_elide_elementsattrs_if_larger,
+            elide_resources_above: self.mlir_elide_resource_strings_if_larger,
+        }
+    }
+}
+
+pub fn command() -> Command {
+    Flags::command().args(REGISTRY.iter().map(|pass| {
+        let arg = Arg::new(pass.name).long(pass.name).help(pass.summary).help_heading("Passes");
+        arg.action(ArgAction::Append)
+            .value_name("OPTS")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("")
+    }))
+}
+
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure> {
+    let command = command();
+    let arguments = normalized(&command, arguments);
+    let matches = command.try_get_matches_from(arguments)?;
+    Ok(Flags { passes: passes(&matches)?, ..Flags::from_arg_matches(&matches)? })
+}
+
+/// Rewrites what LLVM's option parser allows and clap does not: `-flag`, and `--flag=true`.
+fn normalized(command: &Command, arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut are_flags_over = false;
+    let normalize = |argument: OsString| {
+        are_flags_over |= argument == "--";
+        let Some(text) =
+            argument.to_str().filter(|_| !are_flags_over).and_then(|text| text.strip_prefix('-'))
+        else {
+            return Some(argument);
+        };
+        let flag = text.strip_prefix('-').unwrap_or(text);
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        let is_switch = |arg: &Arg| {
+            arg.get_long() == Some(name) && matches!(arg.get_action(), ArgAction::SetTrue)
+        };
+        match value {
+            "true" | "1" if command.get_arguments().any(is_switch) => {
+                Some(format!("--{name}").into())
+            }
+            "false" | "0" if command.get_arguments().any(is_switch) => None,
+            _ if name.len() > 1 && name.starts_with(char::is_alphabetic) => {
+                Some(format!("--{flag}").into())
+            }
+            _ => Some(argument),
+        }
+    };
+    arguments.filter_map(normalize).collect()
+}
+
+/// In the order of the command line.
+fn passes(matches: &ArgMatches) -> Result<Vec<Pass>, Failure> {
+    let occurrences = |id| {
+        matches
+            .indices_of(id)
+            .into_iter()
+            .flatten()
+            .zip(matches.get_many::<String>(id).into_iter().flatten())
+    };
+    let mut passes = Vec::new();
+    for def in REGISTRY {
+        for (index, options) in occurrences(def.name) {
+            passes.push((index, Pass::new(def.name, options)?));
+        }
+    }
+    for (index, text) in occurrences("pass_pipeline") {
+        passes.extend(parse_pipeline(text)?.into_iter().map(|pass| (index, pass)));
+    }
+    passes.sort_by_key(|&(index, _)| index);
+    Ok(passes.into_iter().map(|(_, pass)| pass).collect())
+}

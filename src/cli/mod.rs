@@ -1,0 +1,48 @@
+//! Flags, files and exit status. Knows nothing of how any pass works.
+
+mod expectations;
+mod flags;
+mod input;
+mod output;
+mod session;
+mod timing;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::diagnostic::printable;
+
+/// What ends a run, other than errors in the input.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot read {path}: {source}")]
+    Read { path: String, source: io::Error },
+    #[error("cannot write {path}: {source}")]
+    Write { path: String, source: io::Error },
+    #[error(transparent)]
+    Pipeline(#[from] crate::passes::PipelineError),
+    #[error(transparent)]
+    Usage(#[from] clap::Error),
+}
+
+/// Runs the `tosa-opt` program on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let succeeded = match flags::parse(std::env::args_os()).and_then(|flags| session::run(&flags)) {
+        Ok(succeeded) => succeeded,
+        Err(Failure::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => true,
+        Err(Failure::Usage(usage)) => {
+            let _ = usage.print();
+            !usage.use_stderr()
+        }
+        Err(failure) => {
+            tell(&format!("tosa-opt: error: {}\n", printable(&failure.to_string())));
+            false
+        }
+    };
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Writes to standard error. If that is closed, there is nobody left to tell.
+fn tell(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,42 @@
+//! Conversion between element types.
+
+use super::map::{has_float_arithmetic, map};
+use super::{Call, EvalError, Result};
+use crate::dialect::Param;
+use crate::tensor::{Class, ElementType, Tensor};
+
+pub fn cast(call: &Call) -> Result<Tensor> {
+    let input = &call.operands[0];
+    match input.element_type() {
+        ElementType::Signless(bits) if call.op.flag(Param::InputUnsigned) => {
+            convert(&input.reinterpreted(ElementType::Unsigned(bits)), call.ty)
+        }
+        _ => convert(input, call.ty),
+    }
+}
+
+/// What `tosa.cast` computes.
+pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
+    let (from, shape) = (input.element_type(), input.shape());
+    if from == to {
+        return Ok(input.clone());
+    }
+    if let Some(odd) = [from, to].into_iter().find(|&ty| ty.is_float() && !has_float_arithmetic(ty))
+    {
+        return Err(EvalError::UnsupportedType(odd.to_string()));
+    }
+    let (min, max) = to.range().into_inner();
+    match (from.class(), to) {
+        (Class::Float, ElementType::I1) => {
+            map([input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
+        }
+        (Class::Float, ElementType::Float(_)) => map([input], to, shape, |[a]: [f64; 1]| Ok(a)),
+        (Class::Float, _) => map([input], to, shape, |[a]: [f64; 1]| match a.is_nan() {
+            true => Err("a NaN is cast to an integer"),
+            false => Ok((a.round_ties_even() as i128).clamp(min, max)),
+        }),
+        (_, ElementType::I1) => map([input], to, shape, |[a]: [i128; 1]| Ok(i128::from(a != 0))),
+        (_, ElementType::Float(format)) => map([input], to, shape, |[a]| Ok(format.approach(a))),
+        _ => map([input], to, shape, |[a]: [i128; 1]| Ok(a)),
+    }
+}

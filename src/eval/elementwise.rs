@@ -1,0 +1,181 @@
+//! The scalar rule of each elementwise op.
+
+use super::map::{OVERFLOW, Outcome, has_float_arithmetic, map};
+use super::{Call, EvalError, Result, malformed};
+use crate::dialect::{OpKind, Param};
+use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor};
+
+pub fn evaluate(call: &Call) -> Result<Tensor> {
+    use Class::*;
+    use OpKind::*;
+    let ty = call.operands[0].element_type();
+    let (bits, ignores_nan) = (ty.bits(), || call.op.ignores_nan());
+    let amount = |places: i128| {
+        u32::try_from(places).ok().filter(|&places| places < bits).ok_or("a shift is out of range")
+    };
+    let unsigned = |value: i128| value & ((1 << bits) - 1);
+    match (call.op.kind(), ty.class()) {
+        (Add, Float) => call.floats(|[a, b]| a + b),
+        (Add, Integer) => call.integers(|[a, b]| Ok(a + b)),
+        (Sub, Float) => call.floats(|[a, b]| a - b),
+        (Sub, Integer) => call.integers(|[a, b]| Ok(a - b)),
+        (Mul, Float | Integer) => mul(call),
+        (IntDiv, Integer) => call.integers(|[a, b]| a.checked_div(b).ok_or("a divisor is zero")),
+        (Pow, Float) => call.apply(true, |[base, exponent]| pow(base, exponent)),
+        (Reciprocal, Float) => call.floats(|[a]| 1.0 / a),
+        (Rsqrt, Float) => {
+            let root = call.floats(|[a]| a.sqrt())?;
+            map([&root], call.ty, &call.shape, |[root]: [f64; 1]| Ok(1.0 / root))
+        }
+        (Abs, Float) => call.floats(|[a]| a.abs()),
+        (Abs, Integer) => call.integers(|[a]| Ok(a.abs())),
+        (Negate, Float) => call.floats(|[a]| -a),
+        (Negate, Integer) => negate(call),
+
+        (Ceil, Float) => call.floats(|[a]| a.ceil()),
+        (Floor, Float) => call.floats(|[a]| a.floor()),
+        (Exp, Float) => call.floats(|[a]| libm::exp(a)),
+        (Log, Float) => call.floats(|[a]| libm::log(a)),
+        (Sin, Float) => call.floats(|[a]| libm::sin(a)),
+        (Cos, Float) => call.floats(|[a]| libm::cos(a)),
+        (Tanh, Float) => call.floats(|[a]| libm::tanh(a)),
+        (Erf, Float) => call.floats(|[a]| libm::erf(a)),
+        (Sigmoid, Float) => call.floats(|[a]| 1.0 / (1.0 + libm::exp(-a))),
+
+        (Maximum, Float) if let ignore = ignores_nan() => {
+            call.floats(|[a, b]| larger(a, b, ignore))
+        }
+        (Minimum, Float) if let ignore = ignores_nan() => {
+            call.floats(|[a, b]| smaller(a, b, ignore))
+        }
+        (Maximum, Integer | Bool) => call.integers(|[a, b]| Ok(a.max(b))),
+        (Minimum, Integer | Bool) => call.integers(|[a, b]| Ok(a.min(b))),
+        (Clamp, Float) => clamp::<f64>(call),
+        (Clamp, Integer | Bool) => clamp::<i128>(call),
+
+        (BitwiseAnd, Integer | Bool) | (LogicalAnd, Bool) => call.wrapping(|[a, b]| Ok(a & b)),
+        (BitwiseOr, Integer | Bool) | (LogicalOr, Bool) => call.wrapping(|[a, b]| Ok(a | b)),
+        (BitwiseXor, Integer | Bool) | (LogicalXor, Bool) => call.wrapping(|[a, b]| Ok(a ^ b)),
+        (BitwiseNot, Integer | Bool) | (LogicalNot, Bool) => call.wrapping(|[a]| Ok(!a)),
+        (Clz, Integer) => {
+            call.wrapping(|[a]| Ok((unsigned(a).leading_zeros() + bits - 128).into()))
+        }
+        (LogicalLeftShift, Integer) => call.wrapping(|[a, b]| Ok(a << amount(b)?)),
+        (LogicalRightShift, Integer) => call.wrapping(|[a, b]| Ok(unsigned(a) >> amount(b)?)),
+        (ArithmeticRightShift, Integer) => {
+            let rounds = call.op.flag(Param::Round);
+            call.wrapping(|[a, b]| {
+                amount(b).map(|places| if rounds { shift_rounding(a, places) } else { a >> places })
+            })
+        }
+
+        (Equal | Greater | GreaterEqual, Float) if has_float_arithmetic(ty) => compare::<f64>(call),
+        (Equal | Greater | GreaterEqual, Integer | Bool) => compare::<i128>(call),
+        (Select, Bool) => select(call),
+        _ => Err(call.unsupported()),
+    }
+}
+
+/// Of two equal values, such as the two zeros, the first.
+#[inline]
+pub fn larger<L: Lane>(a: L, b: L, ignore_nan: bool) -> L {
+    if a >= b || keeps_first(a, b, ignore_nan) { a } else { b }
+}
+
+/// Of two equal values, the second.
+#[inline]
+pub fn smaller<L: Lane>(a: L, b: L, ignore_nan: bool) -> L {
+    if a < b || keeps_first(a, b, ignore_nan) { a } else { b }
+}
+
+#[inline]
+fn keeps_first<L: Lane>(a: L, b: L, ignore_nan: bool) -> bool {
+    if ignore_nan { b.is_nan() } else { a.is_nan() }
+}
+
+/// Divides by `2^places`, and rounds a half up.
+pub fn shift_rounding(value: i128, places: u32) -> i128 {
+    (value + (1 << places >> 1)) >> places
+}
+
+fn mul(call: &Call) -> Result<Tensor> {
+    match call.int(Param::Shift)? {
+        0 if call.ty.is_float() => call.floats(|[a, b]| a * b),
+        0 => call.wrapping(|[a, b]| Ok(a.wrapping_mul(b))),
+        shift @ 1..=63 if !call.ty.is_float() => call.integers(|[a, b]| {
+            let rounded =
+                a.checked_mul(b).and_then(|product| product.checked_add(1 << (shift - 1)));
+            rounded.map(|product| product >> shift).ok_or(OVERFLOW)
+        }),
+        _ => Err(EvalError::Unpredictable("the shift is out of range")),
+    }
+}
+
+/// The specification has no negative base at all, but real models raise one to a whole power.
+fn pow(base: f64, exponent: f64) -> Outcome<f64> {
+    match () {
+        () if !base.is_finite() || !exponent.is_finite() => Err("an operand is infinite or NaN"),
+        () if base < 0.0 && exponent.fract() != 0.0 => {
+            Err("a negative base has a fractional exponent")
+        }
+        () if base == 0.0 && exponent <= 0.0 => {
+            Err("a base of zero has an exponent that is not positive")
+        }
+        () => Ok(libm::pow(base, exponent)),
+    }
+}
+
+/// Narrow types are negated in 32 bits and then saturate. Wider ones can overflow.
+fn negate(call: &Call) -> Result<Tensor> {
+    let offset = call.int(Param::InputZp)? + call.int(Param::OutputZp)?;
+    let (min, max) =
+        if call.ty.bits() < 32 { call.ty.range().into_inner() } else { (i128::MIN, i128::MAX) };
+    call.integers(|[a]| Ok((offset - a).clamp(min, max)))
+}
+
+/// A clamp's bound as a value of its input's type `ty`.
+pub fn clamp_bound(bound: Scalar, ty: ElementType) -> Scalar {
+    let is_storage = !ty.is_float()
+        && !bound.ty().is_float()
+        && bound.ty().bits() == ty.bits()
+        && ty.bits() < 64;
+    if is_storage { Scalar::from_bits(ty, bound.bits()) } else { bound.saturate_to(ty) }
+}
+
+fn clamp<L: Lane>(call: &Call) -> Result<Tensor> {
+    let ty = call.operands[0].element_type();
+    let bound = |param| {
+        call.op
+            .scalar(param)
+            .map(|bound| L::of(clamp_bound(bound, ty)))
+            .ok_or_else(|| malformed(param))
+    };
+    let (min, max, ignore) = (bound(Param::MinVal)?, bound(Param::MaxVal)?, call.op.ignores_nan());
+    if min > max || min.is_nan() || max.is_nan() {
+        return Err(EvalError::Invalid("its bounds are NaN or in the wrong order".into()));
+    }
+    call.apply(ty.is_float(), |[a]| Ok(smaller(larger(a, min, ignore), max, ignore)))
+}
+
+fn compare<L: Lane>(call: &Call) -> Result<Tensor> {
+    let (inputs, kind) = ([&call.operands[0], &call.operands[1]], call.op.kind());
+    if inputs[0].element_type() != inputs[1].element_type() {
+        return Err(call.unsupported());
+    }
+    let (if_equal, if_greater) = (kind != OpKind::Greater, kind != OpKind::Equal);
+    map(inputs, ElementType::I1, &call.shape, |[a, b]: [L; 2]| {
+        Ok(i128::from(if_equal && a == b || if_greater && a > b))
+    })
+}
+
+/// Works on bits, so that a NaN keeps its payload.
+fn select(call: &Call) -> Result<Tensor> {
+    if call.operands[1..].iter().any(|operand| operand.element_type() != call.ty) {
+        return Err(call.unsupported());
+    }
+    let bits = ElementType::Unsigned(call.ty.bits() as u8);
+    let [on_true, on_false] = [1, 2].map(|index| call.operands[index].reinterpreted(bits));
+    let pick = |[condition, a, b]: [i128; 3]| Ok(if condition == 1 { a } else { b });
+    Ok(map([&call.operands[0], &on_true, &on_false], bits, &call.shape, pick)?
+        .reinterpreted(call.ty))
+}

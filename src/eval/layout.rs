@@ -1,0 +1,140 @@
+//! Ops that move elements without looking at them.
+
+use super::strided::{self, axes_of};
+use super::{Call, EvalError, Result, allocate, check_size, malformed};
+use crate::dialect::{OpKind, Param};
+use crate::tensor::{Scalar, Tensor};
+
+pub fn evaluate(call: &Call) -> Result<Tensor> {
+    let input = &call.operands[0];
+    let mut axes = axes_of(input.shape());
+    let mut start = 0;
+    match call.op.kind() {
+        OpKind::Reshape => return Ok(input.reshaped(&call.shape)),
+        OpKind::Transpose => return strided::transpose(input, &call.sizes(Param::Perms)?),
+        OpKind::Concat => return concat(call.inputs(), call.axis()?),
+        OpKind::Pad => return pad(call),
+        OpKind::Gather | OpKind::RowGather => return gather(call),
+        OpKind::Scatter => return scatter(call),
+        OpKind::Slice => {
+            for ((axis, first), &size) in
+                axes.iter_mut().zip(call.sizes(Param::Start)?).zip(&call.shape)
+            {
+                (start, axis.0) = (start + first * axis.1 as usize, size);
+            }
+        }
+        OpKind::Reverse => {
+            if let Some((size, stride)) = axes.get_mut(call.axis()?) {
+                (start, *stride) = (size.saturating_sub(1) * *stride as usize, -*stride);
+            }
+        }
+        OpKind::Tile => {
+            let repeats = call.sizes(Param::Multiples)?.into_iter().map(|times| (times, 0));
+            axes = repeats.zip(axes).flat_map(<[_; 2]>::from).collect();
+        }
+        _ => return Err(EvalError::NoKernel),
+    }
+    strided::gather(input, start, &axes, &call.shape)
+}
+
+/// The inputs have one type, and one shape apart from `axis`.
+pub fn concat(inputs: &[Tensor], axis: usize) -> Result<Tensor> {
+    let (ty, mut shape) = (inputs[0].element_type(), inputs[0].shape().to_vec());
+    shape[axis] = inputs.iter().map(|input| input.shape()[axis]).sum();
+    if let Some(odd) = inputs.iter().find(|input| input.element_type() != ty) {
+        return Err(EvalError::UnsupportedType(format!("{ty} and {}", odd.element_type())));
+    }
+    let inputs: Vec<_> = inputs.iter().filter(|input| input.len() > 0).collect();
+    match inputs[..] {
+        [only] => return Ok(only.clone()),
+        [first, ..]
+            if let Some(value) = first.as_splat()
+                && inputs.iter().all(|input| input.as_splat() == Some(value)) =>
+        {
+            return Ok(Tensor::splat(value, &shape));
+        }
+        _ => {}
+    }
+
+    let mut out = allocate(ty, &shape)?;
+    let rows: usize = shape[..axis].iter().product();
+    let (mut column, total) = (0, out.len());
+    for input in inputs {
+        let bytes = input.to_bytes();
+        let length = bytes.len() / rows;
+        for (row, part) in out.chunks_mut(total / rows).zip(bytes.chunks(length)) {
+            row[column..column + length].copy_from_slice(part);
+        }
+        column += length;
+    }
+    Ok(Tensor::new(ty, &shape, out))
+}
+
+/// What a pad fills with, as an element of `ty`. An old zero point may be of any integer type.
+pub fn pad_value(value: Scalar, ty: crate::tensor::ElementType) -> Scalar {
+    value.as_int().map_or_else(|| value.saturate_to(ty), |value| Scalar::from_int(ty, value))
+}
+
+fn pad(call: &Call) -> Result<Tensor> {
+    let mut padded = call.operands[0].clone();
+    let value = call.op.scalar(Param::PadConst).ok_or_else(|| malformed(Param::PadConst))?;
+    let value = pad_value(value, padded.element_type());
+    for (axis, sizes) in call.sizes(Param::Padding)?.chunks(2).enumerate() {
+        let border = |size| {
+            let mut shape = padded.shape().to_vec();
+            shape[axis] = size;
+            Tensor::splat(value, &shape)
+        };
+        padded = concat(&[border(sizes[0]), padded.clone(), border(sizes[1])], axis)?;
+    }
+    Ok(padded)
+}
+
+/// For each index, the first of the `run` rows that it picks, counted over all batches.
+fn rows(call: &Call, run: usize) -> Result<Vec<usize>> {
+    let (indices, count) = (&call.operands[1], call.operands[0].shape()[1]);
+    check_size(indices.shape(), size_of::<usize>())?;
+    let row = |(position, index): (usize, Scalar)| {
+        let index = usize::try_from(index.as_int()?)
+            .ok()
+            .filter(|&index| index.saturating_add(run) <= count)?;
+        Some(position / indices.shape()[1] * count + index)
+    };
+    let rows = indices.scalars().enumerate().map(row).collect::<Option<_>>();
+    rows.ok_or(EvalError::Unpredictable("an index is out of range"))
+}
+
+fn gather(call: &Call) -> Result<Tensor> {
+    let values = &call.operands[0];
+    let (ty, run) = (values.element_type(), call.shape[1] / call.operands[1].shape()[1].max(1));
+    let rows = rows(call, run)?;
+    if let Some(value) = values.as_splat() {
+        return Ok(Tensor::splat(value, &call.shape));
+    }
+    let (mut out, mut scratch) = (allocate(ty, &call.shape)?, Vec::new());
+    let length = call.shape[2] * ty.width();
+    if let Some(buffer) = values.buffer() {
+        for (part, row) in out.chunks_mut((run * length).max(1)).zip(rows) {
+            part.copy_from_slice(buffer.read(row * length..(row + run) * length, &mut scratch));
+        }
+    }
+    Ok(Tensor::new(ty, &call.shape, out))
+}
+
+fn scatter(call: &Call) -> Result<Tensor> {
+    let (values, updates) = (&call.operands[0], &call.operands[2]);
+    let (ty, rows) = (values.element_type(), rows(call, 1)?);
+    if rows.iter().collect::<foldhash::HashSet<_>>().len() < rows.len() {
+        return Err(EvalError::Unpredictable("an index occurs twice"));
+    }
+    if updates.element_type() != ty {
+        return Err(call.unsupported());
+    }
+    let mut out = allocate(ty, &call.shape)?;
+    out.copy_from_slice(&values.to_bytes());
+    let length = call.shape[2] * ty.width();
+    for (update, row) in updates.to_bytes().chunks(length.max(1)).zip(rows) {
+        out[row * length..][..length].copy_from_slice(update);
+    }
+    Ok(Tensor::new(ty, &call.shape, out))
+}

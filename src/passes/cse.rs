@@ -1,0 +1,69 @@
+//! `--cse`: one op for each pure computation.
+
+use super::PassDef;
+use crate::dialect::{Module, OpKind};
+use crate::ir::{BlockId, OpId};
+use crate::rewrite::Twins;
+
+pub static PASS: PassDef = PassDef {
+    name: "cse",
+    summary: "Merge ops that compute the same thing",
+    options: &[],
+    run: |module, _, _| {
+        run(module);
+        Ok(())
+    },
+};
+
+pub fn run(module: &mut Module) {
+    let mut dead = Vec::new();
+    visit_regions(module, module.root, &mut Vec::new(), &mut dead);
+    dead.into_iter().for_each(|op| module.erase(op));
+}
+
+/// `visible` has the ops of each block whose values can be used here.
+fn visit_regions(module: &mut Module, op: OpId, visible: &mut Vec<Twins>, dead: &mut Vec<OpId>) {
+    let kind = module[op].kind.op;
+    let mut own = Vec::new();
+    let visible =
+        if kind.def().is_isolated || kind == OpKind::Foreign { &mut own } else { visible };
+    for region in module[op].regions().to_vec() {
+        // The first block comes before all the others, so it stays visible for them.
+        let outer = visible.len();
+        for block in module.blocks(region).to_vec() {
+            visible.push(Twins::default());
+            visit_block(module, block, visible, dead);
+            visible.truncate(outer + 1);
+        }
+        visible.truncate(outer);
+    }
+}
+
+fn visit_block(
+    module: &mut Module,
+    block: BlockId,
+    visible: &mut Vec<Twins>,
+    dead: &mut Vec<OpId>,
+) {
+    for id in module.ops_in(block).collect::<Vec<_>>() {
+        let op = module.op(id);
+        if op.is_dead() {
+            dead.push(id);
+        } else if !module[id].regions().is_empty() {
+            visit_regions(module, id, visible, dead);
+        } else if op.is_pure()
+            && !op.def().is_terminator
+            && let [outer @ .., innermost] = &mut visible[..]
+            && let Some(twin) = outer
+                .iter()
+                .find_map(|known| known.find(op))
+                .or_else(|| innermost.find_or_insert(op))
+        {
+            module[id]
+                .results()
+                .zip(module[twin].results())
+                .for_each(|(old, new)| module.replace_uses(old, new));
+            dead.push(id);
+        }
+    }
+}

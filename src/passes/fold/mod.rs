@@ -1,0 +1,40 @@
+//! `--tosa-layerwise-constant-fold`: evaluates ops on constants, without ever blowing a model up.
+
+mod candidate;
+mod single;
+
+use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, canonicalize};
+use crate::dialect::{Module, Op};
+use crate::rewrite::{self, Rewrite};
+use candidate::Candidate;
+use single::Folder;
+
+pub static PASS: PassDef = PassDef {
+    name: "tosa-layerwise-constant-fold",
+    summary: "Evaluate ops whose operands are constant",
+    options: &[
+        OptionDef::new("max-growth", OptionKind::Text(check_bytes), "0"),
+        OptionDef::new("subgraphs", OptionKind::Flag, "true"),
+        OptionDef::flag("aggressive-reduce-constant"),
+    ],
+    run,
+};
+
+fn check_bytes(text: &str) -> Result<(), String> {
+    text.parse::<usize>().map(drop).map_err(|_| "a number of bytes".into())
+}
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let mut folder = Folder::new(options);
+    rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
+        rewriter.sweep(|op| folder.fold(op));
+        // Identities come last, so that `x * 0` cannot hide a NaN that `x` would have folded to.
+        rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
+    });
+    Ok(())
+}
+
+/// Folds `op` whatever it costs in size, if its operands are constant.
+pub fn evaluate(op: Op) -> Option<Rewrite> {
+    Candidate::of(op)?.ok()?.evaluate().ok()
+}

@@ -1,0 +1,68 @@
+//! The first rule: an op folds if each of its inputs is a splat or has no other user.
+
+use foldhash::HashMap;
+
+use super::candidate::{Candidate, Reason, blob_of, uncast};
+use crate::dialect::{Family, Op, Value};
+use crate::ir::OpId;
+use crate::passes::Options;
+use crate::rewrite::Rewrite;
+
+/// A result of up to this many bytes is never too large.
+const ALWAYS_SMALL: usize = 64 << 10;
+
+pub struct Folder {
+    pub max_growth: usize,
+    reduces_shared: bool,
+    /// Ops whose evaluation failed, so that it is not repeated.
+    pub failed: HashMap<OpId, Reason>,
+}
+
+impl Folder {
+    pub fn new(options: &Options) -> Self {
+        let max_growth = options.number("max-growth").unwrap_or_default();
+        Self {
+            max_growth,
+            reduces_shared: options.flag("aggressive-reduce-constant"),
+            failed: HashMap::default(),
+        }
+    }
+
+    pub fn fold(&mut self, op: Op) -> Option<Rewrite> {
+        self.decide(op)?.ok()
+    }
+
+    /// `None` unless `op` is a computation on constants alone.
+    pub fn decide(&mut self, op: Op) -> Option<Result<Rewrite, Reason>> {
+        Some(Candidate::of(op)?.and_then(|candidate| {
+            self.failed.get(&op.id).cloned().map_or_else(|| self.check_size(&candidate), Err)?;
+            candidate.evaluate().inspect_err(|reason| _ = self.failed.insert(op.id, reason.clone()))
+        }))
+    }
+
+    fn check_size(&self, candidate: &Candidate) -> Result<(), Reason> {
+        let may_share = self.reduces_shared && candidate.op.family() == Family::Reduction;
+        let mut inputs: smallvec::SmallVec<[_; 3]> = candidate.inputs().collect();
+        inputs.sort_unstable_by_key(|(value, _)| value.id);
+        inputs.dedup_by_key(|(value, _)| value.id);
+        let mut freed = self.max_growth;
+        for (value, tensor) in inputs {
+            if is_exclusive(value) {
+                let is_last_view = blob_of(uncast(value)).is_none_or(|(_, views)| views == 1);
+                freed = freed.saturating_add(if is_last_view { tensor.stored_bytes() } else { 0 });
+            } else if tensor.as_splat().is_none() && !may_share {
+                return Err(Reason::SharedOperand);
+            }
+        }
+        match candidate.result_bytes()? {
+            bytes if bytes > freed.max(ALWAYS_SMALL) => {
+                Err(Reason::Growth { bytes: bytes - freed + self.max_growth })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn is_exclusive(value: Value) -> bool {
+    value.has_one_user() && uncast(value).has_one_user()
+}

@@ -1,0 +1,181 @@
+//! The greedy worklist driver, and the one gate that every edit passes.
+//! Knows nothing of any particular pattern.
+
+mod constants;
+mod twins;
+
+use cranelift_entity::{EntityRef, EntitySet};
+use smallvec::SmallVec;
+
+use crate::diagnostic::Result;
+use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind};
+use crate::ir::{OpId, ValueId};
+pub use twins::Twins;
+
+/// The edit that a pattern asks for. A pattern only reads, so declining cannot leave half a change.
+pub enum Rewrite {
+    /// One replacement for each result. One of a more exact type gets a `tensor.cast`.
+    Replace(SmallVec<[Expr; 1]>),
+    /// Keeps the op, with its attributes and regions.
+    SetOperands(Vec<ValueId>),
+}
+
+impl Rewrite {
+    pub fn with(replacement: impl Into<Expr>) -> Option<Self> {
+        Some(Self::Replace([replacement.into()].into()))
+    }
+}
+
+/// Why a run of the driver stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Converged,
+    HitIterationLimit,
+}
+
+pub const MAX_ITERATIONS: usize = 10;
+
+/// Runs `pattern` to a fixed point.
+pub fn apply(module: &mut Module, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> Outcome {
+    iterate(module, MAX_ITERATIONS, |rewriter| _ = rewriter.sweep(&mut pattern))
+}
+
+/// Merges and hoists constants and then runs `iteration`, until that changes nothing.
+pub fn iterate(
+    module: &mut Module,
+    limit: usize,
+    mut iteration: impl FnMut(&mut Rewriter),
+) -> Outcome {
+    let mut rewriter = Rewriter::new(module);
+    for _ in 0..limit {
+        constants::merge_and_hoist(rewriter.module);
+        let before = rewriter.edits;
+        iteration(&mut rewriter);
+        if rewriter.edits == before {
+            return Outcome::Converged;
+        }
+    }
+    Outcome::HitIterationLimit
+}
+
+pub struct Rewriter<'m> {
+    module: &'m mut Module,
+    /// The last is visited next.
+    worklist: Vec<OpId>,
+    queued: EntitySet<OpId>,
+    edits: usize,
+}
+
+impl<'m> Rewriter<'m> {
+    pub fn new(module: &'m mut Module) -> Self {
+        Self { module, worklist: Vec::new(), queued: EntitySet::new(), edits: 0 }
+    }
+
+    pub fn module(&self) -> &Module {
+        self.module
+    }
+
+    /// Erases each op if it is dead and else offers it to `pattern`, and visits it again whenever
+    /// its surroundings change. Returns whether anything did.
+    ///
+    /// It goes top-down, so that a chain of replacements moves each use only once.
+    pub fn sweep(&mut self, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> bool {
+        self.worklist = self.module.op_ids();
+        self.worklist.reverse();
+        self.worklist.iter().for_each(|&op| _ = self.queued.insert(op));
+        // Patterns that undo each other must end in a report, not in a hang.
+        let (before, limit) = (self.edits, self.edits + 1000 * (self.worklist.len() + 1));
+        while let Some(id) = self.worklist.pop() {
+            self.queued.remove(id);
+            if !self.module.is_live(id) || self.edits > limit {
+                continue;
+            }
+            let op = self.module.op(id);
+            if op.is_dead() {
+                self.erase(id);
+            } else if let Some(rewrite) = pattern(op) {
+                // A rewrite that this release cannot express is one that does not apply.
+                let _ = self.rewrite(id, rewrite);
+            }
+        }
+        self.edits != before
+    }
+
+    /// Changes nothing if it fails.
+    pub fn rewrite(&mut self, op: OpId, rewrite: Rewrite) -> Result<()> {
+        match rewrite {
+            Rewrite::SetOperands(operands) => {
+                self.queue_producers(op);
+                self.module.set_operands(op, &operands);
+                self.module[op].results().for_each(|result| self.queue_users(result));
+                self.queue(op);
+                self.edits += 1;
+            }
+            Rewrite::Replace(replacements) => {
+                let first = self.module.next_op_id().index();
+                let built = self.build(op, replacements);
+                let created = (first..self.module.next_op_id().index()).rev().map(OpId::new);
+                let values =
+                    built.inspect_err(|_| created.clone().for_each(|op| self.module.erase(op)))?;
+                for (result, value) in self.module[op].results().zip(values) {
+                    self.queue_users(result);
+                    self.module.replace_uses(result, value);
+                }
+                created.for_each(|op| self.queue(op));
+                self.erase(op);
+            }
+        }
+        Ok(())
+    }
+
+    fn build(
+        &mut self,
+        op: OpId,
+        replacements: SmallVec<[Expr; 1]>,
+    ) -> Result<SmallVec<[ValueId; 2]>> {
+        let results = self.module[op].results();
+        let mut builder = Builder::before(self.module, op);
+        let build = |(result, replacement)| {
+            let (value, ty) = (builder.value(replacement)?, builder.module.type_of(result));
+            if builder.module.type_of(value) == ty {
+                Ok(value)
+            } else {
+                builder.value(NewOp::new(OpKind::TensorCast, [value], ty))
+            }
+        };
+        results.zip(replacements).map(build).collect()
+    }
+
+    /// `op`'s results must have no users left.
+    pub fn erase(&mut self, op: OpId) {
+        let ops = self.module.descendants(op).into_iter().chain([op]);
+        let operands: SmallVec<[ValueId; 4]> =
+            ops.flat_map(|op| self.module[op].operands()).collect();
+        self.module.erase(op);
+        operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
+        self.edits += 1;
+    }
+
+    fn queue_producers(&mut self, op: OpId) {
+        let operands: Vec<_> = self.module[op].operands().collect();
+        operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
+    }
+
+    /// A value that lost a use may now be dead, or have a single user.
+    fn queue_neighbours(&mut self, value: ValueId) {
+        if self.module.users(value).len() <= 2 {
+            self.queue_users(value);
+            self.module.value(value).op().map(|op| op.id).into_iter().for_each(|op| self.queue(op));
+        }
+    }
+
+    fn queue_users(&mut self, value: ValueId) {
+        self.worklist.extend(self.module.users(value).filter(|&user| self.queued.insert(user)));
+    }
+
+    fn queue(&mut self, op: OpId) {
+        if self.queued.insert(op) {
+            self.worklist.push(op);
+        }
+    }
+}
