@@ -1,0 +1,109 @@
+"""The two checks of one instance. Each returns who judged it, or None if nobody could."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from . import program, reference, runner
+from .builder import Builder, Instance
+from .compare import BOUNDS, require_agreement
+from .elements import NATIVE, Array
+from .ops import GENERATORS, shapes
+from .process import CommandError
+
+# Upstream's passes lower hardly any instance of these, so ours need not.
+NOT_LOWERED = {*shapes.GENERATORS, "transpose_conv2d", "variable"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    program: Path
+    op: str
+    seed: str
+    work: Path
+
+    def write(self, name: str, **options: bool) -> tuple[Instance, Path]:
+        instance = GENERATORS[self.op](Builder(self.seed, **options), self.op)
+        path = self.work / f"{name}.mlir"
+        path.write_text(instance.text)
+        return instance, path
+
+    def evaluate(self, instance: Instance, model: Path) -> list[Array]:
+        flags, count = release_flags(instance), instance.result_count
+        return program.evaluate(self.program, model, instance.arguments, self.work, flags, count)
+
+    def record(self, refusal: CommandError) -> None:
+        with (self.work / "refusals.txt").open("a") as file:
+            print(refusal, file=file)
+
+
+def release_flags(instance: Instance) -> list[str]:
+    return [] if instance.release == 22 else [f"--input-version={instance.release}"]
+
+
+def by_reference(trial: Trial) -> list[Array]:
+    instance, model = trial.write("strict", pinned=True, strict=True)
+    arguments = [x.view(x.dtype.str.replace("u", "i")) for x in instance.arguments]
+    results = reference.evaluate(model, arguments, trial.work, instance.result_count)
+    if instance.element.startswith("u"):
+        return [result.view(NATIVE[instance.element]) for result in results]
+    return results
+
+
+def by_upstream(trial: Trial, pinned: bool = True) -> list[Array]:
+    instance, model = trial.write("for-upstream", pinned=pinned)
+    lowered = runner.lower_upstream(model, trial.work, instance.release)
+    return runner.evaluate(lowered, instance.arguments, trial.work)
+
+
+def judgement(trial: Trial, instance: Instance) -> tuple[str, list[Array]] | None:
+    """Asks the judges in order of authority, until one can run the instance."""
+    judges: list[tuple[str, Callable[[Trial], list[Array]]]]
+    judges = [("reference model", by_reference), ("mlir-runner", by_upstream)]
+    if "f64>" in instance.text:
+        # Arm's tools would not refuse, but compute in f32.
+        del judges[0]
+    for name, judge in judges:
+        try:
+            return name, judge(trial)
+        except CommandError as refusal:
+            trial.record(refusal)
+    return None if instance.expected is None else ("NumPy", instance.expected)
+
+
+def kernels(trial: Trial) -> str | None:
+    """`--run` agrees with Arm's reference model, or else with upstream's lowering or NumPy."""
+    instance, model = trial.write("model")
+    actual = trial.evaluate(instance, model)
+    verdict = judgement(trial, instance)
+    if verdict is None:
+        return None
+    judge, expected = verdict
+    (trial.work / "judge.txt").write_text(f"{judge}\n{expected}\n")
+    require_agreement(actual, expected, BOUNDS.get(trial.op), instance.element)
+    return judge
+
+
+def lowering(trial: Trial) -> str | None:
+    """The lowered function agrees with `--run`. It may fail to run only if upstream's does too."""
+    instance, model = trial.write("model")
+    try:
+        lowered = program.lower(trial.program, model, trial.work, release_flags(instance))
+        actual = runner.evaluate(lowered, instance.arguments, trial.work)
+    except CommandError as ours:
+        trial.record(ours)
+        if ours.crashed and ours.program == trial.program:
+            raise
+        try:
+            (trial.work / "upstream").mkdir()
+            by_upstream(replace(trial, work=trial.work / "upstream"), pinned=False)
+        except CommandError as theirs:
+            trial.record(theirs)
+            return None
+        raise
+    expected = trial.evaluate(instance, model)
+    require_agreement(actual, expected, BOUNDS.get(trial.op), instance.element)
+    return "--run, dynamic sizes" if "?" in instance.text else "--run"
+
+
+CHECKS: dict[str, Callable[[Trial], str | None]] = {"kernels": kernels, "lowering": lowering}

@@ -1,0 +1,50 @@
+"""Evaluates LLVM 22 TOSA with Arm's reference model: one function, static shapes, and no f64."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .elements import Array
+from .process import run
+
+# tosa-tools stays off PATH, because it ships a `tosa-opt` of its own.
+TOOLS = Path(sys.executable).parent
+
+
+def serialize(model: Path, work: Path) -> Path:
+    """Goes through the generic form, the only one that LLVM 22 and Arm's tools share."""
+    generic, graph = work / "generic.mlir", work / "model.tosa"
+    run("mlir-opt-22", "--mlir-print-op-generic", model, "-o", generic)
+    run(TOOLS / "tosa-translate", "--serialize", generic, "-o", graph)
+    return graph
+
+
+def prepare(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> list[str | Path]:
+    """Saves the arguments beside `graph`, and returns the command that evaluates it there.
+
+    This is the model's program, since its Python module returns nothing for an i48 result.
+    """
+    inputs = [f"TosaInput_{i}" for i in range(len(arguments))]
+    outputs = [f"TosaOutput_{i}" for i in range(result_count)]
+    for name, argument in zip(inputs, arguments, strict=True):
+        np.save(graph.with_name(f"{name}.npy"), argument)
+    test = {
+        "tosa_file": graph.name,
+        "ifm_name": inputs,
+        "ifm_file": [f"{name}.npy" for name in inputs],
+        "ofm_name": outputs,
+        "ofm_file": [f"{name}.npy" for name in outputs],
+    }
+    description = graph.with_suffix(".json")
+    description.write_text(json.dumps(test))
+    return [TOOLS / "tosa_reference_model", "--tosa_level=NONE", f"--test_desc={description}"]
+
+
+def evaluate(
+    model: Path, arguments: Sequence[Array], work: Path, result_count: int = 1
+) -> list[Array]:
+    run(*prepare(serialize(model, work), arguments, result_count))
+    return [np.load(work / f"TosaOutput_{i}.npy") for i in range(result_count)]
