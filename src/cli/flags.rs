@@ -35,6 +35,9 @@ pub struct Flags {
     /// Read as LLVM N instead of detecting the release
     #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env_values = true)]
     pub input_version: Option<Release>,
+    /// Convert to LLVM N after the passes
+    #[arg(long, value_name = "N")]
+    pub output_version: Option<Release>,
     /// Run passes given as builtin.module(name{options},...)
     #[arg(long, short = 'p', value_name = "TEXT", action = ArgAction::Append)]
     pass_pipeline: Vec<String>,
@@ -128,7 +131,9 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     let command = command();
     let arguments = normalized(&command, arguments);
     let matches = command.try_get_matches_from(arguments)?;
-    Ok(Flags { passes: passes(&matches)?, ..Flags::from_arg_matches(&matches)? })
+    let mut flags = Flags { passes: passes(&matches)?, ..Flags::from_arg_matches(&matches)? };
+    flags.passes.extend(flags.output_version.map(Pass::conversion));
+    Ok(flags)
 }
 
 /// Rewrites what LLVM's option parser allows and clap does not: `-flag`, and `--flag=true`.

@@ -35,14 +35,14 @@ impl Session<'_> {
     fn all_chunks(&mut self) -> Result<bool, Failure> {
         let (flags, source) = (self.flags, self.source);
         let chunks = input::chunks(source.text(), flags.split_input_file.as_deref());
+        let reading =
+            syntax::Reading { release: flags.input_version, target: flags.output_version };
         let mut output = Output::open(&flags.output)?;
-        let modules = match self
-            .timing
-            .measure("Parser", || syntax::parse(source, &chunks, flags.input_version))
-        {
-            Ok(modules) => modules,
-            Err(conflict) => return Ok(self.show(0..source.text().len(), vec![conflict])),
-        };
+        let modules =
+            match self.timing.measure("Parser", || syntax::parse(source, &chunks, reading)) {
+                Ok(modules) => modules,
+                Err(conflict) => return Ok(self.show(0..source.text().len(), vec![conflict])),
+            };
 
         // LLVM 17 leaves one more blank line before a marker.
         let is_17 = modules.iter().flatten().any(|module| module.release == Release::Llvm17);
@@ -82,7 +82,6 @@ impl Session<'_> {
     }
 
     fn optimize(&mut self, mut module: Module) -> Result<Module, Vec<Diagnostic>> {
-        self.timing.measure("Verifier", || verify(&module))?;
         for (index, pass) in self.flags.passes.iter().enumerate() {
             self.run_pass(&mut module, pass)?;
             // The printer relies on the verifier, so the last pass's result is always checked.

@@ -7,18 +7,26 @@ mod print;
 use std::ops::Range;
 
 use crate::diagnostic::{Position, Result, Source};
-use crate::dialect::{Module, Release};
+use crate::dialect::{Module, Release, verify};
 
 pub use print::{PrintOptions, print};
 
-/// Reads each chunk of `source` as a module, which is not verified yet.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// Detected if it is not given.
+    pub release: Option<Release>,
+    /// The release that the module will be converted to.
+    pub target: Option<Release>,
+}
+
+/// Reads each chunk of `source` as a module, and verifies it.
 ///
 /// All chunks are of one release: the given one, or else the one that their markers point to.
 /// Markers that conflict are the outer error.
 pub fn parse(
     source: &Source,
     chunks: &[Range<Position>],
-    release: Option<Release>,
+    Reading { release, .. }: Reading,
 ) -> Result<Vec<Result<Module>>> {
     let read = |chunk: &Range<Position>, release| parse::chunk(source, chunk.clone(), release);
     let parsed: Vec<_> = chunks.iter().map(|chunk| read(chunk, release)).collect();
@@ -32,5 +40,7 @@ pub fn parse(
         }
         parsed => parsed.settle(release),
     };
-    Ok(parsed.into_iter().zip(chunks).map(settle).collect())
+    let verified =
+        |module: Result<Module>| module.and_then(|module| verify(&module).map(|()| module));
+    Ok(parsed.into_iter().zip(chunks).map(settle).map(verified).collect())
 }
