@@ -1,0 +1,141 @@
+//! Runs each `lit/**/*.mlir` as a test of its own, with no LLVM installed.
+//!
+//! A RUN line is a pipeline of `tosa-opt` and `FileCheck`, each perhaps under `not`, with `2>&1`,
+//! `%s` and `%t`. LLVM's own lit runs the same files through `lit/lit.cfg.py`.
+
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use libtest_mimic::{Arguments, Failed, Trial};
+use litcheck_filecheck::litcheck::diagnostics::SourceLanguage;
+use litcheck_filecheck::litcheck::reporting::PrintDiagnostic;
+use litcheck_filecheck::{Config, Options, Test};
+use support::Outcome;
+
+fn main() -> ExitCode {
+    // Cargo runs tests in the package's root.
+    let files = glob::glob("lit/**/*.mlir").unwrap().map(Result::unwrap);
+    let mut trials: Vec<_> = files
+        .map(|path| Trial::test(path.display().to_string(), move || run_file(&path)))
+        .collect();
+    assert!(!trials.is_empty(), "there are no tests under lit/");
+    trials.push(Trial::test("the runner tells right from wrong", check_the_runner));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn run_file(path: &Path) -> Result<(), Failed> {
+    let (text, scratch) = (fs::read_to_string(path)?, tempfile::tempdir()?);
+    let (source, temporary) = (std::path::absolute(path)?, scratch.path().join("temporary"));
+    let substitute = |word: &String| {
+        let parts = word.split("%%").map(|part| {
+            part.replace("%t", &temporary.to_string_lossy())
+                .replace("%s", &source.to_string_lossy())
+        });
+        parts.collect::<Vec<_>>().join("%")
+    };
+    let lines = run_lines(&text);
+    if lines.is_empty() {
+        return Err("it has no RUN line".into());
+    }
+    lines.iter().try_for_each(|line| {
+        let words = shlex::split(line).ok_or_else(|| format!("a quote is left open in: {line}"))?;
+        let words: Vec<String> = words.iter().map(substitute).collect();
+        let mut commands = words.split(|word| word == "|");
+        let output = commands.try_fold(String::new(), |input, words| run_command(words, &input));
+        output.map(drop).map_err(|why| format!("RUN: {line}\n{why}").into())
+    })
+}
+
+/// A line that ends in a backslash goes on in the next.
+fn run_lines(text: &str) -> Vec<String> {
+    let lines = text.lines().filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
+    let joined = lines.collect::<Vec<_>>().join("\n").replace("\\\n", " ");
+    joined.lines().map(String::from).collect()
+}
+
+/// Returns what goes down the pipe. `not` accepts only an orderly refusal, never a crash.
+fn run_command(words: &[String], input: &str) -> Result<String, String> {
+    let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let merges_errors = words.pop_if(|word| *word == "2>&1").is_some();
+    let (expected, words) = match words.as_slice() {
+        ["not", words @ ..] => (1, words),
+        words => (0, words),
+    };
+    let Outcome { status, stdout, stderr } = match words {
+        ["tosa-opt", flags @ ..] => support::run(flags, input),
+        ["FileCheck", flags @ ..] => file_check(flags, input)?,
+        _ => return Err(format!("expected tosa-opt or FileCheck, found {words:?}")),
+    };
+    if status != Some(expected) {
+        return Err(format!(
+            "expected {} to exit with {expected}, found {status:?}\n{stderr}",
+            words[0]
+        ));
+    }
+    // The program says all that it has to say about a module before it prints it.
+    Ok(if merges_errors { stderr + &stdout } else { stdout })
+}
+
+/// Unlike LLVM's FileCheck, this one lets two `CHECK-DAG` lines match the same text.
+fn file_check(flags: &[&str], input: &str) -> Result<Outcome, String> {
+    let (files, flags): (Vec<&str>, Vec<&str>) =
+        flags.iter().partition(|flag| Path::new(flag).is_absolute());
+    let &[file] = files.as_slice() else { return Err("FileCheck takes one file".into()) };
+    let options = Options::try_parse_from(flags).map_err(|error| error.to_string())?;
+    let checks = fs::read_to_string(file).map_err(|error| error.to_string())?;
+
+    let config = Config { options, ..Config::default() };
+    let load = |name: &'static str, text: &str| {
+        config.source_manager().load(SourceLanguage::Unknown, name.into(), text.into())
+    };
+    let (status, stderr) =
+        match Test::new(load("checks", &checks), &config).verify(load("input", input)) {
+            Ok(_) => (0, String::new()),
+            Err(report) => (1, PrintDiagnostic::new_without_color(report).to_string()),
+        };
+    Ok(Outcome { status: Some(status), stdout: String::new(), stderr })
+}
+
+/// A runner that passed everything would go unnoticed.
+fn check_the_runner() -> Result<(), Failed> {
+    const PIPE: &str = "RUN: tosa-opt %s | FileCheck %s";
+    const MODULE: &str = "func.func private @first(i32)\nfunc.func private @second(f32)\n";
+    let cases: &[(bool, &[&str])] = &[
+        (true, &[PIPE, "CHECK: @first", "CHECK-SAME: i32", "CHECK-NEXT: @second"]),
+        (true, &[PIPE, "CHECK-DAG: @second", "CHECK-DAG: @first"]),
+        (true, &[PIPE, "CHECK: [[KIND:func.func]]", "CHECK: [[KIND]] private @second"]),
+        (
+            true,
+            &["RUN: not tosa-opt --no-such-flag 2>&1 \\", "RUN: | FileCheck %s", "CHECK: error"],
+        ),
+        (false, &["CHECK: @first"]),
+        (false, &[PIPE]),
+        (false, &[PIPE, "CHECK: @third"]),
+        (false, &[PIPE, "CHECK: @second", "CHECK: @first"]),
+        (false, &[PIPE, "CHECK: @first", "CHECK-SAME: f32"]),
+        (false, &[PIPE, "CHECK: module", "CHECK-NEXT: @second"]),
+        (false, &[PIPE, "CHECK: module", "CHECK-NOT: i32", "CHECK: @second"]),
+        (false, &[PIPE, "CHECK: @first", "CHECK-NOT: f32"]),
+        (false, &[PIPE, "CHECK-NOT: f32"]),
+        (false, &[PIPE, "CHECK-DAG: @first", "CHECK-DAG: @third"]),
+        (false, &[PIPE, "CHECK-LABEL: @first", "CHECK: f32", "CHECK-LABEL: @second"]),
+        (false, &[PIPE, "CHECK: @first([[TYPE:.32]])", "CHECK: @second([[TYPE]])"]),
+        (false, &["RUN: tosa-opt --no-such-flag 2>&1 | FileCheck %s", "CHECK: error"]),
+        (false, &["RUN: not tosa-opt %s"]),
+        (false, &["RUN: tosa-opt %s", "RUN: cat %s"]),
+    ];
+    let scratch = tempfile::tempdir()?;
+    let path = scratch.path().join("case.mlir");
+    let mut wrong = Vec::new();
+    for &(passes, lines) in cases {
+        fs::write(&path, format!("// {}\n{MODULE}", lines.join("\n// ")))?;
+        if run_file(&path).is_ok() != passes {
+            wrong.push(lines);
+        }
+    }
+    if wrong.is_empty() { Ok(()) } else { Err(format!("wrong verdicts on {wrong:#?}").into()) }
+}
