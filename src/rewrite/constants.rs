@@ -2,7 +2,7 @@
 
 use super::Twins;
 use crate::dialect::{Family, Module, OpKind};
-use crate::ir::{BlockId, OpId, RegionId};
+use crate::ir::{BlockId, Location, OpId, RegionId};
 
 /// Where constants gather: the first block of a function, a module, or an op that we do not know.
 struct Scope {
@@ -53,6 +53,8 @@ fn visit_constant(module: &mut Module, op: OpId, scope: &mut Scope) {
         let (old, new) = (module.op(op).result().id, module.op(twin).result().id);
         module.replace_uses(old, new);
         module.erase(op);
+        // It now stands for several places in the source.
+        module[twin].origin.location = Some(Location::unknown());
     } else if module.block_of(op) == Some(scope.entry) && module.previous_op(op) == scope.last {
         scope.last = Some(op);
     } else {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind};
-use crate::ir::{OpId, ValueId};
+use crate::ir::{Attrs, OpId, ValueId};
 pub use twins::Twins;
 
 /// The edit that a pattern asks for. A pattern only reads, so declining cannot leave half a change.
@@ -18,6 +18,8 @@ pub enum Rewrite {
     Replace(SmallVec<[Expr; 1]>),
     /// Keeps the op, with its attributes and regions.
     SetOperands(Vec<ValueId>),
+    /// Keeps the op, with these operands and attributes in place of its own.
+    Amend(Vec<Expr>, Attrs),
 }
 
 impl Rewrite {
@@ -93,7 +95,9 @@ impl<'m> Rewriter<'m> {
             let op = self.module.op(id);
             if op.is_dead() {
                 self.erase(id);
-            } else if let Some(rewrite) = pattern(op) {
+            } else if !uses_itself(op)
+                && let Some(rewrite) = pattern(op)
+            {
                 // A rewrite that this release cannot express is one that does not apply.
                 let _ = self.rewrite(id, rewrite);
             }
@@ -104,46 +108,50 @@ impl<'m> Rewriter<'m> {
     /// Changes nothing if it fails.
     pub fn rewrite(&mut self, op: OpId, rewrite: Rewrite) -> Result<()> {
         match rewrite {
-            Rewrite::SetOperands(operands) => {
-                self.queue_producers(op);
-                self.module.set_operands(op, &operands);
-                self.module[op].results().for_each(|result| self.queue_users(result));
-                self.queue(op);
-                self.edits += 1;
+            Rewrite::SetOperands(operands) => self.set_operands(op, &operands),
+            Rewrite::Amend(operands, attrs) => {
+                let operands =
+                    self.build(op, operands, |builder, operand| builder.value(operand))?;
+                self.module[op].attrs = attrs;
+                self.set_operands(op, &operands);
             }
             Rewrite::Replace(replacements) => {
-                let first = self.module.next_op_id().index();
-                let built = self.build(op, replacements);
-                let created = (first..self.module.next_op_id().index()).rev().map(OpId::new);
+                let results = self.module[op].results();
                 let values =
-                    built.inspect_err(|_| created.clone().for_each(|op| self.module.erase(op)))?;
-                for (result, value) in self.module[op].results().zip(values) {
+                    self.build(op, results.clone().zip(replacements), build_replacement)?;
+                for (result, value) in results.zip(values) {
                     self.queue_users(result);
                     self.module.replace_uses(result, value);
                 }
-                created.for_each(|op| self.queue(op));
                 self.erase(op);
             }
         }
         Ok(())
     }
 
-    fn build(
+    fn set_operands(&mut self, op: OpId, operands: &[ValueId]) {
+        let former: Vec<_> = self.module[op].operands().collect();
+        self.module.set_operands(op, operands);
+        former.into_iter().for_each(|operand| self.queue_neighbours(operand));
+        self.module[op].results().for_each(|result| self.queue_users(result));
+        self.queue(op);
+        self.edits += 1;
+    }
+
+    /// Builds a value for each item, before `op`. If one fails, nothing of them is left.
+    fn build<Item>(
         &mut self,
         op: OpId,
-        replacements: SmallVec<[Expr; 1]>,
+        items: impl IntoIterator<Item = Item>,
+        build: impl Fn(&mut Builder, Item) -> Result<ValueId>,
     ) -> Result<SmallVec<[ValueId; 2]>> {
-        let results = self.module[op].results();
+        let first = self.module.next_op_id().index();
         let mut builder = Builder::before(self.module, op);
-        let build = |(result, replacement)| {
-            let (value, ty) = (builder.value(replacement)?, builder.module.type_of(result));
-            if builder.module.type_of(value) == ty {
-                Ok(value)
-            } else {
-                builder.value(NewOp::new(OpKind::TensorCast, [value], ty))
-            }
-        };
-        results.zip(replacements).map(build).collect()
+        let values: Result<_> = items.into_iter().map(|item| build(&mut builder, item)).collect();
+        for created in (first..self.module.next_op_id().index()).rev().map(OpId::new) {
+            if values.is_ok() { self.queue(created) } else { self.module.erase(created) }
+        }
+        values
     }
 
     /// `op`'s results must have no users left.
@@ -154,11 +162,6 @@ impl<'m> Rewriter<'m> {
         self.module.erase(op);
         operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
         self.edits += 1;
-    }
-
-    fn queue_producers(&mut self, op: OpId) {
-        let operands: Vec<_> = self.module[op].operands().collect();
-        operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
     }
 
     /// A value that lost a use may now be dead, or have a single user.
@@ -177,5 +180,19 @@ impl<'m> Rewriter<'m> {
         if self.queued.insert(op) {
             self.worklist.push(op);
         }
+    }
+}
+
+/// An op may do so in a block that nothing reaches, and nothing could replace it there.
+fn uses_itself(op: Op) -> bool {
+    op.operands().any(|operand| operand.op().is_some_and(|producer| producer.id == op.id))
+}
+
+fn build_replacement(builder: &mut Builder, (result, new): (ValueId, Expr)) -> Result<ValueId> {
+    let (value, ty) = (builder.value(new)?, builder.module.type_of(result));
+    if builder.module.type_of(value) == ty {
+        Ok(value)
+    } else {
+        builder.value(NewOp::new(OpKind::TensorCast, [value], ty))
     }
 }

@@ -1,0 +1,173 @@
+//! Identities of elementwise ops and of reductions.
+
+use super::{is_float, keep, keep_input};
+use crate::dialect::{Expr, Op, OpKind, Param, Value};
+use crate::passes::fold;
+use crate::rewrite::Rewrite;
+use crate::tensor::{Scalar, Tensor};
+
+/// `x + 0` and `x - 0` are `x`. On floats that holds for `x + -0.0` and `x - 0.0`.
+pub fn add_zero(op: Op) -> Option<Rewrite> {
+    let is_neutral = |number: Scalar| {
+        let is_negative = number.to_float().is_sign_negative();
+        is_zero(number) && (!number.ty().is_float() || is_negative == (op.kind() == OpKind::Add))
+    };
+    keep(op, beside_neutral(op, is_neutral)?)
+}
+
+/// `x + 0.0` is `x`, unless that is `-0.0`.
+pub fn add_float_zero(op: Op) -> Option<Rewrite> {
+    let x = beside_neutral(op, is_zero)?;
+    evaluate_or(op, x, || keep(op, x))
+}
+
+/// `x * 1` is `x`, where 1 is scaled by the shift.
+pub fn multiply_by_one(op: Op) -> Option<Rewrite> {
+    let is_one = |number: Scalar| match number.as_int() {
+        Some(value) => op
+            .int(Param::Shift)
+            .is_some_and(|shift| (0..63).contains(&shift) && value == 1 << shift),
+        None => number.to_float() == 1.0,
+    };
+    keep(op, beside_neutral(op, is_one)?)
+}
+
+/// `x * 0` is 0 on integers.
+pub fn multiply_by_zero(op: Op) -> Option<Rewrite> {
+    let (_, zero) = beside_zero(op).filter(|(_, zero)| !zero.ty().is_float())?;
+    op.int(Param::Shift).and_then(|_| filled(op, zero))
+}
+
+/// `x * 0.0` is `0.0`, unless `x` is negative, infinite or NaN.
+pub fn multiply_by_float_zero(op: Op) -> Option<Rewrite> {
+    let (x, zero) = beside_zero(op).filter(|(_, zero)| zero.ty().is_float())?;
+    evaluate_or(op, x, || filled(op, zero))
+}
+
+pub fn divide_by_one(op: Op) -> Option<Rewrite> {
+    keep(op, beside_neutral(op, |number| number.as_int() == Some(1))?)
+}
+
+/// `0 / x` is 0 wherever it is defined. A constant `x` may show that it is not.
+pub fn divide_zero(op: Op) -> Option<Rewrite> {
+    let zero = number(op.input(0)).filter(|&number| is_zero(number))?;
+    (op.input(0).ty() == op.ty()).then(|| evaluate_or(op, op.input(1), || filled(op, zero)))?
+}
+
+/// `x == x`, for types without a NaN.
+pub fn equal_to_itself(op: Op) -> Option<Rewrite> {
+    let is_reflexive = op.input(0) == op.input(1) && !op.input(0).ty().storage()?.is_float();
+    is_reflexive.then(|| filled(op, Scalar::from_int(op.ty().number()?, 1)))?
+}
+
+pub fn abs_of_abs(op: Op) -> Option<Rewrite> {
+    op.input(0).producer(OpKind::Abs).and_then(|_| keep_input(op))
+}
+
+/// `-(-x)` is `x` without zero points, except on narrow integers, whose negation saturates.
+pub fn negate_of_negate(op: Op) -> Option<Rewrite> {
+    let inner = op.input(0).producer(OpKind::Negate)?;
+    let is_plain = |negate: Op| {
+        let is_wide = negate
+            .ty()
+            .number()
+            .is_some_and(|ty| ty.is_float() || ty.bits() >= 32 && !ty.is_unsigned());
+        let is_unset = |param| negate.scalar(param).is_some_and(is_zero);
+        is_wide && is_unset(Param::InputZp) && is_unset(Param::OutputZp)
+    };
+    (is_plain(op) && is_plain(inner) && inner.ty().element() == op.ty().element())
+        .then(|| keep(op, inner.input(0)))?
+}
+
+/// A select between equal values, or on a constant condition, where nothing can broadcast.
+pub fn select_decided(op: Op) -> Option<Rewrite> {
+    let [condition, on_true, on_false] = [0, 1, 2].map(|index| op.input(index));
+    let chosen = match on_true == on_false || condition.splat()?.bits() != 0 {
+        true => on_true,
+        false => on_false,
+    };
+    let shape = chosen.ty().static_shape()?;
+    op.inputs()
+        .all(|input| input.ty().static_shape().as_ref() == Some(&shape))
+        .then(|| keep(op, chosen))?
+}
+
+/// `select(not(p), a, b)` becomes `select(p, b, a)`.
+pub fn select_of_not(op: Op) -> Option<Rewrite> {
+    let not = op.input(0).producer(OpKind::LogicalNot)?;
+    Some(Rewrite::SetOperands(vec![not.input(0).id, op.input(2).id, op.input(1).id]))
+}
+
+/// The largest of one element is the first.
+pub fn argmax_of_one(op: Op) -> Option<Rewrite> {
+    spans_one(op).then(|| filled(op, Scalar::from_int(op.ty().number()?, 0)))?
+}
+
+/// Reducing one element leaves it as it is.
+pub fn reduce_one(op: Op) -> Option<Rewrite> {
+    let adds_float_zero = op.kind() == OpKind::ReduceSum && is_float(op.input(0));
+    (spans_one(op) && !adds_float_zero).then(|| keep_input(op))?
+}
+
+/// A sum starts from `0.0`, so this is `x + 0.0` again.
+pub fn sum_one_float(op: Op) -> Option<Rewrite> {
+    spans_one(op).then(|| evaluate_or(op, op.input(0), || keep_input(op)))?
+}
+
+/// Whether the op's axis has one element. A scalar counts too.
+pub(super) fn spans_one(op: Op) -> bool {
+    let is_single = |dims: &[_]| op.axis().and_then(|axis| dims.get(axis)) == Some(&Some(1));
+    op.input(0).ty().dims().is_some_and(|dims| dims.is_empty() || is_single(dims))
+}
+
+/// Applies an `identity` that some values of `x` break, unless `x` is a constant. Then the op is
+/// evaluated instead, provided that the result just takes the place of `x`.
+fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Rewrite>) -> Option<Rewrite> {
+    let source = x.producer(OpKind::TensorCast).map_or(x, |cast| cast.input(0));
+    if !source.is_constant() {
+        return identity();
+    }
+    (x == source && x.has_one_user() && x.ty() == op.ty()).then(|| fold::evaluate(op))?
+}
+
+/// The operand whose partner is a neutral splat that does not broadcast it.
+fn beside_neutral(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Value> {
+    let (lhs, rhs) = (op.input(0), op.input(1));
+    let sides = if matches!(op.kind(), OpKind::Add | OpKind::Mul) { 2 } else { 1 };
+    [(lhs, rhs), (rhs, lhs)].into_iter().take(sides).find_map(|(x, partner)| {
+        let fits = number(partner).is_some_and(&is_neutral) && !may_stretch(partner, x);
+        (fits && x.ty() == op.ty()).then_some(x)
+    })
+}
+
+/// The operand whose partner is a splat of zero, and that zero.
+fn beside_zero(op: Op) -> Option<(Value, Scalar)> {
+    let (lhs, rhs) = (op.input(0), op.input(1));
+    [(lhs, rhs), (rhs, lhs)]
+        .into_iter()
+        .find_map(|(x, partner)| Some((x, number(partner).filter(|&number| is_zero(number))?)))
+}
+
+/// Whether broadcasting with `constant` could change the run-time shape of `x`.
+fn may_stretch(constant: Value, x: Value) -> bool {
+    let (Some(sizes), dims) = (constant.ty().dims(), x.ty().dims().unwrap_or_default()) else {
+        return true;
+    };
+    let mut pairs = sizes.iter().rev().zip(dims.iter().rev());
+    sizes.len() > dims.len() || pairs.any(|(size, dim)| *size != Some(1) && size != dim)
+}
+
+/// Replaces `op` with a splat, if its type is static and holds such elements.
+fn filled(op: Op, element: Scalar) -> Option<Rewrite> {
+    let shape = op.ty().static_shape().filter(|_| op.ty().number() == Some(element.ty()))?;
+    Rewrite::with(Expr::Constant(Tensor::splat(element, &shape), op.ty()))
+}
+
+/// The value of a splat. What a quantized one stores is not its value.
+fn number(value: Value) -> Option<Scalar> {
+    value.ty().number().and_then(|_| value.splat())
+}
+
+fn is_zero(number: Scalar) -> bool {
+    number.to_float() == 0.0
+}

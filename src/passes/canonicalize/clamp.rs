@@ -1,0 +1,73 @@
+//! Clamps that do nothing, and pairs of them.
+
+use std::cmp::Ordering;
+
+use super::{keep_input, plain_producer};
+use crate::dialect::{Op, OpKind, Param};
+use crate::ir::{Attr, Name};
+use crate::rewrite::Rewrite;
+use crate::tensor::{ElementType, Scalar};
+
+/// A clamp to the whole range of its type. Ignoring NaN, it would still turn one into its minimum.
+pub fn unbounded(op: Op) -> Option<Rewrite> {
+    let (ty, (min, max)) = (op.ty().number()?, bounds(op)?);
+    let is_unbounded = if ty.is_float() {
+        min.to_float() == f64::NEG_INFINITY && max.to_float() == f64::INFINITY && !op.ignores_nan()
+    } else {
+        min.as_int()? <= *ty.range().start() && max.as_int()? >= *ty.range().end()
+    };
+    is_unbounded.then(|| keep_input(op))?
+}
+
+/// Two clamps whose ranges overlap become one, to the overlap.
+pub fn clamp_of_clamp(op: Op) -> Option<Rewrite> {
+    let inner = plain_producer(op.input(0), OpKind::Clamp)?;
+    let ((min, max), (inner_min, inner_max)) = (bounds(op)?, bounds(inner)?);
+    let is_below = |a, b| compare(a, b) == Some(Ordering::Less);
+    // A NaN that passes the inner clamp would become the outer minimum, not the overlap's.
+    let nan_differs = op.ignores_nan() && !inner.ignores_nan();
+    let overlaps = is_below(min, inner_max) && is_below(inner_min, max);
+    if nan_differs || !overlaps || inner.ty().element() != op.ty().element() {
+        return None;
+    }
+    // Old releases keep each bound twice, for integers and for floats, so this goes by attribute.
+    let mut attrs = op.attrs().clone();
+    for (param, tighter) in [(Param::MinVal, Ordering::Greater), (Param::MaxVal, Ordering::Less)] {
+        for (name, theirs) in attrs_of(inner, param) {
+            let ours = op.attrs().get(name)?;
+            if compare(bound(op, number(ours)?), bound(op, number(theirs)?)) != Some(tighter) {
+                attrs.set(name, theirs.clone());
+            }
+        }
+    }
+    attrs_of(inner, Param::NanMode).for_each(|(name, mode)| attrs.set(name, mode.clone()));
+    Some(Rewrite::Amend(vec![inner.input(0).into()], attrs))
+}
+
+fn bounds(op: Op) -> Option<(Scalar, Scalar)> {
+    Some((bound(op, op.scalar(Param::MinVal)?), bound(op, op.scalar(Param::MaxVal)?)))
+}
+
+/// A bound as wide as the elements has their sign, even if it is written without one.
+fn bound(op: Op, written: Scalar) -> Scalar {
+    let is_alike = |ty: &ElementType| {
+        ty.is_unsigned() && ty.bits() == written.ty().bits() && !written.ty().is_float()
+    };
+    op.ty().storage().filter(is_alike).map_or(written, |ty| Scalar::from_bits(ty, written.bits()))
+}
+
+fn compare(a: Scalar, b: Scalar) -> Option<Ordering> {
+    match (a.as_int(), b.as_int()) {
+        (Some(a), Some(b)) => Some(a.cmp(&b)),
+        _ => a.to_float().partial_cmp(&b.to_float()),
+    }
+}
+
+fn attrs_of(op: Op<'_>, param: Param) -> impl Iterator<Item = (Name, &Attr)> {
+    let slots = op.def().slots(op.release()).filter(move |slot| slot.param == param);
+    slots.filter_map(move |slot| Some((slot.name, op.attrs().get(slot.name)?)))
+}
+
+fn number(attr: &Attr) -> Option<Scalar> {
+    attr.to_tensor()?.as_splat()
+}

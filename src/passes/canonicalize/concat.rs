@@ -1,0 +1,48 @@
+//! Concats of one part, and concats of concats.
+
+use super::{is_plain, plain_producer};
+use crate::dialect::{Op, OpKind, Value};
+use crate::rewrite::Rewrite;
+
+/// Copying the parts of a concat that has other uses can double a list at each step, so it stops here.
+const MOST_COPIED_PARTS: usize = 128;
+
+pub fn single_part(op: Op) -> Option<Rewrite> {
+    let part = op.inputs().next().filter(|_| op.inputs().len() == 1)?;
+    let fits = part.ty().element() == op.ty().element() && part.ty().has_compatible_shape(op.ty());
+    fits.then(|| Rewrite::with(part))?
+}
+
+/// `concat(concat(a, b), c)` becomes `concat(a, b, c)`. Only the outermost of a tree does the
+/// work, so that each part moves once.
+pub fn flatten(op: Op) -> Option<Rewrite> {
+    let mut users = op.result().users();
+    if users.len() == 1 && users.all(|user| nested_in(user, op.result()).is_some()) {
+        return None;
+    }
+    let (mut parts, mut pending) = (Vec::new(), op.inputs().collect::<Vec<_>>());
+    pending.reverse();
+    while let Some(part) = pending.pop() {
+        match nested_in(op, part) {
+            Some(inner) if part.users().len() == 1 => pending.extend(inner.operands().rev()),
+            Some(inner)
+                if parts.len() + pending.len() + inner.inputs().len() <= MOST_COPIED_PARTS =>
+            {
+                parts.extend(inner.inputs().map(|part| part.id));
+            }
+            _ => parts.push(part.id),
+        }
+    }
+    (!op.inputs().map(|part| part.id).eq(parts.iter().copied()))
+        .then_some(Rewrite::SetOperands(parts))
+}
+
+/// The concat that makes `part`, if `outer` can take its parts over.
+fn nested_in<'m>(outer: Op, part: Value<'m>) -> Option<Op<'m>> {
+    plain_producer(part, OpKind::Concat).filter(|inner| {
+        outer.kind() == OpKind::Concat
+            && inner.id != outer.id
+            && is_plain(outer)
+            && inner.axis() == outer.axis()
+    })
+}

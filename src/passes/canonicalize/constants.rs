@@ -1,0 +1,41 @@
+//! What `--canonicalize` does with constant operands.
+
+use crate::dialect::{Op, OpKind, Value};
+use crate::passes::fold;
+use crate::rewrite::Rewrite;
+
+/// Folds only where `mlir-opt` does, since tests written for it expect the other ops to stay.
+pub fn evaluate(op: Op) -> Option<Rewrite> {
+    use OpKind::*;
+    let is_splat = |value: Value| is_dense(value) && value.splat().is_some();
+    let is_quantized = || op.ty().quantized().is_some();
+    let folds = match op.kind() {
+        Add | Sub | Mul | IntDiv | Equal | Greater | GreaterEqual | Cast | Reciprocal => {
+            op.inputs().all(is_splat)
+        }
+        Reshape => {
+            let input = op.input(0);
+            (is_splat(input) || is_dense(input) && input.has_one_user()) && !is_quantized()
+        }
+        Slice => {
+            let picks_one =
+                || op.ty().dims().is_some_and(|dims| dims.iter().all(|&dim| dim == Some(1)));
+            (is_splat(op.input(0)) || is_dense(op.input(0)) && picks_one()) && !is_quantized()
+        }
+        Transpose => is_splat(op.input(0)) && !is_quantized(),
+        _ => false,
+    };
+    (folds && op.ty().static_shape().is_some()).then(|| fold::evaluate(op))?
+}
+
+/// `add(c, x)` becomes `add(x, c)`.
+pub fn move_to_the_right(op: Op) -> Option<Rewrite> {
+    (op.def().is_commutative && op.input(0).is_constant() && !op.input(1).is_constant())
+        .then(|| Rewrite::SetOperands(vec![op.input(1).id, op.input(0).id]))
+}
+
+/// Whether it is a constant that is written out, rather than kept in a resource.
+fn is_dense(value: Value) -> bool {
+    let elements = value.constant_attr().and_then(|attr| attr.as_elements());
+    elements.is_some_and(|elements| elements.resource().is_none())
+}

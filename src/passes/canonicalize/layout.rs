@@ -1,0 +1,93 @@
+//! Reshapes, transposes and other moves that do nothing, or that combine.
+
+use super::arithmetic::spans_one;
+use super::{is_plain, keep_input, plain_producer, read_from};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
+use crate::ir::Dim;
+use crate::rewrite::Rewrite;
+use crate::tensor::Tensor;
+
+/// Equal types mean equal shapes if the number of elements settles the one dynamic size.
+pub fn reshape_to_same(op: Op) -> Option<Rewrite> {
+    is_determined(op.ty().dims()?).then(|| keep_input(op))?
+}
+
+pub fn reshape_of_reshape(op: Op) -> Option<Rewrite> {
+    let inner = plain_producer(op.input(0), OpKind::Reshape)?;
+    read_from(op, inner.input(0))
+}
+
+pub fn transpose_nothing(op: Op) -> Option<Rewrite> {
+    op.sizes(Param::Perms)?.is_sorted().then(|| keep_input(op))?
+}
+
+pub fn transpose_of_transpose(op: Op) -> Option<Rewrite> {
+    let inner = plain_producer(op.input(0), OpKind::Transpose)?;
+    let (first, second) = (inner.sizes(Param::Perms)?, op.sizes(Param::Perms)?);
+    let both: Vec<_> =
+        second.iter().map(|&axis| first.get(axis).copied()).collect::<Option<_>>()?;
+    let transpose = NewOp::new(OpKind::Transpose, [inner.input(0)], op.ty());
+    (first.len() == second.len()).then(|| Rewrite::with(transpose.with(Param::Perms, both)))?
+}
+
+/// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with
+/// another transpose is left to do that.
+pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
+    let (dims, perms) = (op.input(0).ty().dims()?, op.sizes(Param::Perms)?);
+    let moved: Vec<Dim> =
+        perms.iter().map(|&axis| dims.get(axis).copied()).collect::<Option<_>>()?;
+    let keeps_order = perms.iter().filter(|&&axis| dims[axis] != Some(1)).is_sorted();
+    let mut neighbours = op.input(0).op().into_iter().chain(op.result().users());
+    let applies = keeps_order
+        && moved.len() == dims.len()
+        && is_determined(dims)
+        && is_plain(op)
+        && op.ty().has_compatible_shape(op.ty().with_dims(Some(moved.clone())))
+        && neighbours.all(|other| other.kind() != OpKind::Transpose);
+    let shape: Vec<_> = moved.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect();
+    let reshape = NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, shape);
+    applies.then(|| Rewrite::with(reshape))?
+}
+
+/// Reversing one element, or equal ones.
+pub fn reverse_nothing(op: Op) -> Option<Rewrite> {
+    (spans_one(op) || op.input(0).splat().is_some() && is_plain(op)).then(|| keep_input(op))?
+}
+
+pub fn tile_once(op: Op) -> Option<Rewrite> {
+    op.ints(Param::Multiples)?.iter().all(|&times| times == 1).then(|| keep_input(op))?
+}
+
+pub fn pad_nothing(op: Op) -> Option<Rewrite> {
+    op.ints(Param::Padding)?.iter().all(|&size| size == 0).then(|| keep_input(op))?
+}
+
+/// A pad that leaves its value out, as old releases may, gets it as an operand.
+pub fn spell_out_pad_value(op: Op) -> Option<Rewrite> {
+    let ty = op.ty().number().filter(|_| op.param_operand(Param::PadConst).is_none())?;
+    let value = Tensor::splat(op.scalar(Param::PadConst)?.saturate_to(ty), &[]);
+    let operands = op.operands().map(Expr::from).chain([Expr::constant(value, op.ty())]);
+    is_plain(op).then(|| Rewrite::Amend(operands.collect(), Default::default()))
+}
+
+/// Two `tensor.cast`s become one, unless the type between them asserts a size that no other does.
+pub fn cast_of_cast(op: Op) -> Option<Rewrite> {
+    let source = op.input(0).producer(OpKind::TensorCast)?.input(0);
+    let ends = [source.ty(), op.ty()].map(|ty| ty.dims());
+    let is_implied = op.input(0).ty().dims().is_none_or(|between| {
+        let is_known = |(axis, dim): (usize, &Dim)| {
+            dim.is_none() || ends.iter().flatten().any(|dims| dims.get(axis) == Some(dim))
+        };
+        ends.iter().any(Option::is_some) && between.iter().enumerate().all(is_known)
+    });
+    (is_implied && source.ty().has_compatible_shape(op.ty())).then(|| read_from(op, source))?
+}
+
+/// Whether the number of elements tells all the sizes.
+fn is_determined(dims: &[Dim]) -> bool {
+    match dims.iter().filter(|dim| dim.is_none()).count() {
+        0 => true,
+        1 => !dims.contains(&Some(0)),
+        _ => false,
+    }
+}

@@ -1,0 +1,66 @@
+//! Slices that take everything, and slices that can read from further up.
+
+use super::{is_plain, keep_input, plain_producer};
+use crate::dialect::{NewOp, Op, OpKind, Param};
+use crate::rewrite::Rewrite;
+
+/// Each slice searches its concat's parts from the first, which must not take quadratic time.
+const MOST_SEARCHED_PARTS: usize = 1024;
+
+pub fn whole(op: Op) -> Option<Rewrite> {
+    op.ty().static_shape().and_then(|_| keep_input(op))
+}
+
+/// A slice that lies within one part of a concat reads that part.
+pub fn of_concat(op: Op) -> Option<Rewrite> {
+    let concat = plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
+    let (axis, mut starts) = (concat.axis()?, op.sizes(Param::Start)?);
+    let size = usize::try_from(*op.ints(Param::Size)?.get(axis)?).ok()?;
+    for part in concat.inputs().take(MOST_SEARCHED_PARTS) {
+        let (length, start) = ((*part.ty().dims()?.get(axis)?)?, starts.get_mut(axis)?);
+        if *start + size <= length {
+            return Rewrite::with(NewOp::like(op).with_input(0, part).with(Param::Start, starts));
+        }
+        *start = start.checked_sub(length)?;
+    }
+    None
+}
+
+/// A pad whose only user is a slice need not add what the slice drops.
+pub fn of_pad(op: Op) -> Option<Rewrite> {
+    let pad = plain_producer(op.input(0), OpKind::Pad).filter(|pad| pad.result().has_one_user())?;
+    let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
+    let (mut dims, before) = (pad.input(0).ty().dims()?.to_vec(), pad.sizes(Param::Padding)?);
+    if [starts.len(), sizes.len()] != [dims.len(); 2] || before.len() != 2 * dims.len() {
+        return None;
+    }
+    let mut padding = before.clone();
+    for (axis, [low, high]) in padding.as_chunks_mut().0.iter_mut().enumerate() {
+        let Some(length) = dims[axis] else { continue };
+        if let Ok(size) = usize::try_from(sizes[axis]) {
+            let start = starts[axis];
+            *high = (start + size).saturating_sub(*low + length).min(*high);
+            (starts[axis], *low) = (start.saturating_sub(*low), low.saturating_sub(start));
+        }
+        let padded = (length + *low).checked_add(*high).filter(|&size| i64::try_from(size).is_ok());
+        dims[axis] = Some(padded?);
+    }
+    if padding == before {
+        return None;
+    }
+    let pad =
+        NewOp::like(pad).with(Param::Padding, padding).with_result(pad.ty().with_dims(Some(dims)));
+    Rewrite::with(NewOp::like(op).with_input(0, pad).with(Param::Start, starts))
+}
+
+/// A size of -1 becomes the one that the result's type has.
+pub fn spell_out_sizes(op: Op) -> Option<Rewrite> {
+    let (sizes, dims) = (op.ints(Param::Size)?, op.ty().dims()?);
+    let spell_out = |(&size, dim): (&i64, &Option<usize>)| match dim {
+        Some(known) if size == -1 => *known as i64,
+        _ => size,
+    };
+    let known: Vec<_> = sizes.iter().zip(dims).map(spell_out).collect();
+    (known != sizes && dims.len() == sizes.len())
+        .then(|| Rewrite::with(NewOp::like(op).with(Param::Size, known)))?
+}
