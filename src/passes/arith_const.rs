@@ -1,13 +1,29 @@
+//! `--tosa-arith-const-to-tosa-const`: turns the constants that TOSA can hold into its own.
+
 use super::PassDef;
+use crate::dialect::{NewOp, Op, OpKind, Param};
+use crate::rewrite::{self, Rewrite};
+use crate::tensor::ElementType;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-arith-const-to-tosa-const",
-    summary: "",
+    summary: "Turn tensor arith.constant into tosa.const",
     options: &[],
     run: |module, _, _| {
-        Err(module
-            .op(module.root)
-            .error("--tosa-arith-const-to-tosa-const is not available")
-            .into())
+        rewrite::apply(module, to_tosa);
+        Ok(())
     },
 };
+
+fn to_tosa(op: Op) -> Option<Rewrite> {
+    if op.kind() != OpKind::ArithConstant {
+        return None;
+    }
+    let (ty, values) = (op.ty(), op.attr(Param::Values)?);
+    let is_number = !matches!(ty.storage()?, ElementType::Index | ElementType::Signed(_));
+    if !ty.is_tensor() || !is_number || ty.static_shape()?.contains(&0) {
+        return None;
+    }
+    let constant = NewOp { kind: OpKind::Const, ..NewOp::like(op) };
+    Rewrite::with(constant.with(Param::Values, values.clone()))
+}

@@ -1,10 +1,52 @@
-use super::PassDef;
+//! `--print-op-stats`: how often each op occurs.
+
+use std::collections::BTreeMap;
+
+use super::{OptionDef, PassDef};
+use crate::diagnostic::printable;
+use crate::ir::Name;
 
 pub static PASS: PassDef = PassDef {
     name: "print-op-stats",
-    summary: "",
-    options: &[],
-    run: |module, _, _| {
-        Err(module.op(module.root).error("--print-op-stats is not available").into())
+    summary: "Count the ops by name",
+    options: &[OptionDef::flag("json")],
+    run: |module, options, context| {
+        let mut counts = Counts::new();
+        for op in module.ops().chain([module.op(module.root)]) {
+            *counts.entry(op.name()).or_default() += 1;
+        }
+        context.log += &if options.flag("json") { json(&counts) } else { table(&counts) };
+        Ok(())
     },
 };
+
+type Counts = BTreeMap<Name, usize>;
+
+/// The names are aligned at the dot after their dialect.
+fn table(counts: &Counts) -> String {
+    let split = |name: &str| {
+        let (dialect, op) = name.split_at(name.find('.').map_or(0, |dot| dot + 1));
+        (printable(dialect), printable(op))
+    };
+    let rows: Vec<_> = counts.iter().map(|(name, count)| (split(name), count)).collect();
+    let left = rows.iter().map(|((dialect, _), _)| dialect.len()).max().unwrap_or_default();
+    let right = rows.iter().map(|((_, op), _)| op.len()).max().unwrap_or_default();
+    let mut out = String::from("Operations encountered:\n-----------------------\n");
+    for ((dialect, op), count) in rows {
+        let (before, after) = (" ".repeat(left - dialect.len()), " ".repeat(right - op.len()));
+        out += &format!("  {before}{dialect}{op}{after} , {count}\n");
+    }
+    out
+}
+
+fn json(counts: &Counts) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    let entry = |(name, count): (&Name, &usize)| {
+        format!("  \"{}\" : {count}", name.chars().map(escape).collect::<String>())
+    };
+    format!("{{\n{}\n}}\n", counts.iter().map(entry).collect::<Vec<_>>().join(",\n"))
+}

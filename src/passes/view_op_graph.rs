@@ -1,10 +1,155 @@
-use super::PassDef;
+//! `--view-op-graph`: the module as a Graphviz graph.
+
+use std::fmt::Write;
+
+use cranelift_entity::EntityRef;
+
+use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
+use crate::diagnostic::printable;
+use crate::dialect::{Family, Module, Op, OpKind, Value};
+use crate::ir::{Attr, BlockId, Contents};
 
 pub static PASS: PassDef = PassDef {
     name: "view-op-graph",
-    summary: "",
-    options: &[],
-    run: |module, _, _| {
-        Err(module.op(module.root).error("--view-op-graph is not available").into())
-    },
+    summary: "Print the graph for Graphviz",
+    options: &[
+        OptionDef::new("max-label-len", OptionKind::Text(check_length), "20"),
+        OptionDef::new("print-attrs", OptionKind::Flag, "true"),
+        OptionDef::flag("print-control-flow-edges"),
+        OptionDef::new("print-data-flow-edges", OptionKind::Flag, "true"),
+        OptionDef::new("print-result-types", OptionKind::Flag, "true"),
+    ],
+    run,
 };
+
+/// A constant with more elements than this is a weight, whose values are not shown.
+const MOST_ELEMENTS: usize = 16;
+
+fn check_length(text: &str) -> Result<(), String> {
+    text.parse::<usize>().map(drop).map_err(|_| "a number of characters".into())
+}
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let mut drawing = Drawing { options, out: &mut context.log, depth: 0 };
+    drawing.open("digraph G");
+    drawing.line("node [shape = box, style = \"rounded,filled\", fillcolor = white];");
+    drawing.op(module.op(module.root));
+    // An edge inside a cluster would pull both of its ends into it.
+    module.ops().for_each(|op| drawing.edges(op));
+    drawing.close();
+    Ok(())
+}
+
+struct Drawing<'a> {
+    options: &'a Options,
+    out: &'a mut String,
+    depth: usize,
+}
+
+impl Drawing<'_> {
+    /// An op with regions is a cluster around its own node and its blocks.
+    fn op(&mut self, op: Op) {
+        let (module, label) = (op.module, self.label(op));
+        let node = format!("{} [label = \"{label}\", fillcolor = {}];", op_node(op), colour(op));
+        if module.blocks_in(op.id).next().is_none() {
+            return self.line(&node);
+        }
+        self.open(&format!("subgraph cluster_{}", op_node(op)));
+        self.line(&node);
+        module.blocks_in(op.id).for_each(|block| self.block(module, block));
+        self.close();
+    }
+
+    fn block(&mut self, module: &Module, block: BlockId) {
+        self.open(&format!("subgraph cluster_block{}", block.index()));
+        for (index, &argument) in module.arguments(block).iter().enumerate() {
+            let argument = module.value(argument);
+            let label = label([format!("arg{index}")].into_iter().chain(self.type_of(argument)));
+            self.line(&format!("{} [label = \"{label}\", shape = ellipse];", source(argument)));
+        }
+        module.ops_in(block).for_each(|op| self.op(module.op(op)));
+        self.close();
+    }
+
+    fn edges(&mut self, op: Op) {
+        if self.options.flag("print-data-flow-edges") {
+            for (index, operand) in op.operands().enumerate() {
+                let label = match op.operands().len() {
+                    1 => String::new(),
+                    _ => format!(" [label = \"{index}\"]"),
+                };
+                self.line(&format!("{} -> {}{label};", source(operand), op_node(op)));
+            }
+        }
+        if self.options.flag("print-control-flow-edges")
+            && let Some(next) = op.module.next_op(op.id)
+        {
+            let next = op_node(op.module.op(next));
+            self.line(&format!("{} -> {next} [style = dashed];", op_node(op)));
+        }
+    }
+
+    fn label(&self, op: Op) -> String {
+        let attrs = op.attrs().iter().filter(|_| self.options.flag("print-attrs"));
+        let attrs = attrs.map(|(name, attr)| format!("{name}: {}", self.summary(attr)));
+        let types = op.results().filter_map(|result| self.type_of(result));
+        label([op.name().to_owned()].into_iter().chain(attrs).chain(types))
+    }
+
+    /// Never cut short, since shapes are what one looks at a graph for.
+    fn type_of(&self, value: Value) -> Option<String> {
+        self.options.flag("print-result-types").then(|| value.ty().to_string())
+    }
+
+    fn summary(&self, attr: &Attr) -> String {
+        let is_weight = attr.as_elements().is_some_and(|elements| match &elements.contents {
+            Contents::Dense(tensor) => tensor.as_splat().is_none() && tensor.len() > MOST_ELEMENTS,
+            _ => true,
+        });
+        let text = if is_weight { "(elided)".into() } else { attr.to_string() };
+        match text.char_indices().nth(self.options.number("max-label-len").unwrap_or_default()) {
+            Some((end, _)) if !is_weight => format!("{}...", &text[..end]),
+            _ => text,
+        }
+    }
+
+    fn open(&mut self, heading: &str) {
+        self.line(&format!("{heading} {{"));
+        self.depth += 1;
+    }
+
+    fn close(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn line(&mut self, text: &str) {
+        let _ = writeln!(self.out, "{:indent$}{text}", "", indent = 2 * self.depth);
+    }
+}
+
+fn op_node(op: Op) -> String {
+    format!("op{}", op.id.index())
+}
+
+fn source(value: Value) -> String {
+    value.op().map_or_else(|| format!("value{}", value.id.index()), op_node)
+}
+
+fn colour(op: Op) -> &'static str {
+    match op.family() {
+        Family::Constant | Family::Shape => "gray92",
+        Family::Layout => "lightyellow",
+        Family::Unary | Family::Broadcast => "honeydew",
+        _ if op.def().is_tosa() && op.kind() != OpKind::Yield => "lightblue",
+        _ => "white",
+    }
+}
+
+/// Left-aligned lines, with nothing in them that Graphviz would act on.
+fn label(lines: impl Iterator<Item = String>) -> String {
+    let escape = |line: String| {
+        printable(&line).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;") + r"\l"
+    };
+    lines.map(escape).collect()
+}

@@ -10,6 +10,9 @@ use crate::ir::Dim;
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;
 
+/// How many elements share a scale in a block-scaled tensor.
+const BLOCK_SIZE: usize = 32;
+
 /// The dimensions of a ranked result, or `None` for an unranked one.
 pub type Dims = Option<Vec<Dim>>;
 
@@ -21,8 +24,7 @@ pub fn infer(op: Op) -> Inferred {
     use OpKind::*;
     match (op.kind(), op.family()) {
         (
-            Rescale | Table | ApplyScale | Fft2d | CastFromBlockScaled | CastToBlockScaled
-            | TensorCast,
+            Rescale | Table | ApplyScale | CastFromBlockScaled | CastToBlockScaled | TensorCast,
             _,
         )
         | (_, Family::Unary) => Ok(op.input_dims(0)),
@@ -51,6 +53,11 @@ pub fn infer(op: Op) -> Inferred {
             agree("the inner dimensions", depth, other_depth)?;
             Ok(Some(vec![agree("the batch sizes", batch, other_batch)?, rows, columns]))
         }
+        (Fft2d, _) => {
+            let parts = ranked::<3>(op, 0)?.into_iter().zip(ranked::<3>(op, 1)?);
+            let one = |(real, imaginary)| agree("the sizes of the two parts", real, imaginary);
+            parts.map(one).collect::<Result<_, _>>().map(Some)
+        }
         (Rfft2d, _) => {
             let [batch, height, width] = ranked(op, 0)?;
             Ok(Some(vec![batch, height, width.map(|width| width / 2 + 1)]))
@@ -59,6 +66,21 @@ pub fn infer(op: Op) -> Inferred {
             Some(length) => Some(vec![Some(length)]),
             None => result.ty().dims().map(<[_]>::to_vec),
         })),
+    }
+}
+
+/// Like [`infer`], for any of `op`'s results.
+pub fn infer_result(op: Op, index: usize) -> Inferred {
+    match op.kind() {
+        OpKind::CastToBlockScaled if index == 1 => Ok(infer(op)?.map(|mut dims| {
+            if let Some(Some(last)) = dims.last_mut() {
+                *last /= BLOCK_SIZE;
+            }
+            dims
+        })),
+        OpKind::Fft2d | OpKind::Rfft2d => infer(op),
+        _ if index == 0 => infer(op),
+        _ => Ok(None),
     }
 }
 

@@ -1,0 +1,127 @@
+//! `--tosa-infer-shapes`: makes each type as exact as the shape rules allow.
+
+mod interface;
+mod propagate;
+
+use foldhash::HashMap;
+
+use super::{OptionDef, PassDef};
+use crate::diagnostic::Diagnostic;
+use crate::dialect::{Module, OpKind};
+use crate::ir::{Dim, OpId, Type, ValueId};
+
+pub static PASS: PassDef = PassDef {
+    name: "tosa-infer-shapes",
+    summary: "Propagate shapes through TOSA ops",
+    options: &[
+        OptionDef::flag("convert-function-boundaries"),
+        OptionDef::flag("fold-shape-expressions"),
+    ],
+    run: |module, options, _| {
+        let settings = Settings {
+            refines_results: options.flag("convert-function-boundaries"),
+            folds_shapes: options.flag("fold-shape-expressions"),
+        };
+        run_with(module, settings);
+        Ok(())
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// Whether a function's result types follow what it returns.
+    pub refines_results: bool,
+    /// Whether `tosa.dim` and arithmetic on shapes become constants once they are known.
+    pub folds_shapes: bool,
+}
+
+/// Infers all that it can without changing a function's signature.
+pub fn run(module: &mut Module) {
+    run_with(module, Settings { refines_results: false, folds_shapes: true });
+}
+
+fn run_with(module: &mut Module, settings: Settings) {
+    let functions: Vec<_> = module.functions().map(|function| function.id).collect();
+    Inference::new(module, settings).finish(&functions);
+}
+
+/// Changes types in place, and then mends the uses that cannot take the new ones.
+pub struct Inference<'m> {
+    module: &'m mut Module,
+    settings: Settings,
+    /// The former type of each value that has a more exact one now.
+    declared: HashMap<ValueId, Type>,
+    loops: HashMap<OpId, propagate::Loop>,
+    /// The ops that no longer make sense, and why. They keep their operands' former types.
+    conflicts: HashMap<OpId, Diagnostic>,
+}
+
+impl<'m> Inference<'m> {
+    pub fn new(module: &'m mut Module, settings: Settings) -> Self {
+        let (declared, loops, conflicts) = Default::default();
+        Self { module, settings, declared, loops, conflicts }
+    }
+
+    /// Gives `value` its declared type, with what `dims` add to it. If they contradict it, they add
+    /// nothing and this returns false.
+    pub fn refine(&mut self, value: ValueId, dims: Option<&[Dim]>) -> bool {
+        let declared = self.declared_type(value);
+        let refined = refined(declared, dims);
+        match refined.filter(|&ty| ty != declared) {
+            Some(_) => self.declared.insert(value, declared),
+            None => self.declared.remove(&value),
+        };
+        self.module.set_type(value, refined.unwrap_or(declared));
+        refined.is_some()
+    }
+
+    /// Infers shapes in `functions` and leaves the module valid. Returns the conflicts, in the
+    /// order of the text: a program that reaches one fails when it runs.
+    pub fn finish(mut self, functions: &[OpId]) -> Vec<Diagnostic> {
+        for &function in functions {
+            self.visit_regions(function, propagate::Round::Final);
+            self.update_signature(function);
+        }
+        self.update_calls();
+        self.insert_casts();
+        let mut conflicts: Vec<_> = self.conflicts.into_iter().collect();
+        conflicts.sort_by_key(|(op, conflict)| (conflict.error().position, *op));
+        conflicts.into_iter().map(|(_, conflict)| conflict).collect()
+    }
+
+    fn declared_type(&self, value: ValueId) -> Type {
+        self.declared.get(&value).copied().unwrap_or_else(|| self.module.type_of(value))
+    }
+
+    /// The operands of the ops of `kind` that end the blocks of `op`'s regions.
+    fn exits(&self, op: OpId, kind: OpKind) -> Vec<Vec<Type>> {
+        let last = self.module.blocks_in(op).filter_map(|block| self.module.last_op(block));
+        last.map(|id| self.module.op(id))
+            .filter(|exit| exit.kind() == kind)
+            .map(|exit| exit.operands().map(|operand| operand.ty()).collect())
+            .collect()
+    }
+}
+
+/// What `ty` and `dims` say together, or `None` if they contradict each other.
+fn refined(ty: Type, dims: Option<&[Dim]>) -> Option<Type> {
+    let Some(dims) = dims.filter(|&dims| ty.is_tensor() && ty.dims() != Some(dims)) else {
+        return Some(ty);
+    };
+    let Some(known) = ty.dims() else { return Some(ty.with_dims(Some(dims.to_vec()))) };
+    let both = || known.iter().zip(dims);
+    (known.len() == dims.len() && both().all(|(a, b)| a.is_none() || b.is_none() || a == b))
+        .then(|| ty.with_dims(Some(both().map(|(a, b)| a.or(*b)).collect())))
+}
+
+/// The most exact types that admit the values of both lists, position by position.
+fn widened(ours: Vec<Type>, theirs: Vec<Type>) -> Vec<Type> {
+    let one = |(ours, theirs): (Type, Type)| match (ours.dims(), theirs.dims()) {
+        _ if ours == theirs || !ours.is_tensor() => ours,
+        (Some(a), Some(b)) if a.len() == b.len() => {
+            ours.with_dims(Some(a.iter().zip(b).map(|(a, b)| a.filter(|_| a == b)).collect()))
+        }
+        _ => ours.with_dims(None),
+    };
+    ours.into_iter().zip(theirs).map(one).collect()
+}

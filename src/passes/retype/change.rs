@@ -1,0 +1,190 @@
+//! Changes element types: of values, of constants and of the parameters that follow them.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::Casts;
+use crate::diagnostic::Result;
+use crate::dialect::{Module, Op, OpKind, Param};
+use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Type, TypeKind};
+use crate::tensor::{Buffer, ElementType, Tensor};
+
+/// The parameters whose type is that of the op's data.
+const TYPED: [Param; 7] = [
+    Param::Values,
+    Param::InitialValue,
+    Param::MinVal,
+    Param::MaxVal,
+    Param::AccType,
+    Param::Type,
+    Param::FunctionType,
+];
+
+pub struct Change<'a> {
+    /// The new element type, for those that change.
+    pub element: fn(ElementType) -> Option<ElementType>,
+    /// Whether an op takes the new types. Casts join it to those that do not.
+    pub includes: &'a dyn Fn(Op) -> bool,
+    /// Converts an op's numbers to a new element type, or says why it will not.
+    pub numbers: &'a dyn Fn(Op, &Tensor, ElementType) -> Result<Tensor>,
+}
+
+impl Change<'_> {
+    /// Changes nothing if it fails.
+    pub fn apply(&self, module: &mut Module) -> Result<()> {
+        for (op, param, attr) in self.new_attrs(module)? {
+            set_attr(module, op, param, attr);
+        }
+        let ops: Vec<_> = module.ops().map(|op| (op.id, self.takes_new_types(op))).collect();
+        let operand_types = |&(id, is_included): &(OpId, bool)| -> Vec<Type> {
+            let types = module.op(id).operands().map(|operand| operand.ty());
+            types.map(|ty| if is_included { self.ty(ty) } else { ty }).collect()
+        };
+        let needed: Vec<_> = ops.iter().map(operand_types).collect();
+        for &(id, _) in ops.iter().filter(|(_, is_included)| *is_included) {
+            let arguments = module.blocks_in(id).filter_map(|block| {
+                // The arguments of a later block belong to the branches that lead to it.
+                let is_entry = module.blocks(module.region_of(block)?)[0] == block;
+                let last = module.last_op(module.blocks(module.region_of(block)?)[0])?;
+                (is_entry || (self.includes)(module.op(last))).then(|| module.arguments(block))
+            });
+            for value in
+                arguments.flatten().copied().chain(module[id].results()).collect::<Vec<_>>()
+            {
+                let ty = self.ty(module.type_of(value));
+                module.set_type(value, ty);
+            }
+        }
+        let mut casts = Casts::new(OpKind::Cast);
+        ops.iter()
+            .zip(needed)
+            .for_each(|(&(op, _), types)| casts.adapt_operands(module, op, &types));
+        Ok(())
+    }
+
+    /// Whether `op` takes or makes a tensor whose type changes.
+    pub fn affects(&self, op: Op) -> bool {
+        op.operands().chain(op.results()).any(|value| self.ty(value.ty()) != value.ty())
+    }
+
+    /// A terminator goes with the op that it hands values to.
+    fn takes_new_types(&self, op: Op) -> bool {
+        (self.includes)(op.parent().filter(|_| op.def().is_terminator).unwrap_or(op))
+    }
+
+    pub fn ty(&self, ty: Type) -> Type {
+        let all = |types: &[Type]| types.iter().map(|&ty| self.ty(ty)).collect();
+        match (ty.kind(), ty.number().and_then(self.element)) {
+            (TypeKind::Tensor { .. }, Some(element)) => ty.with_element(element),
+            (TypeKind::Function { inputs, results }, _) => {
+                Type::function(all(inputs), all(results))
+            }
+            _ => ty,
+        }
+    }
+
+    fn new_attrs(&self, module: &Module) -> Result<Vec<(OpId, Param, Attr)>> {
+        let changes = |op: &Op| match op.kind() {
+            OpKind::Function | OpKind::Variable => true,
+            _ => self.affects(*op),
+        };
+        let old: Vec<_> = module
+            .ops()
+            .filter(|&op| (self.includes)(op))
+            .filter(changes)
+            .flat_map(|op| TYPED.map(|param| Some((op, param, op.attr(param)?))))
+            .flatten()
+            .collect();
+        let mut resources = Resources::new(old.iter().filter_map(|(.., attr)| attr.as_elements()));
+        let mut new = Vec::new();
+        for (op, param, attr) in old {
+            new.extend(self.attr(op, attr, &mut resources)?.map(|attr| (op.id, param, attr)));
+        }
+        Ok(new)
+    }
+
+    /// `None` if it stays.
+    fn attr(&self, op: Op, attr: &Attr, resources: &mut Resources) -> Result<Option<Attr>> {
+        let old = attr.as_type().or_else(|| attr.value_type());
+        Ok(match (attr, old.and_then(Type::number).and_then(self.element)) {
+            (Attr::Type(ty), Some(element)) => Some(Attr::Type(ty.with_element(element))),
+            (Attr::Type(ty), None) => Some(Attr::Type(self.ty(*ty))),
+            (Attr::Number(number), Some(element)) => {
+                (self.numbers)(op, &(*number).into(), element)?.as_splat().map(Attr::Number)
+            }
+            (Attr::Elements(elements), Some(element)) => {
+                Some(self.elements(op, elements, element, resources)?.into())
+            }
+            _ => None,
+        })
+    }
+
+    fn elements(
+        &self,
+        op: Op,
+        old: &Elements,
+        element: ElementType,
+        resources: &mut Resources,
+    ) -> Result<Elements> {
+        let (ty, convert) = (old.ty.with_element(element), |it| (self.numbers)(op, it, element));
+        if let Some(resource) = old.resource() {
+            let is_same_width = old.ty.number().is_some_and(|it| it.bits() == element.bits());
+            if is_same_width || resource.blob.get().is_none() {
+                return Ok(Elements::from_resource(ty, resource.clone()));
+            }
+        }
+        let contents = match (&old.contents, old.tensor()) {
+            (Contents::Sparse(parts), _) => {
+                Contents::Sparse(Box::new([parts[0].clone(), convert(&parts[1])?]))
+            }
+            (_, Some(tensor)) => {
+                let tensor = convert(tensor)?;
+                match resources.successor(old, &tensor) {
+                    Some(resource) => return Ok(Elements::from_resource(ty, resource)),
+                    None => Contents::Dense(tensor),
+                }
+            }
+            _ => return Err(op.error(format_args!("its data cannot be read as {}", old.ty))),
+        };
+        Ok(Elements { ty, contents })
+    }
+}
+
+/// The blobs that every view leaves, so that a converted one can take over the name.
+struct Resources(HashMap<*const Resource, Option<Arc<Resource>>>);
+
+impl Resources {
+    fn new<'a>(converted: impl Iterator<Item = &'a Arc<Elements>>) -> Self {
+        let mut views = HashMap::<_, (usize, HashSet<_>, HashSet<_>)>::default();
+        for elements in converted {
+            let Some(resource) = elements.resource() else { continue };
+            let (all, leaving, types) = views.entry(Arc::as_ptr(resource)).or_default();
+            *all = Arc::strong_count(resource);
+            leaving.insert(Arc::as_ptr(elements));
+            types.insert(elements.ty.element());
+        }
+        views.retain(|_, (all, leaving, types)| leaving.len() == *all && types.len() == 1);
+        Self(views.into_keys().map(|resource| (resource, None)).collect())
+    }
+
+    fn successor(&mut self, old: &Elements, data: &Tensor) -> Option<Arc<Resource>> {
+        let resource = old.resource()?;
+        let successor = self.0.get_mut(&Arc::as_ptr(resource))?.get_or_insert_with(|| {
+            let alignment = data.element_type().width().next_power_of_two() as u32;
+            let blob = Blob { alignment, data: Buffer::Decoded(data.to_bytes()) };
+            Arc::new(Resource { name: resource.name.clone(), blob: blob.into() })
+        });
+        Some(successor.clone())
+    }
+}
+
+/// Replaces the attribute that [`Op::attr`] reads, unless the release fixes its type.
+pub fn set_attr(module: &mut Module, id: OpId, param: Param, attr: Attr) {
+    let op = module.op(id);
+    let mut slots = op.def().slots(op.release());
+    let slot = slots.find(|slot| slot.param == param && op.attrs().get(slot.name).is_some());
+    if let Some(slot) = slot.filter(|slot| slot.accepts(&attr)) {
+        module[id].attrs.set(slot.name, attr);
+    }
+}

@@ -1,0 +1,109 @@
+//! `--tosa-narrow-i64-to-i32` and `--tosa-narrow-f64-to-f32`.
+
+use foldhash::HashSet;
+
+use super::change::Change;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{Family, Module, Op, OpKind};
+use crate::passes::{OptionDef, Options, PassDef, PassResult};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+const OPTIONS: &[OptionDef] =
+    &[OptionDef::flag("aggressive-rewrite"), OptionDef::flag("convert-function-boundaries")];
+
+pub static NARROW_I64: PassDef = PassDef {
+    name: "tosa-narrow-i64-to-i32",
+    summary: "Narrow i64 tensors to i32",
+    options: OPTIONS,
+    run: |module, options, _| narrow(module, options, ElementType::I64),
+};
+
+pub static NARROW_F64: PassDef = PassDef {
+    name: "tosa-narrow-f64-to-f32",
+    summary: "Narrow f64 tensors to f32",
+    options: OPTIONS,
+    run: |module, options, _| narrow(module, options, ElementType::F64),
+};
+
+fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResult {
+    let is_aggressive = options.flag("aggressive-rewrite");
+    let converts_boundaries = options.flag("convert-function-boundaries");
+
+    // A function without f64 in its signature promises no more than f32's precision.
+    let hides_precision = |function: &Op| {
+        let (inputs, results) = function.signature();
+        wide.is_float() && inputs.iter().chain(results).all(|ty| ty.number() != Some(wide))
+    };
+    let rounding: HashSet<_> = module.functions().filter(hides_precision).map(|op| op.id).collect();
+    let may_round = |op: Op| op.ancestors().any(|outer| rounding.contains(&outer.id));
+
+    let includes = |op: Op| match op.kind() {
+        OpKind::Function | OpKind::Call => converts_boundaries,
+        OpKind::ArithConstant | OpKind::TensorCast => true,
+        OpKind::Custom => false,
+        _ => op.def().is_tosa(),
+    };
+    let change = Change {
+        element: match wide.is_float() {
+            true => |ty| (ty == ElementType::F64).then_some(ElementType::F32),
+            false => |ty| (ty == ElementType::I64).then_some(ElementType::I32),
+        },
+        includes: &includes,
+        numbers: &|op, numbers, ty| {
+            if !is_aggressive {
+                check_numbers(op, numbers, ty, may_round(op))?;
+            }
+            Ok(saturate(numbers, ty))
+        },
+    };
+    let is_risky = |&op: &Op| includes(op) && change.affects(op) && !is_exact(op) && !may_round(op);
+    if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
+        return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());
+    }
+    Ok(change.apply(module)?)
+}
+
+/// Whether narrowing leaves the result as it is, for inputs that the narrow type holds.
+fn is_exact(op: Op) -> bool {
+    use OpKind::*;
+    match op.kind() {
+        ArgMax | ArgMin => {
+            let size = op.axis().and_then(|axis| *op.input(0).ty().dims()?.get(axis)?);
+            size.is_none_or(|size| i32::try_from(size).is_ok())
+        }
+        Cast | Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
+        Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d | Dim => true,
+        CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Call | TensorCast => true,
+        _ => matches!(op.family(), Family::Constant | Family::Layout),
+    }
+}
+
+fn check_numbers(op: Op, numbers: &Tensor, ty: ElementType, may_round: bool) -> Result<()> {
+    let is_lost = |number: &Scalar| {
+        let (narrow, value) = (number.saturate_to(ty), number.to_float());
+        match may_round {
+            true => value.is_finite() && !narrow.to_float().is_finite(),
+            false => !value.is_nan() && narrow.saturate_to(number.ty()) != *number,
+        }
+    };
+    let distinct = if numbers.as_splat().is_some() { 1 } else { usize::MAX };
+    match numbers.scalars().take(distinct).find(is_lost) {
+        Some(number) => Err(refusal(op, format!("{ty} cannot hold {number}"))),
+        None => Ok(()),
+    }
+}
+
+fn saturate(numbers: &Tensor, ty: ElementType) -> Tensor {
+    match numbers.as_splat() {
+        Some(number) => Tensor::splat(number.saturate_to(ty), numbers.shape()),
+        None => {
+            let narrowed = numbers.scalars().map(|number| number.saturate_to(ty));
+            Tensor::from_scalars(ty, numbers.shape(), narrowed)
+        }
+    }
+}
+
+fn refusal(op: Op, why: String) -> Diagnostic {
+    op.error(format_args!("cannot be narrowed safely: {why}"))
+        .note(None, "the option `aggressive-rewrite` narrows it regardless")
+}

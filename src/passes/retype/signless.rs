@@ -1,0 +1,112 @@
+//! `--tosa-convert-integer-type-to-signless`: `ui8` and `si8` become `i8`, with the same bits.
+
+use super::change::Change;
+use crate::diagnostic::Result;
+use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
+use crate::passes::{Context, Options, PassDef, PassResult};
+use crate::rewrite::{Rewrite, Rewriter};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+pub static SIGNLESS: PassDef = PassDef {
+    name: "tosa-convert-integer-type-to-signless",
+    summary: "Drop the sign from integer tensor types",
+    options: &[],
+    run,
+};
+
+fn run(module: &mut Module, _: &Options, _: &mut Context) -> PassResult {
+    let ops = module.op_ids();
+    let mut rewriter = Rewriter::new(module);
+    for op in ops {
+        if let Some(new) = spell_out_sign(rewriter.module().op(op))? {
+            rewriter.rewrite(op, Rewrite::Replace([new.into()].into()))?;
+        }
+    }
+    let change = Change {
+        element: |ty| match ty {
+            ElementType::Signed(bits) | ElementType::Unsigned(bits) => {
+                Some(ElementType::Signless(bits))
+            }
+            _ => None,
+        },
+        includes: &|_| true,
+        numbers: &|_, numbers, ty| Ok(numbers.reinterpreted(ty)),
+    };
+    Ok(change.apply(module)?)
+}
+
+fn is_unsigned(value: Value) -> bool {
+    value.ty().number().is_some_and(ElementType::is_unsigned)
+}
+
+/// Signless integers are read as signed. For an op that this would change, returns ops that compute
+/// the same whether their types are unsigned or signless.
+fn spell_out_sign(op: Op) -> Result<Option<NewOp>> {
+    use OpKind::*;
+    if !op.def().is_tosa() || !op.inputs().chain(op.results()).any(is_unsigned) {
+        return Ok(None);
+    }
+    let bits = |value: Value| value.ty().storage().map(ElementType::bits);
+    let keeps_width = || bits(op.input(0)) >= bits(op.result());
+    let is_float = |value: Value| value.ty().number().is_some_and(ElementType::is_float);
+    Ok(match op.kind() {
+        Rescale => {
+            let sides = [(op.input(0), Param::InputUnsigned), (op.result(), Param::OutputUnsigned)];
+            let unflagged =
+                sides.into_iter().filter(|&(it, flag)| is_unsigned(it) && !op.flag(flag));
+            unflagged.fold(None, |new, (_, flag)| {
+                Some(new.unwrap_or_else(|| NewOp::like(op)).with(flag, true))
+            })
+        }
+        Cast if is_float(op.input(0)) => Some(float_to_unsigned(op)?),
+        Cast if !is_unsigned(op.input(0)) || keeps_width() && !is_float(op.result()) => None,
+        Cast => Some(NewOp::new(Cast, [extended(op, op.input(0))?], op.ty())),
+        Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
+        | MaxPool2d | Clamp => Some(in_wider_type(op)?),
+        Mul if keeps_width() && op.int(Param::Shift) == Some(0) => None,
+        Add | Sub | ReduceSum | ReduceProduct | Equal | Select | Identity | Clz | Dim => None,
+        BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot => None,
+        LogicalLeftShift | LogicalRightShift => None,
+        CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Custom => None,
+        _ if matches!(op.family(), Family::Constant | Family::Layout) => None,
+        _ => return Err(op.error("would compute something else if its integers lost their sign")),
+    })
+}
+
+/// A signless type that holds every value of the unsigned `value`, and the largest of those.
+fn wider(op: Op, value: Value) -> Result<(ElementType, Scalar)> {
+    let old = value.ty().number().filter(|ty| ty.bits() < 64);
+    let old = old.ok_or_else(|| op.error(format_args!("no signless type holds {}", value.ty())))?;
+    let ty = ElementType::Signless((old.bits() + 1).next_power_of_two().max(8) as u8);
+    Ok((ty, Scalar::from_int(ty, *old.range().end())))
+}
+
+/// `value` in a wider type. The mask undoes the sign extension that the cast will come to do.
+fn extended(op: Op, value: Value) -> Result<Expr> {
+    let (element, mask) = wider(op, value)?;
+    let ty = value.ty().with_element(element);
+    let mask = Expr::constant(Tensor::splat(mask, &vec![1; ty.rank().unwrap_or_default()]), ty);
+    let cast = NewOp::new(OpKind::Cast, [value], ty);
+    Ok(NewOp::new(OpKind::BitwiseAnd, [cast.into(), mask], ty).into())
+}
+
+/// For ops that compare their inputs.
+fn in_wider_type(op: Op) -> Result<NewOp> {
+    let input = |value| if is_unsigned(value) { extended(op, value) } else { Ok(value.into()) };
+    let new = NewOp { inputs: op.inputs().map(input).collect::<Result<_>>()?, ..NewOp::like(op) };
+    if !is_unsigned(op.result()) || matches!(op.kind(), OpKind::ArgMax | OpKind::ArgMin) {
+        return Ok(new);
+    }
+    let wide = op.ty().with_element(wider(op, op.result())?.0);
+    Ok(NewOp::new(OpKind::Cast, [new.with_result(wide)], op.ty()))
+}
+
+/// The cast saturates, and must go on doing so at the unsigned bounds.
+fn float_to_unsigned(op: Op) -> Result<NewOp> {
+    let (element, max) = wider(op, op.result())?;
+    let ty = op.ty().with_element(element);
+    let clamp = NewOp::new(OpKind::Clamp, [NewOp::like(op).with_result(ty)], ty)
+        .with(Param::MinVal, Scalar::from_int(element, 0))
+        .with(Param::MaxVal, max);
+    Ok(NewOp::new(OpKind::Cast, [clamp], op.ty()))
+}
