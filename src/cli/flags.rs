@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{
-    Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum,
+    Arg, ArgAction, ArgGroup, ArgMatches, Command, CommandFactory, FromArgMatches, Parser,
+    ValueEnum,
 };
 
 use super::Failure;
@@ -17,6 +18,9 @@ const EXAMPLES: &str = "\
 Examples:
   tosa-opt --tosa-layerwise-constant-fold model.mlir -o folded.mlir
   tosa-opt --pass-pipeline='builtin.module(func.func(canonicalize),cse)' < model.mlir
+  tosa-opt --tosa-optimize --check-equivalence --report model.mlir -o small.mlir
+  tosa-opt --run --arg input.npy --result output.npy model.mlir
+  tosa-opt --output-version=24 model.mlir
   tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
 
 Passes run in the order given. Long flags take one dash or two.";
@@ -25,6 +29,7 @@ Passes run in the order given. Long flags take one dash or two.";
 #[derive(Parser)]
 #[command(name = "tosa-opt", version, after_help = EXAMPLES, args_override_self = true)]
 #[command(override_usage = "tosa-opt [PASSES] [OPTIONS] [FILE]")]
+#[command(group = ArgGroup::new("evaluation").multiple(true))]
 pub struct Flags {
     /// The input, or - for standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -44,6 +49,23 @@ pub struct Flags {
     /// Keep float x * 0.0 and x + 0.0
     #[arg(long)]
     pub strict_float: bool,
+
+    /// Evaluate a function, @main by default, instead of printing
+    #[arg(long, help_heading = "Running", value_name = "NAME", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "", group = "evaluation")]
+    pub run: Option<String>,
+    /// The function's next argument
+    #[arg(long, help_heading = "Running", value_name = "FILE.npy", requires = "evaluation")]
+    pub arg: Vec<PathBuf>,
+    /// Where its next result goes
+    #[arg(long, help_heading = "Running", value_name = "FILE.npy", requires = "run")]
+    pub result: Vec<PathBuf>,
+    /// Fail unless the passes keep each function's results
+    #[arg(long, help_heading = "Running", group = "evaluation")]
+    pub check_equivalence: bool,
+    /// Compare op counts and sizes, and say why constant ops stay
+    #[arg(long, help_heading = "Running")]
+    pub report: bool,
 
     /// Treat each part between `// -----` lines on its own
     #[arg(long, help_heading = "Testing", value_name = "MARKER", num_args = 0..=1, require_equals = true)]

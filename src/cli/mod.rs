@@ -1,9 +1,12 @@
 //! Flags, files and exit status. Knows nothing of how any pass works.
 
+mod equivalence;
 mod expectations;
 mod flags;
 mod input;
+mod npy;
 mod output;
+mod run;
 mod session;
 mod timing;
 

@@ -1,20 +1,31 @@
-//! One run: read, verify, run the passes, print.
+//! One run of the program: read, run the passes, and then print or evaluate.
 
 use std::io;
+use std::ops::Range;
 
 use super::flags::Flags;
 use super::output::Output;
 use super::timing::Timing;
-use super::{Failure, expectations, input, tell};
-use crate::diagnostic::{Diagnostic, Source};
+use super::{Failure, equivalence, expectations, input, npy, run, tell};
+use crate::diagnostic::{Diagnostic, Position, Source, counted};
 use crate::dialect::{Module, Release, verify};
-use crate::passes::{Context, Pass};
+use crate::eval::Results;
+use crate::ir::text::Style;
+use crate::passes::{Census, Context};
 use crate::{syntax, tensor};
 
 struct Session<'a> {
     flags: &'a Flags,
     source: &'a Source,
     timing: Timing,
+    /// `-o`, and then each `--result`. None is replaced unless all goes well.
+    outputs: Vec<Output>,
+}
+
+/// What a chunk comes to.
+enum Product {
+    Module(Box<Module>),
+    Results(Results),
 }
 
 /// Returns whether it succeeded. Errors in the input have been shown by then.
@@ -23,12 +34,22 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
         tensor::disable_threads();
     }
     let (timing, source) = (Timing::start(), input::read(&flags.input)?);
-    let mut session = Session { flags, source: &source, timing };
-    let succeeded = session.all_chunks();
+    let outputs = [&flags.output]
+        .into_iter()
+        .chain(&flags.result)
+        .map(|path| Output::open(path))
+        .collect::<Result<_, _>>()?;
+    let mut session = Session { flags, source: &source, timing, outputs };
+    let succeeded = session.all_chunks()?;
+    if succeeded {
+        session
+            .timing
+            .measure("Output", || session.outputs.into_iter().try_for_each(Output::commit))?;
+    }
     if flags.mlir_timing {
         tell(&session.timing.to_string());
     }
-    succeeded
+    Ok(succeeded)
 }
 
 impl Session<'_> {
@@ -37,42 +58,36 @@ impl Session<'_> {
         let chunks = input::chunks(source.text(), flags.split_input_file.as_deref());
         let reading =
             syntax::Reading { release: flags.input_version, target: flags.output_version };
-        let mut output = Output::open(&flags.output)?;
-        let modules =
-            match self.timing.measure("Parser", || syntax::parse(source, &chunks, reading)) {
-                Ok(modules) => modules,
-                Err(conflict) => return Ok(self.show(0..source.text().len(), vec![conflict])),
-            };
+        let read = || syntax::parse(source, &chunks, reading);
+        let modules = match self.timing.measure("Parser", read) {
+            Ok(modules) => modules,
+            Err(conflict) => return Ok(self.show(0..source.text().len(), vec![conflict])),
+        };
+        // Read twice rather than cloned, since folding asks whether a resource has other users.
+        let mut originals = flags.check_equivalence.then(read).into_iter().flatten().flatten();
 
         // LLVM 17 leaves one more blank line before a marker.
-        let is_17 = modules.iter().flatten().any(|module| module.release == Release::Llvm17);
+        let release =
+            flags.output_version.or(modules.iter().flatten().next().map(|module| module.release));
+        let marker = if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" };
         let mut succeeded = true;
-        for (index, (module, chunk)) in modules.into_iter().zip(chunks).enumerate() {
+        for (index, (module, chunk)) in modules.into_iter().zip(&chunks).enumerate() {
             if index > 0 {
-                output.write(|out| writeln!(out, "{}// -----", if is_17 { "\n" } else { "" }))?;
+                self.outputs[0].write(|out| out.write_all(marker.as_bytes()))?;
             }
-            let errors = match module.map_err(Vec::from).and_then(|module| self.optimize(module)) {
-                Ok(module) => {
-                    let print = |out: &mut dyn io::Write| {
-                        syntax::print(&module, source, flags.print_options(), out)
-                    };
-                    self.timing.measure("Output", || output.write(print))?;
-                    // The process is about to end, and freeing a large graph takes a while.
-                    std::mem::forget(module);
-                    Vec::new()
-                }
-                Err(errors) => errors,
-            };
-            succeeded &= self.show(chunk, errors);
-        }
-        if succeeded {
-            self.timing.measure("Output", || output.commit())?;
+            let original = originals.next().and_then(Result::ok);
+            let errors =
+                match module.map_err(Vec::from).and_then(|module| self.process(module, original)) {
+                    Ok(product) => self.write(product).map(|()| Vec::new())?,
+                    Err(errors) => errors,
+                };
+            succeeded &= self.show(chunk.clone(), errors);
         }
         Ok(succeeded)
     }
 
     /// Shows a chunk's errors, or those that its comments do not expect. Returns whether there were none.
-    fn show(&self, chunk: std::ops::Range<usize>, errors: Vec<Diagnostic>) -> bool {
+    fn show(&self, chunk: Range<Position>, errors: Vec<Diagnostic>) -> bool {
         let errors = match self.flags.verify_diagnostics {
             Some(mode) => expectations::check(self.source, chunk, mode, errors),
             None => errors,
@@ -81,36 +96,83 @@ impl Session<'_> {
         errors.is_empty()
     }
 
-    fn optimize(&mut self, mut module: Module) -> Result<Module, Vec<Diagnostic>> {
-        for (index, pass) in self.flags.passes.iter().enumerate() {
-            self.run_pass(&mut module, pass)?;
-            // The printer relies on the verifier, so the last pass's result is always checked.
-            if self.flags.verify_each
-                || self.flags.mlir_print_ir_after_all
-                || index + 1 == self.flags.passes.len()
+    fn process(
+        &mut self,
+        mut module: Module,
+        original: Option<Module>,
+    ) -> Result<Product, Vec<Diagnostic>> {
+        let flags = self.flags;
+        let census = flags.report.then(|| Census::of(&module));
+        self.run_passes(&mut module)?;
+        if let Some(census) = census {
+            tell(&census.report(&module, &flags.passes, self.source));
+        }
+        if let Some(original) = original {
+            self.timing.measure("Equivalence", || equivalence::check(original, &module, flags))?;
+        }
+        let Some(name) = &flags.run else { return Ok(Product::Module(module.into())) };
+
+        let function = run::entry(&module, name)?;
+        let (arguments, count) =
+            (run::arguments(function, &flags.arg)?, function.signature().1.len());
+        if !flags.result.is_empty() && flags.result.len() != count {
+            let (name, has, given) = (
+                function.symbol_text(),
+                counted(count, "result"),
+                counted(flags.result.len(), "time"),
+            );
+            return Err(function
+                .error(format_args!("{name} has {has}, but --result is given {given}"))
+                .into());
+        }
+        Ok(Product::Results(self.timing.measure("Run", || run::call(function, &arguments))?))
+    }
+
+    fn run_passes(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
+        let flags = self.flags;
+        for (index, pass) in flags.passes.iter().enumerate() {
+            let mut context = Context { strict_float: flags.strict_float, ..Context::default() };
+            let result = self.timing.measure(pass.def.name, || pass.run(module, &mut context));
+            tell(&context.log);
+            result?;
+            // The printer and the evaluator rely on the verifier, so what reaches them is always checked.
+            if flags.verify_each || flags.mlir_print_ir_after_all || index + 1 == flags.passes.len()
             {
                 let blame = |error: Diagnostic| {
                     error.note(None, format!("this is the result of --{}", pass.def.name))
                 };
-                self.timing.measure("Verifier", || verify(&module)).map_err(blame)?;
+                self.timing.measure("Verifier", || verify(module)).map_err(blame)?;
             }
-            if self.flags.mlir_print_ir_after_all {
+            if flags.mlir_print_ir_after_all {
                 tell(&format!("// -----// IR Dump After {} //----- //\n", pass.def.name));
-                let _ = syntax::print(
-                    &module,
-                    self.source,
-                    self.flags.print_options(),
-                    &mut io::stderr(),
-                );
+                let _ =
+                    syntax::print(module, self.source, flags.print_options(), &mut io::stderr());
             }
         }
-        Ok(module)
+        Ok(())
     }
 
-    fn run_pass(&mut self, module: &mut Module, pass: &Pass) -> Result<(), Vec<Diagnostic>> {
-        let mut context = Context { strict_float: self.flags.strict_float, ..Context::default() };
-        let result = self.timing.measure(pass.def.name, || pass.run(module, &mut context));
-        tell(&context.log);
+    fn write(&mut self, product: Product) -> Result<(), Failure> {
+        let (options, (output, files)) = (self.flags.print_options(), self.outputs.split_at_mut(1));
+        let result = self.timing.measure("Output", || match &product {
+            Product::Module(module) => {
+                output[0].write(|out| syntax::print(module, self.source, options, out))
+            }
+            Product::Results(results) if files.is_empty() => {
+                let style = Style {
+                    hex_above: None,
+                    elide_above: options.elide_elements_above,
+                    ..Style::default()
+                };
+                output[0].write(|out| run::print(results, style, out))
+            }
+            Product::Results(results) => files
+                .iter_mut()
+                .zip(results)
+                .try_for_each(|(file, result)| file.write(|out| npy::write(result, out))),
+        });
+        // The process is about to end, and freeing a large graph takes a while.
+        std::mem::forget(product);
         result
     }
 }

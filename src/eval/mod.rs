@@ -1,21 +1,43 @@
-//! Kernels: tensors in, tensors out. Folding and `--run` both use them.
-//! Knows nothing of rewriting.
+//! Kernels, which take tensors to tensors, and the interpreter that walks a function through them.
+//! Folding and `--run` both use them. Knows nothing of rewriting.
 
+mod accumulate;
 mod cast;
+mod compare;
 mod elementwise;
+mod fourier;
+mod image;
+mod interpreter;
 mod layout;
 mod map;
+mod products;
+mod reduce;
+mod samples;
+mod scale;
+mod shapes;
 mod strided;
 #[cfg(test)]
 mod tests;
+mod window;
 
 use smallvec::SmallVec;
 
-use crate::dialect::{Family, Op, OpKind, Param, shape, shape_length};
+use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
+use crate::ir::Type;
 use crate::tensor::{Allocation, ElementType, Shape, Tensor, element_count};
 
+pub use cast::convert;
+pub use compare::{Difference, compare};
+pub use elementwise::clamp_bound;
+pub use interpreter::{Fault, Interpreter, Limits};
+pub use layout::pad_value;
+pub use samples::samples;
+pub use strided::transpose;
+
+/// The most steps that one op may take.
+const MAX_WORK: usize = 1 << 42;
 /// The largest tensor that a kernel will make. A splat takes no room.
-pub const MAX_BYTES: usize = 8 << 30;
+const MAX_BYTES: usize = 8 << 30;
 
 pub type Results = SmallVec<[Tensor; 1]>;
 type Result<T, E = EvalError> = std::result::Result<T, E>;
@@ -28,6 +50,8 @@ pub enum EvalError {
     UnsupportedType(String),
     #[error("it has no kernel, so it cannot be evaluated")]
     NoKernel,
+    #[error("an operand has no data: it is sparse, or a resource without a blob")]
+    NoData,
     #[error("it needs more than the limit of {0}")]
     TooLarge(&'static str),
     /// The specification makes this an error rather than unpredictable.
@@ -45,22 +69,80 @@ struct Call<'a> {
     shape: Shape,
 }
 
-/// Computes `op`'s results from the values of all its operands.
+/// Computes the results of an op without regions from the values of all its operands.
 pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
     let op = op.bind(operands);
-    let kernel: fn(&Call) -> Result<Tensor> = match (op.kind(), op.family()) {
-        (OpKind::Identity | OpKind::TensorCast, _) => |call| Ok(call.operands[0].clone()),
-        (OpKind::Cast, _) => cast::cast,
+    if op.kind() == OpKind::AssertEqualShape {
+        return shapes::assert_equal(operands, op.flag(Param::AllowBroadcast))
+            .map(|()| Results::new());
+    }
+    let kernel = kernel(op).ok_or(EvalError::NoKernel)?;
+    let call = Call { op, operands, ty: element_of(op.ty())?, shape: result_shape(op)? };
+    if work(op, operands) > MAX_WORK {
+        return Err(EvalError::TooLarge("2^42 steps for one op"));
+    }
+    let results = match kernel {
+        Kernel::One(kernel) => [kernel(&call)?].into(),
+        Kernel::Several(kernel) => kernel(&call)?,
+    };
+    let fits = |(tensor, result): (&Tensor, Value)| {
+        result.ty().storage().is_none_or(|ty| ty == tensor.element_type())
+            && result.ty().admits(tensor.shape())
+    };
+    if results.iter().zip(op.results()).all(fits) { Ok(results) } else { Err(call.unsupported()) }
+}
+
+enum Kernel {
+    One(fn(&Call) -> Result<Tensor>),
+    Several(fn(&Call) -> Result<Results>),
+}
+
+fn kernel(op: Op) -> Option<Kernel> {
+    use OpKind::*;
+    Some(Kernel::One(match (op.kind(), op.family()) {
+        (Identity | TensorCast, _) => |call| Ok(call.operands[0].clone()),
+        (Cast, _) => cast::cast,
         (_, Family::Unary | Family::Broadcast) => elementwise::evaluate,
         (_, Family::Layout) => layout::evaluate,
-        _ => return Err(EvalError::NoKernel),
+        (_, Family::Shape) => shapes::evaluate,
+        (_, Family::Reduction) | (ArgMax | ArgMin, _) => reduce::evaluate,
+        (
+            Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected | MatMul | MatMulT,
+            _,
+        ) => products::evaluate,
+        (AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive | Resize, _) => {
+            image::evaluate
+        }
+        (Rescale, _) => scale::rescale,
+        (ApplyScale, _) => scale::apply_scale,
+        (Table, _) => scale::table,
+        (Fft2d | Rfft2d, _) => return Some(Kernel::Several(fourier::evaluate)),
+        _ => return None,
+    }))
+}
+
+pub fn has_kernel(op: Op) -> bool {
+    kernel(op).is_some()
+}
+
+/// About how many steps a bound op takes, if that can be more than its operands and results have elements.
+pub fn work(op: Op, operands: &[Tensor]) -> usize {
+    use OpKind::*;
+    let sizes = |index: usize, skipped| operands[index].shape().iter().skip(skipped);
+    let each: usize = match op.kind() {
+        ReduceSum | ReduceProduct if operands[0].as_splat().is_some() => {
+            return reduce::steps(op.kind(), &operands[0], op.axis().unwrap_or_default());
+        }
+        Conv2d | Conv3d | TransposeConv2d | FullyConnected => sizes(1, 1).product(),
+        DepthwiseConv2d => sizes(1, 0).take(2).product(),
+        MatMul | MatMulT => sizes(0, 2).product(),
+        Fft2d | Rfft2d => sizes(0, 1).sum(),
+        AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive => {
+            op.sizes(Param::Kernel).and_then(|kernel| element_count(&kernel)).unwrap_or(usize::MAX)
+        }
+        _ => return 0,
     };
-    let call = Call { op, operands, ty: result_element(op)?, shape: result_shape(op)? };
-    let result = kernel(&call)?;
-    if result.element_type() != call.ty {
-        return Err(call.unsupported());
-    }
-    Ok([result].into())
+    result_shape(op).map_or(0, |shape| each.saturating_mul(shape.iter().product()))
 }
 
 /// The shape of the first result of a bound op. Old releases do not check the declared one.
@@ -80,8 +162,8 @@ pub fn result_shape(op: Op) -> Result<Shape> {
     Ok(shape)
 }
 
-pub fn result_element(op: Op) -> Result<ElementType> {
-    let ty = op.ty();
+/// The element type of the tensor that holds a value of type `ty`.
+pub fn element_of(ty: Type) -> Result<ElementType> {
     let element = ty.storage().or_else(|| shape_length(ty).map(|_| ElementType::Index));
     element.ok_or_else(|| EvalError::UnsupportedType(ty.element().to_string()))
 }
@@ -120,7 +202,7 @@ fn malformed(param: Param) -> EvalError {
 }
 
 /// Fails unless `shape` fits in memory at `width` bytes an element. Returns the bytes.
-fn check_size(shape: &[usize], width: usize) -> Result<usize> {
+pub fn check_size(shape: &[usize], width: usize) -> Result<usize> {
     let bytes = element_count(shape).and_then(|count| count.checked_mul(width));
     bytes.filter(|&bytes| bytes <= MAX_BYTES).ok_or(EvalError::TooLarge("8 GiB for one tensor"))
 }

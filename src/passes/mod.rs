@@ -16,6 +16,7 @@ mod optimize;
 mod options;
 mod pipeline;
 mod reduce_transposes;
+mod report;
 mod retype;
 mod scale_reciprocal;
 mod set_input_shapes;
@@ -28,6 +29,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::Module;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pipeline::{Pass, PipelineError, parse_pipeline};
+pub use report::Census;
 
 /// Every pass, in the order that `--help` lists them.
 pub static REGISTRY: &[&PassDef] = &[

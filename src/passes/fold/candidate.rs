@@ -4,22 +4,26 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::dialect::{Expr, Family, Op, OpKind, Param, Value};
-use crate::eval::{self, EvalError};
+use crate::dialect::{Expr, Family, Op, OpKind, Param, Value, shape_length};
+use crate::eval::{self, EvalError, Interpreter, Limits, Results};
 use crate::ir::Type;
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
 
+/// What one fold may take.
+const LIMITS: Limits = Limits {
+    iterations: (10_000, "10,000 loop iterations for one fold"),
+    work: (1 << 31, "2^31 steps for one fold"),
+};
+
 /// Why an op whose operands are all constant stays.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Reason {
-    #[error("an operand has no data: it is sparse, or a resource without a blob")]
-    NoData,
     #[error("it computes on a quantized type")]
     Quantized,
-    #[error("an operand is shared with another op")]
+    #[error("a shared operand would stay beside the result")]
     SharedOperand,
-    #[error("the result would be {bytes} bytes larger than what it frees")]
+    #[error("growth: the result would take {bytes} bytes more than it frees")]
     Growth { bytes: usize },
     #[error(transparent)]
     Evaluation(#[from] EvalError),
@@ -30,9 +34,15 @@ pub struct Candidate<'m> {
     pub operands: SmallVec<[Tensor; 3]>,
 }
 
-/// Whether `op` computes something that could be a constant.
+/// Whether `op` computes something that a TOSA constant could hold.
 pub fn is_computation(op: Op) -> bool {
-    op.def().is_tosa() && op.operands().len() > 0 && op.results().len() > 0 && op.is_pure()
+    let can_be_constant =
+        |result: Value| result.ty().is_tensor() || shape_length(result.ty()).is_some();
+    op.def().is_tosa()
+        && op.operands().len() > 0
+        && op.results().len() > 0
+        && op.results().all(can_be_constant)
+        && op.is_pure()
 }
 
 /// Looks through the cast that gives a folded constant its op's less exact type.
@@ -40,21 +50,23 @@ pub fn uncast(value: Value) -> Value {
     value.producer(OpKind::TensorCast).map_or(value, |cast| cast.input(0))
 }
 
-/// Scales would be needed to compute on quantized numbers, but not to move them.
+/// Scales would be needed to compute on quantized numbers, but not to move them, nor to compare
+/// those of one scale.
 pub fn check_quantized(op: Op) -> Result<(), Reason> {
+    let only_moves =
+        op.family() == Family::Layout || matches!(op.kind(), OpKind::Identity | OpKind::Dim);
+    let only_compares = matches!(op.kind(), OpKind::Equal | OpKind::Greater | OpKind::GreaterEqual)
+        && op.input(0).ty().element() == op.input(1).ty().element()
+        && op.input(0).ty().quantized().is_some_and(|quantized| !quantized.is_per_axis);
     let is_quantized =
-        op.inputs().chain(op.results()).any(|value| value.ty().quantized().is_some());
-    if is_quantized && op.family() != Family::Layout && op.kind() != OpKind::Identity {
-        Err(Reason::Quantized)
-    } else {
-        Ok(())
-    }
+        || op.inputs().chain(op.results()).any(|value| value.ty().quantized().is_some());
+    if !only_moves && !only_compares && is_quantized() { Err(Reason::Quantized) } else { Ok(()) }
 }
 
-/// Whether equal elements in all its inputs give equal elements in its result.
+/// Whether equal elements in each of its inputs are sure to give equal elements in its result.
 pub fn keeps_splats(op: Op) -> bool {
     match op.kind() {
-        OpKind::Concat | OpKind::Pad | OpKind::Scatter => false,
+        OpKind::Concat | OpKind::ConcatShape | OpKind::Pad | OpKind::Scatter => false,
         OpKind::Rescale => !op.flag(Param::PerChannel),
         OpKind::ArgMax | OpKind::ArgMin | OpKind::Table | OpKind::ApplyScale => true,
         _ => op.family() != Family::Other,
@@ -71,23 +83,63 @@ pub fn blob_of(constant: Value) -> Option<(*const (), usize)> {
     ))
 }
 
-/// The constant that stands for a result of type `ty`.
-pub fn constant(tensor: Tensor, ty: Type) -> Expr {
-    let is_exact = !ty.is_tensor() || ty.dims().is_some_and(|dims| !dims.contains(&None));
-    if is_exact { Expr::Constant(tensor, ty) } else { Expr::constant(tensor, ty) }
+/// Runs `op` within the limits of a fold.
+pub fn compute(op: Op, operands: &[Tensor]) -> Result<Results, Reason> {
+    if !op.module[op.id].regions().is_empty() {
+        return Interpreter::new(op.module, LIMITS)
+            .op(op, operands)
+            .map_err(|fault| fault.error.into());
+    }
+    if eval::work(op.bind(operands), operands) > LIMITS.work.0 {
+        return Err(EvalError::TooLarge(LIMITS.work.1).into());
+    }
+    Ok(eval::evaluate(op, operands)?)
+}
+
+/// Replaces each of `op`'s results by a constant, whose type is always static.
+pub fn replacement(op: Op, results: impl IntoIterator<Item = Tensor>) -> Rewrite {
+    let is_exact =
+        |ty: Type| !ty.is_tensor() || ty.dims().is_some_and(|dims| !dims.contains(&None));
+    let constant = |(tensor, ty)| {
+        if is_exact(ty) { Expr::Constant(tensor, ty) } else { Expr::constant(tensor, ty) }
+    };
+    Rewrite::Replace(results.into_iter().zip(op.results().map(Value::ty)).map(constant).collect())
+}
+
+/// Whether the regions of `op` use nothing from outside it but constants.
+fn captures_only_constants(op: Op) -> bool {
+    let module = op.module;
+    let inner = module.descendants(op.id);
+    let blocks: foldhash::HashSet<_> =
+        inner.iter().chain([&op.id]).flat_map(|&owner| module.blocks_in(owner)).collect();
+    let is_inside = |value: Value| match module.definition(value.id) {
+        crate::ir::Definition::Argument(block) => blocks.contains(&block),
+        _ => value
+            .op()
+            .and_then(|op| module.block_of(op.id))
+            .is_some_and(|block| blocks.contains(&block)),
+    };
+    inner
+        .iter()
+        .flat_map(|&op| module.op(op).operands())
+        .all(|value| uncast(value).is_constant() || is_inside(value))
 }
 
 impl<'m> Candidate<'m> {
     /// `None` unless `op` is a computation on constants alone.
     pub fn of(op: Op<'m>) -> Option<Result<Self, Reason>> {
-        if !op.operands().all(|operand| uncast(operand).is_constant()) || !is_computation(op) {
+        let has_regions = || !op.module[op.id].regions().is_empty();
+        if !op.operands().all(|operand| uncast(operand).is_constant())
+            || !is_computation(op)
+            || has_regions() && !captures_only_constants(op)
+        {
             return None;
         }
         let operands =
             op.operands().map(|operand| uncast(operand).constant()).collect::<Option<_>>();
         Some(
             check_quantized(op)
-                .and(operands.ok_or(Reason::NoData))
+                .and(operands.ok_or(EvalError::NoData.into()))
                 .map(|operands| Self { op, operands }),
         )
     }
@@ -97,38 +149,22 @@ impl<'m> Candidate<'m> {
         self.op.inputs().zip(&self.operands)
     }
 
-    /// The stored bytes of its results, from shapes alone.
-    pub fn result_bytes(&self) -> Result<usize, Reason> {
+    /// The stored bytes of its results, from shapes alone. `None` if only running it can tell.
+    pub fn result_bytes(&self) -> Result<Option<usize>, Reason> {
         let op = self.op.bind(&self.operands);
-        let width = op.results().len() * eval::result_element(op)?.width();
+        if !eval::has_kernel(op) {
+            return Ok(None);
+        }
         let first = self.operands[0].as_splat();
-        let is_splat = first.is_some()
-            && match op.kind() {
-                OpKind::Concat => self.operands.iter().all(|input| input.as_splat() == first),
-                OpKind::Pad => {
-                    op.scalar(Param::PadConst).map(|value| value.bits())
-                        == first.map(|value| value.bits())
-                }
-                OpKind::Gather => true,
-                _ => {
-                    keeps_splats(op) && self.inputs().all(|(_, tensor)| tensor.as_splat().is_some())
-                }
-            };
-        Ok(if is_splat {
-            width
-        } else {
-            eval::result_shape(op)?.iter().product::<usize>().saturating_mul(width)
-        })
-    }
-
-    pub fn evaluate(&self) -> Result<Rewrite, Reason> {
-        let results = eval::evaluate(self.op, &self.operands)?;
-        Ok(Rewrite::Replace(
-            results
-                .into_iter()
-                .zip(self.op.results())
-                .map(|(tensor, result)| constant(tensor, result.ty()))
-                .collect(),
-        ))
+        let is_splat = first.is_some_and(|first| match op.kind() {
+            OpKind::Concat => self.operands.iter().all(|input| input.as_splat() == Some(first)),
+            OpKind::Pad => op
+                .scalar(Param::PadConst)
+                .is_some_and(|value| eval::pad_value(value, first.ty()) == first),
+            OpKind::Gather => true,
+            _ => keeps_splats(op) && self.inputs().all(|(_, tensor)| tensor.as_splat().is_some()),
+        });
+        let count = if is_splat { 1 } else { eval::result_shape(op)?.iter().product() };
+        Ok(Some((op.results().len() * eval::element_of(op.ty())?.width()).saturating_mul(count)))
     }
 }

@@ -1,12 +1,15 @@
 //! `--tosa-layerwise-constant-fold`: evaluates ops on constants, without ever blowing a model up.
 
 mod candidate;
+mod explain;
 mod single;
+mod subgraphs;
 
 use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, canonicalize};
 use crate::dialect::{Module, Op};
 use crate::rewrite::{self, Rewrite};
 use candidate::Candidate;
+pub use explain::explain;
 use single::Folder;
 
 pub static PASS: PassDef = PassDef {
@@ -28,6 +31,9 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     let mut folder = Folder::new(options);
     rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
         rewriter.sweep(|op| folder.fold(op));
+        while options.flag("subgraphs") && subgraphs::fold(rewriter, &mut folder) {
+            rewriter.sweep(|op| folder.fold(op));
+        }
         // Identities come last, so that `x * 0` cannot hide a NaN that `x` would have folded to.
         rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
     });
@@ -36,5 +42,6 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
 
 /// Folds `op` whatever it costs in size, if its operands are constant.
 pub fn evaluate(op: Op) -> Option<Rewrite> {
-    Candidate::of(op)?.ok()?.evaluate().ok()
+    let results = candidate::compute(op, &Candidate::of(op)?.ok()?.operands).ok()?;
+    Some(candidate::replacement(op, results))
 }

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::candidate::{Candidate, Reason, blob_of, uncast};
+use super::candidate::{Candidate, Reason, blob_of, compute, replacement, uncast};
 use crate::dialect::{Family, Op, Value};
 use crate::ir::OpId;
 use crate::passes::Options;
 use crate::rewrite::Rewrite;
+use crate::tensor::Tensor;
 
 /// A result of up to this many bytes is never too large.
 const ALWAYS_SMALL: usize = 64 << 10;
@@ -35,17 +36,32 @@ impl Folder {
     /// `None` unless `op` is a computation on constants alone.
     pub fn decide(&mut self, op: Op) -> Option<Result<Rewrite, Reason>> {
         Some(Candidate::of(op)?.and_then(|candidate| {
-            self.failed.get(&op.id).cloned().map_or_else(|| self.check_size(&candidate), Err)?;
-            candidate.evaluate().inspect_err(|reason| _ = self.failed.insert(op.id, reason.clone()))
+            let freed = self
+                .failed
+                .get(&op.id)
+                .cloned()
+                .map_or_else(|| self.freed_bytes(&candidate), Err)?;
+            let check = |bytes: usize| match bytes
+                > freed.saturating_add(self.max_growth).max(ALWAYS_SMALL)
+            {
+                true => Err(Reason::Growth { bytes: bytes - freed }),
+                false => Ok(()),
+            };
+            candidate.result_bytes()?.map_or(Ok(()), check)?;
+            let results = compute(op, &candidate.operands).and_then(|results| {
+                check(results.iter().map(Tensor::stored_bytes).sum())
+                    .map(|()| replacement(op, results))
+            });
+            results.inspect_err(|reason| _ = self.failed.insert(op.id, reason.clone()))
         }))
     }
 
-    fn check_size(&self, candidate: &Candidate) -> Result<(), Reason> {
+    fn freed_bytes(&self, candidate: &Candidate) -> Result<usize, Reason> {
         let may_share = self.reduces_shared && candidate.op.family() == Family::Reduction;
         let mut inputs: smallvec::SmallVec<[_; 3]> = candidate.inputs().collect();
         inputs.sort_unstable_by_key(|(value, _)| value.id);
         inputs.dedup_by_key(|(value, _)| value.id);
-        let mut freed = self.max_growth;
+        let mut freed = 0usize;
         for (value, tensor) in inputs {
             if is_exclusive(value) {
                 let is_last_view = blob_of(uncast(value)).is_none_or(|(_, views)| views == 1);
@@ -54,12 +70,7 @@ impl Folder {
                 return Err(Reason::SharedOperand);
             }
         }
-        match candidate.result_bytes()? {
-            bytes if bytes > freed.max(ALWAYS_SMALL) => {
-                Err(Reason::Growth { bytes: bytes - freed + self.max_growth })
-            }
-            _ => Ok(()),
-        }
+        Ok(freed)
     }
 }
 

@@ -1,0 +1,103 @@
+//! The arithmetic of a sum of products, for each kind of accumulator. There is no fused multiply-add.
+
+use std::ops::RangeInclusive;
+
+use super::map::{OVERFLOW, Outcome};
+use super::{Result, check_size};
+use crate::tensor::{FloatFormat, Lane, Tensor};
+
+pub trait Accumulator: Sync {
+    type Lane: Lane;
+    type Number: Copy + Default + Send + Sync;
+
+    fn number(&self, element: Self::Lane, zero_point: Self::Lane) -> Self::Number;
+    fn add_product(&self, sum: Self::Number, a: Self::Number, b: Self::Number) -> Self::Number;
+    /// Converts the sum to the result type, and then adds the bias.
+    fn finish(&self, sum: Self::Number, bias: Self::Lane) -> Outcome<Self::Lane>;
+
+    /// Every element, less the zero point.
+    fn numbers(&self, tensor: &Tensor, zero_point: Self::Lane) -> Result<Vec<Self::Number>> {
+        check_size(tensor.shape(), size_of::<Self::Number>())?;
+        let (mut numbers, mut scratch) = (Vec::with_capacity(tensor.len()), Vec::new());
+        let mut lanes = [Self::Lane::default(); 1024];
+        while numbers.len() < tensor.len() {
+            let lanes = &mut lanes[..(tensor.len() - numbers.len()).min(1024)];
+            tensor.load(numbers.len(), lanes, &mut scratch);
+            numbers.extend(lanes.iter().map(|&lane| self.number(lane, zero_point)));
+        }
+        Ok(numbers)
+    }
+}
+
+/// `f32`, which nearly all float models use and which vector instructions do directly.
+pub struct Single {
+    pub result: FloatFormat,
+}
+
+impl Accumulator for Single {
+    type Lane = f64;
+    type Number = f32;
+
+    fn number(&self, element: f64, zero_point: f64) -> f32 {
+        (element - zero_point) as f32
+    }
+
+    #[inline(always)]
+    fn add_product(&self, sum: f32, a: f32, b: f32) -> f32 {
+        sum + a * b
+    }
+
+    fn finish(&self, sum: f32, bias: f64) -> Outcome<f64> {
+        Ok(self.result.round(sum.into()) + bias)
+    }
+}
+
+/// Any other float format, to which each step is rounded.
+pub struct Rounded {
+    pub format: FloatFormat,
+    pub result: FloatFormat,
+}
+
+impl Accumulator for Rounded {
+    type Lane = f64;
+    type Number = f64;
+
+    fn number(&self, element: f64, zero_point: f64) -> f64 {
+        self.format.round(element - zero_point)
+    }
+
+    fn add_product(&self, sum: f64, a: f64, b: f64) -> f64 {
+        self.format.round(sum + self.format.round(a * b))
+    }
+
+    fn finish(&self, sum: f64, bias: f64) -> Outcome<f64> {
+        Ok(self.result.round(sum) + bias)
+    }
+}
+
+/// An integer type. A sum that has left its range stays outside.
+pub struct Exact {
+    pub range: RangeInclusive<i128>,
+    pub result: RangeInclusive<i128>,
+}
+
+impl Accumulator for Exact {
+    type Lane = i128;
+    type Number = i128;
+
+    fn number(&self, element: i128, zero_point: i128) -> i128 {
+        element - zero_point
+    }
+
+    fn add_product(&self, sum: i128, a: i128, b: i128) -> i128 {
+        if self.range.contains(&sum) { sum.saturating_add(a.saturating_mul(b)) } else { sum }
+    }
+
+    fn finish(&self, sum: i128, bias: i128) -> Outcome<i128> {
+        if self.range.contains(&sum) && self.result.contains(&(sum + bias)) {
+            Ok(sum + bias)
+        } else {
+            Err(OVERFLOW)
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Pools and resizing, which compute each output pixel from a few input pixels, channel by channel.
+
+use super::elementwise::larger;
+use super::map::{OVERFLOW, Outcome, has_float_arithmetic};
+use super::products::accumulator_type;
+use super::scale::scale;
+use super::window::Window;
+use super::{Call, EvalError, Result, allocate, check_size, malformed};
+use crate::dialect::{OpKind, Param};
+use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
+
+pub fn evaluate(call: &Call) -> Result<Tensor> {
+    let ty = call.operands[0].element_type();
+    if ty.is_float() != call.ty.is_float()
+        || ty.is_float() && !(has_float_arithmetic(ty) && has_float_arithmetic(call.ty))
+    {
+        return Err(call.unsupported());
+    }
+    match (call.op.kind(), accumulator_type(call)) {
+        (OpKind::Resize, ElementType::Float(_)) => {
+            resize(call, |corners: [(f64, i128); 4], whole| {
+                Ok(corners
+                    .iter()
+                    .map(|&(value, weight)| value * (weight as f64 / whole as f64))
+                    .sum())
+            })
+        }
+        (OpKind::Resize, _) => resize(call, |corners: [(i128, i128); 4], _| {
+            let sum = corners.iter().try_fold(0i128, |sum, &(value, weight)| {
+                sum.checked_add(value.checked_mul(weight)?)
+            });
+            sum.filter(|sum| call.ty.range().contains(sum)).ok_or(OVERFLOW)
+        }),
+        (OpKind::MaxPool2d | OpKind::MaxPool2dAdaptive, ElementType::Float(_)) => {
+            max_pool(call, if call.op.ignores_nan() { f64::NAN } else { f64::NEG_INFINITY })
+        }
+        (OpKind::MaxPool2d | OpKind::MaxPool2dAdaptive, _) => {
+            max_pool(call, *call.ty.range().start())
+        }
+        (_, ElementType::Float(format)) => pool(
+            call,
+            0.0,
+            |sum, value| format.round(sum + value),
+            |sum, count| Ok(sum / count as f64),
+        ),
+        (_, accumulator) => integer_average(call, accumulator),
+    }
+}
+
+fn max_pool<L: Lane>(call: &Call, start: L) -> Result<Tensor> {
+    let ignores_nan = call.op.ignores_nan();
+    pool(call, start, |best, value| larger(best, value, ignores_nan), |best, _| Ok(best))
+}
+
+/// Divides by multiplying with a fixed-point reciprocal of the count, as the specification does.
+fn integer_average(call: &Call, accumulator: ElementType) -> Result<Tensor> {
+    let (input_zp, output_zp) = (call.int(Param::InputZp)?, call.int(Param::OutputZp)?);
+    let (range, (min, max)) = (accumulator.range(), call.ty.range().into_inner());
+    let add = |sum, value: i128| if range.contains(&sum) { sum + value - input_zp } else { sum };
+    pool(call, 0, add, |sum, count| {
+        if count == 0 || !range.contains(&sum) {
+            return Err("a window is all padding, or its sum overflows");
+        }
+        let bits = count.next_power_of_two().ilog2();
+        let reciprocal = (((1 << 30) + 1) << bits) / count as i128;
+        Ok((scale(sum, reciprocal, (30 + bits).into(), false)? + output_zp).clamp(min, max))
+    })
+}
+
+/// `finish` also gets the number of pixels in the window that are not padding.
+fn pool<L: Lane>(
+    call: &Call,
+    start: L,
+    step: impl Fn(L, L) -> L + Sync,
+    finish: impl Fn(L, usize) -> Outcome<L> + Sync,
+) -> Result<Tensor> {
+    let kernel = call.sizes(Param::Kernel)?;
+    check_size(&kernel, 2 * size_of::<usize>())?;
+    let window = Window::new(call, kernel.get(..2).ok_or_else(|| malformed(Param::Kernel))?)?;
+    each_pixel(call, |taps, pixel, input: &[L], results| {
+        window.taps(pixel, taps);
+        results.fill(start);
+        for pixel in taps.iter().flatten() {
+            let values = &input[pixel * results.len()..];
+            results
+                .iter_mut()
+                .zip(values)
+                .for_each(|(result, &value)| *result = step(*result, value));
+        }
+        let count = taps.iter().flatten().count();
+        results
+            .iter_mut()
+            .try_for_each(|result| finish(*result, count).map(|value| *result = value))
+    })
+}
+
+/// `blend` gets the four neighbours with their weights, and what those add up to.
+fn resize<L: Lane>(
+    call: &Call,
+    blend: impl Fn([(L, i128); 4], i128) -> Outcome<L> + Sync,
+) -> Result<Tensor> {
+    let (scale, offset, input) =
+        (call.op.ints(Param::Scale), call.op.ints(Param::Offset), call.operands[0].shape());
+    let (Some(&[up_y, down_y, up_x, down_x]), Some(&[offset_y, offset_x]), false) =
+        (scale.as_deref(), offset.as_deref(), input[1..3].contains(&0))
+    else {
+        return Err(malformed(Param::Scale));
+    };
+    // The input index on each side of an output index, each weighed by how near it is.
+    let neighbours = |index: usize, up: i64, down: i64, offset: i64, size: usize| {
+        let (position, up) =
+            (index as i128 * i128::from(down) + i128::from(offset), i128::from(up));
+        let (before, past) = (position.div_euclid(up), position.rem_euclid(up));
+        [(before, up - past), (before + 1, past)]
+            .map(|(index, weight)| (index.clamp(0, size as i128 - 1) as usize, weight))
+    };
+    let (is_bilinear, height, width) =
+        (call.op.is_case(Param::Mode, "BILINEAR"), call.shape[1], call.shape[2]);
+    each_pixel(call, |_, pixel, values: &[L], results| {
+        let rows = neighbours(pixel / width % height, up_y, down_y, offset_y, input[1]);
+        let columns = neighbours(pixel % width, up_x, down_x, offset_x, input[2]);
+        let at = |y: usize, x: usize| {
+            ((pixel / width / height * input[1] + y) * input[2] + x) * input[3]
+        };
+        if !is_bilinear {
+            let nearer = |[before, after]: [(usize, i128); 2]| {
+                if before.1 > after.1 { before.0 } else { after.0 }
+            };
+            results.copy_from_slice(&values[at(nearer(rows), nearer(columns))..][..input[3]]);
+            return Ok(());
+        }
+        for (channel, result) in results.iter_mut().enumerate() {
+            let corner = |index: usize| {
+                let ((y, weight_y), (x, weight_x)) = (rows[index / 2], columns[index % 2]);
+                (values[at(y, x) + channel], weight_y * weight_x)
+            };
+            *result = blend(std::array::from_fn(corner), i128::from(up_y) * i128::from(up_x))?;
+        }
+        Ok(())
+    })
+}
+
+/// Calls `fill(scratch, pixel, input, channels)` for each output pixel.
+fn each_pixel<L: Lane>(
+    call: &Call,
+    fill: impl Fn(&mut Vec<Option<usize>>, usize, &[L], &mut [L]) -> Outcome<()> + Sync,
+) -> Result<Tensor> {
+    let (mut out, channels) = (allocate(call.ty, &call.shape)?, call.shape[3]);
+    check_size(call.operands[0].shape(), size_of::<L>())?;
+    let (input, work) = (call.operands[0].to_lanes::<L>(), out.len());
+    let fill = |(scratch, results): &mut (Vec<_>, Vec<L>), pixel, piece: &mut [u8]| {
+        results.resize(channels, L::default());
+        fill(scratch, pixel, &input, results).map(|()| L::store(call.ty, results, piece))
+    };
+    fill_pieces(&mut out, channels * call.ty.width(), work, fill)
+        .map_err(EvalError::Unpredictable)?;
+    Ok(Tensor::new(call.ty, &call.shape, out))
+}

@@ -1,0 +1,224 @@
+//! Convolutions and matrix products. Each element's sum runs in the order of the weight's
+//! elements, so neither threads nor vector width can change it.
+
+use multiversion::multiversion;
+
+use super::accumulate::{Accumulator, Exact, Rounded, Single};
+use super::map::{Outcome, has_float_arithmetic};
+use super::window::Window;
+use super::{Call, EvalError, Result, allocate, check_size, malformed};
+use crate::dialect::{OpKind, Param};
+use crate::ir::Attr;
+use crate::tensor::{ElementType, FloatFormat, Lane, Tensor, fill_pieces};
+
+/// The sums that stay in registers together: this many rows by this many columns.
+const ROWS: usize = 4;
+const COLUMNS: usize = 16;
+
+pub fn evaluate(call: &Call) -> Result<Tensor> {
+    let fits = |ty: ElementType| {
+        if call.ty.is_float() { has_float_arithmetic(ty) } else { !ty.is_float() }
+    };
+    let accumulator = accumulator_type(call);
+    if !call.operands.iter().map(Tensor::element_type).chain([accumulator, call.ty]).all(fits) {
+        return Err(call.unsupported());
+    }
+    if call.shape.contains(&0) {
+        return Ok(Tensor::new(call.ty, &call.shape, Vec::new()));
+    }
+    match (accumulator, call.ty) {
+        (ElementType::F32, ElementType::Float(result)) => run(call, &Single { result }),
+        (ElementType::Float(format), ElementType::Float(result)) => {
+            run(call, &Rounded { format, result })
+        }
+        _ => run(call, &Exact { range: accumulator.range(), result: call.ty.range() }),
+    }
+}
+
+/// `acc_type`, if the op has one and it is wide enough for its result; else what the result type implies.
+pub fn accumulator_type(call: &Call) -> ElementType {
+    let given = call.op.attr(Param::AccType).and_then(Attr::as_type).and_then(|ty| ty.number());
+    match (given, call.ty) {
+        (_, ElementType::F64) => ElementType::F64,
+        (Some(given), result)
+            if given.bits() >= result.bits() && given.is_float() == result.is_float() =>
+        {
+            given
+        }
+        (_, ElementType::Float(_)) => ElementType::Float(FloatFormat::F32),
+        (_, result) if result.bits() < 32 => ElementType::I32,
+        (_, result) => result,
+    }
+}
+
+/// An op's numbers, with zero points already subtracted.
+struct Operands<'a, A: Accumulator> {
+    accumulator: &'a A,
+    ty: ElementType,
+    input: Vec<A::Number>,
+    weight: Vec<A::Number>,
+    /// One per column of the result, which is its last dimension.
+    bias: Vec<A::Lane>,
+}
+
+fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
+    let numbers = |index: usize, param| {
+        let zero_point = call.op.scalar(param).ok_or_else(|| malformed(param))?;
+        accumulator.numbers(&call.operands[index], A::Lane::of(zero_point))
+    };
+    let (input, weight, kind) =
+        (call.operands[0].shape(), call.operands[1].shape(), call.op.kind());
+    let (mut out, columns) = (allocate(call.ty, &call.shape)?, call.shape[call.shape.len() - 1]);
+    check_size(&[columns], size_of::<A::Lane>())?;
+    let bias = match call.inputs().get(2) {
+        Some(bias) => super::strided::broadcast(bias, &[columns])?.to_lanes(),
+        None => vec![A::Lane::default(); columns],
+    };
+    let operands = Operands {
+        accumulator,
+        ty: call.ty,
+        input: numbers(0, Param::InputZp)?,
+        weight: numbers(1, Param::WeightZp)?,
+        bias,
+    };
+
+    let channels = input[input.len() - 1];
+    let outcome = match kind {
+        OpKind::DepthwiseConv2d => {
+            operands.depthwise(&Window::new(call, &weight[..2])?, channels, &mut out)
+        }
+        OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d => {
+            let window = Window::new(call, &weight[1..weight.len() - 1])?;
+            operands.multiply(&operands.weight, true, &mut out, |pixel, taps, row| {
+                window.taps(pixel, taps);
+                for (part, tap) in row.chunks_mut(channels).zip(taps) {
+                    match tap {
+                        Some(pixel) => {
+                            part.copy_from_slice(&operands.input[*pixel * channels..][..channels])
+                        }
+                        None => part.fill(A::Number::default()),
+                    }
+                }
+            })
+        }
+        _ => {
+            let (batches, size) = (if input.len() == 3 { input[0] } else { 1 }, channels * columns);
+            let (rows, bytes) = (input[input.len() - 2], out.len() / batches);
+            out.chunks_mut(bytes).enumerate().try_for_each(|(batch, out)| {
+                let weight = &operands.weight
+                    [if operands.weight.len() == size { 0 } else { batch * size }..][..size];
+                operands.multiply(weight, kind != OpKind::MatMul, out, |index, _, row| {
+                    row.copy_from_slice(
+                        &operands.input[(batch * rows + index) * channels..][..channels],
+                    );
+                })
+            })
+        }
+    };
+    outcome.map_err(EvalError::Unpredictable)?;
+    Ok(Tensor::new(call.ty, &call.shape, out))
+}
+
+impl<A: Accumulator> Operands<'_, A> {
+    /// Multiplies the rows that `fetch` fills in by `matrix`, which is stored by columns or by rows.
+    fn multiply(
+        &self,
+        matrix: &[A::Number],
+        is_by_columns: bool,
+        out: &mut [u8],
+        fetch: impl Fn(usize, &mut Vec<Option<usize>>, &mut [A::Number]) + Sync,
+    ) -> Outcome<()> {
+        let (columns, zero) = (self.bias.len(), A::Number::default());
+        let (depth, row_bytes) = (matrix.len() / columns, columns * self.ty.width());
+        // Each panel holds `COLUMNS` columns, in the order that the inner loop reads them.
+        let mut panels = vec![[zero; COLUMNS]; columns.div_ceil(COLUMNS) * depth];
+        fill_pieces(&mut panels, depth, matrix.len(), |(), index, panel| {
+            for (step, slots) in panel.iter_mut().enumerate() {
+                for (slot, column) in slots.iter_mut().zip(index * COLUMNS..columns) {
+                    *slot = matrix[if is_by_columns {
+                        column * depth + step
+                    } else {
+                        step * columns + column
+                    }];
+                }
+            }
+            Outcome::Ok(())
+        })?;
+
+        let rows = out.len() / row_bytes;
+        let piece_rows = rows.div_ceil(4).min(64).next_multiple_of(ROWS);
+        fill_pieces(
+            out,
+            piece_rows * row_bytes,
+            rows.saturating_mul(matrix.len()),
+            |(left, taps): &mut (Vec<_>, _), index, piece| {
+                let count = piece.len() / row_bytes;
+                left.resize(count.next_multiple_of(ROWS) * depth, zero);
+                for (row, numbers) in left.chunks_mut(depth.max(1)).take(count).enumerate() {
+                    fetch(index * piece_rows + row, taps, numbers);
+                }
+                let mut sums = vec![zero; count * columns];
+                for (panel, first) in panels.chunks(depth.max(1)).zip((0..).step_by(COLUMNS)) {
+                    for (left, sums) in
+                        left.chunks(ROWS * depth).zip(sums.chunks_mut(ROWS * columns))
+                    {
+                        for (row, tile) in sums.chunks_mut(columns).zip(multiply_tile(
+                            self.accumulator,
+                            left,
+                            panel,
+                        )) {
+                            row[first..].iter_mut().zip(tile).for_each(|(sum, value)| *sum = value);
+                        }
+                    }
+                }
+                self.finish(&sums, piece)
+            },
+        )
+    }
+
+    fn depthwise(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+        let (columns, work) = (self.bias.len(), out.len());
+        fill_pieces(out, columns * self.ty.width(), work, |taps, pixel, piece| {
+            window.taps(pixel, taps);
+            let mut sums = vec![A::Number::default(); columns];
+            for (tap, weights) in taps.iter().zip(self.weight.chunks(columns)) {
+                let Some(pixel) = tap else { continue };
+                let values = self.input[pixel * channels..]
+                    .iter()
+                    .flat_map(|value| std::iter::repeat_n(value, columns / channels));
+                for ((sum, &weight), &value) in sums.iter_mut().zip(weights).zip(values) {
+                    *sum = self.accumulator.add_product(*sum, value, weight);
+                }
+            }
+            self.finish(&sums, piece)
+        })
+    }
+
+    fn finish(&self, sums: &[A::Number], out: &mut [u8]) -> Outcome<()> {
+        let mut lanes = Vec::with_capacity(sums.len());
+        for (&sum, &bias) in sums.iter().zip(self.bias.iter().cycle()) {
+            lanes.push(self.accumulator.finish(sum, bias)?);
+        }
+        A::Lane::store(self.ty, &lanes, out);
+        Ok(())
+    }
+}
+
+/// `left` has [`ROWS`] rows, each as long as `panel`.
+#[multiversion(targets("x86_64+avx2"))]
+fn multiply_tile<A: Accumulator>(
+    accumulator: &A,
+    left: &[A::Number],
+    panel: &[[A::Number; COLUMNS]],
+) -> [[A::Number; COLUMNS]; ROWS] {
+    let left: [_; ROWS] = std::array::from_fn(|row| &left[row * panel.len()..][..panel.len()]);
+    let mut sums = [[A::Number::default(); COLUMNS]; ROWS];
+    for (step, right) in panel.iter().enumerate() {
+        for (sums, left) in sums.iter_mut().zip(left) {
+            for (sum, &right) in sums.iter_mut().zip(right) {
+                *sum = accumulator.add_product(*sum, left[step], right);
+            }
+        }
+    }
+    sums
+}

@@ -1,0 +1,66 @@
+//! Why each constant op is still there, for `--report`.
+
+use foldhash::{HashMap, HashSet};
+
+use super::candidate::{Reason, is_computation, uncast};
+use super::single::Folder;
+use super::{PASS, subgraphs};
+use crate::dialect::{Family, Module, Op, Value};
+use crate::ir::OpId;
+use crate::passes::Pass;
+
+/// Each op that depends on constants alone, why it stays, and what would fold it.
+/// `passes` are those that have run.
+pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
+    let defaults =
+        crate::passes::Options::parse(PASS.options, "").expect("no options are valid options");
+    let options = passes
+        .iter()
+        .rfind(|pass| pass.def.name == PASS.name)
+        .map_or(&defaults, |pass| &pass.options);
+    let mut folder = Folder::new(options);
+    let mut constant = HashSet::default();
+    let mut stayed = Vec::new();
+    for op in module.ops() {
+        let is_known = |value: Value| {
+            value.is_constant() || value.op().is_some_and(|op| constant.contains(&op.id))
+        };
+        if op.operands().map(uncast).all(is_known) && is_computation(op) {
+            let decision = folder.decide(op).map(|decision| decision.err());
+            if decision.is_some() || module[op.id].regions().is_empty() {
+                constant.insert(op.id);
+                stayed.push((op, decision));
+            }
+        }
+    }
+
+    let groups = subgraphs::find(module, &folder);
+    let growth: HashMap<_, _> =
+        groups.iter().flat_map(|group| group.ops.iter().map(|&op| (op, group.growth()))).collect();
+    let line = |(op, decision): (Op, Option<Option<Reason>>)| {
+        let as_group = growth.get(&op.id).map(|&bytes| {
+            match (bytes > folder.max_growth, options.flag("subgraphs")) {
+                (true, true) => format!("max-growth={bytes}"),
+                (true, false) => format!("subgraphs=true max-growth={bytes}"),
+                (false, _) => "subgraphs=true".to_owned(),
+            }
+        });
+        let (why, option) = match decision {
+            Some(None) => return (op.id, format!("it can be folded; run --{}", PASS.name)),
+            None => ("it uses the result of a constant op that stays".to_owned(), as_group),
+            Some(Some(reason)) => {
+                let option = match reason {
+                    Reason::Growth { bytes } => Some(format!("max-growth={bytes}")),
+                    Reason::SharedOperand if op.family() == Family::Reduction => {
+                        Some("aggressive-reduce-constant".into())
+                    }
+                    Reason::SharedOperand => as_group,
+                    Reason::Quantized | Reason::Evaluation(_) => None,
+                };
+                (reason.to_string(), option)
+            }
+        };
+        (op.id, format!("{why}; {} would fold it", option.as_deref().unwrap_or("no option")))
+    };
+    stayed.into_iter().map(line).collect()
+}
