@@ -1,0 +1,117 @@
+//! Shorthand for passes that build ops one after another.
+//! Each step gives `None` if the types or the release do not allow it, and omits an op that would
+//! do nothing.
+
+use cranelift_entity::EntityRef;
+
+use crate::dialect::{Builder, Module, NewOp, OpKind, Param};
+use crate::eval;
+use crate::ir::{Dim, OpId, Type, ValueId};
+use crate::tensor::{Scalar, Tensor};
+
+impl Builder<'_> {
+    /// Runs `steps`, and erases the ops that they built if they give up.
+    pub(crate) fn attempt<T>(&mut self, steps: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let first = self.module.next_op_id();
+        let outcome = steps(self);
+        if outcome.is_none() {
+            self.erase_since(first);
+        }
+        outcome
+    }
+
+    /// What an op on constants would give. Nothing is left in the graph.
+    pub(crate) fn evaluate(&mut self, new: NewOp) -> Option<Tensor> {
+        let first = self.module.next_op_id();
+        let result = self.op(new).ok().and_then(|id| {
+            let op = self.module.op(id);
+            let operands: Option<Vec<_>> = op.operands().map(|value| value.constant()).collect();
+            eval::evaluate(op, &operands?).ok()?.pop()
+        });
+        self.erase_since(first);
+        result
+    }
+
+    fn erase_since(&mut self, first: OpId) {
+        for index in (first.index()..self.module.next_op_id().index()).rev() {
+            self.module.erase(OpId::new(index));
+        }
+    }
+
+    /// An op with the element type of its first input and the shape that its rule gives.
+    pub(crate) fn derive<const N: usize>(
+        &mut self,
+        kind: OpKind,
+        inputs: [ValueId; N],
+        with_params: impl FnOnce(NewOp) -> NewOp,
+    ) -> Option<ValueId> {
+        let like = self.module.type_of(inputs[0]);
+        self.value(with_params(NewOp::inferred(kind, inputs, like))).ok()
+    }
+
+    /// A constant of one element that broadcasts against a tensor of type `like`.
+    pub(crate) fn broadcastable(&mut self, number: Scalar, like: Type) -> ValueId {
+        let shape = vec![1; like.rank().unwrap_or(0)];
+        self.constant(Tensor::splat(number, &shape), Type::static_tensor(&shape, like.element()))
+    }
+
+    pub(crate) fn reshape_to(&mut self, value: ValueId, dims: &[Dim]) -> Option<ValueId> {
+        let ty = self.module.type_of(value);
+        if ty.dims() == Some(dims) {
+            return Some(value);
+        }
+        if !is_reshape_target(dims) || ty.quantized().is_some_and(|quant| quant.is_per_axis) {
+            return None;
+        }
+        let reshape = NewOp::new(OpKind::Reshape, [value], ty.with_dims(Some(dims.to_vec())));
+        self.value(reshape.with(Param::Shape, sizes(dims)?)).ok()
+    }
+
+    /// `padding` has the sizes before and after each dimension.
+    pub(crate) fn pad_with(
+        &mut self,
+        value: ValueId,
+        padding: &[usize],
+        fill: Scalar,
+    ) -> Option<ValueId> {
+        if padding.iter().all(|&size| size == 0) {
+            return Some(value);
+        }
+        // An old zero point need not fit the type that it belongs to.
+        let stored = fill.saturate_to(self.module.type_of(value).storage()?);
+        if stored.to_float() != fill.to_float() {
+            return None;
+        }
+        self.derive(OpKind::Pad, [value], |pad| {
+            pad.with(Param::Padding, padding.to_vec()).with(Param::PadConst, stored)
+        })
+    }
+}
+
+impl Module {
+    /// Erases an op of one result, whose users get `new`.
+    pub(crate) fn supersede(&mut self, op: OpId, new: ValueId) {
+        let old = self.op(op).result().id;
+        self.replace_uses(old, new);
+        self.erase(op);
+    }
+
+    /// Erases the op that defines `value`, if nothing needs it any more.
+    pub(crate) fn erase_if_dead(&mut self, value: ValueId) {
+        let producer = self.value(value).op().filter(|op| self.is_live(op.id) && op.is_dead());
+        if let Some(op) = producer.map(|op| op.id) {
+            self.erase(op);
+        }
+    }
+}
+
+/// Whether a reshape can name these dimensions: it works out at most one, from the others.
+pub fn is_reshape_target(dims: &[Dim]) -> bool {
+    let dynamic = dims.iter().filter(|dim| dim.is_none()).count();
+    dynamic == 0 || dynamic == 1 && !dims.contains(&Some(0))
+}
+
+/// Dimensions as a parameter, with -1 for a dynamic one.
+pub fn sizes(dims: &[Dim]) -> Option<Vec<i64>> {
+    dims.iter().map(|dim| dim.map_or(Some(-1), |size| size.try_into().ok())).collect()
+}

@@ -1,0 +1,71 @@
+//! `--tosa-optional-decompositions`: special convolutions in terms of simpler ops.
+
+pub(super) mod emit;
+mod pointwise;
+mod transposed;
+
+use super::PassDef;
+use crate::dialect::{Builder, Module, Op, OpKind, Param, shape};
+use crate::ir::{Dim, OpId, ValueId};
+use crate::rewrite;
+use crate::tensor::Scalar;
+
+pub static PASS: PassDef = PassDef {
+    name: "tosa-optional-decompositions",
+    summary: "Rewrite special convolutions as simpler ops",
+    options: &[],
+    run: |module, _, _| {
+        module.op_ids().into_iter().for_each(|op| decompose(module, op));
+        rewrite::apply(module, |_| None);
+        Ok(())
+    },
+};
+
+fn decompose(module: &mut Module, op: OpId) {
+    let steps: fn(&mut Builder, OpId) -> Option<ValueId> = match module.op(op).kind() {
+        OpKind::Conv2d => pointwise::as_fully_connected,
+        OpKind::DepthwiseConv2d => pointwise::as_mul,
+        OpKind::TransposeConv2d => transposed::as_conv2d,
+        _ => return,
+    };
+    let ty = module.op(op).ty();
+    if let Some(new) = Builder::before(module, op).attempt(|builder| steps(builder, op)) {
+        module.set_type(new, ty);
+        module.supersede(op, new);
+    }
+}
+
+/// What every decomposition needs to know of a convolution.
+struct Convolution {
+    input: ValueId,
+    weight: ValueId,
+    bias: ValueId,
+    input_dims: [Dim; 4],
+    weight_shape: [usize; 4],
+    result_dims: [Dim; 4],
+    stride: [usize; 2],
+    input_zp: Scalar,
+    weight_zp: Scalar,
+}
+
+impl Convolution {
+    fn of(op: Op) -> Option<Self> {
+        let result_dims = shape::infer(op).ok()??;
+        // Old releases accept a result of the wrong size.
+        let is_consistent =
+            op.ty().has_compatible_shape(op.ty().with_dims(Some(result_dims.clone())));
+        let conv = Self {
+            input: op.input(0).id,
+            weight: op.input(1).id,
+            bias: op.input(2).id,
+            input_dims: op.input(0).ty().dims()?.try_into().ok()?,
+            weight_shape: op.input(1).ty().static_shape()?[..].try_into().ok()?,
+            result_dims: result_dims.try_into().ok()?,
+            stride: op.sizes(Param::Stride)?.try_into().ok()?,
+            input_zp: op.scalar(Param::InputZp)?,
+            weight_zp: op.scalar(Param::WeightZp)?,
+        };
+        let is_empty = conv.weight_shape.contains(&0) || conv.input_dims.contains(&Some(0));
+        (is_consistent && !is_empty).then_some(conv)
+    }
+}

@@ -1,0 +1,69 @@
+//! Permutations of axes.
+
+use smallvec::SmallVec;
+
+use crate::dialect::{Op, OpKind, Param};
+use crate::ir::{Dim, Type, TypeKind};
+use crate::passes::decompose::emit::is_reshape_target;
+
+/// Axis `i` of the result is axis `self.0[i]` of the input.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Perms(SmallVec<[usize; 6]>);
+
+impl Perms {
+    /// `None` unless `op` is a transpose whose permutation is known and fits its types.
+    pub fn of(op: Op) -> Option<Self> {
+        if op.kind() != OpKind::Transpose {
+            return None;
+        }
+        let (perms, input) = (Self(op.sizes(Param::Perms)?.into()), op.input(0).ty());
+        let rank = plain_dims(input)?.len();
+        let is_valid = perms.0.len() == rank
+            && (0..rank).all(|axis| perms.0.contains(&axis))
+            && plain_dims(op.ty()).is_some()
+            && op.ty().element() == input.element()
+            && op.ty().has_compatible_shape(perms.ty(input));
+        is_valid.then_some(perms)
+    }
+
+    pub fn inverse(&self) -> Self {
+        let mut inverse = self.0.clone();
+        self.0.iter().enumerate().for_each(|(to, &from)| inverse[from] = to);
+        Self(inverse)
+    }
+
+    /// This permutation followed by `next`.
+    pub fn then(&self, next: &Self) -> Self {
+        Self(next.apply(&self.0).into())
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.0.iter().copied().eq(0..self.0.len())
+    }
+
+    /// Whether it leaves the elements of a `ty` in their order, as it moves only axes of size 1.
+    pub fn is_reshape_of(&self, ty: Type) -> bool {
+        let dims = ty.dims().unwrap_or_default();
+        is_reshape_target(dims) && self.0.iter().filter(|&&axis| dims[axis] != Some(1)).is_sorted()
+    }
+
+    pub fn axes(&self) -> &[usize] {
+        &self.0
+    }
+
+    /// Reorders a list that has an item for each axis.
+    pub fn apply<T: Copy>(&self, items: &[T]) -> Vec<T> {
+        self.0.iter().map(|&axis| items[axis]).collect()
+    }
+
+    pub fn ty(&self, ty: Type) -> Type {
+        ty.with_dims(ty.dims().map(|dims| self.apply(dims)))
+    }
+}
+
+/// The dimensions of a ranked tensor, unless something else in its type may depend on their order.
+pub fn plain_dims(ty: Type) -> Option<&'static [Dim]> {
+    let is_plain = matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. })
+        && ty.quantized().is_none_or(|quantized| !quantized.is_per_axis);
+    ty.dims().filter(|_| is_plain)
+}
