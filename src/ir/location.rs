@@ -3,7 +3,10 @@
 use internment::Intern;
 
 use super::{Attr, Text};
-use crate::diagnostic::Position;
+use crate::diagnostic::{Position, Source};
+
+/// A call stack starts anew at this depth, since printing and parsing one recurse.
+const DEEPEST_CALL_STACK: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Origin {
@@ -17,6 +20,10 @@ impl Origin {
     pub fn at(position: Position) -> Self {
         Self { position, location: None }
     }
+
+    pub fn location(self) -> Location {
+        self.location.unwrap_or_else(|| Location::new(LocationKind::Input(self.position)))
+    }
 }
 
 /// Interned, since call stacks share long tails.
@@ -26,6 +33,8 @@ pub struct Location(Intern<LocationKind>);
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum LocationKind {
     Unknown,
+    /// A place in the input. [`Location::resolved`] turns it into a line and a column.
+    Input(Position),
     /// `start` and `end` are lines and columns.
     File {
         name: Text,
@@ -68,6 +77,40 @@ impl Location {
         match (metadata, &parts[..]) {
             (None, &[only]) => only,
             (metadata, _) => Self::new(LocationKind::Fused { metadata, parts }),
+        }
+    }
+
+    /// The location of an op that was inlined at `caller`.
+    pub fn called_at(self, caller: Self) -> Self {
+        if self.is_within(DEEPEST_CALL_STACK) && caller.is_within(DEEPEST_CALL_STACK) {
+            Self::new(LocationKind::CallSite { callee: self, caller })
+        } else {
+            self
+        }
+    }
+
+    /// The same location, with a file name, a line and a column for each place in the input.
+    pub fn resolved(self, source: &Source) -> Self {
+        Self::new(match *self.kind() {
+            LocationKind::Input(position) => {
+                let start = source.line_and_column(position);
+                LocationKind::File { name: source.name().as_bytes().into(), start, end: start }
+            }
+            LocationKind::CallSite { callee, caller } => LocationKind::CallSite {
+                callee: callee.resolved(source),
+                caller: caller.resolved(source),
+            },
+            _ => return self,
+        })
+    }
+
+    fn is_within(self, depth: usize) -> bool {
+        let fits = |inner: &Self| depth > 1 && inner.is_within(depth - 1);
+        match self.kind() {
+            LocationKind::Named(_, child) => fits(child),
+            LocationKind::CallSite { callee, caller } => fits(callee) && fits(caller),
+            LocationKind::Fused { parts, .. } => parts.iter().all(fits),
+            _ => true,
         }
     }
 

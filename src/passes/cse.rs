@@ -2,7 +2,7 @@
 
 use super::PassDef;
 use crate::dialect::{Module, OpKind};
-use crate::ir::{BlockId, OpId};
+use crate::ir::{BlockId, Location, OpId};
 use crate::rewrite::Twins;
 
 pub static PASS: PassDef = PassDef {
@@ -46,12 +46,13 @@ fn visit_block(
     dead: &mut Vec<OpId>,
 ) {
     for id in module.ops_in(block).collect::<Vec<_>>() {
-        let op = module.op(id);
-        if op.is_dead() {
+        if module.op(id).is_dead() {
             dead.push(id);
-        } else if !module[id].regions().is_empty() {
-            visit_regions(module, id, visible, dead);
-        } else if op.is_pure()
+            continue;
+        }
+        visit_regions(module, id, visible, dead);
+        let op = module.op(id);
+        if op.is_pure()
             && !op.def().is_terminator
             && let [outer @ .., innermost] = &mut visible[..]
             && let Some(twin) = outer
@@ -63,6 +64,10 @@ fn visit_block(
                 .results()
                 .zip(module[twin].results())
                 .for_each(|(old, new)| module.replace_uses(old, new));
+            if module[twin].origin.location.is_some_and(|location| location == Location::unknown())
+            {
+                module[twin].origin = module[id].origin;
+            }
             dead.push(id);
         }
     }

@@ -1,10 +1,28 @@
+//! `--strip-debuginfo`: forgets every location. Errors still point into the input.
+
 use super::PassDef;
+use crate::dialect::Module;
+use crate::ir::Location;
 
 pub static PASS: PassDef = PassDef {
     name: "strip-debuginfo",
-    summary: "",
+    summary: "Replace every location with `unknown`",
     options: &[],
     run: |module, _, _| {
-        Err(module.op(module.root).error("--strip-debuginfo is not available").into())
+        run(module);
+        Ok(())
     },
 };
+
+fn run(module: &mut Module) {
+    let unknown = Some(Location::unknown());
+    for op in module.op_ids().into_iter().chain([module.root]) {
+        module[op].origin.location = unknown;
+        for block in module.blocks_in(op).collect::<Vec<_>>() {
+            module
+                .argument_origins_mut(block)
+                .iter_mut()
+                .for_each(|origin| origin.location = unknown);
+        }
+    }
+}

@@ -2,14 +2,14 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use crate::dialect::{Op, Value};
-use crate::ir::{Contents, OpId, ValueId};
+use crate::dialect::{Module, Op, Value};
+use crate::ir::{BlockId, Contents, OpId, ValueId};
 
-/// A set of ops without regions. A constant is first hashed by its opening bytes alone, and in full
+/// A set of ops. A constant is first hashed by its opening bytes alone, and in full
 /// only if another starts the same. So weights are seldom read, yet similar ones are not compared in pairs.
 #[derive(Default)]
 pub struct Twins {
@@ -21,7 +21,7 @@ impl Twins {
     pub fn find(&self, op: Op) -> Option<OpId> {
         let hasher = start_hash(op);
         let first = *self.first.get(&hasher.finish())?;
-        let is_twin = |&other: &OpId| are_twins(op, op.module.op(other));
+        let is_twin = |&other: &OpId| are_twins(op, op.module.op(other), &mut HashMap::default());
         Some(first)
             .filter(is_twin)
             .or_else(|| self.crowded.get(&finish_hash(op, hasher))?.iter().copied().find(is_twin))
@@ -39,24 +39,46 @@ impl Twins {
     }
 }
 
-fn operands(op: Op) -> SmallVec<[ValueId; 4]> {
-    let mut operands: SmallVec<_> = op.module[op.id].operands().collect();
+/// For the values inside one op's regions, those that stand in the same place in another's.
+type Counterparts = HashMap<ValueId, ValueId>;
+
+fn operands(op: Op, counterparts: &Counterparts) -> SmallVec<[ValueId; 4]> {
+    let translate = |value| counterparts.get(&value).copied().unwrap_or(value);
+    let mut operands: SmallVec<_> = op.module[op.id].operands().map(translate).collect();
     if op.def().is_commutative {
         operands.sort_unstable();
     }
     operands
 }
 
-fn are_twins(a: Op, b: Op) -> bool {
+fn are_twins(a: Op, b: Op, counterparts: &mut Counterparts) -> bool {
     a.module[a.id].kind == b.module[b.id].kind
         && a.results().map(Value::ty).eq(b.results().map(Value::ty))
-        && operands(a) == operands(b)
+        && operands(a, counterparts) == operands(b, &HashMap::default())
         && a.attrs() == b.attrs()
+        && (a.module.blocks_in(a.id).zip(a.module.blocks_in(b.id)))
+            .all(|(ours, theirs)| are_twin_blocks(a.module, ours, theirs, counterparts))
+}
+
+fn are_twin_blocks(
+    module: &Module,
+    a: BlockId,
+    b: BlockId,
+    counterparts: &mut Counterparts,
+) -> bool {
+    let types = |block| module.arguments(block).iter().map(|&argument| module.type_of(argument));
+    counterparts.extend(module.arguments(a).iter().zip(module.arguments(b)).map(|(&a, &b)| (a, b)));
+    types(a).eq(types(b))
+        && module.ops_in(a).count() == module.ops_in(b).count()
+        && module.ops_in(a).zip(module.ops_in(b)).all(|(a, b)| {
+            counterparts.extend(module[a].results().zip(module[b].results()));
+            are_twins(module.op(a), module.op(b), counterparts)
+        })
 }
 
 fn start_hash(op: Op) -> impl Hasher + use<> {
     let mut hasher = FixedState::default().build_hasher();
-    (op.kind(), operands(op), op.attrs()).hash(&mut hasher);
+    (op.kind(), operands(op, &HashMap::default()), op.attrs()).hash(&mut hasher);
     op.results().for_each(|result| result.ty().hash(&mut hasher));
     hasher
 }
@@ -67,5 +89,20 @@ fn finish_hash(op: Op, mut hasher: impl Hasher) -> u64 {
             tensor.hash_all(&mut hasher);
         }
     }
+    hash_regions(op, &mut hasher);
     hasher.finish()
+}
+
+/// Of the values that the regions use, only those from outside are the same in a twin.
+fn hash_regions(op: Op, hasher: &mut impl Hasher) {
+    let (module, inner) = (op.module, op.module.descendants(op.id));
+    let blocks = inner.iter().chain([&op.id]).flat_map(|&owner| module.blocks_in(owner));
+    let arguments = blocks.flat_map(|block| module.arguments(block)).copied();
+    let own: HashSet<_> =
+        inner.iter().flat_map(|&op| module[op].results()).chain(arguments).collect();
+    for op in inner.into_iter().map(|op| module.op(op)) {
+        (op.kind(), op.attrs()).hash(hasher);
+        let operands = operands(op, &HashMap::default()).into_iter();
+        operands.filter(|value| !own.contains(value)).for_each(|value| value.hash(hasher));
+    }
 }

@@ -120,7 +120,7 @@ impl Writer<'_> {
 
     pub fn location_body(&mut self, location: Location) -> io::Result<()> {
         match location.kind() {
-            LocationKind::Unknown => self.put("unknown"),
+            LocationKind::Unknown | LocationKind::Input(_) => self.put("unknown"),
             LocationKind::File { name, start, end } => {
                 self.quoted(name)?;
                 write!(self, ":{}:{}", start.0, start.1)?;

@@ -3,7 +3,7 @@
 use super::arithmetic::spans_one;
 use super::{is_plain, keep_input, plain_producer, read_from};
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
-use crate::ir::Dim;
+use crate::ir::{Attr, Dim, Elements};
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
 
@@ -26,8 +26,19 @@ pub fn transpose_of_transpose(op: Op) -> Option<Rewrite> {
     let (first, second) = (inner.sizes(Param::Perms)?, op.sizes(Param::Perms)?);
     let both: Vec<_> =
         second.iter().map(|&axis| first.get(axis).copied()).collect::<Option<_>>()?;
-    let transpose = NewOp::new(OpKind::Transpose, [inner.input(0)], op.ty());
-    (first.len() == second.len()).then(|| Rewrite::with(transpose.with(Param::Perms, both)))?
+    if first.len() != second.len() {
+        return None;
+    }
+    // A program that keeps its permutations in `arith.constant` goes on doing so.
+    if let Some(old) =
+        op.param_operand(Param::Perms).and_then(|perms| perms.producer(OpKind::ArithConstant))
+    {
+        let axes: Vec<_> = both.into_iter().map(|axis| axis as i64).collect();
+        let values = Elements::dense(Tensor::from_ints(old.ty().number()?, &axes));
+        let perms = NewOp::like(old).with_result(values.ty).with(Param::Values, Attr::from(values));
+        return Some(Rewrite::Amend(vec![inner.input(0).into(), perms.into()], op.attrs().clone()));
+    }
+    Rewrite::with(NewOp::new(OpKind::Transpose, [inner.input(0)], op.ty()).with(Param::Perms, both))
 }
 
 /// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with

@@ -1,0 +1,146 @@
+//! `--inline`: replaces calls with the bodies of their functions.
+//!
+//! It works from the public functions down, so a private one is copied only to where it ends up.
+
+mod copy;
+
+use foldhash::HashSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::symbol_dce::Symbols;
+use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
+use crate::dialect::{Module, Op, OpKind, Param};
+use crate::ir::OpId;
+
+pub static PASS: PassDef = PassDef {
+    name: "inline",
+    summary: "Replace calls with their functions' bodies",
+    options: &[
+        OptionDef::new("default-pipeline", OptionKind::Text(check_pipeline), "canonicalize"),
+        // One round inlines everything. This is accepted so that mlir-opt's command lines work.
+        OptionDef::new("max-iterations", OptionKind::Integer, "4"),
+    ],
+    run,
+};
+
+/// Functions that each call the next twice grow exponentially, so there is a limit.
+const MOST_NEW_OPS: usize = 1 << 20;
+
+/// Half of the nesting that the parser reads, which leaves room for types and locations.
+const DEEPEST_REGION: usize = 128;
+
+/// Other dialects whose ops mean the same in any function.
+const MOVABLE_DIALECTS: &[&str] =
+    &["arith", "complex", "index", "linalg", "math", "quant", "scf", "tensor"];
+
+fn check_pipeline(text: &str) -> Result<(), String> {
+    parse_pipeline(text).map(drop).map_err(|_| "a list of passes".into())
+}
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let clean_up = parse_pipeline(options.text("default-pipeline")).unwrap_or_default();
+    clean_up.iter().try_for_each(|pass| pass.run(module, context))?;
+
+    let symbols = Symbols::of(module);
+    let mut inliner = Inliner::new(module, &symbols);
+    for unused in symbols.unreached(module, |module, op| inliner.inline(module, op)) {
+        if module.op(unused).kind() == OpKind::Function && module.op(unused).body(0).is_some() {
+            module.erase(unused);
+        }
+    }
+    if inliner.is_exhausted {
+        context.log += &format!(
+            "inline: some calls stay, since inlining would add more than {MOST_NEW_OPS} ops\n"
+        );
+    }
+    clean_up.iter().try_for_each(|pass| pass.run(module, context))
+}
+
+struct Inliner<'s> {
+    symbols: &'s Symbols,
+    /// Functions that are recursive, or that were found not to fit.
+    refused: HashSet<OpId>,
+    /// How many more ops may be copied.
+    budget: usize,
+    is_exhausted: bool,
+}
+
+impl<'s> Inliner<'s> {
+    fn new(module: &Module, symbols: &'s Symbols) -> Self {
+        let budget = module.op_ids().len() + MOST_NEW_OPS;
+        Self { symbols, refused: recursive_functions(module), budget, is_exhausted: false }
+    }
+
+    /// Returns the ops that took the place of `op`, if it is a call that can be inlined.
+    fn inline(&mut self, module: &mut Module, op: OpId) -> Option<Vec<OpId>> {
+        let call =
+            Some(module.op(op)).filter(|op| op.kind() == OpKind::Call && !self.is_exhausted)?;
+        let callee = module.op(self.symbols.resolve(call, &[call.symbol()?.into()])?);
+        if self.refused.contains(&callee.id) || !is_open_site(call) {
+            return None;
+        }
+        let (body, site_depth) = (module.descendants(callee.id), enclosing(call).count());
+        let fits = |&op: &OpId| {
+            let op = module.op(op);
+            is_movable(op)
+                && (site_depth == 0 || site_depth + enclosing(op).count() <= DEEPEST_REGION)
+        };
+        if !is_straight(callee) || callee.attr(Param::NoInline).is_some() || !body.iter().all(fits)
+        {
+            self.refused.insert(callee.id);
+            return None;
+        }
+        self.is_exhausted = body.len() > self.budget;
+        self.budget = self.budget.checked_sub(body.len())?;
+        let entry = callee.body(0)?;
+        Some(copy::replace_call(module, op, entry))
+    }
+}
+
+/// The ops between `op` and its function.
+fn enclosing(op: Op<'_>) -> impl Iterator<Item = Op<'_>> {
+    op.ancestors().take_while(|outer| outer.kind() != OpKind::Function)
+}
+
+fn is_open_site(call: Op) -> bool {
+    // In a block that nothing reaches, a call may be its own operand.
+    let uses_itself =
+        call.operands().any(|operand| operand.op().is_some_and(|op| op.id == call.id));
+    call.attr(Param::NoInline).is_none() && enclosing(call).all(is_movable) && !uses_itself
+}
+
+/// Whether the body is one block that ends with `return`.
+fn is_straight(function: Op) -> bool {
+    let module = function.module;
+    let last = function.body(0).and_then(|entry| module.last_op(entry));
+    module.blocks_in(function.id).count() == 1
+        && last.is_some_and(|last| module.op(last).kind() == OpKind::Return)
+}
+
+/// A definition must stay single, and an op that we do not know may depend on its function.
+fn is_movable(op: Op) -> bool {
+    match op.kind() {
+        OpKind::Function | OpKind::Module | OpKind::Variable => false,
+        OpKind::Foreign => op
+            .name()
+            .split_once('.')
+            .is_some_and(|(dialect, _)| MOVABLE_DIALECTS.contains(&dialect)),
+        _ => true,
+    }
+}
+
+/// The functions that can call themselves, directly or through others.
+fn recursive_functions(module: &Module) -> HashSet<OpId> {
+    let mut calls = DiGraph::<OpId, ()>::new();
+    let nodes: foldhash::HashMap<_, _> =
+        module.functions().map(|function| (function.id, calls.add_node(function.id))).collect();
+    for (call, callee) in module.callees() {
+        if let Some(caller) = module.op(call).ancestors().find_map(|outer| nodes.get(&outer.id)) {
+            calls.add_edge(*caller, nodes[&callee], ());
+        }
+    }
+    let is_cycle =
+        |group: &Vec<NodeIndex>| group.len() > 1 || calls.contains_edge(group[0], group[0]);
+    kosaraju_scc(&calls).into_iter().filter(is_cycle).flatten().map(|node| calls[node]).collect()
+}
