@@ -1,8 +1,20 @@
 //! The verifier. What it accepts, later steps rely on without checking again.
 
+mod control;
+mod elements;
+mod elementwise;
+mod layout;
+mod linear;
+mod quantized;
+mod reductions;
+mod rules;
+mod shapes;
 mod signature;
+mod sizes;
 mod ssa;
 mod structure;
+mod types;
+mod windows;
 
 use super::{Module, Op, OpKind};
 use crate::diagnostic::Result;
@@ -11,13 +23,16 @@ use crate::diagnostic::Result;
 pub fn verify(module: &Module) -> Result<()> {
     verify_op(module.op(module.root))?;
     ssa::check(module)?;
+    control::check_variables(module)?;
     structure::check_calls(module)
 }
 
 fn verify_op(op: Op) -> Result<()> {
     if op.kind() != OpKind::Foreign {
         signature::check(op)?;
+        types::check(op)?;
         structure::check(op)?;
+        rules::check(op)?;
     }
     let module = op.module;
     for block in module.blocks_in(op.id) {

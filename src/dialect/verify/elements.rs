@@ -1,0 +1,82 @@
+//! Which element types must be the same.
+
+use super::require;
+use super::types::{is_float, is_integer};
+use crate::diagnostic::Result;
+use crate::dialect::{Op, OpKind, Param, Release, Value};
+use crate::ir::{Attr, Type};
+use crate::tensor::ElementType;
+
+/// The elements as they are stored. MLIR's storage types have no sign.
+pub fn stored(ty: Type) -> Type {
+    match ty.quantized().and_then(|quantized| quantized.storage) {
+        Some(ElementType::Unsigned(bits)) => ElementType::Signless(bits).into(),
+        Some(storage) => storage.into(),
+        None => ty.element(),
+    }
+}
+
+/// Whether two types store the same elements. Either sign will do for quantized ones.
+pub fn are_stored_alike(a: Type, b: Type) -> bool {
+    stored(a) == stored(b) || a.storage().is_some_and(|storage| Some(storage) == b.storage())
+}
+
+fn alike<'m>(op: Op, what: &str, mut values: impl Iterator<Item = Value<'m>>) -> Result<()> {
+    let Some(first) = values.next().map(|value| value.ty().element()) else { return Ok(()) };
+    for other in values.map(|value| value.ty().element()) {
+        require!(op, first == other, "{what} must have one element type, found {first} and {other}");
+    }
+    Ok(())
+}
+
+pub fn all_alike(op: Op) -> Result<()> {
+    alike(op, "its inputs and results", op.inputs().chain(op.results()))
+}
+
+pub fn inputs_alike(op: Op) -> Result<()> {
+    alike(op, "its inputs", op.inputs())
+}
+
+pub fn kept(op: Op) -> Result<()> {
+    alike(op, "its input and result", op.inputs().take(1).chain(op.results()))
+}
+
+/// The data that the op moves is stored as its result is.
+pub fn stored_alike(op: Op) -> Result<()> {
+    let is_data = |index| match op.kind() {
+        OpKind::Select => index > 0,
+        OpKind::Gather | OpKind::RowGather | OpKind::Scatter => index != 1,
+        _ => true,
+    };
+    let inputs = op.inputs().enumerate().filter(|&(index, _)| is_data(index));
+    for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
+        let (expected, found) = (op.ty().element(), value.ty().element());
+        let is_alike = are_stored_alike(expected, found);
+        require!(op, is_alike, "its data must have the result's elements, {expected}, found {found}");
+    }
+    Ok(())
+}
+
+pub fn constant(op: Op) -> Result<()> {
+    let Some(value) = op.attr(Param::Values).and_then(Attr::value_type) else { return Ok(()) };
+    let (expected, found) = (op.ty().element(), value.element());
+    require!(op, value.is_tensor(), "its value must be a tensor, found {value}");
+    let fits = expected == found || found.quantized().is_none() && are_stored_alike(expected, found);
+    require!(op, fits, "its value must have the result's elements, {expected}, found {found}");
+    Ok(())
+}
+
+/// Integers may widen as they are multiplied.
+pub fn product(op: Op) -> Result<()> {
+    let sees_storage = op.release() >= Release::Llvm21;
+    let element = |ty: Type| if sees_storage { stored(ty) } else { ty.element() };
+    let [a, b, result] = [op.input(0).ty(), op.input(1).ty(), op.ty()].map(element);
+    if !is_integer(result) {
+        let is_exempt = !is_float(result) && op.release() > Release::Llvm17;
+        return if is_exempt { Ok(()) } else { all_alike(op) };
+    }
+    require!(op, a == b && is_integer(a), "its inputs must have one integer type, found {a} and {b}");
+    let bits = |ty: Type| ty.number().map_or(u32::MAX, ElementType::bits);
+    require!(op, bits(a) <= bits(result), "its result must be as wide as {a}, found {result}");
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! The ops that only move data.
+
+use super::require;
+use super::sizes::{agree, at_least, count, has_inferred_shape, size};
+use crate::diagnostic::Result;
+use crate::dialect::{Op, OpKind, Param, Release, shape_length};
+
+pub fn concat(op: Op) -> Result<()> {
+    require!(op, op.inputs().len() > 0, "needs at least one input");
+    has_inferred_shape(op)
+}
+
+pub fn ranked_result(op: Op) -> Result<()> {
+    let input = op.inputs().filter(|_| op.kind() == OpKind::Pad);
+    for ty in input.chain(op.results()).map(|value| value.ty()) {
+        require!(op, ty.rank().is_some(), "expected a tensor with a rank, found {ty}");
+    }
+    Ok(())
+}
+
+pub fn keeps_rank(op: Op) -> Result<()> {
+    agree(op, "the result's rank", op.input(0).ty().rank(), op.ty().rank()).map(drop)
+}
+
+pub fn reshape_count(op: Op) -> Result<()> {
+    agree(op, "the result's number of elements", count(op.input(0).ty()), count(op.ty())).map(drop)
+}
+
+pub fn reshape_sizes(op: Op) -> Result<()> {
+    let least = if op.release() < Release::Llvm20 { i64::MIN } else { -1 };
+    let Some(sizes) = at_least(op, Param::Shape, least)? else { return Ok(()) };
+    let open = sizes.iter().filter(|&&size| size == -1).count();
+    require!(op, open <= 1, "its new shape may have one -1, found {sizes:?}");
+    let Some(dims) = op.ty().dims() else { return Ok(()) };
+    let fits = sizes.len() == dims.len()
+        && sizes.iter().zip(dims).all(|(&size, dim)| size == -1 || dim.is_none_or(|dim| dim as i64 == size));
+    require!(op, fits, "the result must have the shape {sizes:?}, found {}", op.ty());
+
+    let Some(count) = count(op.input(0).ty()).filter(|_| op.release() >= Release::Llvm20) else {
+        return Ok(());
+    };
+    let known = sizes.iter().filter(|&&size| size > 0);
+    let product = known.fold(1usize, |all, &size| all.saturating_mul(size as usize));
+    let fills = if sizes.iter().all(|&size| size > 0) { product == count } else { product <= count };
+    require!(op, fills, "{count} elements do not fill the shape {sizes:?}");
+    Ok(())
+}
+
+/// Each list has a number or two for every dimension.
+pub fn list_lengths(op: Op) -> Result<()> {
+    let (params, each): (&[Param], usize) = match op.kind() {
+        OpKind::Slice => (&[Param::Start, Param::Size], 1),
+        OpKind::Tile => (&[Param::Multiples], 1),
+        OpKind::Transpose => (&[Param::Perms], 1),
+        _ => (&[Param::Padding], 2),
+    };
+    let of_result = || op.ty().rank().filter(|_| op.kind() != OpKind::Slice);
+    let expected = op.input(0).ty().rank().or_else(of_result).map(|rank| rank * each);
+    for &param in params {
+        let name = param.into_str();
+        let found = match op.param_operand(param).map(|list| list.ty()) {
+            Some(ty) if ty.is_tensor() => {
+                agree(op, format_args!("the rank of `{name}`"), Some(1), ty.rank())?;
+                size(ty, 0)
+            }
+            Some(ty) => shape_length(ty),
+            None => op.tensor(param).map(|list| list.len()),
+        };
+        agree(op, format_args!("the length of `{name}`"), expected, found)?;
+    }
+    Ok(())
+}
+
+/// A padding of -1 is one that is not known yet.
+pub fn pad(op: Op) -> Result<()> {
+    let (Some(dims), Some(_)) = (op.input(0).ty().dims(), op.ty().dims()) else { return Ok(()) };
+    let Some(padding) = at_least(op, Param::Padding, -1)? else { return Ok(()) };
+    for (axis, (dim, pads)) in dims.iter().zip(padding.chunks(2)).enumerate() {
+        let add = |size: usize, &pad: &i64| Some(size.saturating_add(pad.try_into().ok()?));
+        let expected = dim.and_then(|dim| pads.iter().try_fold(dim, add));
+        agree(op, format_args!("dimension {axis} of the result"), expected, size(op.ty(), axis))?;
+    }
+    Ok(())
+}
+
+pub fn multiples(op: Op) -> Result<()> {
+    let multiples = op.ints(Param::Multiples).unwrap_or_default();
+    let is_valid = multiples.iter().all(|&times| times > 0 || times == -1);
+    require!(op, is_valid, "`multiples` must be positive, or -1 if not known, found {multiples:?}");
+    Ok(())
+}
+
+pub fn permutation(op: Op) -> Result<()> {
+    let Some(perms) = op.ints(Param::Perms) else { return Ok(()) };
+    let is_valid = (0..perms.len() as i64).all(|axis| perms.contains(&axis));
+    require!(op, is_valid, "`perms` must have each dimension once, found {perms:?}");
+    Ok(())
+}
+
+pub fn transposed_sizes(op: Op) -> Result<()> {
+    for (axis, from) in op.sizes(Param::Perms).unwrap_or_default().into_iter().enumerate() {
+        let (expected, found) = (size(op.input(0).ty(), from), size(op.ty(), axis));
+        agree(op, format_args!("dimension {axis} of the result"), expected, found)?;
+    }
+    Ok(())
+}
+
+pub fn row_count(op: Op) -> Result<()> {
+    at_least(op, Param::RowCount, 1).map(drop)
+}
+
+/// No row may be written twice.
+pub fn scatter_rows(op: Op) -> Result<()> {
+    let rows = size(op.input(0).ty(), 1).or(size(op.ty(), 1));
+    let updates = size(op.input(1).ty(), 1).or(size(op.input(2).ty(), 1));
+    if let (Some(rows), Some(updates)) = (rows, updates) {
+        require!(op, updates <= rows, "can update at most its {rows} rows, found {updates} updates");
+    }
+    Ok(())
+}

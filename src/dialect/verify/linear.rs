@@ -1,0 +1,135 @@
+//! The ops that sum products: convolutions, matrix products, averages and Fourier transforms.
+
+use super::elements::{are_stored_alike, stored};
+use super::require;
+use super::sizes::{agree, has_inferred_shape, last_size, result_fits, size};
+use super::types::{is_float, is_integer};
+use crate::diagnostic::Result;
+use crate::dialect::{Op, OpKind, Param, Release, shape};
+use crate::ir::{Attr, Type};
+use crate::tensor::ElementType::{self, Float, Signed, Signless, Unsigned};
+
+const F16: ElementType = ElementType::F16;
+const F32: ElementType = ElementType::F32;
+const I32: ElementType = ElementType::I32;
+const I48: ElementType = ElementType::I48;
+
+pub fn ranked_operands(op: Op) -> Result<()> {
+    let input = op.input(0).ty();
+    require!(op, input.rank().is_some(), "its input must have a rank, found {input}");
+    Ok(())
+}
+
+pub fn weight_type(op: Op) -> Result<()> {
+    let weight = op.input(1).ty();
+    let is_small = matches!(weight.number(), Some(Signless(4 | 8)));
+    let fits = weight.rank().is_some() && (is_small || is_float(weight) || weight.quantized().is_some());
+    require!(op, fits, "its weight must be a ranked tensor of i4, i8, floats or quantized numbers, found {weight}");
+    Ok(())
+}
+
+pub fn conv_types(op: Op) -> Result<()> {
+    let [input, weight, bias, result] =
+        [op.input(0), op.input(1), op.input(2), op.result()].map(|value| stored(value.ty()));
+    let is_alike = is_float(input) == is_float(weight);
+    require!(op, is_alike, "its input and weight must both be floats or neither, found {input} and {weight}");
+    let is_fp8 = |ty: Type| is_float(ty) && ty.number().is_some_and(|number| number.bits() == 8);
+    if op.release() < Release::Llvm24 && (is_fp8(input) || is_fp8(weight)) {
+        require!(op, input == weight, "its weight must hold {input}, as its input does, found {weight}");
+    }
+    if is_float(bias) && is_float(result) {
+        require!(op, bias == result, "its bias must hold {result}, as its result does, found {bias}");
+    }
+    Ok(())
+}
+
+fn accumulates_in(op: Op, allowed: &[ElementType]) -> Result<()> {
+    let Some(found) = op.attr(Param::AccType).and_then(Attr::as_type) else { return Ok(()) };
+    let names = || allowed.iter().map(ElementType::to_string).collect::<Vec<_>>().join(" or ");
+    let fits = allowed.iter().any(|&ty| found == ty.into());
+    require!(op, fits, "`acc_type` must be {} for {}, found {found}", names(), op.input(0).ty().element());
+    Ok(())
+}
+
+pub fn accumulator_type(op: Op) -> Result<()> {
+    match op.release() {
+        Release::Llvm17 | Release::Llvm19 => accumulates_in(op, &[I32, Signed(32), F16, F32]),
+        Release::Llvm24 => accumulates_in(op, &[I32, I48, F16, ElementType::BF16, F32]),
+        _ => accumulates_in(op, &[I32, I48, F16, F32]),
+    }
+}
+
+pub fn conv_accumulator(op: Op) -> Result<()> {
+    match op.input(0).ty().storage() {
+        Some(Signless(8) | Unsigned(8)) => accumulates_in(op, &[I32]),
+        Some(Signless(16) | Unsigned(16)) => accumulates_in(op, &[I48]),
+        Some(F16) => accumulates_in(op, &[F16, F32]),
+        Some(ElementType::BF16 | F32) => accumulates_in(op, &[F32]),
+        Some(Float(format)) if format.bits() == 8 => accumulates_in(op, &[F16]),
+        _ => Ok(()),
+    }
+}
+
+pub fn pool_accumulator(op: Op) -> Result<()> {
+    match op.input(0).ty().storage() {
+        Some(F16) => accumulates_in(op, &[F16, F32]),
+        Some(ElementType::BF16) if op.release() == Release::Llvm17 => accumulates_in(op, &[F16, F32]),
+        Some(ElementType::BF16 | F32) => accumulates_in(op, &[F32]),
+        Some(Float(_)) | None => Ok(()),
+        Some(_) => accumulates_in(op, &[I32, Signed(32)]),
+    }
+}
+
+pub fn pool_types(op: Op) -> Result<()> {
+    let (input, result) = (op.input(0).ty().element(), op.ty().element());
+    let bits = |ty: Type| ty.storage().map(ElementType::bits);
+    let fits = match is_integer(stored(input)) {
+        true => is_integer(stored(result)) && bits(input) == bits(result) && matches!(bits(input), Some(8 | 16)),
+        false => input == result && matches!(bits(input), Some(16 | 32)),
+    };
+    require!(op, fits, "its input and result must both hold i8, i16, f16, bf16 or f32, found {input} and {result}");
+    Ok(())
+}
+
+pub fn bias(op: Op) -> Result<()> {
+    let found = size(op.input(2).ty(), 0).filter(|&length| length != 1);
+    agree(op, "the length of a bias that is not shared", last_size(op.ty()), found).map(drop)
+}
+
+pub fn matmul_types(op: Op) -> Result<()> {
+    let (a, b) = (op.input(0).ty().element(), op.input(1).ty().element());
+    let fits = match (a.quantized(), b.quantized()) {
+        (Some(_), Some(_)) => are_stored_alike(a, b),
+        (None, None) => a == b || op.release() > Release::Llvm21,
+        _ => false,
+    };
+    require!(op, fits, "its inputs must have one element type, found {a} and {b}");
+    Ok(())
+}
+
+/// All but the last two dimensions broadcast.
+pub fn matmul_shapes(op: Op) -> Result<()> {
+    let (Some([a_batch @ .., rows, depth]), Some([b_batch @ .., b_rows, b_columns])) =
+        (op.input(0).ty().dims(), op.input(1).ty().dims())
+    else {
+        return Ok(());
+    };
+    let (b_depth, columns) =
+        if op.kind() == OpKind::MatMul { (b_rows, b_columns) } else { (b_columns, b_rows) };
+    agree(op, "the inner dimension", *depth, *b_depth)?;
+    let batches = [a_batch, b_batch].into_iter().map(|dims| Some(dims.to_vec()));
+    let batch = shape::broadcast(batches).map_err(|why| op.error(why))?.unwrap_or_default();
+    result_fits(op, &[&batch[..], &[*rows, *columns]].concat())
+}
+
+pub fn fourier(op: Op) -> Result<()> {
+    require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
+    for size in op.inputs().flat_map(|input| [1, 2].map(|axis| size(input.ty(), axis))).flatten() {
+        require!(op, size.is_power_of_two(), "its height and width must be powers of two, found {size}");
+    }
+    for other in op.results().map(|result| result.ty()) {
+        let fits = op.ty().has_compatible_shape(other);
+        require!(op, fits, "its results must have one shape, found {} and {other}", op.ty());
+    }
+    has_inferred_shape(op)
+}

@@ -1,0 +1,142 @@
+//! Zero points, rescaling and block scales.
+
+use super::elements::{are_stored_alike, stored};
+use super::require;
+use super::sizes::{agree, are_compatible, last_size, result_fits, size};
+use super::types::{is_float, is_integer};
+use crate::diagnostic::Result;
+use crate::dialect::param::Carrier;
+use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
+use crate::ir::{Type, TypeKind};
+use crate::tensor::{ElementType, FloatFormat, Scalar};
+
+/// Each zero point's slot and type, and the type of the tensor that it belongs to.
+fn zero_point_operands(op: Op) -> impl Iterator<Item = (&'static Slot, Type, Type)> {
+    op.def().operand_slots(op.release()).filter_map(move |slot| {
+        let owner = match slot.place {
+            Place::Operand(Carrier::LikeInput(index)) => op.input(index).ty(),
+            Place::Operand(Carrier::LikeResult) => op.ty(),
+            _ => return None,
+        };
+        Some((slot, op.param_operand(slot.param)?.ty().element(), owner.element()))
+    })
+}
+
+fn nonzero(op: Op, param: Param) -> Option<Scalar> {
+    op.scalar(param).filter(|value| value.to_float() != 0.0)
+}
+
+fn bits(ty: Type) -> Option<u32> {
+    ty.storage().map(ElementType::bits)
+}
+
+pub fn zero_points(op: Op) -> Result<()> {
+    for (&Slot { name, param, .. }, ty, owner) in zero_point_operands(op) {
+        require!(op, are_stored_alike(ty, owner), "`{name}` must hold {}, found {ty}", stored(owner));
+        if let Some(value) = nonzero(op, param) {
+            let may_have_one = is_integer(ty) && bits(ty) == Some(8);
+            require!(op, may_have_one, "`{name}` must be 0 for {ty}, found {value}");
+        }
+    }
+    Ok(())
+}
+
+/// Before zero points were operands, integer ops had to have them, and float ops must not.
+pub fn info(op: Op) -> Result<()> {
+    let (input, weight) = (op.input(0).ty().element(), op.input(1).ty().element());
+    let is_alike = is_float(input) == is_float(weight);
+    require!(op, is_alike, "its input and weight must both be floats or neither, found {input} and {weight}");
+    match (is_float(input), op.attrs().get("quantization_info")) {
+        (true, Some(_)) => Err(op.error(format_args!("must not have `quantization_info` for {input}"))),
+        (false, None) => Err(op.error(format_args!("needs `quantization_info` for {input}"))),
+        _ => Ok(()),
+    }
+}
+
+pub fn rescale(op: Op) -> Result<()> {
+    let sides = zero_point_operands(op).zip([Param::InputUnsigned, Param::OutputUnsigned]);
+    for ((&Slot { name, param, .. }, ty, owner), unsigned) in sides {
+        require!(op, is_integer(stored(owner)), "rescales only integers, found {owner}");
+        let is_alike = is_integer(ty) && bits(ty) == bits(owner);
+        require!(op, is_alike, "`{name}` must be an integer as wide as {owner}, found {ty}");
+        match (nonzero(op, param), bits(ty)) {
+            (None, _) | (_, Some(8)) => {}
+            _ if op.release() >= Release::Llvm24 => {}
+            (Some(value), Some(16)) if op.flag(unsigned) => {
+                let value = value.bits();
+                require!(op, value == 1 << 15, "`{name}` must be 0 or 32768 for unsigned {ty}, found {value}");
+            }
+            (Some(value), _) => {
+                return Err(op.error(format_args!("`{name}` must be 0 for {ty}, found {value}")));
+            }
+        }
+    }
+    scales(op)
+}
+
+fn scales(op: Op) -> Result<()> {
+    let (input, is_wide) = (op.input(0).ty(), op.flag(Param::Scale32));
+    let channels = if op.flag(Param::PerChannel) {
+        require!(op, input.rank() != Some(0), "`per_channel` needs rank 1 or more, found {input}");
+        last_size(input)
+    } else {
+        Some(1)
+    };
+    for param in [Param::Multiplier, Param::Shift] {
+        let (name, Some(list)) = (param.into_str(), op.param_operand(param)) else { continue };
+        agree(op, format_args!("the length of `{name}`"), channels, size(list.ty(), 0))?;
+        if param == Param::Multiplier {
+            let expected = if is_wide { ElementType::I32 } else { ElementType::I16 };
+            let found = list.ty().element();
+            let fits = found.number() == Some(expected);
+            require!(op, fits, "`{name}` must hold {expected} when `scale32` is {is_wide}, found {found}");
+        }
+    }
+    Ok(())
+}
+
+/// How many elements along the last dimension share a scale.
+const BLOCK: usize = 32;
+
+pub fn block_scaled(op: Op) -> Result<()> {
+    require!(op, !op.is_case(Param::BlockSize, "BLOCK_SIZE_1"), "`block_size` must be BLOCK_SIZE_32");
+    let types: Vec<Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
+    let (plain, data, scale) = match (op.kind(), &types[..]) {
+        (OpKind::CastFromBlockScaled, &[data, scale, plain])
+        | (OpKind::CastToBlockScaled, &[plain, data, scale]) => (plain, data, scale),
+        (_, &[a, a_scale, b, b_scale, _]) => return block_scaled_product(op, [a, a_scale, b, b_scale]),
+        _ => return Ok(()),
+    };
+    let fits = plain.has_compatible_shape(data);
+    require!(op, fits, "its input and result must have one shape, found {plain} and {data}");
+    blocks(op, data, scale)
+}
+
+fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
+    let is_small = match data.element().kind() {
+        TypeKind::Number(number) => number.is_float() && number.bits() <= 8,
+        other => matches!(other, TypeKind::Opaque(_)),
+    };
+    require!(op, is_small, "block-scaled data must be a micro-scaling format, found {data}");
+    let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));
+    require!(op, is_exponent, "block scales must be f8E8M0FNU, found {scale}");
+    let Some([outer @ .., last]) = data.dims() else { return Ok(()) };
+    let is_whole = last.is_none_or(|size| size % BLOCK == 0);
+    require!(op, is_whole, "the last size must be a multiple of {BLOCK}, found {data}");
+    let expected = [outer, &[last.map(|size| size / BLOCK)]].concat();
+    let fits = scale.dims().is_none_or(|found| are_compatible(&expected, found));
+    require!(op, fits, "the scales must be a {}, found {scale}", scale.with_dims(Some(expected)));
+    Ok(())
+}
+
+fn block_scaled_product(op: Op, [a, a_scale, b, b_scale]: [Type; 4]) -> Result<()> {
+    blocks(op, a, a_scale)?;
+    blocks(op, b, b_scale)?;
+    let is_alike = a.element() == b.element();
+    require!(op, is_alike, "its inputs must have one element type, found {a} and {b}");
+    agree(op, "the inner dimension", size(a, 2), size(b, 2))?;
+    let either = |data, scale, axis| size(data, axis).or(size(scale, axis));
+    let shared_batch = either(b, b_scale, 0).filter(|&batch| batch != 1);
+    let batch = agree(op, "the batch size", either(a, a_scale, 0), shared_batch)?;
+    result_fits(op, &[batch, either(a, a_scale, 1), either(b, b_scale, 1)])
+}

@@ -1,0 +1,62 @@
+//! Comparisons of sizes that many rules share. A size that is not known passes them all.
+
+use std::fmt::Display;
+
+use super::require;
+use crate::diagnostic::Result;
+use crate::dialect::{Op, Param, shape};
+use crate::ir::{Dim, Type};
+
+/// The size of one dimension, if the type tells it.
+pub fn size(ty: Type, axis: usize) -> Dim {
+    *ty.dims()?.get(axis)?
+}
+
+pub fn last_size(ty: Type) -> Dim {
+    *ty.dims()?.last()?
+}
+
+/// The number of elements, if the type tells it.
+pub fn count(ty: Type) -> Dim {
+    ty.dims()?.iter().try_fold(1usize, |all, &size| all.checked_mul(size?))
+}
+
+/// Returns what the two say together.
+pub fn agree(op: Op, what: impl Display, expected: Dim, found: Dim) -> Result<Dim> {
+    if let (Some(expected), Some(found)) = (expected, found) {
+        require!(op, expected == found, "{what} must be {expected}, found {found}");
+    }
+    Ok(expected.or(found))
+}
+
+pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
+    ours.len() == theirs.len()
+        && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+}
+
+pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
+    let fits = op.results().all(|result| {
+        result.ty().dims().is_none_or(|found| are_compatible(expected, found))
+    });
+    if fits { Ok(()) } else { Err(wrong_result(op, expected)) }
+}
+
+#[cold]
+pub fn wrong_result(op: Op, expected: &[Dim]) -> crate::diagnostic::Diagnostic {
+    let expected = op.ty().with_dims(Some(expected.to_vec()));
+    op.error(format_args!("the result must be a {expected}, found {}", op.ty()))
+}
+
+/// The op's shape rule can be satisfied, and the result does not contradict it.
+pub fn has_inferred_shape(op: Op) -> Result<()> {
+    let inferred = shape::infer(op).map_err(|why| op.error(why))?;
+    inferred.map_or(Ok(()), |dims| result_fits(op, &dims))
+}
+
+/// The numbers of a parameter, if they are known.
+pub fn at_least(op: Op, param: Param, least: i64) -> Result<Option<Vec<i64>>> {
+    let Some(values) = op.ints(param) else { return Ok(None) };
+    let (is_valid, name) = (values.iter().all(|&value| value >= least), param.into_str());
+    require!(op, is_valid, "`{name}` must have no number below {least}, found {values:?}");
+    Ok(Some(values))
+}
