@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::elements::are_stored_alike;
-use super::sizes::{agree, count};
 use super::require;
+use super::sizes::{agree, count};
 use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Release, Value};
 use crate::ir::Type;
@@ -42,7 +42,9 @@ fn handovers(op: Op) -> Vec<Handover> {
             ("the body's results", &inputs, yielded(op, 1)),
         ],
     };
-    all.into_iter().filter_map(|(what, expected, found)| Some((what, expected.clone(), found?))).collect()
+    all.into_iter()
+        .filter_map(|(what, expected, found)| Some((what, expected.clone(), found?)))
+        .collect()
 }
 
 /// Only LLVM 21 and later check this, but an op without it has no meaning in any release.
@@ -64,7 +66,11 @@ fn matches(expected: Type, found: Type) -> bool {
 pub fn types(op: Op) -> Result<()> {
     for (what, expected, found) in handovers(op) {
         for (index, (expected, found)) in expected.into_iter().zip(found).enumerate() {
-            require!(op, matches(expected, found), "number {index} of {what} must be a {expected}, found {found}");
+            require!(
+                op,
+                matches(expected, found),
+                "number {index} of {what} must be a {expected}, found {found}"
+            );
         }
     }
     let condition = match op.kind() {
@@ -81,7 +87,8 @@ pub fn types(op: Op) -> Result<()> {
 pub fn check_variables(module: &Module) -> Result<()> {
     use OpKind::{Variable, VariableRead, VariableWrite};
     let is_checked = |op: &Op| {
-        matches!(op.kind(), Variable | VariableRead | VariableWrite) && op.release() >= Release::Llvm21
+        matches!(op.kind(), Variable | VariableRead | VariableWrite)
+            && op.release() >= Release::Llvm21
     };
     let ops: Vec<Op> = module.ops().filter(is_checked).collect();
     let mut declared = HashMap::default();
@@ -92,7 +99,11 @@ pub fn check_variables(module: &Module) -> Result<()> {
         let (key, name) = ((scope.map(|scope| scope.id), op.symbol()), op.symbol_text());
         if op.kind() == Variable {
             let is_global = op.parent().is_some_and(|parent| parent.kind() == OpKind::Module);
-            require!(op, is_global || op.release() == Release::Llvm21, "must be directly inside a module");
+            require!(
+                op,
+                is_global || op.release() == Release::Llvm21,
+                "must be directly inside a module"
+            );
             if let Some(first) = declared.insert(key, op) {
                 let error = op.error(format_args!("{name} is declared twice"));
                 return Err(error.note(first.origin().position, "the first declaration is here"));

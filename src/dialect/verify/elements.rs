@@ -1,7 +1,7 @@
 //! Which element types must be the same.
 
 use super::require;
-use super::types::{is_float, is_integer};
+use super::types::is_integer;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, Value};
 use crate::ir::{Attr, Type};
@@ -24,7 +24,11 @@ pub fn are_stored_alike(a: Type, b: Type) -> bool {
 fn alike<'m>(op: Op, what: &str, mut values: impl Iterator<Item = Value<'m>>) -> Result<()> {
     let Some(first) = values.next().map(|value| value.ty().element()) else { return Ok(()) };
     for other in values.map(|value| value.ty().element()) {
-        require!(op, first == other, "{what} must have one element type, found {first} and {other}");
+        require!(
+            op,
+            first == other,
+            "{what} must have one element type, found {first} and {other}"
+        );
     }
     Ok(())
 }
@@ -52,7 +56,11 @@ pub fn stored_alike(op: Op) -> Result<()> {
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
         let (expected, found) = (op.ty().element(), value.ty().element());
         let is_alike = are_stored_alike(expected, found);
-        require!(op, is_alike, "its data must have the result's elements, {expected}, found {found}");
+        require!(
+            op,
+            is_alike,
+            "its data must have the result's elements, {expected}, found {found}"
+        );
     }
     Ok(())
 }
@@ -61,7 +69,8 @@ pub fn constant(op: Op) -> Result<()> {
     let Some(value) = op.attr(Param::Values).and_then(Attr::value_type) else { return Ok(()) };
     let (expected, found) = (op.ty().element(), value.element());
     require!(op, value.is_tensor(), "its value must be a tensor, found {value}");
-    let fits = expected == found || found.quantized().is_none() && are_stored_alike(expected, found);
+    let fits =
+        expected == found || found.quantized().is_none() && are_stored_alike(expected, found);
     require!(op, fits, "its value must have the result's elements, {expected}, found {found}");
     Ok(())
 }
@@ -72,10 +81,13 @@ pub fn product(op: Op) -> Result<()> {
     let element = |ty: Type| if sees_storage { stored(ty) } else { ty.element() };
     let [a, b, result] = [op.input(0).ty(), op.input(1).ty(), op.ty()].map(element);
     if !is_integer(result) {
-        let is_exempt = !is_float(result) && op.release() > Release::Llvm17;
-        return if is_exempt { Ok(()) } else { all_alike(op) };
+        return all_alike(op);
     }
-    require!(op, a == b && is_integer(a), "its inputs must have one integer type, found {a} and {b}");
+    require!(
+        op,
+        a == b && is_integer(a),
+        "its inputs must have one integer type, found {a} and {b}"
+    );
     let bits = |ty: Type| ty.number().map_or(u32::MAX, ElementType::bits);
     require!(op, bits(a) <= bits(result), "its result must be as wide as {a}, found {result}");
     Ok(())

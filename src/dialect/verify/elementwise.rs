@@ -40,20 +40,15 @@ pub fn broadcasts(op: Op) -> Result<()> {
     if fits { Ok(()) } else { Err(wrong_result(op, &expected)) }
 }
 
-/// The result has the rank of the broadcast.
-pub fn exact_result(op: Op) -> Result<()> {
-    let has_ranks = op.inputs().all(|input| input.ty().rank().is_some());
-    match broadcast(op)? {
-        Some(expected) if has_ranks => super::sizes::result_fits(op, &expected),
-        _ => Ok(()),
-    }
-}
-
 pub fn same_rank(op: Op) -> Result<()> {
     let mut ranks = op.inputs().chain(op.results()).filter_map(|value| value.ty().rank());
     let Some(first) = ranks.next() else { return Ok(()) };
     for rank in ranks {
-        require!(op, rank == first, "its inputs and result must have one rank, found {first} and {rank}");
+        require!(
+            op,
+            rank == first,
+            "its inputs and result must have one rank, found {first} and {rank}"
+        );
     }
     Ok(())
 }
@@ -80,7 +75,11 @@ pub fn no_float_shift(op: Op) -> Result<()> {
 pub fn clamp_types(op: Op) -> Result<()> {
     let (input, result) = (op.input(0).ty().element(), op.ty().element());
     let is_alike = are_stored_alike(input, result);
-    require!(op, is_alike, "its input and result must have one element type, found {input} and {result}");
+    require!(
+        op,
+        is_alike,
+        "its input and result must have one element type, found {input} and {result}"
+    );
     let is_old = op.release() < Release::Llvm21;
     if is_old && !is_float(input) {
         return Ok(());
@@ -94,7 +93,12 @@ pub fn clamp_types(op: Op) -> Result<()> {
     let bits = |ty: crate::ir::Type| ty.number().map(|number| number.bits());
     let fits = are_stored_alike(min, input) || is_old && bits(min) > bits(input);
     let expected = || stored(input);
-    require!(op, min == max && fits, "its bounds must be of type {}, found {min} and {max}", expected());
+    require!(
+        op,
+        min == max && fits,
+        "its bounds must be of type {}, found {min} and {max}",
+        expected()
+    );
     Ok(())
 }
 
@@ -108,10 +112,10 @@ pub fn clamp_order(op: Op) -> Result<()> {
         (Some(min), Some(max)) => min <= max,
         _ => min.to_float() <= max.to_float(),
     };
-    require!(op, is_ordered, "`min_val` must be a number no greater than `max_val`, found {min} and {max}");
+    require!(
+        op,
+        is_ordered,
+        "`min_val` must be a number no greater than `max_val`, found {min} and {max}"
+    );
     Ok(())
-}
-
-pub fn table(op: Op) -> Result<()> {
-    op.input(0).ty().dims().map_or(Ok(()), |dims| super::sizes::result_fits(op, dims))
 }

@@ -33,7 +33,10 @@ pub fn reshape_sizes(op: Op) -> Result<()> {
     require!(op, open <= 1, "its new shape may have one -1, found {sizes:?}");
     let Some(dims) = op.ty().dims() else { return Ok(()) };
     let fits = sizes.len() == dims.len()
-        && sizes.iter().zip(dims).all(|(&size, dim)| size == -1 || dim.is_none_or(|dim| dim as i64 == size));
+        && sizes
+            .iter()
+            .zip(dims)
+            .all(|(&size, dim)| size == -1 || dim.is_none_or(|dim| dim as i64 == size));
     require!(op, fits, "the result must have the shape {sizes:?}, found {}", op.ty());
 
     let Some(count) = count(op.input(0).ty()).filter(|_| op.release() >= Release::Llvm20) else {
@@ -41,7 +44,8 @@ pub fn reshape_sizes(op: Op) -> Result<()> {
     };
     let known = sizes.iter().filter(|&&size| size > 0);
     let product = known.fold(1usize, |all, &size| all.saturating_mul(size as usize));
-    let fills = if sizes.iter().all(|&size| size > 0) { product == count } else { product <= count };
+    let fills =
+        if sizes.iter().all(|&size| size > 0) { product == count } else { product <= count };
     require!(op, fills, "{count} elements do not fill the shape {sizes:?}");
     Ok(())
 }
@@ -92,7 +96,10 @@ pub fn multiples(op: Op) -> Result<()> {
 
 pub fn permutation(op: Op) -> Result<()> {
     let Some(perms) = op.ints(Param::Perms) else { return Ok(()) };
-    let is_valid = (0..perms.len() as i64).all(|axis| perms.contains(&axis));
+    let is_valid = match op.release() {
+        Release::Llvm19 => (0..perms.len()).all(|index| !perms[..index].contains(&perms[index])),
+        _ => (0..perms.len() as i64).all(|axis| perms.contains(&axis)),
+    };
     require!(op, is_valid, "`perms` must have each dimension once, found {perms:?}");
     Ok(())
 }
@@ -105,6 +112,12 @@ pub fn transposed_sizes(op: Op) -> Result<()> {
     Ok(())
 }
 
+pub fn ranked_indices(op: Op) -> Result<()> {
+    let indices = op.input(1).ty();
+    require!(op, indices.rank().is_some(), "its indices must have rank 2, found {indices}");
+    Ok(())
+}
+
 pub fn row_count(op: Op) -> Result<()> {
     at_least(op, Param::RowCount, 1).map(drop)
 }
@@ -114,7 +127,11 @@ pub fn scatter_rows(op: Op) -> Result<()> {
     let rows = size(op.input(0).ty(), 1).or(size(op.ty(), 1));
     let updates = size(op.input(1).ty(), 1).or(size(op.input(2).ty(), 1));
     if let (Some(rows), Some(updates)) = (rows, updates) {
-        require!(op, updates <= rows, "can update at most its {rows} rows, found {updates} updates");
+        require!(
+            op,
+            updates <= rows,
+            "can update at most its {rows} rows, found {updates} updates"
+        );
     }
     Ok(())
 }

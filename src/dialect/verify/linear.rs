@@ -6,8 +6,9 @@ use super::sizes::{agree, has_inferred_shape, last_size, result_fits, size};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, shape};
-use crate::ir::{Attr, Type};
+use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType::{self, Float, Signed, Signless, Unsigned};
+use crate::tensor::FloatFormat;
 
 const F16: ElementType = ElementType::F16;
 const F32: ElementType = ElementType::F32;
@@ -23,22 +24,46 @@ pub fn ranked_operands(op: Op) -> Result<()> {
 pub fn weight_type(op: Op) -> Result<()> {
     let weight = op.input(1).ty();
     let is_small = matches!(weight.number(), Some(Signless(4 | 8)));
-    let fits = weight.rank().is_some() && (is_small || is_float(weight) || weight.quantized().is_some());
-    require!(op, fits, "its weight must be a ranked tensor of i4, i8, floats or quantized numbers, found {weight}");
+    let fits =
+        weight.rank().is_some() && (is_small || is_float(weight) || weight.quantized().is_some());
+    require!(
+        op,
+        fits,
+        "its weight must be a ranked tensor of i4, i8, floats or quantized numbers, found {weight}"
+    );
     Ok(())
+}
+
+/// The 8-bit floats that MLIR has rules for. It overlooks `f8E4M3FN`, which is the one in TOSA.
+fn is_fp8(element: Type) -> bool {
+    match element.kind() {
+        TypeKind::Opaque(name) => **name == *b"f8E4M3",
+        _ => element.number() == Some(Float(FloatFormat::F8E5M2)),
+    }
 }
 
 pub fn conv_types(op: Op) -> Result<()> {
     let [input, weight, bias, result] =
         [op.input(0), op.input(1), op.input(2), op.result()].map(|value| stored(value.ty()));
     let is_alike = is_float(input) == is_float(weight);
-    require!(op, is_alike, "its input and weight must both be floats or neither, found {input} and {weight}");
-    let is_fp8 = |ty: Type| is_float(ty) && ty.number().is_some_and(|number| number.bits() == 8);
+    require!(
+        op,
+        is_alike,
+        "its input and weight must both be floats or neither, found {input} and {weight}"
+    );
     if op.release() < Release::Llvm24 && (is_fp8(input) || is_fp8(weight)) {
-        require!(op, input == weight, "its weight must hold {input}, as its input does, found {weight}");
+        require!(
+            op,
+            input == weight,
+            "its weight must hold {input}, as its input does, found {weight}"
+        );
     }
     if is_float(bias) && is_float(result) {
-        require!(op, bias == result, "its bias must hold {result}, as its result does, found {bias}");
+        require!(
+            op,
+            bias == result,
+            "its bias must hold {result}, as its result does, found {bias}"
+        );
     }
     Ok(())
 }
@@ -47,7 +72,13 @@ fn accumulates_in(op: Op, allowed: &[ElementType]) -> Result<()> {
     let Some(found) = op.attr(Param::AccType).and_then(Attr::as_type) else { return Ok(()) };
     let names = || allowed.iter().map(ElementType::to_string).collect::<Vec<_>>().join(" or ");
     let fits = allowed.iter().any(|&ty| found == ty.into());
-    require!(op, fits, "`acc_type` must be {} for {}, found {found}", names(), op.input(0).ty().element());
+    require!(
+        op,
+        fits,
+        "`acc_type` must be {} for {}, found {found}",
+        names(),
+        op.input(0).ty().element()
+    );
     Ok(())
 }
 
@@ -65,7 +96,7 @@ pub fn conv_accumulator(op: Op) -> Result<()> {
         Some(Signless(16) | Unsigned(16)) => accumulates_in(op, &[I48]),
         Some(F16) => accumulates_in(op, &[F16, F32]),
         Some(ElementType::BF16 | F32) => accumulates_in(op, &[F32]),
-        Some(Float(format)) if format.bits() == 8 => accumulates_in(op, &[F16]),
+        _ if is_fp8(op.input(0).ty().element()) => accumulates_in(op, &[F16]),
         _ => Ok(()),
     }
 }
@@ -73,7 +104,9 @@ pub fn conv_accumulator(op: Op) -> Result<()> {
 pub fn pool_accumulator(op: Op) -> Result<()> {
     match op.input(0).ty().storage() {
         Some(F16) => accumulates_in(op, &[F16, F32]),
-        Some(ElementType::BF16) if op.release() == Release::Llvm17 => accumulates_in(op, &[F16, F32]),
+        Some(ElementType::BF16) if op.release() == Release::Llvm17 => {
+            accumulates_in(op, &[F16, F32])
+        }
         Some(ElementType::BF16 | F32) => accumulates_in(op, &[F32]),
         Some(Float(_)) | None => Ok(()),
         Some(_) => accumulates_in(op, &[I32, Signed(32)]),
@@ -84,10 +117,19 @@ pub fn pool_types(op: Op) -> Result<()> {
     let (input, result) = (op.input(0).ty().element(), op.ty().element());
     let bits = |ty: Type| ty.storage().map(ElementType::bits);
     let fits = match is_integer(stored(input)) {
-        true => is_integer(stored(result)) && bits(input) == bits(result) && matches!(bits(input), Some(8 | 16)),
+        true => {
+            is_integer(stored(result))
+                && bits(input) == bits(result)
+                && matches!(bits(input), Some(8 | 16))
+        }
+        false if op.release() == Release::Llvm17 => input == result && bits(input) == Some(32),
         false => input == result && matches!(bits(input), Some(16 | 32)),
     };
-    require!(op, fits, "its input and result must both hold i8, i16, f16, bf16 or f32, found {input} and {result}");
+    require!(
+        op,
+        fits,
+        "its input and result must both hold i8, i16, f32 or (after LLVM 17) a 16-bit float, found {input} and {result}"
+    );
     Ok(())
 }
 
@@ -125,7 +167,11 @@ pub fn matmul_shapes(op: Op) -> Result<()> {
 pub fn fourier(op: Op) -> Result<()> {
     require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
     for size in op.inputs().flat_map(|input| [1, 2].map(|axis| size(input.ty(), axis))).flatten() {
-        require!(op, size.is_power_of_two(), "its height and width must be powers of two, found {size}");
+        require!(
+            op,
+            size.is_power_of_two(),
+            "its height and width must be powers of two, found {size}"
+        );
     }
     for other in op.results().map(|result| result.ty()) {
         let fits = op.ty().has_compatible_shape(other);

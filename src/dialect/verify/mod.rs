@@ -27,13 +27,21 @@ pub fn verify(module: &Module) -> Result<()> {
     structure::check_calls(module)
 }
 
-fn verify_op(op: Op) -> Result<()> {
-    if op.kind() != OpKind::Foreign {
-        signature::check(op)?;
-        types::check(op)?;
-        structure::check(op)?;
-        rules::check(op)?;
+impl Op<'_> {
+    /// Checks this op alone, without the ops in its regions or the symbols that it names.
+    pub fn verify(self) -> Result<()> {
+        if self.kind() == OpKind::Foreign {
+            return Ok(());
+        }
+        signature::check(self)?;
+        types::check(self)?;
+        structure::check(self)?;
+        rules::check(self)
     }
+}
+
+fn verify_op(op: Op) -> Result<()> {
+    op.verify()?;
     let module = op.module;
     for block in module.blocks_in(op.id) {
         structure::check_block(op, block)?;

@@ -32,7 +32,12 @@ fn bits(ty: Type) -> Option<u32> {
 
 pub fn zero_points(op: Op) -> Result<()> {
     for (&Slot { name, param, .. }, ty, owner) in zero_point_operands(op) {
-        require!(op, are_stored_alike(ty, owner), "`{name}` must hold {}, found {ty}", stored(owner));
+        require!(
+            op,
+            are_stored_alike(ty, owner),
+            "`{name}` must hold {}, found {ty}",
+            stored(owner)
+        );
         if let Some(value) = nonzero(op, param) {
             let may_have_one = is_integer(ty) && bits(ty) == Some(8);
             require!(op, may_have_one, "`{name}` must be 0 for {ty}, found {value}");
@@ -45,9 +50,15 @@ pub fn zero_points(op: Op) -> Result<()> {
 pub fn info(op: Op) -> Result<()> {
     let (input, weight) = (op.input(0).ty().element(), op.input(1).ty().element());
     let is_alike = is_float(input) == is_float(weight);
-    require!(op, is_alike, "its input and weight must both be floats or neither, found {input} and {weight}");
+    require!(
+        op,
+        is_alike,
+        "its input and weight must both be floats or neither, found {input} and {weight}"
+    );
     match (is_float(input), op.attrs().get("quantization_info")) {
-        (true, Some(_)) => Err(op.error(format_args!("must not have `quantization_info` for {input}"))),
+        (true, Some(_)) => {
+            Err(op.error(format_args!("must not have `quantization_info` for {input}")))
+        }
         (false, None) => Err(op.error(format_args!("needs `quantization_info` for {input}"))),
         _ => Ok(()),
     }
@@ -64,7 +75,11 @@ pub fn rescale(op: Op) -> Result<()> {
             _ if op.release() >= Release::Llvm24 => {}
             (Some(value), Some(16)) if op.flag(unsigned) => {
                 let value = value.bits();
-                require!(op, value == 1 << 15, "`{name}` must be 0 or 32768 for unsigned {ty}, found {value}");
+                require!(
+                    op,
+                    value == 1 << 15,
+                    "`{name}` must be 0 or 32768 for unsigned {ty}, found {value}"
+                );
             }
             (Some(value), _) => {
                 return Err(op.error(format_args!("`{name}` must be 0 for {ty}, found {value}")));
@@ -89,8 +104,24 @@ fn scales(op: Op) -> Result<()> {
             let expected = if is_wide { ElementType::I32 } else { ElementType::I16 };
             let found = list.ty().element();
             let fits = found.number() == Some(expected);
-            require!(op, fits, "`{name}` must hold {expected} when `scale32` is {is_wide}, found {found}");
+            require!(
+                op,
+                fits,
+                "`{name}` must hold {expected} when `scale32` is {is_wide}, found {found}"
+            );
         }
+    }
+    Ok(())
+}
+
+pub fn apply_scale(op: Op) -> Result<()> {
+    let (shift, result) = (op.input(2).ty(), op.ty());
+    require!(op, shift.number() == Some(ElementType::I8), "its shift must hold i8, found {shift}");
+    for ty in op.inputs().map(|input| input.ty()).filter(|ty| ty.element() != *ty) {
+        let fits = ty.is_tensor() == result.is_tensor()
+            && result.element() != result
+            && ty.has_compatible_shape(result);
+        require!(op, fits, "its inputs must have the shape of its result {result}, found {ty}");
     }
     Ok(())
 }
@@ -99,12 +130,18 @@ fn scales(op: Op) -> Result<()> {
 const BLOCK: usize = 32;
 
 pub fn block_scaled(op: Op) -> Result<()> {
-    require!(op, !op.is_case(Param::BlockSize, "BLOCK_SIZE_1"), "`block_size` must be BLOCK_SIZE_32");
+    require!(
+        op,
+        !op.is_case(Param::BlockSize, "BLOCK_SIZE_1"),
+        "`block_size` must be BLOCK_SIZE_32"
+    );
     let types: Vec<Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
     let (plain, data, scale) = match (op.kind(), &types[..]) {
         (OpKind::CastFromBlockScaled, &[data, scale, plain])
         | (OpKind::CastToBlockScaled, &[plain, data, scale]) => (plain, data, scale),
-        (_, &[a, a_scale, b, b_scale, _]) => return block_scaled_product(op, [a, a_scale, b, b_scale]),
+        (_, &[a, a_scale, b, b_scale, _]) => {
+            return block_scaled_product(op, [a, a_scale, b, b_scale]);
+        }
         _ => return Ok(()),
     };
     let fits = plain.has_compatible_shape(data);

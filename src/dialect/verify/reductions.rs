@@ -36,6 +36,10 @@ pub fn axis_of_input(op: Op) -> Result<()> {
     let (axis, Some(rank)) = (op.int(Param::Axis).unwrap_or(0), op.input(0).ty().rank()) else {
         return Ok(());
     };
-    require!(op, (0..rank as i64).contains(&axis), "axis {axis} is outside a tensor of rank {rank}");
+    require!(
+        op,
+        (0..rank as i64).contains(&axis),
+        "axis {axis} is outside a tensor of rank {rank}"
+    );
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use strum::EnumCount;
 
 use super::sizes::has_inferred_shape;
-use super::{control, elements, elementwise, layout, linear, quantized, reductions, shapes, windows};
+use super::{
+    control, elements, elementwise, layout, linear, quantized, reductions, shapes, windows,
+};
 use crate::diagnostic::Result;
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{Op, Releases};
@@ -32,7 +34,8 @@ const BINARY: &[OpKind] = &[
     LogicalOr, LogicalRightShift, LogicalXor, Maximum, Minimum, Pow, Sub,
 ];
 const COMPARISONS: &[OpKind] = &[Equal, Greater, GreaterEqual];
-const REDUCTIONS: &[OpKind] = &[ReduceAll, ReduceAny, ReduceMax, ReduceMin, ReduceProduct, ReduceSum];
+const REDUCTIONS: &[OpKind] =
+    &[ReduceAll, ReduceAny, ReduceMax, ReduceMin, ReduceProduct, ReduceSum];
 const AVERAGE_POOLS: &[OpKind] = &[AvgPool2d, AvgPool2dAdaptive];
 const MAX_POOLS: &[OpKind] = &[MaxPool2d, MaxPool2dAdaptive];
 const FORWARD_CONVS: &[OpKind] = &[Conv2d, Conv3d, DepthwiseConv2d];
@@ -63,17 +66,17 @@ static RULES: &[Rule] = &[
     rule(elementwise::broadcasts,           17..=24, &[BINARY, COMPARISONS, &[Select]]),
     rule(elementwise::broadcasts,           17..=19, &[UNARY, &[Clamp, Mul, Negate, Sigmoid]]),
     rule(elementwise::same_rank,            20..=24, &[BINARY, COMPARISONS, &[Mul, Select]]),
-    rule(elementwise::inputs_broadcast,     21..=22, &[&[Mul]]),
-    rule(elementwise::broadcasts,           24..=24, &[&[Mul]]),
+    rule(elementwise::inputs_broadcast,     21..=24, &[&[Mul]]),
+    rule(has_inferred_shape,                24..=24, &[&[Mul]]),
     rule(elementwise::same_shape,           20..=24, &[UNARY, &[Clamp, Erf, Negate, Sigmoid]]),
     rule(elementwise::same_shape,           21..=24, &[&[Fft2d]]),
     rule(elementwise::same_shape,           22..=24, &[&[Cast]]),
     rule(elementwise::same_shape,           24..=24, &[&[Rescale, Reverse]]),
-    rule(elementwise::exact_result,         17..=19, &[&[Equal]]),
-    rule(elementwise::no_float_shift,       21..=24, &[&[Mul]]),
+    rule(has_inferred_shape,                17..=19, &[&[Equal]]),
+    rule(elementwise::no_float_shift,       21..=22, &[&[Mul]]),
     rule(elementwise::clamp_types,          19..=24, &[&[Clamp]]),
     rule(elementwise::clamp_order,          21..=24, &[&[Clamp]]),
-    rule(elementwise::table,                20..=24, &[&[Table]]),
+    rule(has_inferred_shape,                20..=24, &[&[Table]]),
 
     rule(reductions::axis,                  19..=24, &[REDUCTIONS, &[Reverse]]),
     rule(reductions::result,                17..=24, &[REDUCTIONS]),
@@ -84,6 +87,7 @@ static RULES: &[Rule] = &[
     rule(quantized::info,                   17..=20, &[FORWARD_CONVS, &[FullyConnected]]),
     rule(quantized::info,                   20..=20, &[&[TransposeConv2d]]),
     rule(quantized::rescale,                21..=24, &[&[Rescale]]),
+    rule(quantized::apply_scale,            17..=24, &[&[ApplyScale]]),
     rule(quantized::block_scaled,           22..=24, &[BLOCK_SCALED]),
 
     rule(linear::ranked_operands,           17..=20, &[FORWARD_CONVS, &[FullyConnected]]),
@@ -108,20 +112,19 @@ static RULES: &[Rule] = &[
     rule(windows::resize,                   21..=22, &[&[Resize]]),
 
     rule(layout::concat,                    17..=24, &[&[Concat]]),
-    rule(layout::ranked_result,             17..=20, &[&[Reshape]]),
-    rule(layout::ranked_result,             17..=19, &[&[Pad]]),
+    rule(layout::ranked_result,             17..=20, &[&[Pad, Reshape]]),
     rule(layout::keeps_rank,                19..=24, &[&[Reverse, Tile, Transpose]]),
     rule(layout::keeps_rank,                20..=24, &[&[Pad]]),
     rule(layout::keeps_rank,                21..=24, &[&[Slice]]),
     rule(layout::reshape_count,             17..=24, &[&[Reshape]]),
-    rule(has_inferred_shape,                17..=17, &[&[Reshape]]),
     rule(layout::reshape_sizes,             19..=24, &[&[Reshape]]),
     rule(layout::list_lengths,              19..=24, &[&[Slice, Tile, Transpose]]),
     rule(layout::list_lengths,              20..=24, &[&[Pad]]),
-    rule(layout::pad,                       21..=24, &[&[Pad]]),
+    rule(layout::pad,                       21..=22, &[&[Pad]]),
     rule(layout::multiples,                 20..=24, &[&[Tile]]),
     rule(layout::permutation,               19..=24, &[&[Transpose]]),
     rule(layout::transposed_sizes,          20..=24, &[&[Transpose]]),
+    rule(layout::ranked_indices,            17..=20, &[&[Gather, Scatter]]),
     rule(layout::row_count,                 24..=24, &[&[RowGather]]),
     rule(has_inferred_shape,                21..=24, &[&[Gather, RowGather, Scatter]]),
     rule(layout::scatter_rows,              21..=24, &[&[Scatter]]),

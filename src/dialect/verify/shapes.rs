@@ -23,7 +23,8 @@ pub fn constant(op: Op) -> Result<()> {
 pub fn same_length(op: Op) -> Result<()> {
     let expected = length(op.input(0));
     let mut shapes = op.inputs().chain(op.results());
-    shapes.try_for_each(|shape| agree(op, "every shape's length", expected, length(shape)).map(drop))
+    shapes
+        .try_for_each(|shape| agree(op, "every shape's length", expected, length(shape)).map(drop))
 }
 
 pub fn dim(op: Op) -> Result<()> {
@@ -46,7 +47,11 @@ pub fn slice(op: Op) -> Result<()> {
     result_has_length(op, size)?;
     if let (Some(start), Some(size), Some(length)) = (start, size, length(op.input(0))) {
         let end = start + size;
-        require!(op, end <= length, "the slice must end within {length} sizes, found the end {end}");
+        require!(
+            op,
+            end <= length,
+            "the slice must end within {length} sizes, found the end {end}"
+        );
     }
     Ok(())
 }

@@ -35,9 +35,9 @@ pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
 }
 
 pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
-    let fits = op.results().all(|result| {
-        result.ty().dims().is_none_or(|found| are_compatible(expected, found))
-    });
+    let fits = op
+        .results()
+        .all(|result| result.ty().dims().is_none_or(|found| are_compatible(expected, found)));
     if fits { Ok(()) } else { Err(wrong_result(op, expected)) }
 }
 

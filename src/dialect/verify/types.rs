@@ -105,13 +105,14 @@ fn of_rule(op: Op, rule: &TypeRule) -> Expected {
 fn of_carrier(op: Op, carrier: Carrier) -> Expected {
     use Release::*;
     let release = op.release();
-    let single = if release < Llvm24 { Extent::SingleOrUnranked } else { Extent::Single };
+    let single = if release == Llvm21 { Extent::Single } else { Extent::SingleOrUnranked };
     let integers = Elements::OneOf(ElementType::I32, ElementType::I64);
     let (elements, extent) = match carrier {
         Carrier::Shape(length) => return Expected::Shape(length),
-        Carrier::LikeInput(_) | Carrier::LikeResult => (Elements::PlainNumbers, single),
+        Carrier::LikeInput(_) | Carrier::LikeResult => {
+            (Elements::PlainNumbers, Extent::SingleOrUnranked)
+        }
         Carrier::One(ty) if release == Llvm20 => (only(ty), Extent::Any),
-        Carrier::One(ty) if release == Llvm21 => (only(ty), Extent::Single),
         Carrier::One(ty) => (only(ty), single),
         Carrier::Pairs => (integers, Extent::Any),
         Carrier::List(_) if release < Llvm20 => (integers, Extent::Any),
@@ -120,7 +121,7 @@ fn of_carrier(op: Op, carrier: Carrier) -> Expected {
             (Elements::OneOf(ElementType::I16, ElementType::I32), Extent::Rank(1))
         }
         Carrier::PadValue if release < Llvm21 => (Elements::Numbers, Extent::Rank(0)),
-        Carrier::PadValue => (Elements::Numbers, Extent::Single),
+        Carrier::PadValue => (Elements::Numbers, single),
     };
     Expected::Tensor(elements, extent)
 }
@@ -136,7 +137,7 @@ impl Expected {
             Self::Shape(length) => {
                 shape_length(ty).is_some_and(|found| length.is_none_or(|length| length == found))
             }
-            Self::IntegerLike => is_integer(ty),
+            Self::IntegerLike => is_integer(ty) && is_number(op, ty),
             Self::Tensor(elements, extent) => {
                 ty.is_tensor() && elements.admit(op, ty) && extent.admits(ty)
             }
@@ -169,6 +170,8 @@ impl Extent {
 
 fn is_number(op: Op, ty: Type) -> bool {
     use ElementType::*;
+    let has_weight = || op.def().all_slots().any(|slot| slot.name == "weight_zp");
+    let is_weight = || has_weight() && op.input(1).ty() == ty;
     match ty.element().kind() {
         TypeKind::Quantized(quantized) => {
             quantized.storage.is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
@@ -177,8 +180,7 @@ fn is_number(op: Op, ty: Type) -> bool {
             Signless(1 | 8 | 16 | 32 | 48 | 64) | Unsigned(8 | 16) => true,
             ElementType::F16 | ElementType::BF16 | ElementType::F32 => true,
             ElementType::F64 => matches!(op.kind(), OpKind::Const | OpKind::Cast),
-            // `linear::weight_type` narrows it down.
-            Signless(4) => op.kind() == OpKind::Const || op.def().inputs.len() == 3,
+            Signless(4) => op.kind() == OpKind::Const || is_weight(),
             _ => false,
         },
         TypeKind::Number(number) => !matches!(number, Signed(_) | Index),
