@@ -134,4 +134,7 @@ pub enum OpKind {
     CastFromBlockScaled,
     CastToBlockScaled,
     MatMulTBlockScaled,
+    Conv2dBlockScaled,
+    ReshapeBlockScaled,
+    RowGatherBlockScaled,
 }

@@ -55,8 +55,14 @@ impl NewOp {
     }
 
     pub fn with(mut self, param: Param, value: impl Into<Expr>) -> Self {
-        self.params.retain(|(other, _)| *other != param);
+        self = self.without(param);
         self.params.push((param, value.into()));
+        self
+    }
+
+    /// Leaves a parameter to its default.
+    pub fn without(mut self, param: Param) -> Self {
+        self.params.retain(|(other, _)| *other != param);
         self
     }
 

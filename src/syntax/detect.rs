@@ -6,7 +6,7 @@ use crate::dialect::{Release, Releases};
 
 /// Of several releases that fit, the first of these is taken. Each draft follows the release that
 /// it grew from, since a file without the draft's own markers is valid in that one.
-const PREFERENCE: [Release; 6] = [
+pub const PREFERENCE: [Release; 6] = [
     Release::Llvm22,
     Release::Llvm21,
     Release::Llvm24,
@@ -89,5 +89,6 @@ impl Votes {
         Diagnostic::new(marker.position, message)
             .note(other.position, format!("this is written as in {}", other.releases))
             .note(None, "pass --input-version=N to read the whole file as one release")
+            .note(None, "or pass --output-version=N to convert each op from its own release")
     }
 }

@@ -6,8 +6,10 @@ mod print;
 
 use std::ops::Range;
 
-use crate::diagnostic::{Position, Result, Source};
-use crate::dialect::{Module, Release, verify};
+use crate::diagnostic::{Diagnostic, Position, Result, Source};
+use crate::dialect::{Module, Release, Releases, verify};
+use detect::PREFERENCE;
+use parse::Parsed;
 
 pub use print::{PrintOptions, print};
 
@@ -22,25 +24,75 @@ pub struct Reading {
 /// Reads each chunk of `source` as a module, and verifies it.
 ///
 /// All chunks are of one release: the given one, or else the one that their markers point to.
-/// Markers that conflict are the outer error.
+/// Markers that conflict are the outer error. But with only a target, each op may have its own.
 pub fn parse(
     source: &Source,
     chunks: &[Range<Position>],
-    Reading { release, .. }: Reading,
+    reading: Reading,
 ) -> Result<Vec<Result<Module>>> {
-    let read = |chunk: &Range<Position>, release| parse::chunk(source, chunk.clone(), release);
-    let parsed: Vec<_> = chunks.iter().map(|chunk| read(chunk, release)).collect();
-    let release = match release {
-        Some(release) => release,
-        None => detect::detect(source, parsed.iter().flatten())?,
+    let chunks: Vec<_> =
+        chunks.iter().map(|range| Chunk { source, range: range.clone(), reading }).collect();
+    let parsed: Vec<_> = chunks.iter().map(|chunk| chunk.parse(reading.release)).collect();
+    let detected = || detect::detect(source, parsed.iter().flatten());
+    let release = match reading.release.map_or_else(detected, Ok) {
+        Err(conflict) if reading.target.is_none() => return Err(conflict),
+        release => release.ok(),
     };
-    let settle = |(parsed, chunk): (Result<parse::Parsed>, _)| match parsed? {
-        parsed if parsed.guessed_at_bools && release == Release::Llvm24 => {
-            read(chunk, Some(release))?.settle(release)
+    let finish = |(chunk, parsed): (&Chunk, Result<Parsed>)| match release {
+        Some(release) => chunk.read_as(parsed?, release).or_else(|error| chunk.recover(error)),
+        None => mixed(&parsed?),
+    };
+    Ok(chunks.iter().zip(parsed).map(finish).collect())
+}
+
+struct Chunk<'s> {
+    source: &'s Source,
+    range: Range<Position>,
+    reading: Reading,
+}
+
+impl Chunk<'_> {
+    fn parse(&self, release: Option<Release>) -> Result<Parsed> {
+        let mut parsed = parse::chunk(self.source, self.range.clone(), release)?;
+        // A named release is held to its own rules, unless the module is about to leave it.
+        if self.reading.release.is_none() || self.reading.target.is_some() {
+            parsed.mend();
         }
-        parsed => parsed.settle(release),
-    };
-    let verified =
-        |module: Result<Module>| module.and_then(|module| verify(&module).map(|()| module));
-    Ok(parsed.into_iter().zip(chunks).map(settle).map(verified).collect())
+        Ok(parsed)
+    }
+
+    fn read_as(&self, mut parsed: Parsed, release: Release) -> Result<Module> {
+        if parsed.guessed_at_bools && release == Release::Llvm24 {
+            parsed = self.parse(Some(release))?;
+        }
+        verified(parsed.settle(release)?)
+    }
+
+    /// After `error`, reads the chunk as a mix if it may be one, or says where it would be valid.
+    fn recover(&self, error: Diagnostic) -> Result<Module> {
+        let Ok(parsed) = self.parse(None) else { return Err(error) };
+        if self.reading.release.is_none() && self.reading.target.is_some() {
+            return mixed(&parsed).map_err(|_| error);
+        }
+        let spelled =
+            parsed.data_markers.iter().fold(Releases::ALL, |all, data| all & data.releases);
+        let valid = spelled.iter().filter(|&release| self.read_as(parsed.clone(), release).is_ok());
+        let valid = valid.fold(Releases::NONE, |all, release| all | release.into());
+        Err(match PREFERENCE.into_iter().find(|&release| valid.contains(release)) {
+            Some(best) => error
+                .note(None, format!("the input is valid in {valid}: pass --input-version={best}")),
+            None => error,
+        })
+    }
+}
+
+/// The first valid reading in which each op has a release of its own, or the first one's error.
+fn mixed(parsed: &Parsed) -> Result<Module> {
+    let read = |near| verified(parsed.clone().settle_each(near));
+    let [first, others @ ..] = PREFERENCE;
+    read(first).or_else(|error| others.into_iter().find_map(|near| read(near).ok()).ok_or(error))
+}
+
+fn verified(module: Module) -> Result<Module> {
+    verify(&module).map(|()| module)
 }

@@ -221,4 +221,11 @@ pub static OPS: &[OpDef] = &[
     op(CastToBlockScaled, "tosa.cast_to_block_scaled").types(&[ARRAY], &[ARRAY; 2]).params(&[BLOCK_SIZE]).since(22)
         .result_names(&["output_data", "output_scale"]),
     op(MatMulTBlockScaled, "tosa.matmul_t_block_scaled").types(&[RANK3; 4], &[RANK3]).params(&[BLOCK_SIZE]).since(22),
+    op(Conv2dBlockScaled, "tosa.conv2d_block_scaled").types(&[RANK4, RANK4, RANK4, RANK4, RANK1], &[RANK4]).since(24)
+        .params(&[&[shape(Param::Pad, Some(4)), shape(Param::Stride, Some(2)), shape(Param::Dilation, Some(2))], BLOCK_SIZE]),
+    // The data and its optional scales come first, so the other operands have no fixed place.
+    op(ReshapeBlockScaled, "tosa.reshape_block_scaled").types(&[TENSOR, ANYTHING, ANYTHING.many()], &[TENSOR, TENSOR.many()])
+        .params(&[BLOCK_SIZE]).since(24),
+    op(RowGatherBlockScaled, "tosa.row_gather_block_scaled").types(&[RANK3, TENSOR, TENSOR, TENSOR.many()], &[RANK3, RANK3.many()])
+        .params(&[BLOCK_SIZE]).since(24),
 ];

@@ -2,11 +2,12 @@
 
 use super::super::detect::Marker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{Form, Markers, Module, Param, Presence, Release, Releases, lookup};
+use crate::dialect::{Form, Markers, Module, OpKind, Param, Presence, Release, Releases, lookup};
 use crate::ir::{Attr, Elements, Name, OpId};
 use crate::tensor::{ElementType, Tensor};
 
 /// A module whose release is not decided yet.
+#[derive(Clone)]
 pub struct Parsed {
     pub module: Module,
     pub spellings: Vec<Spelling>,
@@ -16,6 +17,7 @@ pub struct Parsed {
 }
 
 /// How a TOSA op was written.
+#[derive(Clone, Copy)]
 pub struct Spelling {
     pub op: OpId,
     pub name: Name,
@@ -34,21 +36,73 @@ impl Parsed {
         op.markers(spelling.releases)
     }
 
+    /// Completes the ops that were written between two releases and are valid in neither.
+    pub fn mend(&mut self) {
+        for spelling in &mut self.spellings {
+            let op = self.module.op(spelling.op);
+            match op.kind() {
+                // LLVM 18 has the custom form, and still the old name.
+                OpKind::IntDiv if spelling.releases.is_empty() && spelling.name == "tosa.div" => {
+                    spelling.releases = Release::Llvm19.into();
+                }
+                // Before LLVM 17 there was no `acc_type`.
+                OpKind::AvgPool2d if op.operands().len() == 1 => {
+                    if op.attrs().get("acc_type").is_none()
+                        && let Some(ty) = op.kind().accumulator(op.input(0).ty())
+                    {
+                        self.module[spelling.op].attrs.set("acc_type", Attr::Type(ty.into()));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads every op as one of `release`.
     pub fn settle(mut self, release: Release) -> Result<Module> {
+        self.label_all(release);
+        match self.spellings.iter().find(|spelling| !spelling.releases.contains(release)) {
+            Some(spelling) => Err(self.misspelling(spelling, release)),
+            None => Ok(self.finish()),
+        }
+    }
+
+    /// Reads each op as one of the release that fits it and is nearest to `near`.
+    pub fn settle_each(mut self, near: Release) -> Module {
+        self.label_all(near);
+        for spelling in &self.spellings {
+            let op = self.module.op(spelling.op);
+            // The custom form came a little before the attributes that go with it.
+            let choices = [
+                self.markers(spelling).likely,
+                op.markers(op.def().releases).likely,
+                op.def().releases,
+            ];
+            let fitting = choices.into_iter().find(|releases| !releases.is_empty());
+            let distance = |release: &Release| (*release as u8).abs_diff(near as u8);
+            let release = fitting.and_then(|all| all.iter().min_by_key(distance)).unwrap_or(near);
+            self.module[spelling.op].kind.release = release;
+            // What a pass builds from an old op need not be valid in a newer release.
+            self.module.release = self.module.release.min(release);
+        }
+        self.finish()
+    }
+
+    fn label_all(&mut self, release: Release) {
         self.module.release = release;
         for op in self.module.op_ids().into_iter().chain([self.module.root]) {
             self.module[op].kind.release = release;
         }
+    }
+
+    fn finish(mut self) -> Module {
         for spelling in &self.spellings {
-            if !spelling.releases.contains(release) {
-                return Err(self.misspelling(spelling, release));
-            }
             if spelling.is_custom && self.module.op(spelling.op).def().form == Form::Variable {
                 settle_variable(&mut self.module, spelling.op);
             }
             drop_defaults(&mut self.module, spelling.op);
         }
-        Ok(self.module)
+        self.module
     }
 
     fn misspelling(&self, spelling: &Spelling, release: Release) -> Diagnostic {

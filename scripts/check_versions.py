@@ -1,0 +1,250 @@
+#!/usr/bin/env python3
+"""Convert every `print` case of a corpus to every other release, and judge each result.
+
+A result must be accepted by the target's own tool and compute what the original does. A refusal
+must be located, and of a kind that docs/versions.md lists. What the tools of LLVM 20 and 24 print
+must print back unchanged. Of the cases from outside LLVM's test suite, 95% must convert.
+"""
+
+import argparse
+import csv
+import os
+import random
+import re
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+RELEASES = (17, 19, 20, 21, 22, 24)
+# The corpus has no text of these, so their tools' own output stands in for it.
+PRINTED_BACK = (20, 24)
+LEAST_CONVERTED = 0.95
+BATCH_SIZE = 200
+TIMEOUT_SECONDS = 300
+SPLIT = b"// -----\n"
+FOREIGN = "--allow-unregistered-dialect"
+GENERIC = "--mlir-print-op-generic"
+DOCS = Path(__file__).resolve().parents[1] / "docs" / "versions.md"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    release: int
+    text: bytes
+
+    @property
+    def is_from_llvm(self) -> bool:
+        return self.id.split("/")[1].startswith("llvm")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a tool made of one module. `errors` are the located ones; a crash has none."""
+
+    output: bytes
+    errors: Sequence[str]
+    said: str
+
+    def __str__(self) -> str:
+        return self.errors[0] if self.errors else self.said[:300]
+
+
+@dataclass
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    refusals: Counter[str] = field(default_factory=Counter)
+    failures: list[str] = field(default_factory=list)
+
+    def check(self, holds: bool, what: str, failure: str) -> None:
+        self.counts[what] += holds
+        self.counts["passed"] += holds
+        if not holds:
+            self.failures.append(failure)
+
+
+def load(corpus: Path) -> list[Case]:
+    @cache
+    def lines(name: str) -> list[bytes]:
+        return (corpus / name).read_bytes().splitlines()
+
+    cases: dict[tuple[int, bytes], Case] = {}
+    with (corpus / "CASES.tsv").open(newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            if row["group"] == "print":
+                span = lines(row["file"])[int(row["first"]) - 1 : int(row["last"])]
+                code = [line + b"\n" for line in span if not line.lstrip().startswith(b"//")]
+                case = Case(row["id"], int(row["version"]), b"".join(code))
+                cases.setdefault((case.release, case.text), case)
+    return list(cases.values())
+
+
+@cache
+def refusal_kinds() -> list[str]:
+    """The first column of the table of refusals, in which `…` and `N` stand for anything."""
+    section = DOCS.read_text().partition("## Refusals")[2].partition("\n## ")[0]
+    return re.findall(r"^\| `(.+?)` \|", section, re.MULTILINE)
+
+
+def kind_of(refusal: str) -> str | None:
+    def pattern(kind: str) -> str:
+        return re.escape(kind).replace("…", ".+").replace(r"LLVM\ N", r"LLVM \d+")
+
+    return next((kind for kind in refusal_kinds() if re.search(pattern(kind), refusal)), None)
+
+
+def ask(command: Sequence[str | Path], texts: Sequence[bytes]) -> list[Answer]:
+    """Runs all the modules through one process, and halves the batch if that crashes."""
+    if not texts:
+        return []
+    try:
+        done = subprocess.run(
+            [*command, FOREIGN, "--split-input-file"],
+            input=SPLIT.join(texts),
+            capture_output=True,
+            timeout=TIMEOUT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        done = subprocess.CompletedProcess(command, -1, b"", b"timed out")
+    said, outputs = done.stderr.decode(errors="replace"), done.stdout.split(SPLIT)
+    if done.returncode not in (0, 1) or len(outputs) != len(texts):
+        if len(texts) == 1:
+            return [Answer(b"", [], f"exit status {done.returncode}: {said}")]
+        middle = len(texts) // 2
+        return ask(command, texts[:middle]) + ask(command, texts[middle:])
+
+    # Before LLVM 21, an error gives the line of its chunk and then an offset.
+    located = r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)"
+    errors = [(int(line), text) for line, text in re.findall(located, said, re.MULTILINE)]
+    answers, first = [], 0
+    for text, output in zip(texts, outputs, strict=True):
+        end = first + text.count(b"\n") + 1
+        own = [message for line, message in errors if first <= line < end]
+        answers.append(Answer(output.strip() and output.strip() + b"\n", own, said))
+        first = end
+    return answers
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Cases of one release on their way to another."""
+
+    program: Path
+    tool: str
+    cases: Sequence[Case]
+    target: int
+    evaluates: bool
+
+    def run(self) -> Tally:
+        tally = Tally()
+        versions = [f"--input-version={self.cases[0].release}", f"--output-version={self.target}"]
+        converted = self.convert(tally, [self.program, *versions])
+        judged = ask([self.tool], list(converted.values()))
+        for case, answer in zip(converted, judged, strict=True):
+            tally.check(bool(answer.output), "accepted", self.blame(case, f"rejected: {answer}"))
+        if self.evaluates:
+            self.compare_results(tally, [self.program, *versions], list(converted))
+        if self.target in PRINTED_BACK:
+            self.print_back(tally, list(converted), judged)
+            self.print_back(tally, list(converted), ask([self.tool, GENERIC], [*converted.values()]))
+        return tally
+
+    def convert(self, tally: Tally, command: list[str | Path]) -> dict[Case, bytes]:
+        converted = {}
+        answers = ask(command, [case.text for case in self.cases])
+        for case, answer in zip(self.cases, answers, strict=True):
+            if not case.is_from_llvm:
+                tally.counts["outside"] += 1
+                tally.counts["outside converted"] += bool(answer.output)
+            if answer.output:
+                converted[case] = answer.output
+                continue
+            kinds = [kind_of(error) for error in answer.errors]
+            is_listed = bool(kinds) and all(kinds)
+            tally.check(is_listed, "refused", self.blame(case, f"unlisted refusal: {answer}"))
+            tally.refusals.update(filter(None, kinds[:1]))
+        return converted
+
+    def compare_results(self, tally: Tally, command: list[str | Path], cases: list[Case]) -> None:
+        answers = ask([*command, "--check-equivalence"], [case.text for case in cases])
+        for case, answer in zip(cases, answers, strict=True):
+            tally.check(bool(answer.output), "equivalent", self.blame(case, f"differs: {answer}"))
+
+    def print_back(self, tally: Tally, cases: list[Case], printed: list[Answer]) -> None:
+        texts = {case: by.output for case, by in zip(cases, printed, strict=True) if by.output}
+        is_generic = any(b'"builtin.module"(' in text for text in texts.values())
+        command: list[str | Path] = [self.program, *[GENERIC] * is_generic]
+        told = ask([*command, f"--input-version={self.target}"], list(texts.values()))
+        for (case, text), answer in zip(texts.items(), told, strict=True):
+            failure = self.blame(case, f"prints back changed: {answer}")
+            tally.check(answer.output == text, "printed back", failure)
+            # Without a TOSA op, the generic form has nothing that could tell its release.
+            if not is_generic:
+                [answer] = ask(command, [text])
+                failure = self.blame(case, f"prints back changed when detected: {answer}")
+                tally.check(answer.output == text, "printed back", failure)
+
+    def blame(self, case: Case, why: str) -> str:
+        return f"FAIL {case.id} to {self.target}: {why}"
+
+
+def batches(args: argparse.Namespace, cases: list[Case]) -> Iterator[Batch]:
+    for source in RELEASES:
+        own = [case for case in cases if case.release == source]
+        for target in (release for release in args.to if release != source):
+            tool = args.tosa_opt_24 if target == 24 else f"mlir-opt-{target}"
+            for start in range(0, len(own), BATCH_SIZE):
+                part = own[start : start + BATCH_SIZE]
+                yield Batch(args.program.resolve(), tool, part, target, not args.no_equivalence)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", metavar="PROGRAM", type=Path)
+    parser.add_argument("--corpus", metavar="DIR", type=Path, required=True)
+    parser.add_argument("--sample", metavar="N", type=int, help="only this many cases")
+    parser.add_argument("--seed", metavar="N", type=int, default=0)
+    parser.add_argument("--only", metavar="REGEX", default="", help="ids of the cases")
+    parser.add_argument("--to", metavar="N", type=int, nargs="+", default=RELEASES)
+    parser.add_argument("--no-equivalence", action="store_true", help="do not run the functions")
+    parser.add_argument("--jobs", metavar="N", type=int, default=os.cpu_count())
+    parser.add_argument(
+        "--tosa-opt-24",
+        metavar="PATH",
+        default=str(Path(sys.executable).with_name("tosa-opt")),
+        help="the tosa-opt of PyPI's tosa-tools (default: the one beside this Python)",
+    )
+    args = parser.parse_args()
+
+    cases = [case for case in load(args.corpus) if re.search(args.only, case.id)]
+    if args.sample and args.sample < len(cases):
+        cases = random.Random(args.seed).sample(cases, args.sample)
+    total = Tally()
+    with ThreadPoolExecutor(args.jobs) as pool:
+        for tally in pool.map(Batch.run, batches(args, cases)):
+            print(*tally.failures, sep="\n", end="\n" * bool(tally.failures), flush=True)
+            total.counts += tally.counts
+            total.refusals += tally.refusals
+            total.failures += tally.failures
+
+    for kind, count in total.refusals.most_common():
+        print(f"{count:6} refused: {kind}")
+    for what in ("accepted", "equivalent", "printed back"):
+        print(f"{total.counts[what]:6} {what}")
+    converted, outside = total.counts["outside converted"], total.counts["outside"]
+    print(f"{converted} of {outside} conversions of cases from outside LLVM's tests succeeded")
+    # A sample is too small to hold to a share.
+    if not args.sample and converted < LEAST_CONVERTED * outside:
+        total.failures.append("too few")
+        print(f"FAIL: that is less than {LEAST_CONVERTED:.0%}")
+    print(f"{total.counts['passed']} passed, {len(total.failures)} failed")
+    return 0 if total.counts["passed"] and not total.failures else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

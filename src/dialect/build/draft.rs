@@ -1,0 +1,303 @@
+//! Puts each parameter of a new op where the module's release keeps it.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use super::{Builder, numbers};
+use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::dialect::param::Carrier;
+use crate::dialect::{
+    AttrKind, Expr, Module, NewOp, OpKind, Param, Place, Presence, QuantizationAttr, Release, Slot,
+    shape_length, shape_type,
+};
+use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// An `array<…>` spells out every element, so a longer splat must not become one.
+const LONGEST_ARRAY: usize = 1 << 24;
+
+/// An op whose parameters are being stored.
+pub struct Draft {
+    pub kind: OpKind,
+    pub operands: Vec<ValueId>,
+    pub results: Vec<Type>,
+    pub attrs: Attrs,
+    inputs: Vec<Type>,
+    params: Vec<(Param, Expr)>,
+    release: Release,
+    position: Position,
+}
+
+impl Draft {
+    /// Builds the operands of `new`, but not the op itself.
+    pub fn of(new: NewOp, builder: &mut Builder) -> Result<Self> {
+        let NewOp { kind, inputs, mut params, results, extra_attrs, .. } = new;
+        let operands: Vec<_> =
+            inputs.into_iter().map(|input| builder.value(input)).collect::<Result<_>>()?;
+        for (_, value) in params.iter_mut().filter(|(_, value)| matches!(value, Expr::Op(_))) {
+            *value = builder.value(value.clone())?.into();
+        }
+        let inputs = operands.iter().map(|&input| builder.module.type_of(input)).collect();
+        let (release, position) = (builder.module.release, builder.origin.position);
+        let attrs = Attrs::default();
+        let mut draft = Self { kind, operands, results, attrs, inputs, params, release, position };
+
+        draft.check_nothing_is_lost(builder.module)?;
+        kind.def().slots(release).try_for_each(|slot| draft.store(builder, slot))?;
+        extra_attrs.into_iter().try_for_each(|(name, attr)| draft.store_extra(name, attr))?;
+        Ok(draft)
+    }
+
+    fn check_nothing_is_lost(&self, module: &Module) -> Result<()> {
+        let def = self.kind.def();
+        if !def.releases.contains(self.release) {
+            return Err(self.refusal("does not have this op"));
+        }
+        let is_lost = |(param, value): &&(Param, Expr)| {
+            def.slots(self.release).all(|slot| slot.param != *param)
+                && !self.is_default(module, *param, value)
+        };
+        let lost = self.params.iter().find(is_lost);
+        lost.map_or(Ok(()), |(param, value)| Err(self.inexpressible(module, *param, value)))
+    }
+
+    fn store(&mut self, builder: &mut Builder, slot: &Slot) -> Result<()> {
+        let (param, module) = (slot.param, &*builder.module);
+        if let Place::Quantization(info) = slot.place {
+            return self.store_quantization(module, info);
+        }
+        let value = self.setting(param).cloned().or_else(|| self.default(param).map(Expr::Attr));
+        if slot.presence != Presence::Required
+            && value.as_ref().is_none_or(|value| self.is_default(module, param, value))
+        {
+            return Ok(());
+        }
+        let value = value.ok_or_else(|| self.refusal(format!("needs its {}", slot.name)))?;
+        let stored = match slot.place {
+            Place::Operand(carrier) => {
+                self.operand(builder, param, carrier, &value).map(|id| self.operands.push(id))
+            }
+            _ => self.attribute(module, slot, &value).map(|attr| self.attrs.set(slot.name, attr)),
+        };
+        stored.ok_or_else(|| self.inexpressible(builder.module, param, &value))
+    }
+
+    /// An extra attribute must not turn into a parameter that says something else.
+    fn store_extra(&mut self, name: Name, attr: Attr) -> Result<()> {
+        match self.kind.def().attr_slot(self.release, name) {
+            None => self.attrs.set(name, attr),
+            Some(slot) if self.attrs.get(name).map_or(slot.is_default(&attr), |a| *a == attr) => {}
+            Some(_) => {
+                let why = format!("would take the extra attribute {name} = {attr} for a parameter");
+                return Err(self.refusal(why));
+            }
+        }
+        Ok(())
+    }
+
+    /// Products of integers get a `quantization_info`, and those of floats must not.
+    fn store_quantization(&mut self, module: &Module, info: &QuantizationAttr) -> Result<()> {
+        if self.kind == OpKind::Pad {
+            return Ok(()); // Its value is in the operand.
+        }
+        let zero_point = |slot: &Slot| {
+            let Some(value) = self.setting(slot.param) else { return Ok(0) };
+            let number = self.numbers(module, slot.param, value).and_then(|all| all.as_splat());
+            let whole = number.and_then(|number| match number.as_int() {
+                Some(whole) => i64::try_from(whole).ok(),
+                None => (number.to_float() == 0.0).then_some(0),
+            });
+            whole.ok_or_else(|| self.inexpressible(module, slot.param, value))
+        };
+        let slots = self.kind.def().slots(self.release);
+        let slots = slots.filter(|slot| matches!(slot.place, Place::Quantization(_)));
+        let values: Vec<_> = slots.map(zero_point).collect::<Result<_>>()?;
+        let is_product = !matches!(self.kind, OpKind::Negate | OpKind::AvgPool2d);
+        let is_quantized = self.inputs[0].storage().is_some_and(|ty| ty.bits() == 8)
+            && self.setting(Param::InputZp).is_some();
+        if (is_product || is_quantized) && !self.is_float()
+            || values.iter().any(|&value| value != 0)
+        {
+            self.attrs.set("quantization_info", info.attr(&values));
+        }
+        Ok(())
+    }
+
+    fn attribute(&self, module: &Module, slot: &Slot, value: &Expr) -> Option<Attr> {
+        let Place::Attribute(kind) = slot.place else { return None };
+        let attr = if let Expr::Attr(attr) = value { Some(attr) } else { None };
+        let numbers = || self.numbers(module, slot.param, value);
+        let stored = match kind {
+            _ if matches!(slot.param, Param::MinVal | Param::MaxVal) => {
+                Attr::Number(self.bound(slot, numbers()?.as_splat()?)?)
+            }
+            AttrKind::Number(ty) => Attr::Number(numbers::convert(&numbers()?, ty)?.as_splat()?),
+            AttrKind::Array(ty, _) => {
+                let numbers = numbers::convert(&numbers()?, ty)?;
+                let length = Some(numbers.len()).filter(|&length| length <= LONGEST_ARRAY)?;
+                Attr::Array(Arc::new(numbers.reshaped(&[length])))
+            }
+            AttrKind::Keyword(keywords) => {
+                keywords.attr(keywords.case(attr?.as_text()?)?, self.release)
+            }
+            AttrKind::DoubleRound => match attr?.as_text()? {
+                b"SINGLE_ROUND" => false.into(),
+                b"DOUBLE_ROUND" => true.into(),
+                _ => return None,
+            },
+            _ => attr?.clone(),
+        };
+        kind.accepts(&stored).then_some(stored)
+    }
+
+    /// A bound of a clamp. It may be rounded, as long as it cuts the elements at the same one.
+    fn bound(&self, slot: &Slot, bound: Scalar) -> Option<Scalar> {
+        let element = self.inputs[0].storage()?;
+        let effective = bound.saturate_to(element);
+        let stored = match slot.place {
+            Place::Attribute(AttrKind::Number(ty)) => bound.saturate_to(ty),
+            Place::Attribute(AttrKind::AnyFloat) if !element.is_float() => {
+                bound.saturate_to(ElementType::F32)
+            }
+            _ => {
+                let ty = self.release.storage_of(self.inputs[0])?;
+                return Some(Scalar::from_bits(ty, effective.bits()));
+            }
+        };
+        let is_ignored = slot.for_floats != Some(element.is_float());
+        (is_ignored || stored.saturate_to(element) == effective).then_some(stored)
+    }
+
+    /// Reuses a value that already has the carrier's type, and otherwise makes a constant.
+    fn operand(
+        &self,
+        builder: &mut Builder,
+        param: Param,
+        carrier: Carrier,
+        value: &Expr,
+    ) -> Option<ValueId> {
+        let numbers = self.numbers(builder.module, param, value);
+        let count = numbers.as_ref().map_or(0, Tensor::len);
+        let ty = self.carrier_type(builder.module, carrier, count)?;
+        if let &Expr::Value(id) = value {
+            let found = builder.module.type_of(id);
+            let is_same_sort = shape_length(found).is_some() == shape_length(ty).is_some();
+            let is_as_good = match carrier {
+                Carrier::Pairs => is_same_sort,
+                Carrier::PadValue if numbers.is_none() && found.rank() != ty.rank() => {
+                    let shape = ty.static_shape()?;
+                    let reshape = NewOp::new(OpKind::Reshape, [id], found.with_shape(&shape));
+                    return builder.value(reshape.with(Param::Shape, shape.to_vec())).ok();
+                }
+                _ => is_same_sort && numbers.is_none(),
+            };
+            if found == ty || is_as_good {
+                return Some(id);
+            }
+        }
+        let stored = ty.storage().unwrap_or(ElementType::Index);
+        let meant = self.unsigned_type(builder.module, param).unwrap_or(stored);
+        let numbers = numbers::convert(&numbers?, meant)?.reinterpreted(stored);
+        let shape = ty.static_shape().unwrap_or_else(|| [count][..].into());
+        (shape.iter().product::<usize>() == count)
+            .then(|| builder.constant(numbers.reshaped(&shape), ty))
+    }
+
+    fn carrier_type(&self, module: &Module, carrier: Carrier, count: usize) -> Option<Type> {
+        let one_of = |ty| Some(Type::static_tensor(&[1], self.release.storage_of(ty)?));
+        Some(match carrier {
+            Carrier::Shape(_) => shape_type(count),
+            Carrier::LikeInput(index) => one_of(self.inputs[index])?,
+            Carrier::LikeResult => one_of(self.results[0])?,
+            Carrier::One(ty) => Type::static_tensor(&[1], ty),
+            Carrier::List(ty) => Type::static_tensor(&[count], ty),
+            Carrier::Multipliers if self.flag(module, Param::Scale32) => {
+                Type::static_tensor(&[count], ElementType::I32)
+            }
+            Carrier::Multipliers => Type::static_tensor(&[count], ElementType::I16),
+            Carrier::Pairs => Type::static_tensor(&[count / 2, 2], ElementType::I64),
+            Carrier::PadValue if self.release < Release::Llvm21 => {
+                Type::static_tensor(&[], self.inputs[0].element())
+            }
+            Carrier::PadValue => Type::static_tensor(&[1], self.inputs[0].element()),
+        })
+    }
+
+    fn setting(&self, param: Param) -> Option<&Expr> {
+        self.params.iter().find(|(other, _)| *other == param).map(|(_, value)| value)
+    }
+
+    fn flag(&self, module: &Module, param: Param) -> bool {
+        let number = self.setting(param).and_then(|value| numbers::of(module, value)?.as_splat());
+        number.is_some_and(|number| number.bits() != 0)
+    }
+
+    fn is_float(&self) -> bool {
+        self.inputs.first().and_then(|ty| ty.storage()).is_some_and(ElementType::is_float)
+    }
+
+    /// The type of a zero point or a bound, if its tensor's type or a flag makes it unsigned.
+    fn unsigned_type(&self, module: &Module, param: Param) -> Option<ElementType> {
+        let (tensor, is_flagged) = match param {
+            Param::InputZp => (self.inputs.first(), self.flag(module, Param::InputUnsigned)),
+            Param::OutputZp => (self.results.first(), self.flag(module, Param::OutputUnsigned)),
+            Param::WeightZp => (self.inputs.get(1), false),
+            Param::MinVal | Param::MaxVal => (self.inputs.first(), false),
+            _ => return None,
+        };
+        match tensor?.storage()? {
+            ElementType::Signless(bits) if is_flagged => Some(ElementType::Unsigned(bits)),
+            storage => storage.is_unsigned().then_some(storage),
+        }
+    }
+
+    /// Signless numbers that stand for unsigned ones are read as those.
+    fn numbers(&self, module: &Module, param: Param, value: &Expr) -> Option<Tensor> {
+        let numbers = numbers::of(module, value)?;
+        Some(match (self.unsigned_type(module, param), numbers.element_type()) {
+            (Some(ty), ElementType::Signless(bits)) if u32::from(bits) == ty.bits() => {
+                numbers.reinterpreted(ty)
+            }
+            _ => numbers,
+        })
+    }
+
+    /// What a parameter that is not given means for this op.
+    fn default(&self, param: Param) -> Option<Attr> {
+        match param {
+            Param::AccType => Some(Attr::Type(self.kind.accumulator(self.inputs[0])?.into())),
+            Param::OutShape => {
+                let dims = self.results[0].dims().unwrap_or(&[None; 4]).iter();
+                let sizes: Vec<_> = dims.map(|dim| dim.map_or(-1, |size| size as i64)).collect();
+                Some(Attr::array(ElementType::I64, &sizes))
+            }
+            _ => param.default(),
+        }
+    }
+
+    fn is_default(&self, module: &Module, param: Param, value: &Expr) -> bool {
+        match (self.default(param), value) {
+            (Some(Attr::Number(_)), _) => numbers::of(module, value)
+                .and_then(|numbers| numbers.as_splat())
+                .is_some_and(|number| number.bits() == 0),
+            (Some(default), Expr::Attr(attr)) => default == *attr,
+            _ => false,
+        }
+    }
+
+    fn inexpressible(&self, module: &Module, param: Param, value: &Expr) -> Diagnostic {
+        let name = param.into_str();
+        self.refusal(match (value, numbers::of(module, value)) {
+            (Expr::Attr(attr), _) => format!("cannot express {name} = {attr}"),
+            (_, Some(numbers)) => {
+                format!("cannot express {name} = {}", Attr::from(Elements::dense(numbers)))
+            }
+            (_, None) => format!("needs a constant for its {name}"),
+        })
+    }
+
+    fn refusal(&self, why: impl Display) -> Diagnostic {
+        let (name, release) = (self.kind.def().name, self.release);
+        Diagnostic::new(self.position, format!("{name}: LLVM {release} {why}"))
+    }
+}

@@ -1,0 +1,122 @@
+//! Turns a [`NewOp`] into ops of the module's release.
+
+mod draft;
+mod numbers;
+
+use super::{Expr, Module, NewOp, OpKind, Opcode, Release, shape, shape_length};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Attrs, BlockId, Contents, Elements, OpId, Origin, Type, ValueId};
+use crate::tensor::{ElementType, Tensor};
+use draft::Draft;
+
+/// Inserts ops at one place. It fails only if the release cannot express one.
+pub struct Builder<'m> {
+    pub module: &'m mut Module,
+    block: BlockId,
+    next: Option<OpId>,
+    origin: Origin,
+}
+
+impl<'m> Builder<'m> {
+    /// Inserts before `op`, with its origin.
+    pub fn before(module: &'m mut Module, op: OpId) -> Self {
+        let block = module.block_of(op).expect("the op is in a block");
+        Self { block, next: Some(op), origin: module[op].origin, module }
+    }
+
+    /// Inserts into `block`, before `next` or else at the end.
+    pub fn at(module: &'m mut Module, block: BlockId, next: Option<OpId>, origin: Origin) -> Self {
+        Self { module, block, next, origin }
+    }
+
+    /// Inserts an op exactly as given.
+    pub fn insert(
+        &mut self,
+        kind: OpKind,
+        operands: &[ValueId],
+        results: &[Type],
+        attrs: Attrs,
+    ) -> OpId {
+        let opcode = Opcode { op: kind, release: self.module.release };
+        let op = self.module.create_op(opcode, operands, results, attrs, self.origin);
+        self.module.place(op, self.block, self.next);
+        op
+    }
+
+    pub fn value(&mut self, expr: impl Into<Expr>) -> Result<ValueId> {
+        match expr.into() {
+            Expr::Value(value) => Ok(value),
+            Expr::Constant(tensor, ty) => Ok(self.constant(tensor, ty)),
+            Expr::Op(new) => self.op(*new).map(|op| self.module.op(op).result().id),
+            Expr::Attr(attr) => {
+                Err(Diagnostic::new(self.origin.position, format!("{attr} is not a value")))
+            }
+        }
+    }
+
+    pub fn constant(&mut self, tensor: Tensor, ty: Type) -> ValueId {
+        let (kind, elements) = match self.module.release.storage_of(ty) {
+            _ if shape_length(ty).is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
+            Some(storage) if ty.quantized().is_some() => {
+                (OpKind::Const, Elements::dense(tensor.reinterpreted(storage)))
+            }
+            _ => (OpKind::Const, Elements { ty, contents: Contents::Dense(tensor) }),
+        };
+        let mut attrs = Attrs::default();
+        if let Some(slot) = kind.def().slots(self.module.release).next() {
+            attrs.set(slot.name, elements.into());
+        }
+        let op = self.insert(kind, &[], &[ty], attrs);
+        self.module.op(op).result().id
+    }
+
+    pub fn op(&mut self, new: NewOp) -> Result<OpId> {
+        let infers_shape = new.infers_shape;
+        let Draft { kind, operands, results, attrs, .. } = Draft::of(new, self)?;
+        let op = self.insert(kind, &operands, &results, attrs);
+        if infers_shape {
+            let dims =
+                shape::infer(self.module.op(op)).map_err(|why| self.module.op(op).error(why))?;
+            let result = self.module.op(op).result().id;
+            self.module.set_type(result, results[0].with_dims(dims));
+        }
+        Ok(op)
+    }
+
+    /// Makes `op` into `new`. It keeps its results, its regions and its place.
+    pub fn overwrite(&mut self, op: OpId, new: NewOp) -> Result<()> {
+        let Draft { kind, operands, attrs, .. } = Draft::of(new, self)?;
+        self.module.set_operands(op, &operands);
+        self.module[op].kind = Opcode { op: kind, release: self.module.release };
+        self.module[op].attrs = attrs;
+        Ok(())
+    }
+}
+
+impl Release {
+    /// The type that this release gives the data, zero point and bounds of a tensor.
+    /// Before LLVM 22, that of an unsigned quantized one is signless.
+    pub fn storage_of(self, ty: Type) -> Option<ElementType> {
+        match ty.storage()? {
+            ElementType::Unsigned(bits) if ty.quantized().is_some() && self < Self::Llvm22 => {
+                Some(ElementType::Signless(bits))
+            }
+            storage => Some(storage),
+        }
+    }
+}
+
+impl OpKind {
+    /// What a convolution or an average of `input` sums in where there is no `acc_type` to say.
+    pub fn accumulator(self, input: Type) -> Option<ElementType> {
+        let storage = input.storage()?;
+        Some(match storage.bits() {
+            64 => storage,
+            ..=8 if storage.is_float() => ElementType::F16,
+            _ if storage.is_float() => ElementType::F32,
+            16 if self != Self::AvgPool2d => ElementType::I48,
+            48 => ElementType::I48,
+            _ => ElementType::I32,
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Constants: their data's type, and those that come and go as parameters change places.
+
+use foldhash::HashMap;
+
+use crate::dialect::{Builder, Family, Module, NewOp, Op, OpKind, Param, Release};
+use crate::eval;
+use crate::ir::{Attr, BlockId, Contents, Elements, OpId, ValueId};
+use crate::rewrite::Twins;
+use crate::tensor::{ElementType, Tensor};
+
+/// Gives the data of a constant the type and the packing that the target expects.
+pub fn retyped(op: Op, new: NewOp) -> NewOp {
+    let elements = op.attr(Param::Values).and_then(Attr::as_elements);
+    match elements.and_then(|old| with_storage_sign(op, old).or_else(|| unpacked(op, old))) {
+        Some(elements) => new.with(Param::Values, Attr::from(elements)),
+        None => new,
+    }
+}
+
+fn with_storage_sign(op: Op, elements: &Elements) -> Option<Elements> {
+    op.ty().quantized()?;
+    let (found, wanted) = (elements.ty.number()?, op.module.release.storage_of(op.ty())?);
+    if found == wanted || found.is_float() || found.bits() != wanted.bits() {
+        return None;
+    }
+    let ty = elements.ty.with_element(wanted);
+    match &elements.contents {
+        Contents::Dense(tensor) => Some(Elements::dense(tensor.reinterpreted(wanted))),
+        _ => Some(Elements::from_resource(ty, elements.resource()?.clone())),
+    }
+}
+
+/// A resource of `i1` with a bit per element, which LLVM 24 would take for bytes.
+fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
+    let (blob, shape) = (elements.resource()?.blob.get()?, elements.ty.static_shape()?);
+    let count: usize = shape.iter().product();
+    let is_packed = elements.ty.number() == Some(ElementType::I1) && blob.data.len() < count;
+    (is_packed && op.module.release >= Release::Llvm24).then(|| {
+        let bytes = blob.data.decode();
+        let bools: Vec<u8> = (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect();
+        Elements::dense(Tensor::new(ElementType::I1, &shape, bools))
+    })
+}
+
+/// Replaces each computed shape that is known with a constant.
+pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) {
+    for id in module.op_ids() {
+        let op = module.op(id);
+        let Some(sizes) = known_shape(op) else { continue };
+        let (result, ty) = (op.result().id, op.ty());
+        former_operands.extend(module[id].operands());
+        let constant = Builder::before(module, id).constant(sizes, ty);
+        module.replace_uses(result, constant);
+        module.erase(id);
+    }
+}
+
+fn known_shape(op: Op) -> Option<Tensor> {
+    match (op.kind(), op.family()) {
+        (OpKind::Dim, _) => {
+            let size = (*op.input(0).ty().dims()?.get(op.axis()?)?)?;
+            Some(Tensor::from_ints(ElementType::Index, &[size as i64]))
+        }
+        (_, Family::Shape) => {
+            let operands: Option<Vec<_>> = op.operands().map(|value| value.constant()).collect();
+            eval::evaluate(op, &operands?).ok()?.pop()
+        }
+        _ => None,
+    }
+}
+
+/// Erases the constants among `values` that nothing uses.
+pub fn drop_unused(module: &mut Module, values: Vec<ValueId>) {
+    for value in values {
+        let value = module.value(value);
+        let is_dead = value.is_constant() && value.is_unused();
+        if let Some(op) = value.op().filter(|_| is_dead).map(|op| op.id) {
+            module.erase(op);
+        }
+    }
+}
+
+/// Merges equal new constants. Only within a block, so that an isolated region stays so.
+pub fn share(module: &mut Module, first_new: OpId) {
+    let mut known: HashMap<Option<BlockId>, Twins> = HashMap::default();
+    for id in module.op_ids().into_iter().filter(|&op| op >= first_new) {
+        let op = module.op(id);
+        if op.family() == Family::Constant
+            && let Some(twin) = known.entry(module.block_of(id)).or_default().find_or_insert(op)
+        {
+            let (old, new) = (op.result().id, module.op(twin).result().id);
+            module.replace_uses(old, new);
+            module.erase(id);
+        }
+    }
+}

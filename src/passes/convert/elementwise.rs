@@ -1,0 +1,79 @@
+//! Broadcasting, and the elementwise ops whose types changed.
+
+use super::layout::reshaped;
+use super::{is_float, refusal};
+use crate::diagnostic::Result;
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
+use crate::ir::Type;
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// From LLVM 20 on, the operands must have one rank. Those of a lower one get leading ones.
+pub fn with_equal_ranks(op: Op, mut new: NewOp) -> Result<NewOp> {
+    let rank = broadcast_rank(op);
+    for (index, input) in op.inputs().enumerate() {
+        if let Some(dims) = input.ty().dims().filter(|dims| dims.len() < rank) {
+            let padded = [&vec![Some(1); rank - dims.len()], dims].concat();
+            new = new.with_input(index, reshaped(op, input, padded)?);
+        }
+    }
+    Ok(new)
+}
+
+fn broadcast_rank(op: Op) -> usize {
+    op.inputs().chain(op.results()).filter_map(|value| value.ty().rank()).max().unwrap_or(0)
+}
+
+/// In TOSA 1.0, a product of integers is `i32`, of two equal types, and only `i32` has a shift.
+pub fn wide_mul(op: Op, mut new: NewOp) -> NewOp {
+    let (inputs, result) = ([0, 1].map(|index| op.input(index).ty()), op.ty());
+    let fits_i32 = |ty: &Type| matches!(ty.number(), Some(ElementType::Signless(8..=32)));
+    if !inputs.iter().chain([&result]).all(fits_i32) {
+        return new;
+    }
+    let is_i32 = |ty: Type| ty.number() == Some(ElementType::I32);
+    if inputs[0].element() != inputs[1].element() || op.int(Param::Shift) != Some(0) {
+        for (input, ty) in new.inputs.iter_mut().zip(inputs).filter(|&(_, ty)| !is_i32(ty)) {
+            let ones = |dims: &[_]| vec![Some(1); broadcast_rank(op) - dims.len()];
+            let ty = ty.with_dims(ty.dims().map(|dims| [&ones(dims), dims].concat()));
+            *input = cast(input.clone(), ty.with_element(ElementType::I32)).into();
+        }
+    }
+    if is_i32(result) {
+        return new;
+    }
+    cast(new.with_result(result.with_element(ElementType::I32)), result)
+}
+
+/// Before LLVM 24, a cast extends the sign of a signless input. A mask takes that back.
+pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
+    let (new, input) = (new.without(Param::InputUnsigned), op.input(0));
+    let Some(ElementType::Signless(bits @ 2..)) = input.ty().storage() else { return Ok(new) };
+    let result = op.ty().storage();
+    if result.is_some_and(|result| !result.is_float() && result.bits() <= bits.into()) {
+        return Ok(new);
+    }
+    let wide = match bits {
+        ..32 => ElementType::I32,
+        32..64 => ElementType::I64,
+        _ => return Err(refusal(op, "cannot express input_unsigned = true")),
+    };
+    let ty = input.ty().with_element(wide);
+    let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
+    Ok(new.with_input(0, NewOp::new(OpKind::BitwiseAnd, [cast(input, ty).into(), mask], ty)))
+}
+
+/// The first minimum is the first maximum once the order is reversed, which cannot overflow.
+pub fn argmin_as_argmax(op: Op, new: NewOp) -> NewOp {
+    let input = op.input(0);
+    let reversal = if is_float(input.ty()) { OpKind::Negate } else { OpKind::BitwiseNot };
+    NewOp { kind: OpKind::ArgMax, ..new.with_input(0, NewOp::new(reversal, [input], input.ty())) }
+}
+
+/// One element that broadcasts against a tensor of type `like`.
+pub fn broadcast_constant(value: Scalar, like: Type) -> Expr {
+    Expr::constant(Tensor::splat(value, &vec![1; like.rank().unwrap_or(0)]), like)
+}
+
+fn cast(input: impl Into<Expr>, ty: Type) -> NewOp {
+    NewOp::new(OpKind::Cast, [input], ty)
+}

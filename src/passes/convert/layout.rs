@@ -1,0 +1,62 @@
+//! Ops that only move data, and the reshapes that other conversions need.
+
+use super::refusal;
+use crate::diagnostic::Result;
+use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value};
+use crate::ir::{Contents, Dim, Type};
+
+/// `input` of `op` in other dimensions. A constant is rewritten if that copies no data.
+pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
+    let ty = input.ty().with_dims(Some(dims));
+    if let Some(constant) = input.producer(OpKind::Const)
+        && constant.extra_attrs().next().is_none()
+        && let Some(elements) = input.constant_attr().and_then(|attr| attr.as_elements())
+        && matches!(elements.contents, Contents::Dense(_))
+        && let (Some(tensor), Some(shape)) = (input.constant(), ty.static_shape())
+        && (tensor.as_splat().is_some() || input.users().len() == 1)
+        && !is_per_axis(ty)
+    {
+        return Ok(Expr::Constant(tensor.reshaped(&shape), ty));
+    }
+    Ok(reshape(op, input, ty)?.into())
+}
+
+/// A reshape to the ranked type `ty`, on behalf of `op`.
+pub fn reshape(op: Op, input: impl Into<Expr>, ty: Type) -> Result<NewOp> {
+    let dims = ty.dims().unwrap_or_default();
+    if dims.iter().filter(|dim| dim.is_none()).count() > 1 || is_per_axis(ty) {
+        return Err(refusal(op, format_args!("needs a reshape to {ty}, which cannot be written")));
+    }
+    Ok(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))
+}
+
+/// With -1 for a dynamic one.
+pub fn sizes(dims: &[Dim]) -> Vec<i64> {
+    dims.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect()
+}
+
+/// Its quantized type names a dimension, which a reshape would move.
+fn is_per_axis(ty: Type) -> bool {
+    ty.quantized().is_some_and(|quantized| quantized.is_per_axis)
+}
+
+/// Before TOSA 1.0, these ops also took a tensor of rank 0, and left it as it was.
+pub fn is_identity_on_scalar(op: Op) -> bool {
+    matches!(op.family(), Family::Layout | Family::Reduction)
+        && op.kind() != OpKind::Reshape
+        && op.inputs().len() == 1
+        && op.input(0).ty().rank() == Some(0)
+        && op.input(0).ty().has_compatible_shape(op.ty())
+}
+
+/// An identity in the place of `op`.
+pub fn identity(op: Op) -> NewOp {
+    NewOp { kind: OpKind::Identity, params: Vec::new(), ..NewOp::like(op) }
+}
+
+pub fn row_gather_as_gather(op: Op, new: NewOp) -> NewOp {
+    match op.int(Param::RowCount) {
+        Some(1) => NewOp { kind: OpKind::Gather, ..new.without(Param::RowCount) },
+        _ => new,
+    }
+}

@@ -1,0 +1,148 @@
+//! Rewrites a module for another release.
+//!
+//! Each op is read by the names of its parameters and built again, which the op tables turn into
+//! the other release's layout. The files beside this one hold only the changes of meaning.
+
+mod constants;
+mod elementwise;
+mod layout;
+mod products;
+mod rescale;
+mod variables;
+mod vocabulary;
+mod windows;
+
+use super::{OptionDef, OptionKind, Options, Pass, PassDef, PassResult};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{Builder, Family, Module, NewOp, Op, OpKind, Param, Release, verify};
+use crate::ir::{OpId, Type, ValueId};
+use vocabulary::Vocabulary;
+
+/// What `--output-version=N` runs, after all other passes, with the option `version=N`.
+pub static PASS: PassDef = PassDef {
+    name: "output-version",
+    summary: "Convert to another LLVM release",
+    options: &[OptionDef::new("version", OptionKind::Integer, "22")],
+    run: |module, options, _| {
+        convert(module, options.number("version").expect("the option is a release"))
+    },
+};
+
+/// A large model repeats the same few refusals.
+const MAX_ERRORS: usize = 20;
+
+impl Pass {
+    pub fn conversion(release: Release) -> Self {
+        let options = Options::parse(PASS.options, &format!("version={release}"))
+            .expect("a release is a number");
+        Self { def: &PASS, options }
+    }
+}
+
+fn convert(module: &mut Module, target: Release) -> PassResult {
+    let mut former_operands = Vec::new();
+    if target < Release::Llvm22 {
+        constants::fold_shapes(module, &mut former_operands);
+    }
+    module.release = target;
+
+    let first_new = module.next_op_id();
+    let (mut vocabulary, mut errors) = (Vocabulary::of(target), Vec::new());
+    // Where there are no shapes, those that served as parameters are gone before their turn.
+    let (last, first): (Vec<_>, Vec<_>) = [module.root]
+        .into_iter()
+        .chain(module.op_ids())
+        .partition(|&op| module.op(op).kind() == OpKind::ConstShape && target < Release::Llvm20);
+    for op in first {
+        let converted = convert_op(module, op, &mut former_operands);
+        errors.extend(converted.and_then(|()| vocabulary.check(module.op(op))).err());
+    }
+    former_operands.extend(last.iter().map(|&op| module.op(op).result().id));
+    constants::drop_unused(module, former_operands);
+    if errors.is_empty() {
+        let used = last.into_iter().filter(|&op| module.is_live(op));
+        errors.extend(used.map(|op| refusal(module.op(op), "does not have this op")));
+    }
+    if !errors.is_empty() {
+        errors.truncate(MAX_ERRORS);
+        return Err(errors);
+    }
+
+    constants::share(module, first_new);
+    verify(module).map_err(|error| vec![rejection(&error, target)])
+}
+
+fn convert_op(module: &mut Module, id: OpId, former_operands: &mut Vec<ValueId>) -> Result<()> {
+    let (op, target) = (module.op(id), module.release);
+    let new = match op.kind() {
+        OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm24 => {
+            vocabulary::in_tosa(op)
+        }
+        _ if op.def().is_tosa() && op.release() != target => Some(translate(op)?),
+        _ => None,
+    };
+    match new {
+        Some(new) => {
+            former_operands.extend(module[id].operands());
+            Builder::before(module, id).overwrite(id, new)?;
+            variables::hoist(module, id);
+        }
+        None => vocabulary::relabel(module, id),
+    }
+    Ok(())
+}
+
+/// The op that does in the module's release what `op` does in its own.
+fn translate(op: Op) -> Result<NewOp> {
+    use OpKind::*;
+    let mut new = NewOp::like(op);
+    if op.inputs().next().is_some_and(|input| !is_float(input.ty())) {
+        new = new.without(Param::NanMode);
+    }
+    if op.family() == Family::Broadcast && rises_to(op, Release::Llvm20) {
+        new = elementwise::with_equal_ranks(op, new)?;
+    }
+    let is_missing = !op.def().releases.contains(op.module.release);
+    let is_new_to_1_0 = rises_to(op, Release::Llvm21);
+    Ok(match op.kind() {
+        Const => constants::retyped(op, new),
+        Variable => variables::declaration(op, new)?,
+        Rescale => rescale::with_signs(op, new)?,
+        Cast if op.flag(Param::InputUnsigned) => elementwise::unsigned_cast(op, new)?,
+        Mul if is_new_to_1_0 => elementwise::wide_mul(op, new),
+        ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
+        FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
+        MatMulT if is_missing => products::with_transposed_operand(op, new)?,
+        RowGather if is_missing => layout::row_gather_as_gather(op, new),
+        AvgPool2dAdaptive if is_missing => NewOp { kind: AvgPool2d, ..new },
+        MaxPool2dAdaptive if is_missing => NewOp { kind: MaxPool2d, ..new },
+        TransposeConv2d => windows::without_out_shape(op, new),
+        Conv2d | Conv3d | DepthwiseConv2d | AvgPool2d | MaxPool2d if is_new_to_1_0 => {
+            windows::with_exact_strides(op, new)
+        }
+        Resize if is_new_to_1_0 => windows::with_exact_border(op, new),
+        _ if is_new_to_1_0 && layout::is_identity_on_scalar(op) => layout::identity(op),
+        _ => new,
+    })
+}
+
+/// Whether `op` is older than `release`, and is being converted to that or a newer one.
+fn rises_to(op: Op, release: Release) -> bool {
+    op.release() < release && release <= op.module.release
+}
+
+fn is_float(ty: Type) -> bool {
+    ty.storage().is_none_or(|storage| storage.is_float())
+}
+
+/// `why` continues a sentence that starts with the target release.
+fn refusal(op: Op, why: impl std::fmt::Display) -> Diagnostic {
+    op.error(format_args!("LLVM {} {why}", op.module.release))
+}
+
+/// Newer verifiers are stricter, so what was valid may not be any more.
+fn rejection(error: &Diagnostic, target: Release) -> Diagnostic {
+    let message = error.error();
+    let text = format!("LLVM {target} would reject the result: {}", message.text);
+    Diagnostic::new(message.position.unwrap_or_default(), text)
+}
