@@ -4,10 +4,10 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::dialect::{Builder, Module, NewOp, OpKind, Param};
+use crate::dialect::{Builder, Expr, Module, NewOp, OpKind, Param};
 use crate::eval;
 use crate::ir::{Dim, OpId, Type, ValueId};
-use crate::tensor::{Scalar, Tensor};
+use crate::tensor::{ElementType, Scalar, Tensor};
 
 impl Builder<'_> {
     /// Runs `steps`, and erases the ops that they built if they give up.
@@ -33,9 +33,7 @@ impl Builder<'_> {
     }
 
     fn erase_since(&mut self, first: OpId) {
-        for index in (first.index()..self.module.next_op_id().index()).rev() {
-            self.module.erase(OpId::new(index));
-        }
+        self.module.newest_until(first).for_each(|op| self.module.erase(op));
     }
 
     /// An op with the element type of its first input and the shape that its rule gives.
@@ -74,21 +72,52 @@ impl Builder<'_> {
         padding: &[usize],
         fill: Scalar,
     ) -> Option<ValueId> {
+        self.pad(value, padding, ElementType::I64, fill, |fill| {
+            Expr::Constant(fill.into(), Type::static_tensor(&[], fill.ty()))
+        })
+    }
+
+    /// The same pad, in the spelling that old releases have for one that fills with a zero point.
+    pub(crate) fn pad_with_zero_point(
+        &mut self,
+        value: ValueId,
+        padding: &[usize],
+        zero_point: Scalar,
+    ) -> Option<ValueId> {
+        self.pad(value, padding, ElementType::I32, zero_point, Expr::from)
+    }
+
+    fn pad(
+        &mut self,
+        value: ValueId,
+        padding: &[usize],
+        size_type: ElementType,
+        fill: Scalar,
+        spell: fn(Scalar) -> Expr,
+    ) -> Option<ValueId> {
         if padding.iter().all(|&size| size == 0) {
             return Some(value);
         }
+        let sizes = padding.iter().map(|&size| i32::try_from(size).ok().map(i64::from));
+        let sizes = Tensor::from_ints(size_type, &sizes.collect::<Option<Vec<_>>>()?);
         // An old zero point need not fit the type that it belongs to.
         let stored = fill.saturate_to(self.module.type_of(value).storage()?);
         if stored.to_float() != fill.to_float() {
             return None;
         }
         self.derive(OpKind::Pad, [value], |pad| {
-            pad.with(Param::Padding, padding.to_vec()).with(Param::PadConst, stored)
+            pad.with(Param::Padding, Expr::constant(sizes, size_type.into()))
+                .with(Param::PadConst, spell(stored))
         })
     }
 }
 
 impl Module {
+    /// The ops from the last one made back to `first`.
+    pub(crate) fn newest_until(&self, first: OpId) -> impl Iterator<Item = OpId> + use<> {
+        (first.index()..self.next_op_id().index()).rev().map(OpId::new)
+    }
+
     /// Erases an op of one result, whose users get `new`.
     pub(crate) fn supersede(&mut self, op: OpId, new: ValueId) {
         let old = self.op(op).result().id;

@@ -5,7 +5,7 @@ mod pointwise;
 mod transposed;
 
 use super::PassDef;
-use crate::dialect::{Builder, Module, Op, OpKind, Param, shape};
+use crate::dialect::{Builder, Family, Module, Op, OpKind, Param, shape};
 use crate::ir::{Dim, OpId, ValueId};
 use crate::rewrite;
 use crate::tensor::Scalar;
@@ -28,10 +28,21 @@ fn decompose(module: &mut Module, op: OpId) {
         OpKind::TransposeConv2d => transposed::as_conv2d,
         _ => return,
     };
-    let ty = module.op(op).ty();
+    let (ty, first) = (module.op(op).ty(), module.next_op_id());
     if let Some(new) = Builder::before(module, op).attempt(|builder| steps(builder, op)) {
         module.set_type(new, ty);
         module.supersede(op, new);
+        lead_with_constants(module, first);
+    }
+}
+
+/// Moves the constants made since `first` to the front, where hoisting will keep their order.
+fn lead_with_constants(module: &mut Module, first: OpId) {
+    for op in module.newest_until(first) {
+        if let (Family::Constant, Some(block)) = (module.op(op).family(), module.block_of(op)) {
+            let front = module.first_op(block);
+            module.place(op, block, front);
+        }
     }
 }
 

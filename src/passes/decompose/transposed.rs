@@ -67,14 +67,14 @@ fn strided(
     };
 
     let padding = [0, 0, 0, taps_y * stride_y - kernel_y, 0, taps_x * stride_x - kernel_x, 0, 0];
-    let weight = builder.pad_with(conv.weight, &padding, conv.weight_zp)?;
+    let weight = builder.pad_with_zero_point(conv.weight, &padding, conv.weight_zp)?;
     let split = [outputs, taps_y, stride_y, taps_x, stride_x, channels].map(Some);
     let merged = [phases, taps_y, taps_x, channels].map(Some);
     let weight = shuffle(builder, weight, &split, [2, 4, 0, 1, 3, 5], &merged)?;
     let weight = mirror(builder, weight)?;
 
     let padding = [0, 0, taps_y - 1, taps_y - 1, taps_x - 1, taps_x - 1, 0, 0];
-    let input = builder.pad_with(conv.input, &padding, conv.input_zp)?;
+    let input = builder.pad_with_zero_point(conv.input, &padding, conv.input_zp)?;
     let ty = plain.results[0];
     let zero = Scalar::from_int(ty.number()?, 0);
     let no_bias = builder.constant(Tensor::splat(zero, &[phases]), ty.with_shape(&[phases]));
@@ -97,7 +97,7 @@ fn strided(
         image = builder.value(slice).ok()?;
     }
     let padding = [0, 0, y.before, y.after, x.before, x.after, 0, 0];
-    let image = builder.pad_with(image, &padding, zero)?;
+    let image = builder.pad_with_zero_point(image, &padding, zero)?;
     add_bias(builder, image, conv.bias)
 }
 
