@@ -3,6 +3,8 @@
 //! A RUN line is a pipeline of `tosa-opt` and `FileCheck`, each perhaps under `not`, with `2>&1`,
 //! `%s` and `%t`. LLVM's own lit runs the same files through `lit/lit.cfg.py`.
 
+mod file_check;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::fs;
@@ -10,10 +12,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
+use file_check::FileCheck;
 use libtest_mimic::{Arguments, Failed, Trial};
-use litcheck_filecheck::litcheck::diagnostics::SourceLanguage;
-use litcheck_filecheck::litcheck::reporting::PrintDiagnostic;
-use litcheck_filecheck::{Config, Options, Test};
 use support::Outcome;
 
 fn main() -> ExitCode {
@@ -67,7 +67,7 @@ fn run_command(words: &[String], input: &str) -> Result<String, String> {
     };
     let Outcome { status, stdout, stderr } = match words {
         ["tosa-opt", flags @ ..] => support::run(flags, input),
-        ["FileCheck", flags @ ..] => file_check(flags, input)?,
+        ["FileCheck", ..] => file_check(words, input)?,
         _ => return Err(format!("expected tosa-opt or FileCheck, found {words:?}")),
     };
     if status != Some(expected) {
@@ -80,24 +80,11 @@ fn run_command(words: &[String], input: &str) -> Result<String, String> {
     Ok(if merges_errors { stderr + &stdout } else { stdout })
 }
 
-/// Unlike LLVM's FileCheck, this one lets two `CHECK-DAG` lines match the same text.
-fn file_check(flags: &[&str], input: &str) -> Result<Outcome, String> {
-    let (files, flags): (Vec<&str>, Vec<&str>) =
-        flags.iter().partition(|flag| Path::new(flag).is_absolute());
-    let &[file] = files.as_slice() else { return Err("FileCheck takes one file".into()) };
-    let options = Options::try_parse_from(flags).map_err(|error| error.to_string())?;
-    let checks = fs::read_to_string(file).map_err(|error| error.to_string())?;
-
-    let config = Config { options, ..Config::default() };
-    let load = |name: &'static str, text: &str| {
-        config.source_manager().load(SourceLanguage::Unknown, name.into(), text.into())
-    };
-    let (status, stderr) =
-        match Test::new(load("checks", &checks), &config).verify(load("input", input)) {
-            Ok(_) => (0, String::new()),
-            Err(report) => (1, PrintDiagnostic::new_without_color(report).to_string()),
-        };
-    Ok(Outcome { status: Some(status), stdout: String::new(), stderr })
+fn file_check(words: &[&str], input: &str) -> Result<Outcome, String> {
+    let command = FileCheck::try_parse_from(words).map_err(|error| error.to_string())?;
+    let complaint = command.run(input).err();
+    let status = Some(complaint.is_some().into());
+    Ok(Outcome { status, stdout: String::new(), stderr: complaint.unwrap_or_default() })
 }
 
 /// A runner that passed everything would go unnoticed.
@@ -112,7 +99,12 @@ fn check_the_runner() -> Result<(), Failed> {
             true,
             &["RUN: not tosa-opt --no-such-flag 2>&1 \\", "RUN: | FileCheck %s", "CHECK: error"],
         ),
+        (true, &[PIPE, "CHECK: [[WORD:[a-z]+]].[[WORD]] private"]),
         (false, &["CHECK: @first"]),
+        (false, &[PIPE, "CHECK: @third{{x|y|i32}}"]),
+        (false, &[PIPE, "CHECK: @first{{[^!]*}}@second"]),
+        (false, &[PIPE, "CHECK-DAG: @first", "CHECK-DAG: @first"]),
+        (false, &[PIPE, "CHECK: @first", "CHECK-NXET: @second"]),
         (false, &[PIPE]),
         (false, &[PIPE, "CHECK: @third"]),
         (false, &[PIPE, "CHECK: @second", "CHECK: @first"]),

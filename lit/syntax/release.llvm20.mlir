@@ -1,0 +1,22 @@
+// A shift operand beside a perms operand marks LLVM 20.
+// RUN: tosa-opt %s | FileCheck %s
+// RUN: tosa-opt --mlir-print-op-generic %s | tosa-opt | FileCheck %s
+
+// CHECK: func.func @main(%arg0: tensor<2x3xi32>) -> tensor<3x1xi32> {
+// CHECK-NEXT: %0 = "tosa.const"() <{value = dense<[1, 0]> : tensor<2xi32>}> : () -> tensor<2xi32>
+// CHECK-NEXT: %1 = tosa.int_div %arg0, %arg0 : (tensor<2x3xi32>, tensor<2x3xi32>) -> tensor<2x3xi32>
+// CHECK-NEXT: %2 = "tosa.const"() <{value = dense<1> : tensor<1xi8>}> : () -> tensor<1xi8>
+// CHECK-NEXT: %3 = tosa.mul %1, %arg0, %2 : (tensor<2x3xi32>, tensor<2x3xi32>, tensor<1xi8>) -> tensor<2x3xi32>
+// CHECK-NEXT: %4 = tosa.transpose %3, %0 : (tensor<2x3xi32>, tensor<2xi32>) -> tensor<3x2xi32>
+// CHECK-NEXT: %5 = tosa.reduce_prod %4 {axis = 1 : i32} : (tensor<3x2xi32>) -> tensor<3x1xi32>
+// CHECK-NEXT: return %5 : tensor<3x1xi32>
+// CHECK-NEXT: }
+func.func @main(%x: tensor<2x3xi32>) -> tensor<3x1xi32> {
+  %perms = "tosa.const"() {value = dense<[1, 0]> : tensor<2xi32>} : () -> tensor<2xi32>
+  %0 = "tosa.int_div"(%x, %x) : (tensor<2x3xi32>, tensor<2x3xi32>) -> tensor<2x3xi32>
+  %shift = "tosa.const"() {value = dense<1> : tensor<1xi8>} : () -> tensor<1xi8>
+  %1 = "tosa.mul"(%0, %x, %shift) : (tensor<2x3xi32>, tensor<2x3xi32>, tensor<1xi8>) -> tensor<2x3xi32>
+  %2 = "tosa.transpose"(%1, %perms) : (tensor<2x3xi32>, tensor<2xi32>) -> tensor<3x2xi32>
+  %3 = "tosa.reduce_prod"(%2) {axis = 1 : i32} : (tensor<3x2xi32>) -> tensor<3x1xi32>
+  return %3 : tensor<3x1xi32>
+}
