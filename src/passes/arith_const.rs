@@ -20,8 +20,7 @@ fn to_tosa(op: Op) -> Option<Rewrite> {
         return None;
     }
     let (ty, values) = (op.ty(), op.attr(Param::Values)?);
-    let is_number = !matches!(ty.storage()?, ElementType::Index | ElementType::Signed(_));
-    if !ty.is_tensor() || !is_number || ty.static_shape()?.contains(&0) {
+    if !ty.is_tensor() || ty.storage()? == ElementType::Index || ty.static_shape()?.contains(&0) {
         return None;
     }
     let constant = NewOp { kind: OpKind::Const, ..NewOp::like(op) };

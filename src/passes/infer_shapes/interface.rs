@@ -1,11 +1,31 @@
 //! Where refined values meet what has a fixed type: signatures, calls and ops of other dialects.
 
+use foldhash::HashSet;
+
 use super::{Inference, refined, widened};
+use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Value};
 use crate::ir::{Attr, OpId, Type};
 use crate::passes::retype::{Casts, set_attr};
 
 impl Inference<'_> {
+    /// An order in which a call already sees its callee's new results, unless it is recursive.
+    pub(super) fn callees_first(&self, functions: &[OpId]) -> Vec<OpId> {
+        let mut waiting: HashSet<_> = functions.iter().copied().collect();
+        let mut stack: Vec<_> = functions.iter().rev().map(|&id| (id, false)).collect();
+        let mut order = Vec::new();
+        while let Some((function, is_ready)) = stack.pop() {
+            if is_ready {
+                order.push(function);
+            } else if waiting.remove(&function) {
+                stack.push((function, true));
+                let ops = self.module.descendants(function);
+                stack.extend(ops.iter().filter_map(|op| Some((*self.callees.get(op)?, false))));
+            }
+        }
+        order
+    }
+
     pub(super) fn update_signature(&mut self, id: OpId) {
         let function = self.module.op(id);
         let Some(body) = function.body(0) else { return };
@@ -21,70 +41,64 @@ impl Inference<'_> {
         set_attr(self.module, id, Param::FunctionType, Attr::Type(signature));
     }
 
-    /// A call has exactly its callee's result types.
-    pub(super) fn update_calls(&mut self) {
-        for (call, callee) in self.module.callees() {
-            let types = self.module.op(callee).signature().1;
-            for (result, ty) in self.module[call].results().zip(types) {
-                self.refine(result, ty.dims());
-            }
-        }
-    }
-
-    pub(super) fn insert_casts(&mut self) {
-        if self.declared.is_empty() {
-            return;
-        }
-        let (ops, callees) = (self.module.op_ids(), self.module.callees());
+    /// Casts each value back for the users that cannot take its new type.
+    pub(super) fn mend_uses(&mut self) {
+        let ops = self.module.op_ids();
+        ops.iter().for_each(|&op| self.visit_call(op));
         let mut casts = Casts::new(OpKind::TensorCast);
         for &id in &ops {
-            let op = self.module.op(id);
-            let types = match callees.get(&id) {
-                Some(&callee) => self.module.op(callee).signature().0.to_vec(),
-                None => self.operand_types(op),
-            };
+            if let Err(conflict) = self.check_yield(self.module.op(id)) {
+                self.conflicts.insert(id, conflict);
+            }
+            let types = self.operand_types(self.module.op(id));
             casts.adapt_operands(self.module, id, &types);
         }
-        for id in ops {
-            self.drop_if_idle_cast(id);
-        }
+        ops.into_iter().for_each(|op| self.drop_if_idle_cast(op));
+    }
+
+    fn check_yield(&self, op: Op) -> Result<()> {
+        let gives_results = |parent: &Op| match parent.kind() {
+            OpKind::WhileLoop => parent.body(1) == self.module.block_of(op.id),
+            kind => kind == OpKind::CondIf,
+        };
+        let Some(parent) = op.parent().filter(|it| op.kind() == OpKind::Yield && gives_results(it))
+        else {
+            return Ok(());
+        };
+        let is_at_odds = |(operand, result): &(Value, Value)| {
+            self.declared.contains_key(&operand.id)
+                && !operand.ty().has_compatible_shape(result.ty())
+        };
+        op.operands().zip(parent.results()).find(is_at_odds).map_or(Ok(()), |(operand, result)| {
+            Err(op.error(format_args!("expected {}, found {}", result.ty(), operand.ty())))
+        })
     }
 
     /// The types that `op` needs its operands to have.
     fn operand_types(&self, op: Op) -> Vec<Type> {
-        let parent = op.parent().filter(|_| op.def().is_terminator);
-        let types_of = |values: &[_]| values.iter().map(|&it| self.module.type_of(it)).collect();
-        let bounds: Vec<Type> = match (op.kind(), parent) {
-            (OpKind::Return, Some(function)) if function.kind() == OpKind::Function => {
-                return function.signature().1.to_vec();
+        let former = || op.operands().map(|operand| self.declared_type(operand.id)).collect();
+        let callee = self.callees.get(&op.id).map(|&callee| self.module.op(callee));
+        match (op.kind(), callee.or_else(|| op.parent())) {
+            _ if self.conflicts.contains_key(&op.id) => former(),
+            (OpKind::Call, Some(callee)) => callee.signature().0.to_vec(),
+            (OpKind::Return, Some(function)) => function.signature().1.to_vec(),
+            (OpKind::Yield, Some(parent)) if !parent.def().is_tosa() => former(),
+            (OpKind::WhileLoop, _) => self.loop_operand_types(op),
+            (kind, _) if op.def().is_tosa() || kind == OpKind::TensorCast => {
+                op.operands().map(Value::ty).collect()
             }
-            (OpKind::Yield, Some(parent)) if parent.def().is_tosa() => {
-                let is_condition = parent.kind() == OpKind::WhileLoop
-                    && parent.body(0) == self.module.block_of(op.id);
-                parent.results().filter(|_| !is_condition).map(|it| it.ty()).collect()
-            }
-            (OpKind::WhileLoop, _) => {
-                op.body(0).map_or_else(Vec::new, |block| types_of(self.module.arguments(block)))
-            }
-            _ => Vec::new(),
+            _ => former(),
+        }
+    }
+
+    /// The text of a loop gives the condition's arguments the types of its operands.
+    fn loop_operand_types(&self, op: Op) -> Vec<Type> {
+        let arguments = op.body(0).map(|block| self.module.arguments(block)).unwrap_or_default();
+        let one = |(operand, &argument): (Value, &_)| {
+            let is_matched = self.declared_type(operand.id) == self.declared_type(argument);
+            self.module.type_of(if is_matched { argument } else { operand.id })
         };
-        let is_flexible = match op.kind() {
-            OpKind::Yield => parent.is_some_and(|parent| parent.def().is_tosa()),
-            kind => op.def().is_tosa() || kind == OpKind::TensorCast,
-        } && !self.conflicts.contains_key(&op.id);
-        let one = |(index, operand): (usize, Value)| {
-            let (declared, ty) = (self.declared_type(operand.id), operand.ty());
-            match bounds.get(index) {
-                _ if !is_flexible => declared,
-                Some(&bound) if !bound.has_compatible_shape(ty) => declared,
-                // The text of a loop gives the condition's arguments the types of its operands.
-                Some(&bound) if op.kind() == OpKind::WhileLoop && ty != declared => {
-                    ty.with_dims(bound.dims().map(<[_]>::to_vec))
-                }
-                _ => ty,
-            }
-        };
-        op.operands().enumerate().map(one).collect()
+        op.operands().zip(arguments).map(one).collect()
     }
 
     /// Erases a cast that inference has left with nothing to do.

@@ -51,6 +51,7 @@ pub struct Inference<'m> {
     settings: Settings,
     /// The former type of each value that has a more exact one now.
     declared: HashMap<ValueId, Type>,
+    callees: HashMap<OpId, OpId>,
     loops: HashMap<OpId, propagate::Loop>,
     /// The ops that no longer make sense, and why. They keep their operands' former types.
     conflicts: HashMap<OpId, Diagnostic>,
@@ -59,7 +60,7 @@ pub struct Inference<'m> {
 impl<'m> Inference<'m> {
     pub fn new(module: &'m mut Module, settings: Settings) -> Self {
         let (declared, loops, conflicts) = Default::default();
-        Self { module, settings, declared, loops, conflicts }
+        Self { callees: module.callees(), module, settings, declared, loops, conflicts }
     }
 
     /// Gives `value` its declared type, with what `dims` add to it. If they contradict it, they add
@@ -78,12 +79,11 @@ impl<'m> Inference<'m> {
     /// Infers shapes in `functions` and leaves the module valid. Returns the conflicts, in the
     /// order of the text: a program that reaches one fails when it runs.
     pub fn finish(mut self, functions: &[OpId]) -> Vec<Diagnostic> {
-        for &function in functions {
+        for function in self.callees_first(functions) {
             self.visit_regions(function, propagate::Round::Final);
             self.update_signature(function);
         }
-        self.update_calls();
-        self.insert_casts();
+        self.mend_uses();
         let mut conflicts: Vec<_> = self.conflicts.into_iter().collect();
         conflicts.sort_by_key(|(op, conflict)| (conflict.error().position, *op));
         conflicts.into_iter().map(|(_, conflict)| conflict).collect()

@@ -40,6 +40,7 @@ impl Inference<'_> {
         match (op.kind(), op.family()) {
             (OpKind::CondIf, _) => self.visit_if(id, round),
             (OpKind::WhileLoop, _) => self.visit_loop(id, round),
+            (OpKind::Call, _) => self.visit_call(id),
             (_, Family::Shape) if self.settings.folds_shapes && round == Round::Final => {
                 self.fold_shape(id);
             }
@@ -73,6 +74,13 @@ impl Inference<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A call has exactly its callee's result types.
+    pub(super) fn visit_call(&mut self, id: OpId) {
+        if let Some(&callee) = self.callees.get(&id) {
+            self.refine_all(self.module[id].results(), self.module.op(callee).signature().1);
+        }
     }
 
     fn visit_if(&mut self, id: OpId, round: Round) {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::Casts;
 use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
-use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Type, TypeKind};
+use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Type, TypeKind, ValueId};
 use crate::tensor::{Buffer, ElementType, Tensor};
 
 /// The parameters whose type is that of the op's data.
@@ -43,15 +43,7 @@ impl Change<'_> {
         };
         let needed: Vec<_> = ops.iter().map(operand_types).collect();
         for &(id, _) in ops.iter().filter(|(_, is_included)| *is_included) {
-            let arguments = module.blocks_in(id).filter_map(|block| {
-                // The arguments of a later block belong to the branches that lead to it.
-                let is_entry = module.blocks(module.region_of(block)?)[0] == block;
-                let last = module.last_op(module.blocks(module.region_of(block)?)[0])?;
-                (is_entry || (self.includes)(module.op(last))).then(|| module.arguments(block))
-            });
-            for value in
-                arguments.flatten().copied().chain(module[id].results()).collect::<Vec<_>>()
-            {
+            for value in self.defined_values(module.op(id)) {
                 let ty = self.ty(module.type_of(value));
                 module.set_type(value, ty);
             }
@@ -68,12 +60,24 @@ impl Change<'_> {
         op.operands().chain(op.results()).any(|value| self.ty(value.ty()) != value.ty())
     }
 
+    /// Results and block arguments, but not those that a branch of the old types passes.
+    fn defined_values(&self, op: Op) -> Vec<ValueId> {
+        let (module, mut values) = (op.module, op.results().map(|it| it.id).collect::<Vec<_>>());
+        for blocks in module[op.id].regions().iter().map(|&region| module.blocks(region)) {
+            let branch = blocks.first().and_then(|&entry| module.last_op(entry));
+            let takes_all = branch.is_some_and(|branch| (self.includes)(module.op(branch)));
+            let blocks = blocks.iter().take(if takes_all { usize::MAX } else { 1 });
+            values.extend(blocks.flat_map(|&block| module.arguments(block)));
+        }
+        values
+    }
+
     /// A terminator goes with the op that it hands values to.
     fn takes_new_types(&self, op: Op) -> bool {
         (self.includes)(op.parent().filter(|_| op.def().is_terminator).unwrap_or(op))
     }
 
-    pub fn ty(&self, ty: Type) -> Type {
+    fn ty(&self, ty: Type) -> Type {
         let all = |types: &[Type]| types.iter().map(|&ty| self.ty(ty)).collect();
         match (ty.kind(), ty.number().and_then(self.element)) {
             (TypeKind::Tensor { .. }, Some(element)) => ty.with_element(element),

@@ -39,7 +39,8 @@ fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResu
 
     let includes = |op: Op| match op.kind() {
         OpKind::Function | OpKind::Call => converts_boundaries,
-        OpKind::ArithConstant | OpKind::TensorCast => true,
+        OpKind::ArithConstant => op.result().users().any(|user| user.def().is_tosa()),
+        OpKind::TensorCast => true,
         OpKind::Custom => false,
         _ => op.def().is_tosa(),
     };
