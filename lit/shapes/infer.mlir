@@ -46,3 +46,12 @@ func.func @conflict_keeps_former_types(%x: tensor<2xf32>, %y: tensor<3xf32>) {
   %1 = tosa.add %0, %y : (tensor<?xf32>, tensor<3xf32>) -> tensor<?xf32>
   return
 }
+
+// The window does not divide the image, which the verifier would now see.
+// CHECK-LABEL: @rule_that_exact_shapes_break
+// CHECK: tosa.max_pool2d %cast {{.*}} -> tensor<1x?x?x1xf32>
+func.func @rule_that_exact_shapes_break(%x: tensor<1x5x5x1xf32>) {
+  %0 = tosa.exp %x : (tensor<1x5x5x1xf32>) -> tensor<1x?x?x1xf32>
+  %1 = tosa.max_pool2d %0 {kernel = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>} : (tensor<1x?x?x1xf32>) -> tensor<1x?x?x1xf32>
+  return
+}

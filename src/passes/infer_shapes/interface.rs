@@ -46,8 +46,13 @@ impl Inference<'_> {
         let ops = self.module.op_ids();
         ops.iter().for_each(|&op| self.visit_call(op));
         let mut casts = Casts::new(OpKind::TensorCast);
-        for &id in &ops {
-            if let Err(conflict) = self.check_yield(self.module.op(id)) {
+        // Backwards, so that a conditional is checked with its branches already mended.
+        for &id in ops.iter().rev() {
+            let check = match self.module.op(id).kind() {
+                OpKind::CondIf => self.verify_again(id),
+                _ => self.check_yield(self.module.op(id)),
+            };
+            if let Err(conflict) = check {
                 self.conflicts.insert(id, conflict);
             }
             let types = self.operand_types(self.module.op(id));

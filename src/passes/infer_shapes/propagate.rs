@@ -2,7 +2,7 @@
 
 use super::{Inference, widened};
 use crate::diagnostic::Result;
-use crate::dialect::{Builder, Family, Op, OpKind, shape};
+use crate::dialect::{Builder, Family, Op, OpKind, Value, shape};
 use crate::eval;
 use crate::ir::{OpId, Type, ValueId};
 use crate::tensor::{ElementType, Tensor};
@@ -51,12 +51,21 @@ impl Inference<'_> {
 
     fn visit_plain(&mut self, id: OpId) {
         self.conflicts.remove(&id);
-        if let Err(conflict) = self.refine_results(id) {
+        if let Err(conflict) = self.refine_results(id).and_then(|()| self.verify_again(id)) {
             self.module[id].results().for_each(|result| _ = self.refine(result, None));
             // Old releases accept some ops that never made sense. Those are left as they are.
             if self.module[id].operands().any(|operand| self.declared.contains_key(&operand)) {
                 self.conflicts.insert(id, conflict);
             }
+        }
+    }
+
+    /// Exact shapes bring rules into play that dynamic ones escaped, such as a stride that must divide.
+    pub(super) fn verify_again(&self, id: OpId) -> Result<()> {
+        let op = self.module.op(id);
+        match op.operands().chain(op.results()).any(|it| self.declared.contains_key(&it.id)) {
+            true => op.verify(),
+            false => Ok(()),
         }
     }
 
@@ -93,7 +102,12 @@ impl Inference<'_> {
 
     /// Assumes that the body keeps the shapes that enter it, and widens them until that is true.
     fn visit_loop(&mut self, id: OpId, round: Round) {
-        let inputs: Vec<_> = self.module.op(id).operands().map(|input| input.ty()).collect();
+        let entering = |(input, result): (Value, Value)| {
+            let fits = input.ty().has_compatible_shape(self.declared_type(result.id));
+            if fits { input.ty() } else { self.declared_type(input.id) }
+        };
+        let op = self.module.op(id);
+        let inputs: Vec<_> = op.operands().zip(op.results()).map(entering).collect();
         let mut state = match self.loops.remove(&id) {
             Some(Loop { carried, rounds }) => Loop { carried: widened(carried, inputs), rounds },
             None => Loop { carried: inputs, rounds: 0 },
