@@ -1,8 +1,8 @@
 //! Which release wrote a file. It goes by markers alone, never by what verifies.
 
-use super::parse::Parsed;
+use super::parse::{Parsed, Spelling};
 use crate::diagnostic::{Diagnostic, Position, Result, Source};
-use crate::dialect::{Release, Releases};
+use crate::dialect::{Op, OpKind, Release, Releases};
 
 /// Of several releases that fit, the first of these is taken. Each draft follows the release that
 /// it grew from, since a file without the draft's own markers is valid in that one.
@@ -39,8 +39,11 @@ pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> 
                     Marker { position: op.origin().position, what: spelling.name, releases },
                 )?;
             }
-            if !(likely & markers.likely).is_empty() {
-                likely = likely & markers.likely;
+            let gap = has_gap(source, op, spelling).then_some(Release::Llvm24.into());
+            for hint in gap.into_iter().chain([markers.likely]) {
+                if !(likely & hint).is_empty() {
+                    likely = likely & hint;
+                }
             }
             (has_tosa, has_custom) = (true, has_custom || spelling.is_custom);
         }
@@ -53,6 +56,17 @@ pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> 
         .chain(PREFERENCE)
         .find(|&release| fitting.contains(release))
         .unwrap_or(PREFERENCE[0]))
+}
+
+/// Where an op lacks its only clause, LLVM 24 still prints the space in front of that.
+fn has_gap(source: &Source, op: Op, spelling: &Spelling) -> bool {
+    let gap = || {
+        let after_name = source.text().get(op.origin().position + spelling.name.len()..)?;
+        let operand = after_name.strip_prefix(b" %")?;
+        let length = operand.iter().position(|c| !c.is_ascii_alphanumeric() && *c != b'#')?;
+        Some([b"  :", b"  {"].iter().any(|gap| operand[length..].starts_with(*gap)))
+    };
+    matches!(op.kind(), OpKind::Cast | OpKind::Rfft2d) && gap() == Some(true)
 }
 
 struct Votes {

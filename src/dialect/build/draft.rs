@@ -67,7 +67,10 @@ impl Draft {
             return self.store_quantization(module, info);
         }
         let value = self.setting(param).cloned().or_else(|| self.default(param).map(Expr::Attr));
+        // LLVM 20 declares the shift of a `mul` optional, and then demands it of integers.
+        let is_demanded = self.kind == OpKind::Mul && !self.is_float();
         if slot.presence != Presence::Required
+            && !is_demanded
             && value.as_ref().is_none_or(|value| self.is_default(module, param, value))
         {
             return Ok(());
@@ -189,6 +192,12 @@ impl Draft {
                     let reshape = NewOp::new(OpKind::Reshape, [id], found.with_shape(&shape));
                     return builder.value(reshape.with(Param::Shape, shape.to_vec())).ok();
                 }
+                Carrier::LikeInput(_) | Carrier::LikeResult
+                    if numbers.is_none() && differ_in_sign(found.number(), ty.number()) =>
+                {
+                    let cast = NewOp::new(OpKind::Cast, [id], found.with_element(ty.element()));
+                    return builder.value(cast).ok();
+                }
                 _ => is_same_sort && numbers.is_none(),
             };
             if found == ty || is_as_good {
@@ -300,4 +309,8 @@ impl Draft {
         let (name, release) = (self.kind.def().name, self.release);
         Diagnostic::new(self.position, format!("{name}: LLVM {release} {why}"))
     }
+}
+
+fn differ_in_sign(a: Option<ElementType>, b: Option<ElementType>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| a.bits() == b.bits() && a.is_unsigned() != b.is_unsigned())
 }

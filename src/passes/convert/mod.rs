@@ -69,6 +69,9 @@ fn convert(module: &mut Module, target: Release) -> PassResult {
     }
 
     constants::share(module, first_new);
+    if target >= Release::Llvm24 {
+        vocabulary::announce_quantized_types(module);
+    }
     verify(module).map_err(|error| vec![rejection(&error, target)])
 }
 
@@ -112,7 +115,7 @@ fn translate(op: Op) -> Result<NewOp> {
         Mul if is_new_to_1_0 => elementwise::wide_mul(op, new),
         ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
-        MatMulT if is_missing => products::with_transposed_operand(op, new)?,
+        MatMul | MatMulT if op.release() >= Release::Llvm24 => products::with_one_batch(op, new)?,
         RowGather if is_missing => layout::row_gather_as_gather(op, new),
         AvgPool2dAdaptive if is_missing => NewOp { kind: AvgPool2d, ..new },
         MaxPool2dAdaptive if is_missing => NewOp { kind: MaxPool2d, ..new },

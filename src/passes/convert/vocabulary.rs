@@ -1,20 +1,21 @@
 //! The types, attributes and other dialects' ops that only some releases can read.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::{layout, refusal};
 use crate::diagnostic::Result;
-use crate::dialect::{Module, NewOp, Op, OpKind, Param, Release, Value};
-use crate::ir::{Attr, Attrs, OpId, Type, TypeKind};
+use crate::dialect::{Module, NewOp, Op, OpKind, Release, Value};
+use crate::ir::{Attr, OpId, Type, TypeKind};
 use crate::tensor::ElementType;
+
+const SUB_CHANNEL: &str = "sub-channel quantized types";
 
 /// Words of types and of opaque attributes, by the release that brought them.
 #[rustfmt::skip]
 const WORDS: &[(Release, &[&str])] = &[
     (Release::Llvm19, &["f8E4M3"]),
     (Release::Llvm20, &["!tosa.shape", "f4E2M1FN", "f6E2M3FN", "f6E3M2FN", "f8E3M4", "f8E8M0FNU"]),
+    (Release::Llvm21, &[SUB_CHANNEL]),
     (Release::Llvm22, &[
         "!tosa.mxint8", "#tosa.target_env", "#tosa.nan_mode", "#tosa.resize_mode",
         "#tosa.rounding_mode", "#tosa.block_size",
@@ -61,6 +62,9 @@ impl Vocabulary {
                 inputs.iter().chain(results).find_map(|&ty| self.in_type(ty))
             }
             TypeKind::Tensor { element, .. } => self.in_type(*element),
+            TypeKind::Quantized(quantized) if quantized.text.contains(":{") => {
+                self.unknown.iter().copied().find(|&word| word == SUB_CHANNEL)
+            }
             _ => self.in_text(ty.to_string().as_bytes()),
         }
     }
@@ -105,19 +109,24 @@ pub fn in_tosa(op: Op) -> Option<NewOp> {
 /// Marks an op that needs no change as one of the module's release. For LLVM 24, an op that is
 /// left of those two dialects takes the generic form, which a tool without them can pass through.
 pub fn relabel(module: &mut Module, id: OpId) {
-    let (op, release) = (module.op(id), module.release);
-    if matches!(op.kind(), OpKind::ArithConstant | OpKind::TensorCast) && release >= Release::Llvm24
-    {
-        let (name, value) = (op.name(), op.attr(Param::Values).cloned());
-        let data = &mut module[id];
-        data.kind.op = OpKind::Foreign;
-        data.extras_mut().name = name;
-        if let Some(value) = value {
-            let mut properties = Attrs::default();
-            properties.set("value", value);
-            data.attrs.remove("value");
-            data.extras_mut().properties = Some(Attr::Dictionary(Arc::new(properties)));
-        }
+    let (kind, release) = (module.op(id).kind(), module.release);
+    if matches!(kind, OpKind::ArithConstant | OpKind::TensorCast) && release >= Release::Llvm24 {
+        module[id].extras_mut().name = kind.def().name;
     }
     module[id].kind.release = release;
+}
+
+/// Arm's tools learn the quantized types with the first TOSA name that they read, and a function's
+/// signature comes before its ops. An attribute of the module comes earlier still.
+pub fn announce_quantized_types(module: &mut Module) {
+    let is_quantized = |op: Op| {
+        let (inputs, results) = op.signature();
+        let own = op.results().map(Value::ty);
+        inputs.iter().chain(results).copied().chain(own).any(|ty| ty.quantized().is_some())
+    };
+    let is_needed = module.ops().take_while(|op| !op.def().is_tosa()).any(is_quantized);
+    let root = module.root;
+    if is_needed && module[root].attrs.iter().all(|(name, _)| !name.starts_with("tosa.")) {
+        module[root].attrs.set("tosa.description", Attr::string("quantized"));
+    }
 }

@@ -12,7 +12,9 @@ use crate::tensor::ElementType;
 
 impl<'a> Printer<'a, '_> {
     pub(super) fn has_custom_form(&self, op: Op) -> bool {
+        // An op that carries a name of its own is to be read by a tool that does not know it.
         op.def().custom_in.contains(op.release())
+            && self.module[op.id].extras().is_none_or(|extras| extras.name.is_empty())
             && (op.kind() != OpKind::CondIf || op.release() >= Release::Llvm22 || fits_old_if(op))
     }
 
