@@ -4,6 +4,8 @@
 mod constants;
 mod twins;
 
+use std::collections::VecDeque;
+
 use cranelift_entity::{EntityRef, EntitySet};
 use smallvec::SmallVec;
 
@@ -37,6 +39,9 @@ pub enum Outcome {
 
 pub const MAX_ITERATIONS: usize = 10;
 
+/// An op with this many operands waits for all others, so that it is not read again for each one.
+const WIDE: usize = 32;
+
 /// Runs `pattern` to a fixed point.
 pub fn apply(module: &mut Module, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> Outcome {
     iterate(module, MAX_ITERATIONS, |rewriter| _ = rewriter.sweep(&mut pattern))
@@ -63,14 +68,14 @@ pub fn iterate(
 pub struct Rewriter<'m> {
     module: &'m mut Module,
     /// The last is visited next.
-    worklist: Vec<OpId>,
+    worklist: VecDeque<OpId>,
     queued: EntitySet<OpId>,
     edits: usize,
 }
 
 impl<'m> Rewriter<'m> {
     pub fn new(module: &'m mut Module) -> Self {
-        Self { module, worklist: Vec::new(), queued: EntitySet::new(), edits: 0 }
+        Self { module, worklist: VecDeque::new(), queued: EntitySet::new(), edits: 0 }
     }
 
     pub fn module(&self) -> &Module {
@@ -82,12 +87,11 @@ impl<'m> Rewriter<'m> {
     ///
     /// It goes top-down, so that a chain of replacements moves each use only once.
     pub fn sweep(&mut self, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> bool {
-        self.worklist = self.module.op_ids();
-        self.worklist.reverse();
+        self.worklist = self.module.op_ids().into_iter().rev().collect();
         self.worklist.iter().for_each(|&op| _ = self.queued.insert(op));
         // Patterns that undo each other must end in a report, not in a hang.
         let (before, limit) = (self.edits, self.edits + 1000 * (self.worklist.len() + 1));
-        while let Some(id) = self.worklist.pop() {
+        while let Some(id) = self.worklist.pop_back() {
             self.queued.remove(id);
             if !self.module.is_live(id) || self.edits > limit {
                 continue;
@@ -173,12 +177,15 @@ impl<'m> Rewriter<'m> {
     }
 
     fn queue_users(&mut self, value: ValueId) {
-        self.worklist.extend(self.module.users(value).filter(|&user| self.queued.insert(user)));
+        let users: SmallVec<[OpId; 4]> = self.module.users(value).collect();
+        users.into_iter().for_each(|user| self.queue(user));
     }
 
     fn queue(&mut self, op: OpId) {
-        if self.queued.insert(op) {
-            self.worklist.push(op);
+        match (self.queued.insert(op), self.module[op].operands().len()) {
+            (false, _) => {}
+            (true, ..WIDE) => self.worklist.push_back(op),
+            (true, WIDE..) => self.worklist.push_front(op),
         }
     }
 }

@@ -9,6 +9,7 @@ mod slice;
 mod windows;
 
 use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
+use crate::diagnostic::counted;
 use crate::dialect::{Family, Module, Op, OpKind, Value};
 use crate::rewrite::{self, Outcome, Rewrite};
 
@@ -36,7 +37,7 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     if outcome != Outcome::Converged && options.flag("test-convergence") {
         return Err(module
             .op(module.root)
-            .error(format_args!("still changes after {limit} iterations"))
+            .error(format_args!("still changes after {}", counted(limit, "iteration")))
             .into());
     }
     Ok(())

@@ -15,11 +15,13 @@ pub fn whole(op: Op) -> Option<Rewrite> {
 pub fn of_concat(op: Op) -> Option<Rewrite> {
     let concat = plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
     let (axis, mut starts) = (concat.axis()?, op.sizes(Param::Start)?);
-    let size = usize::try_from(*op.ints(Param::Size)?.get(axis)?).ok()?;
+    let sizes = op.ints(Param::Size)?;
+    let size = usize::try_from(*sizes.get(axis)?).ok()?;
     for part in concat.inputs().take(MOST_SEARCHED_PARTS) {
         let (length, start) = ((*part.ty().dims()?.get(axis)?)?, starts.get_mut(axis)?);
         if *start + size <= length {
-            return Rewrite::with(NewOp::like(op).with_input(0, part).with(Param::Start, starts));
+            let slice = NewOp::like(op).with_input(0, part);
+            return Rewrite::with(slice.with(Param::Start, starts).with(Param::Size, sizes));
         }
         *start = start.checked_sub(length)?;
     }

@@ -1,0 +1,8 @@
+// `test-convergence` fails if the last iteration still changed something.
+// RUN: not tosa-opt '--canonicalize=test-convergence max-iterations=1' %s 2>&1 | FileCheck %s
+
+// CHECK: error: {{.*}}still changes after 1 iteration
+func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %r = tosa.cast %x : (tensor<2xf32>) -> tensor<2xf32>
+  return %r : tensor<2xf32>
+}
