@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::format::{Format, Property};
 use super::type_rule::TypeRule;
-use super::{OpKind, Place, Presence, Release, Releases, Slot};
+use super::{OpKind, Payload, Place, Presence, Release, Releases, Slot};
 
 #[derive(Clone, Copy)]
 pub struct OpDef {
@@ -20,10 +21,16 @@ pub struct OpDef {
     pub inputs: &'static [TypeRule],
     /// For each parameter, where each release keeps it.
     pub params: &'static [&'static [Slot]],
+    /// The attributes that its format shows.
+    pub properties: &'static [Property],
     pub results: &'static [TypeRule],
     /// What results are called in the text, if not by number.
     pub result_names: &'static [&'static str],
+    /// What the arguments of its body are called, for each group of operands.
+    pub argument_names: &'static [&'static str],
     pub regions: usize,
+    /// The body that its custom form implies.
+    pub payload: Option<Payload>,
     /// Whether it may be dropped or repeated, provided that the ops in its regions may.
     pub is_pure: bool,
     pub is_commutative: bool,
@@ -50,6 +57,9 @@ pub enum Form {
     Variable,
     VariableRead,
     VariableWrite,
+    ScfIf,
+    ScfFor,
+    Pieces(&'static Format),
 }
 
 /// Ops that passes and shape rules treat alike.
@@ -131,9 +141,12 @@ impl OpDef {
             family: Family::Other,
             inputs: &[],
             params: &[],
+            properties: &[],
             results: &[],
             result_names: &[],
+            argument_names: &[],
             regions: 0,
+            payload: None,
             is_pure: true,
             is_commutative: false,
             is_terminator: false,
@@ -179,6 +192,18 @@ impl OpDef {
 
     pub(super) const fn result_names(self, result_names: &'static [&'static str]) -> Self {
         Self { result_names, ..self }
+    }
+
+    pub(super) const fn argument_names(self, argument_names: &'static [&'static str]) -> Self {
+        Self { argument_names, ..self }
+    }
+
+    pub(super) const fn properties(self, properties: &'static [Property]) -> Self {
+        Self { properties, ..self }
+    }
+
+    pub(super) const fn payload(self, payload: Payload) -> Self {
+        Self { payload: Some(payload), ..self }
     }
 
     pub(super) const fn regions(self, regions: usize) -> Self {

@@ -3,6 +3,7 @@
 
 mod build;
 mod def;
+pub mod format;
 mod keywords;
 mod kind;
 mod markers;
@@ -10,6 +11,7 @@ mod module;
 mod new_op;
 mod op;
 mod param;
+mod payload;
 mod release;
 pub mod shape;
 mod table;
@@ -25,7 +27,8 @@ pub use module::{Module, ResourceGroup};
 pub use new_op::{Expr, NewOp};
 pub use op::{Op, Value};
 pub use param::{AttrKind, Param, Place, Presence, Slot};
+pub use payload::{BodyBuilder, Payload, conversion};
 pub use release::{Release, Releases};
-pub use table::lookup;
+pub use table::{FLOAT_PREDICATES, INTEGER_PREDICATES, lookup};
 pub use type_rule::{shape_length, shape_type};
 pub use verify::verify;

@@ -35,8 +35,23 @@ use AffineExpr::{Binary, Constant, Dim, Symbol};
 use AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 
 impl AffineMap {
+    pub fn new(dims: usize, results: impl IntoIterator<Item = AffineExpr>) -> Self {
+        Self { dims, symbols: 0, results: results.into_iter().collect(), equalities: None }
+    }
+
+    /// The map whose results are some of its `dims` dimensions.
+    pub fn picking(dims: usize, picked: impl IntoIterator<Item = usize>) -> Self {
+        Self::new(dims, picked.into_iter().map(Dim))
+    }
+
     pub fn is_identity(&self) -> bool {
         self.equalities.is_none() && self.results.iter().cloned().eq((0..self.dims).map(Dim))
+    }
+}
+
+impl From<AffineMap> for super::Attr {
+    fn from(map: AffineMap) -> Self {
+        Self::Affine(map.into())
     }
 }
 

@@ -1,7 +1,9 @@
 //! The op tables, and the two ways into them: by kind and by name.
 
+mod formats;
 mod slots;
 mod structure;
+mod targets;
 mod tosa;
 
 use std::sync::LazyLock;
@@ -10,8 +12,9 @@ use foldhash::HashMap;
 use strum::EnumCount;
 
 use super::{OpDef, OpKind, Releases};
+pub use formats::{FLOAT_PREDICATES, INTEGER_PREDICATES};
 
-static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS];
+static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, targets::OPS];
 
 /// Sorted while compiling, which also proves that every kind has a row.
 static BY_KIND: [&OpDef; OpKind::COUNT] = {

@@ -28,6 +28,9 @@ impl<'s> Parser<'s> {
             Form::While => self.while_loop(draft),
             Form::Variable => self.variable(draft),
             Form::VariableRead | Form::VariableWrite => self.variable_access(draft),
+            Form::ScfIf => self.scf_if(draft),
+            Form::ScfFor => self.scf_for(draft),
+            Form::Pieces(format) => self.pieces(draft, format),
         }
     }
 
@@ -121,21 +124,21 @@ impl<'s> Parser<'s> {
                 false => self.graph.create_region(),
             };
             if draft.results.is_empty() {
-                self.imply_yield(region, Origin::at(draft.position));
+                self.imply_yield(OpKind::Yield, region, Origin::at(draft.position));
             }
             draft.regions.push(region);
         }
         self.optional_attrs(draft)
     }
 
-    fn imply_yield(&mut self, region: RegionId, origin: Origin) {
+    pub(super) fn imply_yield(&mut self, kind: OpKind, region: RegionId, origin: Origin) {
         let block = self.entry_block(region);
         if self
             .graph
             .last_op(block)
             .is_none_or(|last| !self.graph[last].kind.op.def().is_terminator)
         {
-            let opcode = Opcode { op: OpKind::Yield, release: Release::Llvm22 };
+            let opcode = Opcode { op: kind, release: Release::Llvm22 };
             let op = self.graph.create_op(opcode, &[], &[], Attrs::default(), origin);
             self.graph.place(op, block, None);
         }
@@ -154,7 +157,7 @@ impl<'s> Parser<'s> {
     }
 
     /// `(%x = %a, %y = %b)`, if it is there: the new names, and the values.
-    fn assignments(&mut self) -> Result<(Vec<Reference<'s>>, Vec<Reference<'s>>)> {
+    pub(super) fn assignments(&mut self) -> Result<(Vec<Reference<'s>>, Vec<Reference<'s>>)> {
         if self.peek() != Some(b'(') {
             return Ok(Default::default());
         }
@@ -166,7 +169,7 @@ impl<'s> Parser<'s> {
     }
 
     /// A region with these arguments, unless its first block has a label and declares its own.
-    fn region_with(
+    pub(super) fn region_with(
         &mut self,
         owner: &Draft,
         names: &[Reference<'s>],

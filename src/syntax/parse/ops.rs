@@ -50,6 +50,7 @@ impl<'s> Parser<'s> {
         } else {
             self.generic_form(&mut draft)?
         }
+        draft.drop_default_properties();
 
         let Draft {
             def,
@@ -111,6 +112,7 @@ impl<'s> Parser<'s> {
         let full: &[u8] = match written {
             b"module" if is_custom => b"builtin.module",
             b"return" if is_custom => b"func.return",
+            b"unrealized_conversion_cast" if is_custom => b"builtin.unrealized_conversion_cast",
             b"call" if is_custom => b"func.call",
             _ => written,
         };
@@ -259,15 +261,17 @@ impl<'s> Parser<'s> {
 
     fn block_header(&mut self, region: RegionId) -> Result<BlockId> {
         let block = self.label()?;
-        let argument = |parser: &mut Self| {
-            let reference = parser.reference()?;
-            parser.expect(":")?;
-            Ok(Argument { reference, ty: parser.ty()?, location: parser.trailing_location()? })
-        };
         let arguments =
-            if self.peek() == Some(b'(') { self.list("()", argument)? } else { Vec::new() };
+            if self.peek() == Some(b'(') { self.list("()", Self::argument)? } else { Vec::new() };
         self.expect(":")?;
         self.start_block(region, block, arguments)
+    }
+
+    /// `%name: type loc(…)`.
+    pub(super) fn argument(&mut self) -> Result<Argument<'s>> {
+        let reference = self.reference()?;
+        self.expect(":")?;
+        Ok(Argument { reference, ty: self.ty()?, location: self.trailing_location()? })
     }
 
     fn start_block(

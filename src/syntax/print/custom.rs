@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Printer;
 use super::ops::Implied;
+use super::{Printer, scf};
 use crate::dialect::{
     AttrKind, Form, Keywords, Op, OpKind, Param, Place, Presence, Release, Value,
 };
@@ -15,7 +15,14 @@ impl<'a> Printer<'a, '_> {
         // An op that carries a name of its own is to be read by a tool that does not know it.
         op.def().custom_in.contains(op.release())
             && self.module[op.id].extras().is_none_or(|extras| extras.name.is_empty())
-            && (op.kind() != OpKind::CondIf || op.release() >= Release::Llvm22 || fits_old_if(op))
+            && match op.def().form {
+                Form::If => op.release() >= Release::Llvm22 || fits_old_if(op),
+                Form::While => scf::fits_while(op),
+                Form::ScfIf => scf::fits_if(op),
+                Form::ScfFor => scf::fits_for(op),
+                Form::Pieces(_) => op.groups().is_some(),
+                _ => true,
+            }
     }
 
     pub(super) fn custom_form(&mut self, op: Op<'a>) -> io::Result<()> {
@@ -39,6 +46,9 @@ impl<'a> Printer<'a, '_> {
             Form::While => self.while_loop(op),
             Form::Variable => self.variable(op),
             Form::VariableRead | Form::VariableWrite => self.variable_access(op),
+            Form::ScfIf => self.scf_if(op),
+            Form::ScfFor => self.scf_for(op),
+            Form::Pieces(format) => self.pieces(op, format),
         }
     }
 
@@ -118,7 +128,7 @@ impl<'a> Printer<'a, '_> {
         self.out.put(" ")?;
         self.values([op.input(0)])?;
         let implied = if op.release() >= Release::Llvm22 {
-            self.assignments(op, inputs.clone())?;
+            self.assignments(" (", op, 0, inputs.clone())?;
             self.out.put(" : ")?;
             self.out.ty(op.input(0).ty())?;
             if inputs.len() > 0 {
@@ -143,25 +153,27 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn while_loop(&mut self, op: Op<'a>) -> io::Result<()> {
-        self.assignments(op, op.operands())?;
+        self.assignments(" (", op, 0, op.operands())?;
         self.signature(op)?;
         self.nth_region(" ", op, 0, Implied::Header)?;
         self.nth_region(" do ", op, 1, Implied::Nothing)?;
         self.attrs_except(" attributes ", op, &[])
     }
 
-    /// ` (%argument = %value, …)` for the first region, unless there are none.
-    fn assignments(
+    /// ` (%argument = %value, …)` for the first region's arguments from `first` on, if any.
+    pub(super) fn assignments(
         &mut self,
+        opening: &str,
         op: Op,
+        first: usize,
         values: impl ExactSizeIterator<Item = Value<'a>>,
     ) -> io::Result<()> {
         if values.len() == 0 {
             return Ok(());
         }
         let arguments = op.body(0).map_or(&[][..], |body| self.module.arguments(body));
-        self.out.put(" (")?;
-        self.out.list(arguments.iter().zip(values), |out, (&argument, value)| {
+        self.out.put(opening)?;
+        self.out.list(arguments.iter().skip(first).zip(values), |out, (&argument, value)| {
             self.names.write(argument, out)?;
             out.put(" = ")?;
             self.names.write(value.id, out)

@@ -4,7 +4,9 @@ mod custom;
 mod functions;
 mod names;
 mod ops;
+mod pieces;
 mod resources;
+mod scf;
 
 use std::io::{self, Write};
 

@@ -5,7 +5,7 @@ use std::io;
 use cranelift_entity::SecondaryMap;
 use foldhash::HashSet;
 
-use crate::dialect::{Module, Op, OpKind, Param, Release};
+use crate::dialect::{Module, Op, OpKind, Release};
 use crate::ir::text::Writer;
 use crate::ir::{Attr, BlockId, RegionId, ValueId};
 use crate::tensor::ElementType;
@@ -26,6 +26,7 @@ enum Name {
     /// One of several results that share a number.
     Member(u32, u32),
     Word(u32),
+    WordMember(u32, u32),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -62,6 +63,9 @@ impl Names {
             Name::Number(number) => out.integer(number),
             Name::Member(number, index) => out.put(format!("{number}#{index}")),
             Name::Word(word) => out.put(&self.words[word as usize]),
+            Name::WordMember(word, index) => {
+                out.put(format!("{}#{index}", self.words[word as usize]))
+            }
         }
     }
 
@@ -77,6 +81,9 @@ impl Names {
             Some(Name::Member(number, _)) => {
                 out.put(format!("%{number}:{}", op.results().len()))?
             }
+            Some(Name::WordMember(word, _)) => {
+                out.put(format!("%{}:{}", self.words[word as usize], op.results().len()))?
+            }
             Some(_) => out.list(op.results(), |out, result| self.write(result.id, out))?,
         }
         out.put(" = ")
@@ -90,8 +97,10 @@ impl Assigner<'_> {
         let mut nested = Vec::new();
         for (index, &block) in module.blocks(region).iter().enumerate() {
             self.names.blocks[block] = index;
+            let mut stems = self.argument_stems(block).into_iter();
             for &argument in module.arguments(block) {
                 self.names.of[argument] = match index {
+                    _ if let Some(stem) = stems.next() => Name::Word(self.word(stem.into())),
                     0 => Name::Argument(take(&mut self.next.argument)),
                     _ => Name::Number(take(&mut self.next.value)),
                 };
@@ -111,18 +120,29 @@ impl Assigner<'_> {
         self.names.words[words].iter().for_each(|word| _ = self.taken.remove(word));
     }
 
+    /// `in` and `out`, or the like, for each argument of a linalg op's body.
+    fn argument_stems(&self, block: BlockId) -> Vec<&'static str> {
+        let owner = self.module.owner_of(block).map(|owner| self.module.op(owner));
+        let owner = owner.filter(|op| !self.is_generic && !op.def().argument_names.is_empty());
+        let Some((owner, groups)) = owner.and_then(|op| Some((op, op.groups()?))) else {
+            return Vec::new();
+        };
+        let stems = groups.into_iter().zip(owner.def().argument_names);
+        stems.flat_map(|(group, &stem)| group.map(move |_| stem)).collect()
+    }
+
     fn results(&mut self, op: Op) {
-        let count = op.results().len();
-        if !self.is_generic
-            && (op.kind() == OpKind::ArithConstant || !op.def().result_names.is_empty())
-        {
+        let (count, stems) = (op.results().len(), op.def().result_names);
+        if !self.is_generic && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant) {
+            self.names.of[op.result().id] = Name::Word(self.word(constant_word(op)));
+        } else if !self.is_generic && count == stems.len() {
+            for (result, &stem) in op.results().zip(stems) {
+                self.names.of[result.id] = Name::Word(self.word(stem.into()));
+            }
+        } else if !self.is_generic && count > 1 && op.kind() == OpKind::LinalgReduce {
+            let word = self.word(stems[0].into());
             for (index, result) in op.results().enumerate() {
-                let word = op
-                    .def()
-                    .result_names
-                    .get(index)
-                    .map_or_else(|| constant_word(op), ToString::to_string);
-                self.names.of[result.id] = self.word(word);
+                self.names.of[result.id] = Name::WordMember(word, index as u32);
             }
         } else if count > 0 {
             let number = take(&mut self.next.value);
@@ -136,13 +156,13 @@ impl Assigner<'_> {
         }
     }
 
-    fn word(&mut self, stem: String) -> Name {
+    fn word(&mut self, stem: String) -> u32 {
         let mut word = stem.clone();
         while !self.taken.insert(word.clone()) {
             word = format!("{stem}_{}", take(&mut self.next.conflict));
         }
         self.names.words.push(word);
-        Name::Word(self.names.words.len() as u32 - 1)
+        self.names.words.len() as u32 - 1
     }
 }
 
@@ -150,9 +170,10 @@ fn take(counter: &mut u32) -> u32 {
     std::mem::replace(counter, *counter + 1)
 }
 
-/// `%true`, `%c1`, `%c1_i32` or `%cst`.
+/// `%true`, `%c1`, `%c1_i32`, `%idx1` or `%cst`.
 fn constant_word(op: Op) -> String {
-    match op.attr(Param::Values) {
+    match op.attrs().get("value") {
+        Some(Attr::Number(value)) if op.kind() == OpKind::IndexConstant => format!("idx{value}"),
         Some(Attr::Number(value)) => match value.ty() {
             ElementType::Float(_) => "cst".into(),
             ElementType::I1 => value.to_string(),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::Printer;
-use crate::dialect::{Op, OpKind, Presence, Value};
+use crate::dialect::{Op, Presence, Value};
 use crate::ir::{Attr, BlockId, Location, LocationKind, Name, Origin, RegionId, ValueId};
 
 /// What a custom form leaves out of a region.
@@ -58,7 +58,7 @@ impl<'a> Printer<'a, '_> {
             }
             self.out.put(")")?;
         }
-        self.attrs(" ", op.extra_attrs())?;
+        self.attrs(" ", op.extra_attrs().filter(|(name, _)| !op.def().has_property(name)))?;
         self.signature(op)
     }
 
@@ -70,16 +70,21 @@ impl<'a> Printer<'a, '_> {
             self.out.attr(properties)?;
             return self.out.put(">");
         }
-        let default = op.def().slots(op.release()).find_map(|slot| {
-            let is_implied =
-                slot.presence == Presence::Defaulted && op.attrs().get(slot.name).is_none();
-            let keywords = slot.keywords().filter(|_| is_implied)?;
-            Some((slot.name, keywords.attr(keywords.cases[0], op.release())))
+        let (def, release) = (op.def(), op.release());
+        let cases = def.slots(release).filter_map(|slot| {
+            let keywords = slot.keywords().filter(|_| slot.presence == Presence::Defaulted)?;
+            Some((slot.name, keywords.attr(keywords.cases[0], release)))
         });
-        let own =
-            op.attrs().iter().filter(|(name, _)| op.def().attr_slot(op.release(), name).is_some());
-        let mut entries: super::Few<_> = own.collect();
-        entries.extend(default.iter().map(|(name, attr)| (*name, attr)));
+        let spelled = def.properties.iter().filter_map(|property| {
+            property.spelled_since.filter(|&first| first <= release)?;
+            Some((property.name, property.default()?))
+        });
+        let defaults: super::Few<_> =
+            cases.chain(spelled).filter(|(name, _)| op.attrs().get(name).is_none()).collect();
+        let is_own = |name| def.attr_slot(release, name).is_some() || def.has_property(name);
+        let mut entries: super::Few<_> =
+            op.attrs().iter().filter(|&(name, _)| is_own(name)).collect();
+        entries.extend(defaults.iter().map(|(name, attr)| (*name, attr)));
         entries.sort_by_key(|&(name, _)| name);
         if !entries.is_empty() {
             self.attrs(" <", entries.into_iter())?;
@@ -138,7 +143,7 @@ impl<'a> Printer<'a, '_> {
             }
             self.indent += 2;
             for op in module.ops_in(block).map(|op| module.op(op)) {
-                if implied != Implied::HeaderAndTerminator || op.kind() != OpKind::Yield {
+                if implied != Implied::HeaderAndTerminator || !op.def().is_terminator {
                     self.start_line()?;
                     self.op(op)?;
                     self.out.put("\n")?;
@@ -208,7 +213,7 @@ impl<'a> Printer<'a, '_> {
         })
     }
 
-    fn start_line(&mut self) -> io::Result<()> {
+    pub(super) fn start_line(&mut self) -> io::Result<()> {
         (0..self.indent / 2).try_for_each(|_| self.out.put("  "))
     }
 }
