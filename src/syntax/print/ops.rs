@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::Printer;
 use crate::dialect::{Op, Presence, Value};
-use crate::ir::{Attr, BlockId, Location, LocationKind, Name, Origin, RegionId, ValueId};
+use crate::ir::{Attr, BlockId, Location, Name, Origin, RegionId, ValueId};
 
 /// What a custom form leaves out of a region.
 #[derive(Clone, Copy, PartialEq)]
@@ -203,14 +203,7 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn location(&self, origin: Origin) -> Location {
-        origin.location.unwrap_or_else(|| {
-            let start = self.source.line_and_column(origin.position);
-            Location::new(LocationKind::File {
-                name: self.source.name().as_bytes().into(),
-                start,
-                end: start,
-            })
-        })
+        origin.location().resolved(self.source)
     }
 
     pub(super) fn start_line(&mut self) -> io::Result<()> {
