@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use super::{Builder, numbers};
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::param::Carrier;
 use crate::dialect::{
     AttrKind, Expr, Module, NewOp, OpKind, Param, Place, Presence, QuantizationAttr, Release, Slot,
-    shape_length, shape_type,
 };
 use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -22,9 +20,9 @@ pub struct Draft {
     pub operands: Vec<ValueId>,
     pub results: Vec<Type>,
     pub attrs: Attrs,
-    inputs: Vec<Type>,
+    pub(super) inputs: Vec<Type>,
     params: Vec<(Param, Expr)>,
-    release: Release,
+    pub(super) release: Release,
     position: Position,
 }
 
@@ -67,11 +65,8 @@ impl Draft {
             return self.store_quantization(module, info);
         }
         let value = self.setting(param).cloned().or_else(|| self.default(param).map(Expr::Attr));
-        // LLVM 20 declares the shift of a `mul` optional, and then demands it of integers.
-        let is_demanded = self.kind == OpKind::Mul && !self.is_float();
         if slot.presence != Presence::Required
-            && !is_demanded
-            && value.as_ref().is_none_or(|value| self.is_default(module, param, value))
+            && value.as_ref().is_none_or(|value| self.may_omit(module, param, value))
         {
             return Ok(());
         }
@@ -83,6 +78,21 @@ impl Draft {
             _ => self.attribute(module, slot, &value).map(|attr| self.attrs.set(slot.name, attr)),
         };
         stored.ok_or_else(|| self.inexpressible(builder.module, param, &value))
+    }
+
+    /// Whether an optional slot stays empty.
+    fn may_omit(&self, module: &Module, param: Param, value: &Expr) -> bool {
+        match value {
+            // LLVM 20 declares the shift of a `mul` optional, and then demands it of integers.
+            _ if self.kind == OpKind::Mul && !self.is_float() => false,
+            Expr::Constant(..) => false,
+            _ => self.pads_with_zero_point() || self.is_default(module, param, value),
+        }
+    }
+
+    /// A pad value that is a bare integer goes into `quantization_info`, where there is one.
+    fn pads_with_zero_point(&self) -> bool {
+        matches!(self.setting(Param::PadConst), Some(Expr::Attr(_))) && !self.is_float()
     }
 
     /// An extra attribute must not turn into a parameter that says something else.
@@ -100,7 +110,7 @@ impl Draft {
 
     /// Products of integers get a `quantization_info`, and those of floats must not.
     fn store_quantization(&mut self, module: &Module, info: &QuantizationAttr) -> Result<()> {
-        if self.kind == OpKind::Pad {
+        if self.kind == OpKind::Pad && !self.pads_with_zero_point() {
             return Ok(()); // Its value is in the operand.
         }
         let zero_point = |slot: &Slot| {
@@ -115,7 +125,7 @@ impl Draft {
         let slots = self.kind.def().slots(self.release);
         let slots = slots.filter(|slot| matches!(slot.place, Place::Quantization(_)));
         let values: Vec<_> = slots.map(zero_point).collect::<Result<_>>()?;
-        let is_product = !matches!(self.kind, OpKind::Negate | OpKind::AvgPool2d);
+        let is_product = !matches!(self.kind, OpKind::Negate | OpKind::AvgPool2d | OpKind::Pad);
         let is_quantized = self.inputs[0].storage().is_some_and(|ty| ty.bits() == 8)
             && self.setting(Param::InputZp).is_some();
         if (is_product || is_quantized) && !self.is_float()
@@ -171,72 +181,11 @@ impl Draft {
         (is_ignored || stored.saturate_to(element) == effective).then_some(stored)
     }
 
-    /// Reuses a value that already has the carrier's type, and otherwise makes a constant.
-    fn operand(
-        &self,
-        builder: &mut Builder,
-        param: Param,
-        carrier: Carrier,
-        value: &Expr,
-    ) -> Option<ValueId> {
-        let numbers = self.numbers(builder.module, param, value);
-        let count = numbers.as_ref().map_or(0, Tensor::len);
-        let ty = self.carrier_type(builder.module, carrier, count)?;
-        if let &Expr::Value(id) = value {
-            let found = builder.module.type_of(id);
-            let is_same_sort = shape_length(found).is_some() == shape_length(ty).is_some();
-            let is_as_good = match carrier {
-                Carrier::Pairs => is_same_sort,
-                Carrier::PadValue if numbers.is_none() && found.rank() != ty.rank() => {
-                    let shape = ty.static_shape()?;
-                    let reshape = NewOp::new(OpKind::Reshape, [id], found.with_shape(&shape));
-                    return builder.value(reshape.with(Param::Shape, shape.to_vec())).ok();
-                }
-                Carrier::LikeInput(_) | Carrier::LikeResult
-                    if numbers.is_none() && differ_in_sign(found.number(), ty.number()) =>
-                {
-                    let cast = NewOp::new(OpKind::Cast, [id], found.with_element(ty.element()));
-                    return builder.value(cast).ok();
-                }
-                _ => is_same_sort && numbers.is_none(),
-            };
-            if found == ty || is_as_good {
-                return Some(id);
-            }
-        }
-        let stored = ty.storage().unwrap_or(ElementType::Index);
-        let meant = self.unsigned_type(builder.module, param).unwrap_or(stored);
-        let numbers = numbers::convert(&numbers?, meant)?.reinterpreted(stored);
-        let shape = ty.static_shape().unwrap_or_else(|| [count][..].into());
-        (shape.iter().product::<usize>() == count)
-            .then(|| builder.constant(numbers.reshaped(&shape), ty))
-    }
-
-    fn carrier_type(&self, module: &Module, carrier: Carrier, count: usize) -> Option<Type> {
-        let one_of = |ty| Some(Type::static_tensor(&[1], self.release.storage_of(ty)?));
-        Some(match carrier {
-            Carrier::Shape(_) => shape_type(count),
-            Carrier::LikeInput(index) => one_of(self.inputs[index])?,
-            Carrier::LikeResult => one_of(self.results[0])?,
-            Carrier::One(ty) => Type::static_tensor(&[1], ty),
-            Carrier::List(ty) => Type::static_tensor(&[count], ty),
-            Carrier::Multipliers if self.flag(module, Param::Scale32) => {
-                Type::static_tensor(&[count], ElementType::I32)
-            }
-            Carrier::Multipliers => Type::static_tensor(&[count], ElementType::I16),
-            Carrier::Pairs => Type::static_tensor(&[count / 2, 2], ElementType::I64),
-            Carrier::PadValue if self.release < Release::Llvm21 => {
-                Type::static_tensor(&[], self.inputs[0].element())
-            }
-            Carrier::PadValue => Type::static_tensor(&[1], self.inputs[0].element()),
-        })
-    }
-
     fn setting(&self, param: Param) -> Option<&Expr> {
         self.params.iter().find(|(other, _)| *other == param).map(|(_, value)| value)
     }
 
-    fn flag(&self, module: &Module, param: Param) -> bool {
+    pub(super) fn flag(&self, module: &Module, param: Param) -> bool {
         let number = self.setting(param).and_then(|value| numbers::of(module, value)?.as_splat());
         number.is_some_and(|number| number.bits() != 0)
     }
@@ -246,7 +195,7 @@ impl Draft {
     }
 
     /// The type of a zero point or a bound, if its tensor's type or a flag makes it unsigned.
-    fn unsigned_type(&self, module: &Module, param: Param) -> Option<ElementType> {
+    pub(super) fn unsigned_type(&self, module: &Module, param: Param) -> Option<ElementType> {
         let (tensor, is_flagged) = match param {
             Param::InputZp => (self.inputs.first(), self.flag(module, Param::InputUnsigned)),
             Param::OutputZp => (self.results.first(), self.flag(module, Param::OutputUnsigned)),
@@ -261,7 +210,7 @@ impl Draft {
     }
 
     /// Signless numbers that stand for unsigned ones are read as those.
-    fn numbers(&self, module: &Module, param: Param, value: &Expr) -> Option<Tensor> {
+    pub(super) fn numbers(&self, module: &Module, param: Param, value: &Expr) -> Option<Tensor> {
         let numbers = numbers::of(module, value)?;
         Some(match (self.unsigned_type(module, param), numbers.element_type()) {
             (Some(ty), ElementType::Signless(bits)) if u32::from(bits) == ty.bits() => {
@@ -309,8 +258,4 @@ impl Draft {
         let (name, release) = (self.kind.def().name, self.release);
         Diagnostic::new(self.position, format!("{name}: LLVM {release} {why}"))
     }
-}
-
-fn differ_in_sign(a: Option<ElementType>, b: Option<ElementType>) -> bool {
-    a.zip(b).is_some_and(|(a, b)| a.bits() == b.bits() && a.is_unsigned() != b.is_unsigned())
 }

@@ -2,6 +2,7 @@
 
 mod draft;
 mod numbers;
+mod operand;
 
 use super::{Expr, Module, NewOp, OpKind, Opcode, Release, shape, shape_length};
 use crate::diagnostic::{Diagnostic, Result};
