@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::PassDef;
 use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, Value};
-use crate::ir::{OpId, Text};
+use crate::ir::{Dim, OpId, Text};
 use crate::rewrite;
 use crate::tensor::{ElementType, Scalar, Tensor};
 
@@ -77,8 +77,8 @@ fn fuse(module: &mut Module, id: OpId, views: &HashMap<Text, usize>) -> Option<(
     Some(())
 }
 
-/// Follows `conv`'s result through the ops that it can absorb, and through transposes. Gives their
-/// joint effect, and each op with the position of the input that is not constant.
+/// Follows `conv`'s result through the ops that it can absorb, and through those that move its
+/// axes. Gives their joint effect, and each absorbed op with the position of its varying input.
 fn follow(
     conv: Op,
     bias: PerChannel,
@@ -91,13 +91,13 @@ fn follow(
     let (mut value, mut depth) = (conv.result(), 0);
     while let (1, Some(user)) = (value.users().len(), value.users().next()) {
         match user.kind() {
-            OpKind::Transpose => {
-                let perms = user.sizes(Param::Perms).unwrap_or_default();
-                let moved = perms.iter().rev().position(|&axis| axis + depth + 1 == perms.len());
-                let Some(moved) = moved else { break };
-                depth = moved;
-            }
-            OpKind::Add | OpKind::Sub | OpKind::Mul if user.ty() == value.ty() => {
+            OpKind::Transpose | OpKind::Reshape => match moved_axis(user, depth) {
+                Some(moved) => depth = moved,
+                None => break,
+            },
+            OpKind::Add | OpKind::Sub | OpKind::Mul
+                if user.ty() == value.ty() && user.ty().rank().is_some() =>
+            {
                 let index = usize::from(user.input(0) != value);
                 let constant = PerChannel::of(user.input(1 - index), element, channels, depth);
                 let next = constant.and_then(|constant| affine.then(user, index, &constant));
@@ -112,6 +112,20 @@ fn follow(
         value = user.result();
     }
     (!absorbed.is_empty()).then_some((affine, absorbed))
+}
+
+/// Where a transpose or a reshape puts an axis, if it keeps it whole. Both count from the last.
+fn moved_axis(op: Op, depth: usize) -> Option<usize> {
+    if op.kind() == OpKind::Transpose {
+        let perms = op.sizes(Param::Perms)?;
+        return perms.iter().rev().position(|&axis| axis + depth + 1 == perms.len());
+    }
+    let size_and_stride = |dims: &[Dim], depth| {
+        let (size, inner) = dims[dims.len().checked_sub(depth + 1)?..].split_first()?;
+        Some(((*size)?, inner.iter().try_fold(1usize, |all, size| all.checked_mul((*size)?))?))
+    };
+    let (wanted, dims) = (size_and_stride(op.input(0).ty().dims()?, depth)?, op.ty().dims()?);
+    (0..dims.len()).find(|&depth| size_and_stride(dims, depth) == Some(wanted))
 }
 
 /// `scale * sum + bias`, where `sum` is what the convolution accumulates.
@@ -145,21 +159,12 @@ impl PerChannel {
     /// A finite constant that varies at most along the axis `depth` before its last.
     fn of(value: Value, element: ElementType, channels: usize, depth: usize) -> Option<Self> {
         let data = value.constant().filter(|data| data.element_type() == element)?;
-        let numbers = match data.as_splat() {
-            Some(number) => vec![number.to_float()],
-            None if data.len() == channels
-                && data.shape().iter().rev().nth(depth) == Some(&channels) =>
-            {
-                data.to_lanes()
-            }
-            None => return None,
-        };
-        let is_along_channels =
-            |(axis, &size): (usize, &usize)| size == 1 || axis == depth && size == channels;
-        let is_usable = channels > 0
-            && data.shape().iter().rev().enumerate().all(is_along_channels)
-            && numbers.iter().all(|number| number.is_finite());
-        is_usable.then_some(Self(numbers))
+        let fits = |(axis, &size): (usize, &usize)| size == 1 || (axis, size) == (depth, channels);
+        if channels == 0 || !data.shape().iter().rev().enumerate().all(fits) {
+            return None;
+        }
+        let numbers = data.as_splat().map_or_else(|| data.to_lanes(), |one| vec![one.to_float()]);
+        numbers.iter().all(|number| number.is_finite()).then_some(Self(numbers))
     }
 
     fn zip(&self, other: &Self, rule: fn(f64, f64) -> f64) -> Self {
