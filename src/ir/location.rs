@@ -68,6 +68,7 @@ impl Location {
             LocationKind::Fused { metadata: inner, parts } if *inner == metadata => parts.clone(),
             _ => vec![*location],
         };
+        #[allow(clippy::mutable_key_type, reason = "a location is hashed by its address")]
         let mut seen = foldhash::HashSet::default();
         let mut parts: Vec<_> = locations.iter().flat_map(flatten).collect();
         parts.retain(|&part| seen.insert(part));

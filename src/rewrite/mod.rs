@@ -99,9 +99,7 @@ impl<'m> Rewriter<'m> {
             let op = self.module.op(id);
             if op.is_dead() {
                 self.erase(id);
-            } else if !uses_itself(op)
-                && let Some(rewrite) = pattern(op)
-            {
+            } else if let Some(rewrite) = pattern(op) {
                 // A rewrite that this release cannot express is one that does not apply.
                 let _ = self.rewrite(id, rewrite);
             }
@@ -188,11 +186,6 @@ impl<'m> Rewriter<'m> {
             (true, WIDE..) => self.worklist.push_front(op),
         }
     }
-}
-
-/// An op may do so in a block that nothing reaches, and nothing could replace it there.
-fn uses_itself(op: Op) -> bool {
-    op.operands().any(|operand| operand.op().is_some_and(|producer| producer.id == op.id))
 }
 
 fn build_replacement(builder: &mut Builder, (result, new): (ValueId, Expr)) -> Result<ValueId> {

@@ -40,9 +40,6 @@ pub fn flatten(op: Op) -> Option<Rewrite> {
 /// The concat that makes `part`, if `outer` can take its parts over.
 fn nested_in<'m>(outer: Op, part: Value<'m>) -> Option<Op<'m>> {
     plain_producer(part, OpKind::Concat).filter(|inner| {
-        outer.kind() == OpKind::Concat
-            && inner.id != outer.id
-            && is_plain(outer)
-            && inner.axis() == outer.axis()
+        outer.kind() == OpKind::Concat && is_plain(outer) && inner.axis() == outer.axis()
     })
 }

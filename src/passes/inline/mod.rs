@@ -104,10 +104,7 @@ fn enclosing(op: Op<'_>) -> impl Iterator<Item = Op<'_>> {
 }
 
 fn is_open_site(call: Op) -> bool {
-    // In a block that nothing reaches, a call may be its own operand.
-    let uses_itself =
-        call.operands().any(|operand| operand.op().is_some_and(|op| op.id == call.id));
-    call.attr(Param::NoInline).is_none() && enclosing(call).all(is_movable) && !uses_itself
+    call.attr(Param::NoInline).is_none() && enclosing(call).all(is_movable)
 }
 
 /// Whether the body is one block that ends with `return`.
