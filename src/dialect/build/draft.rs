@@ -209,11 +209,11 @@ impl Draft {
         }
     }
 
-    /// Signless numbers that stand for unsigned ones are read as those.
+    /// Signless numbers that stand for unsigned ones are read as those. An `i64` holds both kinds.
     pub(super) fn numbers(&self, module: &Module, param: Param, value: &Expr) -> Option<Tensor> {
         let numbers = numbers::of(module, value)?;
         Some(match (self.unsigned_type(module, param), numbers.element_type()) {
-            (Some(ty), ElementType::Signless(bits)) if u32::from(bits) == ty.bits() => {
+            (Some(ty), ElementType::Signless(bits @ ..64)) if u32::from(bits) == ty.bits() => {
                 numbers.reinterpreted(ty)
             }
             _ => numbers,

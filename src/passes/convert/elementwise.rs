@@ -3,7 +3,7 @@
 use super::layout::reshaped;
 use super::{is_float, refusal};
 use crate::diagnostic::Result;
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Value};
 use crate::ir::Type;
 use crate::tensor::{ElementType, Scalar, Tensor};
 
@@ -21,6 +21,12 @@ pub fn with_equal_ranks(op: Op, mut new: NewOp) -> Result<NewOp> {
 
 fn broadcast_rank(op: Op) -> usize {
     op.inputs().chain(op.results()).filter_map(|value| value.ty().rank()).max().unwrap_or(0)
+}
+
+/// `mlir-opt-20` crashes on such a `mul`.
+pub fn is_partly_ranked(op: Op) -> bool {
+    let is_ranked = |value: Value| value.ty().rank().is_some();
+    !op.inputs().all(is_ranked) && op.inputs().chain(op.results()).any(is_ranked)
 }
 
 /// In TOSA 1.0, a product of integers is `i32`, of two equal types, and only `i32` has a shift.

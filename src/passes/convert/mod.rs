@@ -6,6 +6,7 @@
 mod constants;
 mod elementwise;
 mod layout;
+mod locations;
 mod products;
 mod rescale;
 mod variables;
@@ -69,6 +70,9 @@ fn convert(module: &mut Module, target: Release) -> PassResult {
     }
 
     constants::share(module, first_new);
+    if target < Release::Llvm20 {
+        locations::drop_ranges(module);
+    }
     if target >= Release::Llvm24 {
         vocabulary::announce_quantized_types(module);
     }
@@ -113,6 +117,9 @@ fn translate(op: Op) -> Result<NewOp> {
         Rescale => rescale::with_signs(op, new)?,
         Cast if op.flag(Param::InputUnsigned) => elementwise::unsigned_cast(op, new)?,
         Mul if is_new_to_1_0 => elementwise::wide_mul(op, new),
+        Mul if op.module.release == Release::Llvm20 && elementwise::is_partly_ranked(op) => {
+            return Err(refusal(op, "cannot express an unranked operand beside ranked types"));
+        }
         ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
         MatMul | MatMulT if op.release() >= Release::Llvm24 => products::with_one_batch(op, new)?,
