@@ -1,1 +1,145 @@
+//! The float kernels against `rustc_apfloat`, and the strided copy against plain indexing.
+//! Whole ops are judged from outside this crate, by `scripts/check_ops.py`.
 
+use rustc_apfloat::ieee::{BFloat, Double, Float8E4M3FN, Float8E5M2, Half, Single};
+use rustc_apfloat::{Float, FloatConvert, Round};
+
+use super::*;
+use crate::dialect::{Builder, Module, NewOp, Opcode, Release};
+use crate::ir::{Attrs, Graph, Origin};
+use crate::tensor::{Buffer, FloatFormat, Scalar};
+
+/// Evaluates an op of `kind` whose result is of type `ty`.
+fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
+    let (mut graph, release) = (Graph::default(), Release::Llvm19);
+    let root = graph.create_op(
+        Opcode { op: OpKind::Module, release },
+        &[],
+        &[],
+        Attrs::default(),
+        Origin::default(),
+    );
+    let mut module = Module { graph, root, release, other_resources: Vec::new() };
+    let block = module.create_block();
+    let argument = |input: &Tensor| {
+        module.add_argument(block, Type::tensor(None, input.element_type()), Origin::default())
+    };
+    let new =
+        NewOp::new(kind, inputs.iter().map(argument).collect::<Vec<_>>(), Type::tensor(None, ty));
+    let op = Builder::at(&mut module, block, None, Origin::default()).op(new).unwrap();
+    evaluate(module.op(op), inputs).unwrap()[0].scalars().map(Scalar::bits).collect()
+}
+
+/// Every value of a format of up to 16 bits, and else a sample; in an order that depends on `seed`.
+fn values(format: FloatFormat, seed: u64) -> Tensor {
+    let (ty, mut random) = (ElementType::Float(format), fastrand::Rng::with_seed(seed));
+    let any = |index| if format.bits() <= 16 { index } else { random.u64(..) };
+    let mut values: Vec<_> =
+        (0..1 << 16).map(any).map(|bits| Scalar::from_bits(ty, bits)).collect();
+    random.shuffle(&mut values);
+    Tensor::from_scalars(ty, &[values.len()], values)
+}
+
+fn canonical<F: Float>(value: F) -> u64 {
+    (if value.is_nan() { F::NAN } else { value }).to_bits() as u64
+}
+
+fn to<A: FloatConvert<B>, B: Float>(value: A) -> B {
+    value.convert(&mut false).value
+}
+
+fn kernels_match<F: FloatConvert<Double> + FloatConvert<Half>>(format: FloatFormat)
+where
+    Double: FloatConvert<F>,
+{
+    let (ty, inputs) = (ElementType::Float(format), [values(format, 1), values(format, 2)]);
+    let [a, b] = inputs.clone().map(|input| {
+        input.scalars().map(|value| F::from_bits(value.bits().into())).collect::<Vec<_>>()
+    });
+    let inverse = |value: F| (F::from_u128(1).value / value).value;
+    // apfloat has no square root, but that of an f64 is correctly rounded and exact enough to narrow.
+    let root = |value: F| {
+        to::<_, F>(Double::from_bits(
+            f64::from_bits(to::<F, Double>(value).to_bits() as u64).sqrt().to_bits().into(),
+        ))
+    };
+    let rules: [(OpKind, &dyn Fn(F, F) -> F); 9] = [
+        (OpKind::Reciprocal, &|a, _| inverse(a)),
+        (OpKind::Rsqrt, &|a, _| inverse(root(a))),
+        (OpKind::Abs, &|a, _| a.abs()),
+        (OpKind::Negate, &|a, _| -a),
+        (OpKind::Ceil, &|a, _| a.round_to_integral(Round::TowardPositive).value),
+        (OpKind::Floor, &|a, _| a.round_to_integral(Round::TowardNegative).value),
+        (OpKind::Add, &|a, b| (a + b).value),
+        (OpKind::Sub, &|a, b| (a - b).value),
+        (OpKind::Mul, &|a, b| (a * b).value),
+    ];
+    for (kind, rule) in rules {
+        for ((&a, &b), found) in
+            a.iter().zip(&b).zip(run(kind, &inputs[..kind.def().inputs.len()], ty))
+        {
+            assert_eq!(found, canonical(rule(a, b)), "{kind:?} of {a} and {b} in {format}");
+        }
+    }
+    for (&a, found) in a
+        .iter()
+        .zip(run(OpKind::Cast, &inputs[..1], ElementType::F16))
+        .filter(|_| format != FloatFormat::F16)
+    {
+        assert_eq!(found, canonical(to::<F, Half>(a)), "{a} from {format} to f16");
+    }
+}
+
+#[test]
+fn wide_float_kernels() {
+    kernels_match::<Double>(FloatFormat::F64);
+    kernels_match::<Single>(FloatFormat::F32);
+}
+
+#[test]
+fn narrow_float_kernels() {
+    kernels_match::<Half>(FloatFormat::F16);
+    kernels_match::<BFloat>(FloatFormat::BF16);
+    kernels_match::<Float8E4M3FN>(FloatFormat::F8E4M3FN);
+    kernels_match::<Float8E5M2>(FloatFormat::F8E5M2);
+}
+
+/// Each element is its own index, so the right result can be computed from the axes alone.
+#[test]
+fn strided_copies_match_indexing() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for round in 0..200 {
+        let rank = random.usize(1..=4);
+        let shape: Vec<_> =
+            (0..rank).map(|_| random.usize(1..=[0, 300, 200, 40, 12][rank])).collect();
+        let ty = [ElementType::I16, ElementType::I32, ElementType::I48][round % 3];
+        let indices: Vec<i64> = (0..shape.iter().product::<usize>() as i64).collect();
+        let mut input = Tensor::from_ints(ty, &indices).reshaped(&shape);
+        if random.bool() {
+            input = Tensor::new(
+                ty,
+                &shape,
+                Buffer::leading_hex(&const_hex::encode(input.to_bytes()).into()),
+            );
+        }
+
+        let (mut axes, mut start) = (strided::axes_of(&shape), 0);
+        for (size, stride) in &mut axes {
+            match random.u8(..6) {
+                0 => (start, *stride) = (start + (*size - 1) * *stride as usize, -*stride),
+                1 => *size = random.usize(1..=*size),
+                2 => *stride = 0,
+                _ => {}
+            }
+        }
+        random.shuffle(&mut axes);
+        let expected = axes.iter().fold(vec![start as i64], |outer, &(size, stride)| {
+            outer
+                .iter()
+                .flat_map(|base| (0..size as i64).map(move |step| base + step * stride as i64))
+                .collect()
+        });
+        let found = strided::gather(&input, start, &axes, &[expected.len()]).unwrap();
+        assert!(found == Tensor::from_ints(ty, &expected), "{axes:?} of {shape:?}");
+    }
+}
