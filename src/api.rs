@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use crate::diagnostic::{Diagnostic, Source};
-use crate::dialect::{Module, Release, verify};
+use crate::dialect::{Module, Release};
 use crate::passes::{Context, Pass, parse_pipeline};
 use crate::syntax::{self, PrintOptions, Reading};
 
@@ -63,7 +63,7 @@ impl Model {
     fn run(mut self, pass: &Pass) -> Result<Self, Error> {
         match pass
             .run(&mut self.module, &mut Context::default())
-            .and_then(|()| Ok(verify(&self.module)?))
+            .and_then(|()| Ok(pass.verify(&self.module)?))
         {
             Ok(()) => Ok(self),
             Err(errors) => Err(Error::new(&self.source, errors)),

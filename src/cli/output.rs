@@ -46,12 +46,24 @@ impl Output {
     pub fn commit(self) -> Result<(), Failure> {
         let result = match self.sink {
             Sink::Stream(mut stream) => stream.flush(),
-            Sink::Replacement(file, path) => {
-                file.persist(path).map(drop).map_err(|failure| failure.error)
-            }
+            Sink::Replacement(file, path) => replace(file, &path),
         };
         result.map_err(|source| Failure::Write { path: self.name, source })
     }
+}
+
+fn replace(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    // ext4 answers a rename over a file by writing the new one to disk at once, which takes longer
+    // than all the rest of a run. Swapping the names is as atomic, and dropping `file` then removes
+    // the old contents.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, file.path(), CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Not `io::stdout()` itself, which would search every weight for a line to flush.

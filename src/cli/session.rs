@@ -8,7 +8,7 @@ use super::output::Output;
 use super::timing::Timing;
 use super::{Failure, equivalence, expectations, input, npy, run, tell};
 use crate::diagnostic::{Diagnostic, Position, Source, counted};
-use crate::dialect::{Module, Release, verify};
+use crate::dialect::{Module, Release};
 use crate::eval::Results;
 use crate::ir::text::Style;
 use crate::passes::{Census, Context};
@@ -138,10 +138,7 @@ impl Session<'_> {
             // The printer and the evaluator rely on the verifier, so what reaches them is always checked.
             if flags.verify_each || flags.mlir_print_ir_after_all || index + 1 == flags.passes.len()
             {
-                let blame = |error: Diagnostic| {
-                    error.note(None, format!("this is the result of --{}", pass.def.name))
-                };
-                self.timing.measure("Verifier", || verify(module)).map_err(blame)?;
+                self.timing.measure("Verifier", || pass.verify(module))?;
             }
             if flags.mlir_print_ir_after_all {
                 tell(&format!("// -----// IR Dump After {} //----- //\n", pass.def.name));

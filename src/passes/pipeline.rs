@@ -1,7 +1,8 @@
 //! A pass with its options, and pipelines of them as `--pass-pipeline` writes them.
 
 use super::{Context, Options, PassDef, PassResult, REGISTRY};
-use crate::dialect::Module;
+use crate::diagnostic::Diagnostic;
+use crate::dialect::{Module, verify};
 
 #[derive(Clone)]
 pub struct Pass {
@@ -18,7 +19,7 @@ pub enum PipelineError {
     #[error("passes can be nested under builtin.module, func.func or any, but not under `{0}`")]
     UnknownAnchor(String),
     #[error(
-        "the pipeline is malformed at `{0}`: expected text such as builtin.module(func.func(canonicalize),cse)"
+        "the pipeline is malformed at {0}: expected text such as builtin.module(func.func(canonicalize),cse)"
     )]
     Malformed(String),
 }
@@ -37,13 +38,20 @@ impl Pass {
     pub fn run(&self, module: &mut Module, context: &mut Context) -> PassResult {
         (self.def.run)(module, &self.options, context)
     }
+
+    /// Verifies what this pass has left.
+    pub fn verify(&self, module: &Module) -> Result<(), Diagnostic> {
+        verify(module)
+            .map_err(|error| error.note(None, format!("this is the result of --{}", self.def.name)))
+    }
 }
 
 /// The passes in order. Every pass finds the ops that it works on by itself, so nesting only groups.
 pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
     let (mut rest, mut depth, mut passes) = (text.trim(), 0usize, Vec::new());
-    let malformed =
-        |at: &str| PipelineError::Malformed(if at.is_empty() { "its end" } else { at }.into());
+    let malformed = |at: &str| {
+        PipelineError::Malformed(if at.is_empty() { "its end".into() } else { format!("`{at}`") })
+    };
     while !rest.is_empty() {
         let (name, after) = rest.split_at(rest.find(['(', ')', '{', ',']).unwrap_or(rest.len()));
         let (name, mut options) = (name.trim(), "");

@@ -14,16 +14,13 @@ use super::FloatFormat;
 const SHORT_DIGITS: u32 = 6;
 
 pub fn write(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
-    let (value, start) = (format.widen(bits), out.len());
-    if value.is_finite() {
-        let digits = 2 + digits_in(format.precision());
-        let reads_back = |short: f64| format.narrow(short) == bits;
-        if write_quickly(value, digits, reads_back, out).is_none() {
-            write_with_big_numbers(value, digits, reads_back, out);
-        }
-    }
-    if !out[start..].contains(&b'.') {
-        out.truncate(start);
+    let value = format.widen(bits);
+    let digits = 2 + digits_in(format.precision());
+    let reads_back = |short: f64| format.narrow(short) == bits;
+    let is_written = value.is_finite()
+        && write_quickly(value, digits, reads_back, out)
+            .unwrap_or_else(|| write_with_big_numbers(value, digits, reads_back, out));
+    if !is_written {
         let _ = write!(out, "0x{bits:X}");
     }
 }
@@ -33,40 +30,38 @@ fn digits_in(bits: u32) -> u32 {
     bits * 59 / 196
 }
 
+/// Returns false, with nothing written, if the text would have no `.`.
+#[cold]
 fn write_with_big_numbers(
     value: f64,
     digits: u32,
     reads_back: impl Fn(f64) -> bool,
     out: &mut Vec<u8>,
-) {
+) -> bool {
     let value = Double::from_bits(value.to_bits().into());
     let short = format!("{value:#width$.digits$}", width = 0, digits = SHORT_DIGITS as usize);
     let text = match short.parse() {
         Ok(read) if reads_back(read) => short,
         _ => format!("{value:.digits$}", digits = digits as usize),
     };
-    out.extend(text.bytes());
+    text.contains('.').then(|| out.extend(text.bytes())).is_some()
 }
 
-/// `None`, with nothing written, if the exact decimal expansion does not fit 128 bits.
+/// The same, but `None` if the exact decimal expansion does not fit 128 bits.
+#[inline]
 fn write_quickly(
     value: f64,
     digits: u32,
     reads_back: impl Fn(f64) -> bool,
     out: &mut Vec<u8>,
-) -> Option<()> {
+) -> Option<bool> {
     let exact = Expansion::of(value.abs())?;
     let short = exact.round(SHORT_DIGITS);
-    let is_short = reads_back(short.to_f64()?.copysign(value));
-    if value.is_sign_negative() {
-        out.push(b'-');
-    }
-    if is_short {
-        short.write_padded(out)
-    } else {
-        exact.round(digits).write_bare(out)
-    }
-    Some(())
+    let text = match reads_back(short.to_f64()?.copysign(value)) {
+        true => Some(short.trimmed().padded()),
+        false => exact.round(digits).trimmed().bare(digits),
+    };
+    Some(text.map(|text| text.append_to(value.is_sign_negative(), out)).is_some())
 }
 
 const fn powers<const N: usize>(base: u128) -> [u128; N] {
@@ -106,30 +101,26 @@ impl Expansion {
 
     /// Not correctly rounded, on purpose: MLIR first cuts off as many digits as it estimates from
     /// the bit length to be surplus, and rounds only what then remains, half up.
+    #[inline]
     fn round(&self, digits: u32) -> Decimal {
         let cut = digits_in(self.length.saturating_sub((digits * 196).div_ceil(59)));
-        let mut significand = match self.places.checked_sub(cut) {
+        let kept = match self.places.checked_sub(cut) {
             Some(places) => (self.integer * FIVES[places as usize]) >> cut,
             None => self.integer * FIVES[self.places as usize] / TENS[cut as usize],
         } as u64;
-        let mut exponent = cut as i32 - self.places as i32;
-        let mut dropped = 0;
-        while significand >= TENS[digits as usize] as u64 {
-            (significand, dropped, exponent) = (significand / 10, significand % 10, exponent + 1);
-        }
-        significand += u64::from(dropped >= 5);
-        while significand != 0 && significand.is_multiple_of(10) {
-            (significand, exponent) = (significand / 10, exponent + 1);
-        }
-        Decimal { significand, exponent, digits }
+        // At most two digits too many remain. Selecting is quicker than branching on how many.
+        let surplus = [0, 1].map(|more| usize::from(kept >= TENS[digits as usize + more] as u64));
+        let surplus = surplus[0] + surplus[1];
+        let significand = [kept, (kept + 5) / 10, (kept + 50) / 100][surplus];
+        Decimal { significand, exponent: (cut as usize + surplus) as i32 - self.places as i32 }
     }
 }
 
-/// `significand * 10^exponent`, rounded to `digits` digits, with no trailing zeros.
+/// `significand * 10^exponent`.
+#[derive(Clone, Copy)]
 struct Decimal {
     significand: u64,
     exponent: i32,
-    digits: u32,
 }
 
 impl Decimal {
@@ -144,35 +135,93 @@ impl Decimal {
         Some(if self.exponent < 0 { significand / scale } else { significand * scale })
     }
 
-    /// `1.250000e+02`.
-    fn write_padded(&self, out: &mut Vec<u8>) {
-        let mut buffer = itoa::Buffer::new();
-        let text = buffer.format(self.significand).as_bytes();
-        let power = self.exponent + text.len() as i32 - 1;
-        let mut padded = *b"0.000000e+00";
-        padded[0] = text[0];
-        padded[2..=text.len()].copy_from_slice(&text[1..]);
-        padded[9] = if power < 0 { b'-' } else { b'+' };
-        padded[10] += (power.abs() / 10) as u8;
-        padded[11] += (power.abs() % 10) as u8;
-        out.extend_from_slice(&padded);
+    #[inline]
+    fn trimmed(mut self) -> Self {
+        while self.significand.is_multiple_of(10) && self.significand != 0 {
+            self = Self { significand: self.significand / 10, exponent: self.exponent + 1 };
+        }
+        self
     }
 
-    /// `12.5`, `0.00125` or `1.25E-7`: scientific where more than three zeros would be needed.
-    fn write_bare(&self, out: &mut Vec<u8>) {
-        let mut buffer = itoa::Buffer::new();
-        let text = buffer.format(self.significand).as_bytes();
-        let whole = self.exponent + text.len() as i32;
-        let mut put = |parts: &[&[u8]]| parts.iter().for_each(|part| out.extend_from_slice(part));
-        if self.exponent > 3 || whole > self.digits as i32 || whole < -2 {
-            put(&[&text[..1], b".", if text.len() > 1 { &text[1..] } else { b"0" }]);
-            let _ = write!(out, "E{:+}", whole - 1);
-        } else if self.exponent >= 0 {
-            put(&[text, &b"000"[..self.exponent as usize]]);
-        } else if whole > 0 {
-            put(&[&text[..whole as usize], b".", &text[whole as usize..]]);
-        } else {
-            put(&[&b"0.00"[..(2 - whole) as usize], text]);
-        }
+    fn length(self) -> i32 {
+        self.significand.checked_ilog10().unwrap_or(0) as i32 + 1
     }
+
+    /// `1.250000e+02`.
+    fn padded(self) -> Text {
+        let padding = SHORT_DIGITS as i32 + 1 - self.length();
+        let mantissa =
+            Text::fixed(self.significand * TENS[padding as usize] as u64, 1, SHORT_DIGITS as i32);
+        mantissa.with_power(b'e', self.exponent + self.length() - 1, 2)
+    }
+
+    /// `12.5`, `0.00125` or `1.25E-7`: scientific where more than three zeros, or more than
+    /// `digits` digits, would be needed. `None` for a whole number, which would have no `.`.
+    #[inline]
+    fn bare(self, digits: u32) -> Option<Text> {
+        let whole = self.exponent + self.length();
+        if self.exponent > 3 || whole > digits as i32 || whole < -2 {
+            let significand =
+                if self.length() == 1 { 10 * self.significand } else { self.significand };
+            return Some(Text::fixed(significand, 1, (self.length() - 1).max(1)).with_power(
+                b'E',
+                whole - 1,
+                1,
+            ));
+        }
+        (self.exponent < 0).then(|| Text::fixed(self.significand, whole.max(1), -self.exponent))
+    }
+}
+
+/// A number's text. Copies of a fixed size compile to a few instructions; others are calls.
+struct Text {
+    bytes: [u8; 64],
+    length: usize,
+}
+
+impl Text {
+    /// The last `whole + places` digits of `value`, which are at most 24, with a `.` between them.
+    #[inline]
+    fn fixed(value: u64, whole: i32, places: i32) -> Self {
+        let (whole, places) = (whole as usize, places as usize);
+        let mut digits = [0; 48];
+        for (group, scale) in [10u64.pow(16), 10u64.pow(8), 1].into_iter().enumerate() {
+            digits[8 * group..][..8].copy_from_slice(&eight_digits(value / scale % 10u64.pow(8)));
+        }
+        let mut bytes = [0; 64];
+        bytes[..24].copy_from_slice(&digits[24 - places - whole..][..24]);
+        bytes[whole] = b'.';
+        bytes[whole + 1..][..24].copy_from_slice(&digits[24 - places..][..24]);
+        Self { bytes, length: whole + 1 + places }
+    }
+
+    /// Adds an exponent below 100, of at least `width` digits.
+    fn with_power(mut self, letter: u8, power: i32, width: usize) -> Self {
+        let (size, sign) = (power.unsigned_abs() as u8, if power < 0 { b'-' } else { b'+' });
+        let digits = &[b'0' + size / 10, b'0' + size % 10][usize::from(size < 10 && width < 2)..];
+        for &byte in [letter, sign].iter().chain(digits) {
+            self.bytes[self.length] = byte;
+            self.length += 1;
+        }
+        self
+    }
+
+    #[inline]
+    fn append_to(&self, is_negative: bool, out: &mut Vec<u8>) {
+        let start = out.len() + usize::from(is_negative);
+        out.push(b'-');
+        out.truncate(start);
+        out.extend_from_slice(&self.bytes[..32]);
+        out.truncate(start + self.length);
+    }
+}
+
+/// Halves the number three times over, with all the parts side by side in one word.
+#[inline]
+fn eight_digits(value: u64) -> [u8; 8] {
+    let fours = (value / 10_000) | ((value % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
+    let twos = hundreds | ((fours - 100 * hundreds) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
+    (tens | ((twos - 10 * tens) << 8) | u64::from_le_bytes([b'0'; 8])).to_le_bytes()
 }

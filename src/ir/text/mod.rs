@@ -110,8 +110,17 @@ pub fn starts_identifier(c: u8) -> bool {
     c.is_ascii_alphabetic() || c == b'_'
 }
 
+#[inline]
 pub fn continues_identifier(c: u8) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, b'_' | b'$' | b'.')
+    static TABLE: [bool; 256] = {
+        let (mut table, mut c) = ([false; 256], 0u8);
+        while c.is_ascii() {
+            table[c as usize] = c.is_ascii_alphanumeric() || matches!(c, b'_' | b'$' | b'.');
+            c += 1;
+        }
+        table
+    };
+    TABLE[usize::from(c)]
 }
 
 fn to_bytes(

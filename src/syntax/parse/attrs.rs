@@ -48,11 +48,13 @@ impl Parser<'_> {
             b"strided" => Self::strided,
             b"distinct" => Self::distinct,
             _ => {
-                let (start, unknown) = (self.position(), self.expected("an attribute value"));
-                return self
-                    .ty()
-                    .map(Attr::Type)
-                    .map_err(|error| if self.position() == start { unknown } else { error });
+                let (start, ty) = (self.position(), self.ty());
+                let is_no_type = ty.is_err() && self.position() == start;
+                return if is_no_type {
+                    Err(self.expected("an attribute value"))
+                } else {
+                    ty.map(Attr::Type)
+                };
             }
         };
         self.advance(word.len());
@@ -153,10 +155,7 @@ impl Parser<'_> {
         let magnitude =
             |digits, radix| i128::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
         let (digits, radix) = match self.token("a number", tokens::number)? {
-            Number::Float(text)
-                if ty.is_float()
-                    && let Ok(value) = fast_float2::parse::<f64, _>(text) =>
-            {
+            Number::Float(value) if ty.is_float() => {
                 return Ok(Scalar::from_float(ty, if is_negative { -value } else { value }));
             }
             Number::Hex(digits) if !(ty.is_float() && is_negative) => (digits, 16),

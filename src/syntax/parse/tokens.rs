@@ -2,8 +2,8 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit0, digit1, hex_digit1, one_of, usize};
-use nom::combinator::{cut, map, map_opt, opt, recognize, value, verify};
+use nom::character::complete::{char, digit1, hex_digit1, one_of, satisfy, usize};
+use nom::combinator::{cut, map, map_opt, peek, recognize, value, verify};
 use nom::multi::{fold_many0, many0};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -16,7 +16,8 @@ pub type Token<'s, T = &'s [u8]> = IResult<&'s [u8], T>;
 
 #[inline]
 pub fn identifier(input: &[u8]) -> Token<'_> {
-    verify(take_while1(continues_identifier), |word: &[u8]| starts_identifier(word[0])).parse(input)
+    preceded(peek(satisfy(|c| starts_identifier(c as u8))), take_while1(continues_identifier))
+        .parse(input)
 }
 
 /// The name after `%`, `^`, `#` or `!`.
@@ -37,19 +38,27 @@ pub enum Number<'s> {
     /// The digits after `0x`.
     Hex(&'s [u8]),
     /// Has a `.`, without which `1e3` is no float.
-    Float(&'s [u8]),
+    Float(f64),
 }
 
 /// A number without its sign.
 #[inline]
 pub fn number(input: &[u8]) -> Token<'_, Number<'_>> {
-    let exponent = (one_of("eE"), opt(one_of("+-")), digit1);
     alt((
-        map(recognize((digit1, char('.'), digit0, opt(exponent))), Number::Float),
+        map(float, Number::Float),
         map(preceded(tag("0x"), hex_digit1), Number::Hex),
         map(digit1, Number::Decimal),
     ))
     .parse(input)
+}
+
+#[inline]
+fn float(input: &[u8]) -> Token<'_, f64> {
+    (digit1, char('.')).parse(input)?;
+    match fast_float2::parse_partial(input) {
+        Ok((value, length)) => Ok((&input[length..], value)),
+        Err(_) => nom::combinator::fail().parse(input),
+    }
 }
 
 pub fn natural(input: &[u8]) -> Token<'_, usize> {
