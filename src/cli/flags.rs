@@ -46,7 +46,7 @@ pub struct Flags {
     /// Run passes given as builtin.module(name{options},...)
     #[arg(long, short = 'p', value_name = "TEXT", action = ArgAction::Append)]
     pass_pipeline: Vec<String>,
-    /// Keep float x * 0.0 and x + 0.0
+    /// Skip rewrites such as float x * 0.0 to 0.0
     #[arg(long)]
     pub strict_float: bool,
 

@@ -9,7 +9,7 @@ use super::window::Window;
 use super::{Call, EvalError, Result, allocate, check_size, malformed};
 use crate::dialect::{OpKind, Param};
 use crate::ir::Attr;
-use crate::tensor::{ElementType, FloatFormat, Lane, Tensor, fill_pieces};
+use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
 
 /// The sums that stay in registers together: this many rows by this many columns.
 const ROWS: usize = 4;
@@ -35,20 +35,13 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     }
 }
 
-/// `acc_type`, if the op has one and it is wide enough for its result; else what the result type implies.
+/// `acc_type` or its default, unless the result type is wider or of another class.
 pub fn accumulator_type(call: &Call) -> ElementType {
     let given = call.op.attr(Param::AccType).and_then(Attr::as_type).and_then(|ty| ty.number());
-    match (given, call.ty) {
-        (_, ElementType::F64) => ElementType::F64,
-        (Some(given), result)
-            if given.bits() >= result.bits() && given.is_float() == result.is_float() =>
-        {
-            given
-        }
-        (_, ElementType::Float(_)) => ElementType::Float(FloatFormat::F32),
-        (_, result) if result.bits() < 32 => ElementType::I32,
-        (_, result) => result,
-    }
+    let usual = || call.op.kind().accumulator(call.operands[0].element_type().into());
+    let is_enough =
+        |ty: &ElementType| ty.bits() >= call.ty.bits() && ty.is_float() == call.ty.is_float();
+    given.or_else(usual).filter(is_enough).unwrap_or(call.ty)
 }
 
 /// An op's numbers, with zero points already subtracted.

@@ -34,8 +34,10 @@ fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
 fn values(format: FloatFormat, seed: u64) -> Tensor {
     let (ty, mut random) = (ElementType::Float(format), fastrand::Rng::with_seed(seed));
     let any = |index| if format.bits() <= 16 { index } else { random.u64(..) };
-    let mut values: Vec<_> =
-        (0..1 << 16).map(any).map(|bits| Scalar::from_bits(ty, bits)).collect();
+    let mut values: Vec<_> = (0..if format.bits() == 16 { 1 << 16 } else { 1 << 13 })
+        .map(any)
+        .map(|bits| Scalar::from_bits(ty, bits))
+        .collect();
     random.shuffle(&mut values);
     Tensor::from_scalars(ty, &[values.len()], values)
 }

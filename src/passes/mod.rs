@@ -76,7 +76,7 @@ pub struct PassDef {
 /// What all the passes of a run share.
 #[derive(Clone, Default)]
 pub struct Context {
-    /// Whether to leave out the two float identities that do not hold for NaN, infinity or `-0.0`.
+    /// Whether to leave out the float rewrites that do not hold for NaN, infinity or `-0.0`.
     pub strict_float: bool,
     /// What passes have to say, other than errors. It goes to standard error.
     pub log: String,

@@ -49,7 +49,9 @@ impl Lane for f64 {
     }
 
     fn to_scalar(self, ty: ElementType) -> Scalar {
-        Scalar::from_float(ty, self)
+        // A format without infinity overflows to NaN, which must be the positive one too.
+        let scalar = Scalar::from_float(ty, self);
+        if scalar.to_float().is_nan() { Scalar::from_float(ty, f64::NAN) } else { scalar }
     }
 
     fn load(ty: ElementType, bytes: &[u8], lanes: &mut [Self]) {
@@ -70,7 +72,7 @@ impl Lane for f64 {
             ElementType::BF16 => store_each::<2, _>(lanes, bytes, |lane| {
                 bf16::from_f32(round_to_odd(lane)).to_bits().into()
             }),
-            _ => store_bits(ty, lanes, bytes, |lane| Scalar::from_float(ty, lane).bits()),
+            _ => store_bits(ty, lanes, bytes, |lane| lane.to_scalar(ty).bits()),
         }
     }
 }

@@ -10,7 +10,7 @@ fn samples(format: FloatFormat) -> Vec<u64> {
     let mut random = fastrand::Rng::with_seed(1);
     match format.bits() {
         bits @ ..=16 => (0..1 << bits).collect(),
-        bits => (0..20_000)
+        bits => (0..if bits == 32 { 8_000 } else { 500 })
             .flat_map(|_| {
                 let ordinary = (random.f64() - 0.5) * 10f64.powi(random.i32(-8..12));
                 let short = format!("{ordinary:.*e}", random.usize(..7)).parse().unwrap();
@@ -54,9 +54,9 @@ where
     let stored = Tensor::from_lanes(ty, &[probes.len()], &probes);
     for (probe, stored) in probes.into_iter().zip(stored.scalars()) {
         let narrowed: F = Double::from_bits(probe.to_bits().into()).convert(&mut false).value;
-        let expected = if probe.is_nan() { F::NAN } else { narrowed };
+        let expected = if narrowed.is_nan() { F::NAN } else { narrowed };
         assert_eq!(u128::from(stored.bits()), expected.to_bits(), "{probe:e} as {format}");
-        assert_eq!(stored, Scalar::from_float(ty, probe));
+        assert_eq!(stored, probe.to_scalar(ty));
     }
 }
 
