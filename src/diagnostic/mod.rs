@@ -2,6 +2,7 @@
 
 mod source;
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 pub use source::Source;
@@ -53,12 +54,12 @@ impl Diagnostic {
         let mut out = String::new();
         let notes = self.notes().iter().map(|note| ("note", note));
         for (severity, message) in [("error", self.error())].into_iter().chain(notes) {
-            let text = printable(&message.text);
+            let text = printable(&shortened(&message.text));
             let _ = match message.position {
                 Some(position) => {
                     let (line, column) = source.line_and_column(position);
                     let (name, excerpt) = (printable(source.name()), excerpt(source, position));
-                    writeln!(out, "{name}:{line}:{column}: {severity}: {text}\n{excerpt}")
+                    writeln!(out, "{name}:{line}:{column}: {severity}: {text}{excerpt}")
                 }
                 None => writeln!(out, "{severity}: {text}"),
             };
@@ -91,6 +92,16 @@ pub fn printable(text: &str) -> String {
     out
 }
 
+/// A message may quote an attribute or a type of any length.
+fn shortened(text: &str) -> Cow<'_, str> {
+    const LONGEST: usize = 1000;
+    if text.len() > LONGEST {
+        format!("{}...", &text[..text.floor_char_boundary(LONGEST)]).into()
+    } else {
+        text.into()
+    }
+}
+
 /// A window of the line around `position`, with a caret under it. Lines can be 300 MB long.
 fn excerpt(source: &Source, position: Position) -> String {
     const REACH: usize = 100;
@@ -98,9 +109,12 @@ fn excerpt(source: &Source, position: Position) -> String {
     let position = position.min(line.end);
     let start = position.saturating_sub(REACH).max(line.start);
     let end = (position + REACH).min(line.end);
+    if source.text()[start..end].contains(&0) {
+        return String::new(); // Not text at all.
+    }
     let show = |range| printable(&String::from_utf8_lossy(&source.text()[range]));
     let ellipsis = |cut| if cut { "..." } else { "" };
     let before = format!("{}{}", ellipsis(start > line.start), show(start..position));
     let (after, indent) = (show(position..end), before.chars().count());
-    format!("{before}{after}{}\n{:indent$}^", ellipsis(end < line.end), "")
+    format!("\n{before}{after}{}\n{:indent$}^", ellipsis(end < line.end), "")
 }

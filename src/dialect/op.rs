@@ -315,7 +315,8 @@ impl<'m> Value<'m> {
             Some(ty) => (self.ty().quantized().is_some()
                 && ty.bits() == tensor.element_type().bits())
             .then(|| tensor.reinterpreted(ty)),
-            None => super::shape_length(self.ty()).map(|length| tensor.reshaped(&[length])),
+            None => (super::shape_length(self.ty()) == Some(tensor.len()))
+                .then(|| tensor.reshaped(&[tensor.len()])),
         }
     }
 

@@ -90,9 +90,8 @@ fn pad(call: &Call) -> Result<Tensor> {
     Ok(padded)
 }
 
-/// For each index, the first of the `run` rows that it picks, counted over all batches.
-fn rows(call: &Call, run: usize) -> Result<Vec<usize>> {
-    let (indices, count) = (&call.operands[1], call.operands[0].shape()[1]);
+/// For each index, the first of the `run` rows that it picks, counted over batches of `count` rows.
+fn rows(indices: &Tensor, count: usize, run: usize) -> Result<Vec<usize>> {
     check_size(indices.shape(), size_of::<usize>())?;
     let row = |(position, index): (usize, Scalar)| {
         let index = usize::try_from(index.as_int()?)
@@ -105,12 +104,15 @@ fn rows(call: &Call, run: usize) -> Result<Vec<usize>> {
 }
 
 fn gather(call: &Call) -> Result<Tensor> {
-    let values = &call.operands[0];
-    let (ty, run) = (values.element_type(), call.shape[1] / call.operands[1].shape()[1].max(1));
-    let rows = rows(call, run)?;
+    let (values, indices) = (&call.operands[0], &call.operands[1]);
+    let (ty, count) = (values.element_type(), values.shape()[1]);
+    let run = call.shape[1] / indices.shape()[1].max(1);
     if let Some(value) = values.as_splat() {
-        return Ok(Tensor::splat(value, &call.shape));
+        let distinct =
+            indices.as_splat().map_or(indices.clone(), |index| Tensor::splat(index, &[1, 1]));
+        return rows(&distinct, count, run).map(|_| Tensor::splat(value, &call.shape));
     }
+    let rows = rows(indices, count, run)?;
     let (mut out, mut scratch) = (allocate(ty, &call.shape)?, Vec::new());
     let length = call.shape[2] * ty.width();
     if let Some(buffer) = values.buffer() {
@@ -123,7 +125,7 @@ fn gather(call: &Call) -> Result<Tensor> {
 
 fn scatter(call: &Call) -> Result<Tensor> {
     let (values, updates) = (&call.operands[0], &call.operands[2]);
-    let (ty, rows) = (values.element_type(), rows(call, 1)?);
+    let (ty, rows) = (values.element_type(), rows(&call.operands[1], values.shape()[1], 1)?);
     if rows.iter().collect::<foldhash::HashSet<_>>().len() < rows.len() {
         return Err(EvalError::Unpredictable("an index occurs twice"));
     }

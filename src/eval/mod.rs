@@ -125,24 +125,44 @@ pub fn has_kernel(op: Op) -> bool {
     kernel(op).is_some()
 }
 
-/// About how many steps a bound op takes, if that can be more than its operands and results have elements.
+/// About how many steps a bound op takes, if that can be more than it stores elements.
 pub fn work(op: Op, operands: &[Tensor]) -> usize {
     use OpKind::*;
+    /// What it counts to spell out one element that is not stored, which takes memory as well as time.
+    const EXPANSION: usize = 64;
     let sizes = |index: usize, skipped| operands[index].shape().iter().skip(skipped);
-    let each: usize = match op.kind() {
+    let expanded = |operands: &[Tensor]| {
+        operands
+            .iter()
+            .filter(|operand| operand.as_splat().is_some())
+            .map(Tensor::len)
+            .max()
+            .unwrap_or(0)
+    };
+    let (each, unstored): (usize, usize) = match op.kind() {
         ReduceSum | ReduceProduct if operands[0].as_splat().is_some() => {
             return reduce::steps(op.kind(), &operands[0], op.axis().unwrap_or_default());
         }
-        Conv2d | Conv3d | TransposeConv2d | FullyConnected => sizes(1, 1).product(),
-        DepthwiseConv2d => sizes(1, 0).take(2).product(),
-        MatMul | MatMulT => sizes(0, 2).product(),
-        Fft2d | Rfft2d => sizes(0, 1).sum(),
+        Gather if operands.iter().all(|operand| operand.as_splat().is_some()) => return 0,
+        Gather | RowGather => return expanded(&operands[1..]).saturating_mul(EXPANSION),
+        Scatter | Resize => (1, expanded(operands)),
+        Conv2d | Conv3d | TransposeConv2d | FullyConnected => {
+            (sizes(1, 1).product(), expanded(operands))
+        }
+        DepthwiseConv2d => (sizes(1, 0).take(2).product(), expanded(operands)),
+        MatMul | MatMulT => (sizes(0, 2).product(), expanded(operands)),
+        Fft2d | Rfft2d => (sizes(0, 1).sum(), expanded(operands)),
         AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive => {
-            op.sizes(Param::Kernel).and_then(|kernel| element_count(&kernel)).unwrap_or(usize::MAX)
+            let kernel = op
+                .sizes(Param::Kernel)
+                .and_then(|kernel| element_count(&kernel))
+                .unwrap_or(usize::MAX);
+            (kernel, expanded(operands).max(kernel))
         }
         _ => return 0,
     };
-    result_shape(op).map_or(0, |shape| each.saturating_mul(shape.iter().product()))
+    let steps = result_shape(op).map_or(0, |shape| each.saturating_mul(shape.iter().product()));
+    steps.max(unstored.saturating_mul(EXPANSION))
 }
 
 /// The shape of the first result of a bound op. Old releases do not check the declared one.

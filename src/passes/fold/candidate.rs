@@ -16,6 +16,9 @@ const LIMITS: Limits = Limits {
     work: (1 << 31, "2^31 steps for one fold"),
 };
 
+/// By how many bytes a result may exceed its operands, whatever the options say.
+const MAX_GROWTH: usize = 1 << 30;
+
 /// Why an op whose operands are all constant stays.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Reason {
@@ -83,19 +86,6 @@ pub fn blob_of(constant: Value) -> Option<(*const (), usize)> {
     ))
 }
 
-/// Runs `op` within the limits of a fold.
-pub fn compute(op: Op, operands: &[Tensor]) -> Result<Results, Reason> {
-    if !op.module[op.id].regions().is_empty() {
-        return Interpreter::new(op.module, LIMITS)
-            .op(op, operands)
-            .map_err(|fault| fault.error.into());
-    }
-    if eval::work(op.bind(operands), operands) > LIMITS.work.0 {
-        return Err(EvalError::TooLarge(LIMITS.work.1).into());
-    }
-    Ok(eval::evaluate(op, operands)?)
-}
-
 /// Replaces each of `op`'s results by a constant, whose type is always static.
 pub fn replacement(op: Op, results: impl IntoIterator<Item = Tensor>) -> Rewrite {
     let is_exact =
@@ -150,7 +140,7 @@ impl<'m> Candidate<'m> {
     }
 
     /// The stored bytes of its results, from shapes alone. `None` if only running it can tell.
-    pub fn result_bytes(&self) -> Result<Option<usize>, Reason> {
+    fn result_bytes(&self) -> Result<Option<usize>, Reason> {
         let op = self.op.bind(&self.operands);
         if !eval::has_kernel(op) {
             return Ok(None);
@@ -166,5 +156,25 @@ impl<'m> Candidate<'m> {
         });
         let count = if is_splat { 1 } else { eval::result_shape(op)?.iter().product() };
         Ok(Some((op.results().len() * eval::element_of(op.ty())?.width()).saturating_mul(count)))
+    }
+
+    /// Runs it within the limits of a fold, if `accept` agrees to the stored bytes of its results.
+    pub fn compute(&self, accept: impl Fn(usize) -> Result<(), Reason>) -> Result<Results, Reason> {
+        let (op, operands) = (self.op, &self.operands[..]);
+        let stored = |tensors: &[Tensor]| tensors.iter().map(Tensor::stored_bytes).sum::<usize>();
+        let Some(bytes) = self.result_bytes()? else {
+            let results = Interpreter::new(op.module, LIMITS)
+                .op(op, operands)
+                .map_err(|fault| fault.error)?;
+            return accept(stored(&results)).map(|()| results);
+        };
+        if bytes > MAX_GROWTH && bytes - MAX_GROWTH > stored(operands) {
+            return Err(EvalError::TooLarge("1 GiB more than its operands for one fold").into());
+        }
+        accept(bytes)?;
+        if eval::work(op.bind(operands), operands) > LIMITS.work.0 {
+            return Err(EvalError::TooLarge(LIMITS.work.1).into());
+        }
+        Ok(eval::evaluate(op, operands)?)
     }
 }

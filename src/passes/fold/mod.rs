@@ -42,6 +42,6 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
 
 /// Folds `op` whatever it costs in size, if its operands are constant.
 pub fn evaluate(op: Op) -> Option<Rewrite> {
-    let results = candidate::compute(op, &Candidate::of(op)?.ok()?.operands).ok()?;
+    let results = Candidate::of(op)?.ok()?.compute(|_| Ok(())).ok()?;
     Some(candidate::replacement(op, results))
 }

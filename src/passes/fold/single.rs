@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::candidate::{Candidate, Reason, blob_of, compute, replacement, uncast};
+use super::candidate::{Candidate, Reason, blob_of, replacement, uncast};
 use crate::dialect::{Family, Op, Value};
 use crate::ir::OpId;
 use crate::passes::Options;
 use crate::rewrite::Rewrite;
-use crate::tensor::Tensor;
 
 /// A result of up to this many bytes is never too large.
 const ALWAYS_SMALL: usize = 64 << 10;
@@ -41,18 +40,18 @@ impl Folder {
                 .get(&op.id)
                 .cloned()
                 .map_or_else(|| self.freed_bytes(&candidate), Err)?;
-            let check = |bytes: usize| match bytes
-                > freed.saturating_add(self.max_growth).max(ALWAYS_SMALL)
-            {
+            let allowed = freed.saturating_add(self.max_growth).max(ALWAYS_SMALL);
+            let check = |bytes: usize| match bytes > allowed {
                 true => Err(Reason::Growth { bytes: bytes - freed }),
                 false => Ok(()),
             };
-            candidate.result_bytes()?.map_or(Ok(()), check)?;
-            let results = compute(op, &candidate.operands).and_then(|results| {
-                check(results.iter().map(Tensor::stored_bytes).sum())
-                    .map(|()| replacement(op, results))
-            });
-            results.inspect_err(|reason| _ = self.failed.insert(op.id, reason.clone()))
+            // Growth is cheap to find out again, and may end when another user goes away.
+            let remember = |reason: &Reason| {
+                if !matches!(reason, Reason::Growth { .. }) {
+                    self.failed.insert(op.id, reason.clone());
+                }
+            };
+            Ok(replacement(op, candidate.compute(check).inspect_err(remember)?))
         }))
     }
 

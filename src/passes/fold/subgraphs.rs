@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
 use super::candidate::{
-    blob_of, check_quantized, compute, is_computation, keeps_splats, replacement, uncast,
+    Candidate, blob_of, check_quantized, is_computation, keeps_splats, replacement, uncast,
 };
 use super::single::Folder;
 use crate::dialect::{Module, Op, Value};
@@ -157,11 +157,12 @@ fn evaluate(module: &Module, group: &Group, folder: &mut Folder) -> Option<Vec<(
                 Some(tensor.clone())
             }
         };
-        let Some(operands) = op.operands().map(uncast).map(take).collect::<Option<Vec<_>>>() else {
+        let Some(operands) = op.operands().map(uncast).map(take).collect() else {
             continue;
         };
-        let Ok(results) =
-            compute(op, &operands).map_err(|reason| folder.failed.insert(op.id, reason))
+        let Ok(results) = Candidate { op, operands }
+            .compute(|_| Ok(()))
+            .map_err(|reason| folder.failed.insert(op.id, reason))
         else {
             is_whole = false;
             continue;
