@@ -1,7 +1,7 @@
 """Checks that tosa-opt lowers whatever upstream lowers among LLVM 21's conversion tests.
 
-CORPUS is a folder of files named `Conversion__tosa-to-*.mlir`. Each function in them goes through
-the pass that its file is named after. If mlir-opt-21 lowers it and tosa-opt reads it, then
+Each function in `llvm21/Conversion__tosa-to-*.mlir` under the corpus folder goes through the pass
+that its file is named after. If mlir-opt-21 lowers it and tosa-opt reads it, then
 tosa-opt must lower it too, leave no TOSA op that upstream removes, use the named linalg ops that
 upstream uses, and print text that mlir-opt-22 accepts and that tosa-opt reads back.
 """
@@ -66,7 +66,7 @@ def verdict(program: Path, text: str, name: str) -> tuple[str, str]:
     missing = set(NAMED_OP.findall(theirs.stdout)) - set(NAMED_OP.findall(ours.stdout))
     if left or missing:
         return "failed", f"TOSA ops left: {sorted(left)}; named ops missing: {sorted(missing)}"
-    for reader in ("mlir-opt-22", program):
+    for reader in ("mlir-opt-22", str(program)):
         reread = run(ours.stdout, reader)
         if reread.returncode != 0 or reread.stdout != ours.stdout:
             return "failed", reread.stderr or f"{reader} prints the result differently"
@@ -75,11 +75,11 @@ def verdict(program: Path, text: str, name: str) -> tuple[str, str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("program", metavar="PROGRAM", type=Path)
+    parser.add_argument("--corpus", metavar="DIR", type=Path, required=True)
     arguments = parser.parse_args()
     counts: Counter[str] = Counter()
-    for path in sorted(arguments.corpus.glob("Conversion__tosa-to-*.mlir")):
+    for path in sorted(arguments.corpus.glob("llvm21/Conversion__tosa-to-*.mlir")):
         subject = path.stem.removeprefix("Conversion__tosa-to-").removesuffix("-invalid")
         for function, text in functions(path):
             for name in PASSES.get(subject, []):

@@ -91,12 +91,13 @@ pub fn skips_nan(b: &Lowering, ty: ElementType) -> bool {
 }
 
 /// The larger or the smaller of two values, under the op's `nan_mode`.
-pub fn extremum(b: &Lowering, operator: Operator, x: Val, y: Val) -> Term {
-    let propagating = x.binary(operator, y);
-    match skips_nan(b, x.ty()) {
-        true => y.is_nan().select(x, x.is_nan().select(y, propagating)),
-        false => propagating,
+pub fn extremum(b: &mut Lowering, operator: Operator, x: Val, y: Val) -> Term {
+    let propagating = b.emit(x.binary(operator, y));
+    if !skips_nan(b, x.ty()) {
+        return propagating.into();
     }
+    let [x_is_nan, y_is_nan] = [x, y].map(|value| b.emit(value.is_nan()));
+    y_is_nan.select(x, x_is_nan.select(y, propagating))
 }
 
 fn clamp(b: &mut Lowering, ty: ElementType) -> Lowered {

@@ -90,10 +90,11 @@ fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> Pa
     run(module, &super::canonicalize::PASS, "")?;
     super::infer_shapes::run(module);
     // The named ops go first, so that folding does not spend its time transposing weights.
-    driver::run(module, |op| named(op, options.flag(HWCF.name)))?;
+    let named = |op: Op| named(op, options.flag(HWCF.name));
+    driver::run(module, named)?;
     let aggressive = if options.flag(AGGRESSIVE.name) { AGGRESSIVE.name } else { "" };
     run(module, &super::fold::PASS, aggressive)?;
-    lower(module, context, linalg)
+    lower(module, context, |op| named(op).or_else(|| linalg(op)))
 }
 
 fn named(op: Op, prefers_hwcf: bool) -> Option<Rule> {
