@@ -131,11 +131,11 @@ fn flush(value: f32) -> f32 {
 
 /// In units of the last place of `exact`. Infinity counts as 2^128, and so does all beyond that.
 fn error_in_ulp(found: f32, exact: f64) -> f64 {
-    let limit = 2f64.powi(128);
+    let limit = 2.0 * (1u128 << 127) as f64;
     let (found, exact) = (f64::from(found).clamp(-limit, limit), exact.clamp(-limit, limit));
     let magnitude = exact.abs().clamp(f32::MIN_POSITIVE.into(), f32::MAX.into());
-    let binade = f64::from_bits(magnitude.to_bits() >> 52 << 52);
-    let error = (found - exact).abs() / (binade * f64::from(f32::EPSILON));
+    let inverse_binade = f64::from_bits((2046 - (magnitude.to_bits() >> 52)) << 52);
+    let error = (found - exact).abs() * inverse_binade / f64::from(f32::EPSILON);
     if error.is_nan() { f64::INFINITY } else { error }
 }
 
@@ -147,34 +147,48 @@ struct Findings {
     first_failure: f32,
 }
 
-/// Divides by every `step`th normal number of either sign.
-fn sweep(model: &Model, numerator: Numerator, step: usize) -> Findings {
-    let mut machine = Machine::new(model);
-    let mut findings = Findings { worst: 0.0, failures: 0, first_failure: f32::INFINITY };
+impl Findings {
+    const NONE: Self = Self { worst: 0.0, failures: 0, first_failure: f32::INFINITY };
+
+    /// Numbers without a sign are ordered as their bits are, and those compare in bulk.
+    fn record(&mut self, divisors: &[f32], found: &[f32], exact: &[f64]) {
+        let (mut worst, mut first, mut failures) =
+            (self.worst.to_bits(), self.first_failure.to_bits(), 0);
+        for ((divisor, &found), &exact) in divisors.iter().zip(found).zip(exact) {
+            let error = error_in_ulp(found, exact);
+            worst = worst.max(error.to_bits());
+            first = first.min(if error > BOUND { divisor.abs().to_bits() } else { u32::MAX });
+            failures += u64::from(error > BOUND);
+        }
+        (self.worst, self.first_failure) = (f64::from_bits(worst), f32::from_bits(first));
+        self.failures += failures;
+    }
+}
+
+/// Divides by every `step`th normal number of either sign, with each model.
+fn sweep(models: [Model; 2], numerator: Numerator, step: u32) -> [Findings; 2] {
+    let mut runs = models.map(|model| (Machine::new(&model), Findings::NONE));
     let normals = f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits();
-    for sign in [1.0, -1.0] {
-        for start in normals.clone().step_by(step * BATCH) {
-            let bits = (start..normals.end).step_by(step).take(BATCH);
-            let divisors: Vec<_> = bits.map(|bits| sign * f32::from_bits(bits)).collect();
+    for sign in [0, 1 << 31] {
+        for start in normals.clone().step_by(step as usize * BATCH) {
+            let count = (normals.end - start).div_ceil(step).min(BATCH as u32);
+            let divisors: Vec<_> =
+                (0..count).map(|index| f32::from_bits(sign + start + index * step)).collect();
             let numerators: Vec<_> = divisors.iter().map(|&b| numerator.value(b)).collect();
-            let quotients = machine.run(&numerators, &divisors);
-            for ((&a, &b), &found) in numerators.iter().zip(&divisors).zip(quotients) {
-                let error = error_in_ulp(found, f64::from(a) / f64::from(b));
-                findings.worst = findings.worst.max(error);
-                if error > BOUND {
-                    findings.failures += 1;
-                    findings.first_failure = findings.first_failure.min(b.abs());
-                }
+            let pairs = numerators.iter().zip(&divisors);
+            let exact: Vec<_> = pairs.map(|(&a, &b)| f64::from(a) / f64::from(b)).collect();
+            for (machine, findings) in &mut runs {
+                findings.record(&divisors, machine.run(&numerators, &divisors), &exact);
             }
         }
     }
-    findings
+    runs.map(|(_, findings)| findings)
 }
 
-fn compare_forms(step: usize) {
+fn compare_forms(step: u32) {
     for (numerator, pass) in FORMS {
-        let plain = sweep(&numerator.model(), numerator, step);
-        let scaled = sweep(&numerator.model().run_passes(pass).unwrap(), numerator, step);
+        let models = [numerator.model(), numerator.model().run_passes(pass).unwrap()];
+        let [plain, scaled] = sweep(models, numerator, step);
         println!("{numerator:?}\n  plain:  {plain:?}\n  scaled: {scaled:?}");
         assert!(scaled.worst <= BOUND, "{numerator:?}: {scaled:?}");
         // Beyond 2^126 the reciprocal is subnormal.
@@ -189,7 +203,7 @@ fn scaling_repairs_a_sample_of_divisors() {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test --release --test scale_reciprocal -- --ignored --nocapture"]
+#[ignore = "slow: cargo test --release --test scale_reciprocal -- --ignored --nocapture"]
 fn scaling_repairs_every_normal_divisor() {
     compare_forms(1);
 }
