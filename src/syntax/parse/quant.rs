@@ -3,7 +3,7 @@
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Quantized, Type, TypeKind};
-use crate::tensor::ElementType;
+use crate::tensor::{ElementType, Scalar};
 
 impl Parser<'_> {
     /// What follows `!quant.`.
@@ -11,16 +11,22 @@ impl Parser<'_> {
         let kind = ["uniform", "any", "calibrated"].into_iter().find(|kind| self.eat_word(kind));
         let kind = kind.ok_or_else(|| self.expected("`uniform`, `any` or `calibrated`"))?;
         self.expect("<")?;
-        let (mut storage, mut is_per_axis) = (None, false);
+        let (mut storage, mut expressed, mut is_per_axis) = (None, None, false);
         let mut text = format!("!quant.{kind}<");
         if kind == "calibrated" {
-            let ty = self.ty()?;
+            let ty = self.expressed()?;
+            let position = self.position();
             let (min, max) = self.range(|parser| parser.scalar(ElementType::F64))?;
+            if min.to_float() >= max.to_float() {
+                return Err(Diagnostic::new(position, format!("{min} to {max} is not a range")));
+            }
             text += &format!("{ty}<{min}:{max}>");
         } else {
             storage = Some(self.storage(&mut text)?);
-            if self.eat(":") {
-                text += &format!(":{}", self.ty()?);
+            if kind == "uniform" || self.peek() == Some(b':') {
+                self.expect(":")?;
+                let ty = self.expressed()?;
+                (text, expressed) = (format!("{text}:{ty}"), ty.number());
             }
         }
         if kind == "uniform" {
@@ -33,10 +39,30 @@ impl Parser<'_> {
                 text += &format!(":{}", self.token("an axis", tokens::natural)?);
             }
             self.expect(",")?;
-            text += &format!(", {}", self.scales(if has_blocks { ", " } else { "," })?);
+            let (position, separator) = (self.position(), if has_blocks { ", " } else { "," });
+            let (scales, shape) = self.scales(separator, expressed)?;
+            let expected = match (has_blocks, is_per_axis, shape.len()) {
+                (true, _, 1..) | (false, true, 1) | (false, false, 0) => None,
+                (true, ..) => Some("lists of scales after block sizes"),
+                (false, true, _) => Some("one list of scales after an axis"),
+                (false, false, _) => Some("one scale, since there is no axis"),
+            };
+            if let Some(expected) = expected {
+                return Err(Diagnostic::new(position, format!("expected {expected}")));
+            }
+            text += &format!(", {scales}");
         }
         self.expect(">")?;
         Ok(Type::new(TypeKind::Quantized(Quantized { text: text + ">", storage, is_per_axis })))
+    }
+
+    /// The type of the real numbers that the stored ones stand for.
+    fn expressed(&mut self) -> Result<Type> {
+        let (position, ty) = (self.position(), self.ty()?);
+        match ty.kind() {
+            TypeKind::Number(ElementType::Float(_)) | TypeKind::Opaque(_) => Ok(ty),
+            _ => Err(Diagnostic::new(position, format!("expected a float type, found {ty}"))),
+        }
     }
 
     /// `i8`, `u8` or `i8<-127:127>`.
@@ -80,17 +106,45 @@ impl Parser<'_> {
     fn block_size(&mut self) -> Result<String> {
         let axis = self.token("an axis", tokens::natural)?;
         self.expect(":")?;
-        Ok(format!("{axis}:{}", self.token("a block size", tokens::natural)?))
+        let positive = nom::combinator::verify(tokens::natural, |&size| size > 0);
+        Ok(format!("{axis}:{}", self.token("a block size of 1 or more", positive)?))
     }
 
-    /// `scale:zero_point`, or lists of those in braces.
-    fn scales(&mut self, separator: &str) -> Result<String> {
-        if self.peek() == Some(b'{') {
-            let items: Vec<_> =
-                self.nested(|parser| parser.list("{}", |parser| parser.scales(separator)))?;
-            return Ok(format!("{{{}}}", items.join(separator)));
+    /// `scale:zero_point`, or lists of those in braces. Also returns the lists' lengths.
+    fn scales(
+        &mut self,
+        separator: &str,
+        expressed: Option<ElementType>,
+    ) -> Result<(String, Vec<usize>)> {
+        if self.peek() != Some(b'{') {
+            return Ok((self.scale(expressed)?, Vec::new()));
         }
-        let scale = self.scalar(ElementType::F64)?;
+        let position = self.position();
+        let items: Vec<_> =
+            self.nested(|parser| parser.list("{}", |parser| parser.scales(separator, expressed)))?;
+        let (texts, shapes): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+        match shapes.first() {
+            None => Err(Diagnostic::new(position, "expected at least one scale")),
+            Some(first) if shapes.iter().any(|shape| shape != first) => {
+                Err(Diagnostic::new(position, "these lists of scales must all have one shape"))
+            }
+            Some(first) => Ok((
+                format!("{{{}}}", texts.join(separator)),
+                [&[texts.len()], &first[..]].concat(),
+            )),
+        }
+    }
+
+    fn scale(&mut self, expressed: Option<ElementType>) -> Result<String> {
+        let (position, scale) = (self.position(), self.scalar(ElementType::F64)?);
+        let ty = expressed.unwrap_or(ElementType::F64);
+        let least = Scalar::from_bits(ty, 1).to_float();
+        let value = scale.to_float();
+        if !(value >= least && Scalar::from_float(ty, value).to_float().is_finite()) {
+            let message =
+                format!("a scale must be a positive number that {ty} can hold, found {scale}");
+            return Err(Diagnostic::new(position, message));
+        }
         Ok(
             match self.eat(":").then(|| self.token("a zero point", tokens::integer)).transpose()? {
                 None | Some(0) => scale.to_string(),

@@ -1,0 +1,196 @@
+//! What the specification demands of an op's arguments, beyond what the dialect verifies.
+
+use foldhash::HashSet;
+
+use super::Check;
+use crate::dialect::{Op, OpKind, Param, Value};
+use crate::ir::Definition;
+use crate::tensor::ElementType;
+
+pub fn check(check: &mut Check) {
+    let (op, target) = (check.op, check.target);
+    if (check.is_strict || target.is_attached) && !target.has("dynamic") {
+        constants(check);
+    }
+    if op.kind() == OpKind::Rescale {
+        for (mode, extension) in
+            [("DOUBLE_ROUND", "doubleround"), ("INEXACT_ROUND", "inexactround")]
+        {
+            let is_supported = target.has(extension) || !op.is_case(Param::RoundingMode, mode);
+            check.require(
+                is_supported,
+                format_args!("needs the extension {extension} for {mode}, which the target lacks"),
+            );
+        }
+    }
+    match op.kind() {
+        _ if !check.is_strict => {}
+        OpKind::CondIf | OpKind::WhileLoop => isolation(check),
+        OpKind::Mul => mul(check),
+        OpKind::Pad => pad(check),
+        OpKind::Rescale => rescale(check),
+        OpKind::Resize => resize(check),
+        OpKind::Scatter => scatter(check),
+        OpKind::Table => table(check),
+        _ => {}
+    }
+}
+
+fn constants(check: &mut Check) {
+    let op = check.op;
+    let first = if op.kind() == OpKind::Table { 1 } else { op.inputs().len() };
+    for (index, operand) in op.operands().enumerate().skip(first) {
+        let is_known = operand.is_constant() || !operand.ty().is_tensor();
+        check.require(
+            is_known,
+            format_args!("operand {index} must be a constant without the extension dynamic"),
+        );
+    }
+}
+
+/// A graph in TOSA sees only its own inputs.
+fn isolation(check: &mut Check) {
+    let (op, module) = (check.op, check.op.module);
+    // Without an attached target, only a branch that has no inputs at all is held to it.
+    let is_lenient = !check.target.is_attached;
+    if is_lenient && (op.kind() == OpKind::WhileLoop || op.operands().len() > 1) {
+        return;
+    }
+    let nested = module.descendants(op.id);
+    let owners: HashSet<_> = nested.iter().copied().chain([op.id]).collect();
+    let is_captured = |value: Value| {
+        let owner = match module.definition(value.id) {
+            Definition::Result(producer) => module.parent_of(producer),
+            Definition::Argument(block) => module.owner_of(block),
+            Definition::Pending => None,
+        };
+        owner.is_none_or(|owner| !owners.contains(&owner))
+    };
+    let mut users = nested
+        .iter()
+        .map(|&id| module.op(id))
+        .filter(|user| !is_lenient || user.kind() != OpKind::Yield);
+    if let Some(user) = users.find(|user| user.operands().any(is_captured)) {
+        let error = op.error("its regions must get all outer values as arguments");
+        check.violations.push(error.note(user.origin().position, "this op uses one directly"));
+    }
+}
+
+fn mul(check: &mut Check) {
+    let (element, shift) =
+        (check.op.input(0).ty().element(), check.op.int(Param::Shift).unwrap_or(0));
+    match element.number() {
+        Some(ElementType::I32) => within(check, "`shift`", 0, 63, shift.into()),
+        _ => check
+            .require(shift == 0, format_args!("`shift` must be 0 for {element}, found {shift}")),
+    }
+}
+
+fn pad(check: &mut Check) {
+    let least = check.op.ints(Param::Padding).into_iter().flatten().min().unwrap_or(0);
+    check.require(least >= 0, format_args!("`padding` must not be negative, found {least}"));
+}
+
+fn bits(value: Value) -> u32 {
+    value.ty().storage().map_or(0, ElementType::bits)
+}
+
+fn rescale(check: &mut Check) {
+    let op = check.op;
+    let (input, output, is_wide) = (bits(op.input(0)), bits(op.result()), op.flag(Param::Scale32));
+    check.require(!is_wide || input != 48, "`scale32` must be false for an input of 48 bits");
+    let rounds_twice = op.is_case(Param::RoundingMode, "DOUBLE_ROUND");
+    check.require(is_wide || !rounds_twice, "`scale32` must be true for DOUBLE_ROUND");
+
+    let [from_unsigned, to_unsigned] =
+        [Param::InputUnsigned, Param::OutputUnsigned].map(|param| op.flag(param));
+    check.require(!(from_unsigned && to_unsigned), "its input or its output must be signed");
+    check.require(
+        !(from_unsigned || to_unsigned) || input.max(output) <= 16,
+        format_args!(
+            "with an unsigned side, both must have at most 16 bits, found {input} and {output}"
+        ),
+    );
+    for (param, bits, is_unsigned) in
+        [(Param::InputZp, input, from_unsigned), (Param::OutputZp, output, to_unsigned)]
+    {
+        let (name, found) = (param.into_str(), op.int(param).unwrap_or(0));
+        let is_middle = bits == 16 && is_unsigned && found.unsigned_abs() == 1 << 15;
+        check.require(
+            bits == 8 || found == 0 || is_middle,
+            format_args!("`{name}` must be 0 for {bits} bits, found {found}"),
+        );
+    }
+}
+
+fn within(check: &mut Check, what: &str, least: i128, most: i128, found: i128) {
+    check.require(
+        (least..=most).contains(&found),
+        format_args!("{what} must be from {least} to {most}, found {found}"),
+    );
+}
+
+fn size(value: Value, axis: usize) -> Option<i128> {
+    value.ty().dims()?.get(axis)?.map(|size| size as i128)
+}
+
+fn wide_ints(op: Op, param: Param) -> Option<Vec<i128>> {
+    Some(op.ints(param)?.into_iter().map(i128::from).collect())
+}
+
+fn resize(check: &mut Check) {
+    let op = check.op;
+    let [Some(scale), Some(offset), Some(border)] =
+        [Param::Scale, Param::Offset, Param::Border].map(|param| wide_ints(op, param))
+    else {
+        return;
+    };
+    for axis in 0..2 {
+        let (up, down) = (scale[2 * axis], scale[2 * axis + 1]);
+        let (input, output) = (size(op.input(0), axis + 1), size(op.result(), axis + 1));
+        for size in input.into_iter().chain(output) {
+            within(check, "a height or width", 1, 16383, size);
+        }
+        within(check, "a scale's numerator", 1, 2048, up);
+        if up < 1 {
+            continue;
+        }
+        within(check, "a scale's denominator", 1, 16 * up - 1, down);
+        within(check, "an offset", -up, 16 * up - 1, offset[axis]);
+        within(check, "a border", -16 * up, up - 1, border[axis]);
+
+        let Some(input) = input.filter(|_| down > 0) else { continue };
+        let (travel, dimension) = ((input - 1) * up - offset[axis] + border[axis], axis + 1);
+        let (expected, found) = (travel / down + 1, output.unwrap_or(travel / down + 1));
+        if travel % down != 0 {
+            check.report(format_args!(
+                "dimension {dimension} must span a multiple of {down}, found {travel}"
+            ));
+        } else if found != expected {
+            check.report(format_args!(
+                "dimension {dimension} of the result must be {expected}, found {found}"
+            ));
+        }
+    }
+}
+
+fn scatter(check: &mut Check) {
+    let Some(indices) = check.op.input(1).constant() else { return };
+    let &[_, count] = indices.shape() else { return };
+    // A splat of any size repeats itself at once.
+    let mut seen = HashSet::default();
+    let mut batches = indices.scalars().enumerate().map(|(at, index)| (at / count, index));
+    if let Some((batch, index)) = batches.find(|&entry| !seen.insert(entry)) {
+        check.report(format_args!("the indices of batch {batch} must differ, found {index} twice"));
+    }
+}
+
+fn table(check: &mut Check) {
+    let op = check.op;
+    let expected = if bits(op.input(0)) == 8 { 256 } else { 513 };
+    let found = size(op.input(1), 0).unwrap_or(expected);
+    check.require(
+        found == expected,
+        format_args!("its table must have {expected} entries, found {found}"),
+    );
+}
