@@ -129,16 +129,19 @@ impl Session<'_> {
     }
 
     fn run_passes(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
-        let flags = self.flags;
+        let (flags, mut verified) = (self.flags, module.revision());
         for (index, pass) in flags.passes.iter().enumerate() {
             let mut context = Context { strict_float: flags.strict_float, ..Context::default() };
             let result = self.timing.measure(pass.def.name, || pass.run(module, &mut context));
             tell(&context.log);
             result?;
             // The printer and the evaluator rely on the verifier, so what reaches them is always checked.
-            if flags.verify_each || flags.mlir_print_ir_after_all || index + 1 == flags.passes.len()
-            {
+            let is_due = flags.verify_each
+                || flags.mlir_print_ir_after_all
+                || index + 1 == flags.passes.len();
+            if is_due && module.revision() != verified {
                 self.timing.measure("Verifier", || pass.verify(module))?;
+                verified = module.revision();
             }
             if flags.mlir_print_ir_after_all {
                 tell(&format!("// -----// IR Dump After {} //----- //\n", pass.def.name));

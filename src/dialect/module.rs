@@ -9,7 +9,8 @@ use crate::ir::{Graph, OpId, Text, ValueId};
 
 #[derive(Clone)]
 pub struct Module {
-    pub graph: Graph<Opcode>,
+    graph: Graph<Opcode>,
+    revision: u64,
     /// The outermost `module` op.
     pub root: OpId,
     /// The release that new ops are built for, and that the text is printed in.
@@ -26,6 +27,20 @@ pub struct ResourceGroup {
 }
 
 impl Module {
+    pub fn new(graph: Graph<Opcode>, root: OpId, other_resources: Vec<ResourceGroup>) -> Self {
+        Self { release: graph[root].kind.release, graph, revision: 0, root, other_resources }
+    }
+
+    /// Stays the same for as long as nothing asks to change the graph.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// False if no op is of one of these kinds.
+    pub fn may_have(&self, kinds: &[OpKind]) -> bool {
+        self.kinds().any(|kind| kinds.contains(&kind.op))
+    }
+
     pub fn op(&self, id: OpId) -> Op<'_> {
         Op::new(self, id)
     }
@@ -79,6 +94,7 @@ impl Deref for Module {
 
 impl DerefMut for Module {
     fn deref_mut(&mut self) -> &mut Graph<Opcode> {
+        self.revision += 1;
         &mut self.graph
     }
 }

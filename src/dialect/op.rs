@@ -134,8 +134,9 @@ impl<'m> Op<'m> {
 
     /// Whether nothing but its results shows that it ran.
     pub fn is_pure(self) -> bool {
-        let mut nested = self.module.blocks_in(self.id).flat_map(|block| self.module.ops_in(block));
-        self.def().is_pure && nested.all(|op| self.module.op(op).is_pure())
+        let are_pure = |block| self.module.ops_in(block).all(|op| self.module.op(op).is_pure());
+        self.def().is_pure
+            && (self.def().regions == 0 || self.module.blocks_in(self.id).all(are_pure))
     }
 
     pub fn is_dead(self) -> bool {
@@ -303,7 +304,9 @@ impl<'m> Value<'m> {
 
     /// The attribute of the constant op that defines it.
     pub fn constant_attr(self) -> Option<&'m Attr> {
-        self.op().filter(|op| op.family() == Family::Constant)?.attr(Param::Values)
+        let op = self.op().filter(|op| op.family() == Family::Constant)?;
+        // Nearly always, the value is the only attribute.
+        op.attrs().only().map(|(_, attr)| attr).or_else(|| op.attr(Param::Values))
     }
 
     /// Its elements, if it is a constant whose data is at hand.

@@ -19,7 +19,7 @@ fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
         Attrs::default(),
         Origin::default(),
     );
-    let mut module = Module { graph, root, release, other_resources: Vec::new() };
+    let mut module = Module::new(graph, root, Vec::new());
     let block = module.create_block();
     let argument = |input: &Tensor| {
         module.add_argument(block, Type::tensor(None, input.element_type()), Origin::default())

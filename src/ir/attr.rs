@@ -131,7 +131,16 @@ impl Attrs {
     }
 
     pub fn get(&self, name: &str) -> Option<&Attr> {
-        self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+        // An op's own attributes have the very names that are in its row.
+        self.0
+            .iter()
+            .find(|entry| std::ptr::eq(entry.0, name) || entry.0 == name)
+            .map(|entry| &entry.1)
+    }
+
+    /// The attribute, if there is exactly one.
+    pub fn only(&self) -> Option<(Name, &Attr)> {
+        if let [(name, attr)] = &self.0[..] { Some((name, attr)) } else { None }
     }
 
     pub fn set(&mut self, name: Name, attr: Attr) {

@@ -170,6 +170,16 @@ impl<Kind> Graph<Kind> {
         op
     }
 
+    /// How many ops there have ever been.
+    pub fn op_count(&self) -> usize {
+        self.ops.len()
+    }
+
+    /// Their kinds, which is much quicker to go through than the ops in their order.
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.ops.values().map(|op| &op.kind)
+    }
+
     /// The id that the next new op will get. Those of later ops follow it.
     pub fn next_op_id(&self) -> OpId {
         self.ops.next_key()

@@ -95,15 +95,19 @@ impl<Kind> Graph<Kind> {
     /// Every op inside `op`, at any depth, in the order of the text.
     pub fn descendants(&self, op: OpId) -> Vec<OpId> {
         let mut found = Vec::new();
-        self.collect_descendants(op, &mut found);
+        if !self[op].regions().is_empty() {
+            self.collect_descendants(op, &mut found);
+        }
         found
     }
 
     fn collect_descendants(&self, op: OpId, found: &mut Vec<OpId>) {
-        for child in self.blocks_in(op).flat_map(|block| self.ops_in(block)) {
-            found.push(child);
-            if !self[child].regions().is_empty() {
-                self.collect_descendants(child, found);
+        for block in self.blocks_in(op) {
+            for child in self.ops_in(block) {
+                found.push(child);
+                if !self[child].regions().is_empty() {
+                    self.collect_descendants(child, found);
+                }
             }
         }
     }

@@ -6,7 +6,7 @@ mod twins;
 
 use std::collections::VecDeque;
 
-use cranelift_entity::{EntityRef, EntitySet};
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
@@ -69,13 +69,13 @@ pub struct Rewriter<'m> {
     module: &'m mut Module,
     /// The last is visited next.
     worklist: VecDeque<OpId>,
-    queued: EntitySet<OpId>,
+    queued: SecondaryMap<OpId, bool>,
     edits: usize,
 }
 
 impl<'m> Rewriter<'m> {
     pub fn new(module: &'m mut Module) -> Self {
-        Self { module, worklist: VecDeque::new(), queued: EntitySet::new(), edits: 0 }
+        Self { module, worklist: VecDeque::new(), queued: SecondaryMap::new(), edits: 0 }
     }
 
     pub fn module(&self) -> &Module {
@@ -88,11 +88,12 @@ impl<'m> Rewriter<'m> {
     /// It goes top-down, so that a chain of replacements moves each use only once.
     pub fn sweep(&mut self, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> bool {
         self.worklist = self.module.op_ids().into_iter().rev().collect();
-        self.worklist.iter().for_each(|&op| _ = self.queued.insert(op));
+        self.queued = SecondaryMap::new();
+        self.worklist.iter().for_each(|&op| self.queued[op] = true);
         // Patterns that undo each other must end in a report, not in a hang.
         let (before, limit) = (self.edits, self.edits + 1000 * (self.worklist.len() + 1));
         while let Some(id) = self.worklist.pop_back() {
-            self.queued.remove(id);
+            self.queued[id] = false;
             if !self.module.is_live(id) || self.edits > limit {
                 continue;
             }
@@ -158,9 +159,10 @@ impl<'m> Rewriter<'m> {
 
     /// `op`'s results must have no users left.
     pub fn erase(&mut self, op: OpId) {
-        let ops = self.module.descendants(op).into_iter().chain([op]);
-        let operands: SmallVec<[ValueId; 4]> =
-            ops.flat_map(|op| self.module[op].operands()).collect();
+        let mut operands: SmallVec<[ValueId; 4]> = self.module[op].operands().collect();
+        for nested in self.module.descendants(op) {
+            operands.extend(self.module[nested].operands());
+        }
         self.module.erase(op);
         operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
         self.edits += 1;
@@ -175,15 +177,17 @@ impl<'m> Rewriter<'m> {
     }
 
     fn queue_users(&mut self, value: ValueId) {
-        let users: SmallVec<[OpId; 4]> = self.module.users(value).collect();
+        let users: SmallVec<[OpId; 4]> =
+            self.module.users(value).filter(|&user| !self.queued[user]).collect();
         users.into_iter().for_each(|user| self.queue(user));
     }
 
     fn queue(&mut self, op: OpId) {
-        match (self.queued.insert(op), self.module[op].operands().len()) {
-            (false, _) => {}
-            (true, ..WIDE) => self.worklist.push_back(op),
-            (true, WIDE..) => self.worklist.push_front(op),
+        if !std::mem::replace(&mut self.queued[op], true) {
+            match self.module[op].operands().len() {
+                ..WIDE => self.worklist.push_back(op),
+                WIDE.. => self.worklist.push_front(op),
+            }
         }
     }
 }

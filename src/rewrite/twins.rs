@@ -78,7 +78,11 @@ fn are_twin_blocks(
 
 fn start_hash(op: Op) -> impl Hasher + use<> {
     let mut hasher = FixedState::default().build_hasher();
-    (op.kind(), operands(op, &HashMap::default()), op.attrs()).hash(&mut hasher);
+    // A sum, since the order of the operands may not matter.
+    let operands = op
+        .operands()
+        .fold(0u64, |sum, operand| sum.wrapping_add(FixedState::default().hash_one(operand.id)));
+    (op.kind(), operands, op.attrs()).hash(&mut hasher);
     op.results().for_each(|result| result.ty().hash(&mut hasher));
     hasher
 }

@@ -19,7 +19,7 @@ pub use buffer::{Allocation, Buffer};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
-pub use parallel::{disable_threads, fill_pieces};
+pub use parallel::{disable_threads, fill_pieces, join};
 
 /// The size of each dimension. The product of any of them fits an `i64`.
 pub type Shape = SmallVec<[usize; 4]>;
@@ -31,7 +31,7 @@ pub fn element_count(sizes: &[usize]) -> Option<usize> {
 }
 
 /// An immutable array of numbers in row-major order. Cloning shares the data.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Tensor {
     ty: ElementType,
     shape: Shape,
@@ -52,7 +52,7 @@ impl Tensor {
             true => Data::Elements(Arc::new(Vec::new().into())),
             false => Data::Splat(value.bits()),
         };
-        Self { ty: value.ty(), shape: shape.into(), data }
+        Self { ty: value.ty(), shape: Shape::from_slice(shape), data }
     }
 
     /// `buffer` must hold exactly the elements of `shape`.
@@ -65,7 +65,7 @@ impl Tensor {
                 shape,
             );
         }
-        Self { ty, shape: shape.into(), data: Data::Elements(Arc::new(buffer)) }
+        Self { ty, shape: Shape::from_slice(shape), data: Data::Elements(Arc::new(buffer)) }
     }
 
     pub fn from_lanes<L: Lane>(ty: ElementType, shape: &[usize], lanes: &[L]) -> Self {
@@ -128,7 +128,7 @@ impl Tensor {
     /// The same elements under a shape that has as many.
     pub fn reshaped(&self, shape: &[usize]) -> Self {
         debug_assert_eq!(self.len(), shape.iter().product::<usize>());
-        Self { ty: self.ty, shape: shape.into(), data: self.data.clone() }
+        Self { ty: self.ty, shape: Shape::from_slice(shape), data: self.data.clone() }
     }
 
     /// The same bits as elements of a type that has as many.
@@ -177,6 +177,12 @@ impl Tensor {
             let mut scratch = Vec::new();
             buffer.pieces().for_each(|piece| state.write(buffer.read(piece, &mut scratch)));
         }
+    }
+}
+
+impl Clone for Tensor {
+    fn clone(&self) -> Self {
+        self.reshaped(&self.shape)
     }
 }
 

@@ -14,8 +14,17 @@ pub fn disable_threads() {
     ENABLED.store(false, Ordering::Relaxed);
 }
 
-pub fn is_worthwhile(work: usize) -> bool {
+fn is_worthwhile(work: usize) -> bool {
     work >= THRESHOLD && ENABLED.load(Ordering::Relaxed)
+}
+
+/// Runs both, side by side if their `work` is worth it.
+pub fn join<A: Send, B: Send>(
+    work: usize,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worthwhile(work) { rayon::join(a, b) } else { (a(), b()) }
 }
 
 /// Calls `fill(scratch, index, piece)` on each piece of `out`, and returns the first error in

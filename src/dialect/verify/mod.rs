@@ -7,6 +7,7 @@ mod layout;
 mod linear;
 mod quantized;
 mod reductions;
+mod repeats;
 mod rules;
 mod shapes;
 mod signature;
@@ -18,13 +19,18 @@ mod windows;
 
 use super::{Module, Op, OpKind};
 use crate::diagnostic::Result;
+use crate::tensor::join;
+use repeats::Passed;
 
 /// Stops at the first error, which is the one that `mlir-opt` would report.
 pub fn verify(module: &Module) -> Result<()> {
-    verify_op(module.op(module.root))?;
-    ssa::check(module)?;
-    control::check_variables(module)?;
-    structure::check_calls(module)
+    let check_ops = || verify_op(module.op(module.root), &mut Passed::default());
+    let (ops, uses) = join(module.op_count().saturating_mul(16), check_ops, || ssa::check(module));
+    ops.and(uses)?;
+    if module.may_have(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
+        control::check_variables(module)?;
+    }
+    if module.may_have(&[OpKind::Call]) { structure::check_calls(module) } else { Ok(()) }
 }
 
 impl Op<'_> {
@@ -40,12 +46,17 @@ impl Op<'_> {
     }
 }
 
-fn verify_op(op: Op) -> Result<()> {
+fn verify_op(op: Op, passed: &mut Passed) -> Result<()> {
     op.verify()?;
+    passed.add(op);
     let module = op.module;
     for block in module.blocks_in(op.id) {
         structure::check_block(op, block)?;
-        module.ops_in(block).try_for_each(|nested| verify_op(module.op(nested)))?;
+        for nested in module.ops_in(block).map(|nested| module.op(nested)) {
+            if !passed.covers(nested) {
+                verify_op(nested, passed)?;
+            }
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Every value is defined before it is used, where its user can see it.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::SecondaryMap;
 use foldhash::HashMap;
 
 use crate::diagnostic::Result;
@@ -8,14 +8,14 @@ use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::{BlockId, Definition, Dominators, OpId, RegionId};
 
 pub fn check(module: &Module) -> Result<()> {
-    Checker { module, finished: EntitySet::new(), dominators: HashMap::default() }
+    Checker { module, finished: SecondaryMap::new(), dominators: HashMap::default() }
         .op(module.op(module.root))
 }
 
 struct Checker<'m> {
     module: &'m Module,
     /// The ops that end earlier in the text than the one being checked.
-    finished: EntitySet<OpId>,
+    finished: SecondaryMap<OpId, bool>,
     dominators: HashMap<RegionId, Dominators>,
 }
 
@@ -31,10 +31,10 @@ impl Checker<'_> {
                 });
             }
         }
-        for nested in module.blocks_in(op.id).flat_map(|block| module.ops_in(block)) {
-            self.op(module.op(nested))?;
+        for block in module.blocks_in(op.id) {
+            module.ops_in(block).try_for_each(|nested| self.op(module.op(nested)))?;
         }
-        self.finished.insert(op.id);
+        self.finished[op.id] = true;
         Ok(())
     }
 
@@ -42,9 +42,7 @@ impl Checker<'_> {
         const UNSEEN: &str = "is defined in a region that does not contain this use";
         let module = self.module;
         let (home, is_earlier) = match module.definition(operand.id) {
-            Definition::Result(producer) => {
-                (module.block_of(producer), self.finished.contains(producer))
-            }
+            Definition::Result(producer) => (module.block_of(producer), self.finished[producer]),
             Definition::Argument(block) => (Some(block), true),
             Definition::Pending => (None, false),
         };

@@ -119,7 +119,8 @@ impl<'m> Candidate<'m> {
     /// `None` unless `op` is a computation on constants alone.
     pub fn of(op: Op<'m>) -> Option<Result<Self, Reason>> {
         let has_regions = || !op.module[op.id].regions().is_empty();
-        if !op.operands().all(|operand| uncast(operand).is_constant())
+        if op.operands().len() == 0
+            || !op.operands().all(|operand| uncast(operand).is_constant())
             || !is_computation(op)
             || has_regions() && !captures_only_constants(op)
         {

@@ -30,12 +30,20 @@ fn check_bytes(text: &str) -> Result<(), String> {
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let mut folder = Folder::new(options);
     rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
-        rewriter.sweep(|op| folder.fold(op));
-        while options.flag("subgraphs") && subgraphs::fold(rewriter, &mut folder) {
-            rewriter.sweep(|op| folder.fold(op));
+        // Identities wait for all evaluation, so that `x * 0` cannot hide a NaN that `x` folds to.
+        // A sweep goes top-down, so until it has declined an op they need not wait any longer.
+        folder.has_declined = false;
+        rewriter.sweep(|op| {
+            folder
+                .fold(op)
+                .or_else(|| (!folder.has_declined).then(|| canonicalize::pattern(op, context))?)
+        });
+        if folder.has_declined {
+            while options.flag("subgraphs") && subgraphs::fold(rewriter, &mut folder) {
+                rewriter.sweep(|op| folder.fold(op));
+            }
+            rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
         }
-        // Identities come last, so that `x * 0` cannot hide a NaN that `x` would have folded to.
-        rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
     });
     Ok(())
 }

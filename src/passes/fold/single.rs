@@ -16,6 +16,8 @@ pub struct Folder {
     reduces_shared: bool,
     /// Ops whose evaluation failed, so that it is not repeated.
     pub failed: HashMap<OpId, Reason>,
+    /// Whether an op on constants has stayed since this was last cleared.
+    pub has_declined: bool,
 }
 
 impl Folder {
@@ -25,11 +27,12 @@ impl Folder {
             max_growth,
             reduces_shared: options.flag("aggressive-reduce-constant"),
             failed: HashMap::default(),
+            has_declined: false,
         }
     }
 
     pub fn fold(&mut self, op: Op) -> Option<Rewrite> {
-        self.decide(op)?.ok()
+        self.decide(op)?.inspect_err(|_| self.has_declined = true).ok()
     }
 
     /// `None` unless `op` is a computation on constants alone.

@@ -47,8 +47,7 @@ impl Lowering<'_> {
             attrs.set(SEGMENTS, Attr::array(ElementType::I32, &[ins.len() as i64, 1]));
         }
         let (release, origin) = (self.module.release, self.op().origin());
-        let builder =
-            BodyBuilder { graph: &mut self.module.graph, release, origin, is_unsigned: false };
+        let builder = BodyBuilder { graph: self.module, release, origin, is_unsigned: false };
         let body = kind.def().payload.and_then(|payload| builder.build(payload, &operands));
         let body = body.expect("the op is a named one, and has its operands");
         self.values(kind, &operands, &[self.ty(out)], attrs, &[body])[0]

@@ -26,10 +26,19 @@ impl<'s> Parser<'s> {
         self.advance(0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, count: usize) {
         self.rest = &self.rest[count..];
         self.token_end = self.position();
+        if let [b' ', rest @ ..] = self.rest {
+            self.rest = rest;
+        }
+        if matches!(self.rest, [b'\t'..=b' ' | b'/', ..]) {
+            self.skip_blanks();
+        }
+    }
+
+    fn skip_blanks(&mut self) {
         loop {
             self.rest = match self.rest {
                 [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] => rest,
@@ -46,7 +55,8 @@ impl<'s> Parser<'s> {
         &self.source.text()[start..self.token_end]
     }
 
-    #[inline]
+    // Inlined, so that comparing with a literal is one instruction rather than a call.
+    #[inline(always)]
     pub(super) fn eat(&mut self, punctuation: &str) -> bool {
         let is_next = self.rest.starts_with(punctuation.as_bytes());
         if is_next {
@@ -55,9 +65,9 @@ impl<'s> Parser<'s> {
         is_next
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, punctuation: &str) -> Result<()> {
-        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{punctuation}`"))) }
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected_one_of(&[punctuation])) }
     }
 
     #[inline]
@@ -65,7 +75,7 @@ impl<'s> Parser<'s> {
         tokens::identifier(self.rest).map_or(&[], |(_, word)| word)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
         self.rest.starts_with(word.as_bytes())
             && self.peek_word().len() == word.len()
@@ -73,11 +83,11 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_one_of(&[word])) }
     }
 
     /// Takes the token that `parser` describes. `what` names it if it is not there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn token<T>(
         &mut self,
         what: &str,
@@ -88,13 +98,16 @@ impl<'s> Parser<'s> {
                 self.advance(self.rest.len() - rest.len());
                 Ok(token)
             }
-            Err(nom::Err::Failure(failure)) => {
-                let message =
-                    format!("{what} is malformed or not closed: found {}", describe(failure.input));
-                Err(Diagnostic::new(self.end - failure.input.len(), message))
-            }
-            Err(_) => Err(self.expected(what)),
+            Err(error) => Err(self.bad_token(what, error)),
         }
+    }
+
+    #[cold]
+    fn bad_token(&self, what: &str, error: nom::Err<nom::error::Error<&[u8]>>) -> Diagnostic {
+        let nom::Err::Failure(failure) = error else { return self.expected(what) };
+        let message =
+            format!("{what} is malformed or not closed: found {}", describe(failure.input));
+        Diagnostic::new(self.end - failure.input.len(), message)
     }
 
     pub(super) fn string(&mut self) -> Result<Text> {
@@ -118,7 +131,7 @@ impl<'s> Parser<'s> {
     }
 
     /// One or more items with commas between them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn separated<T, C: Default + Extend<T>>(
         &mut self,
         mut item: impl FnMut(&mut Self) -> Result<T>,
@@ -133,7 +146,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Any number of items in the brackets `pair`, such as `"()"`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn list<T, C: Default + Extend<T>>(
         &mut self,
         pair: &str,
@@ -145,7 +158,7 @@ impl<'s> Parser<'s> {
             return Ok(C::default());
         }
         let items = self.separated(item)?;
-        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("`,` or `{close}`"))) }
+        if self.eat(close) { Ok(items) } else { Err(self.expected_one_of(&[",", close])) }
     }
 
     /// One item in the brackets `pair`.
@@ -179,6 +192,11 @@ impl<'s> Parser<'s> {
             ));
         }
         Ok(())
+    }
+
+    #[cold]
+    fn expected_one_of(&self, tokens: &[&str]) -> Diagnostic {
+        self.expected(&format!("`{}`", tokens.join("` or `")))
     }
 
     /// If the next token is on a later line, the error is at the end of this one, where something is missing.

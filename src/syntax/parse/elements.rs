@@ -80,7 +80,8 @@ impl Parser<'_> {
     ) -> Result<Attr> {
         self.expect("<")?;
         let start = self.position();
-        let hex = self.hex_string().ok().filter(|_| self.peek() == Some(b'>'));
+        let hex = (self.peek() == Some(b'"')).then(|| self.hex_string().ok()).flatten();
+        let hex = hex.filter(|_| self.peek() == Some(b'>'));
         if hex.is_none() {
             self.seek(start);
             self.skip_literal()?;

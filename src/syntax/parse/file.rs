@@ -38,7 +38,7 @@ impl Parser<'_> {
 
         let root = self.root(block, start);
         let other_resources = self.resources.finish()?;
-        let module = Module { graph: self.graph, root, release: Release::Llvm22, other_resources };
+        let module = Module::new(self.graph, root, other_resources);
         Ok(Parsed {
             module,
             spellings: self.spellings,

@@ -44,6 +44,7 @@ pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) 
         scopes: Default::default(),
         aliases: HashMap::default(),
         known_types: HashMap::default(),
+        last_type: None,
         resources: Default::default(),
         late_locations: Vec::new(),
         spellings: Vec::new(),
@@ -70,6 +71,7 @@ struct Parser<'s> {
     aliases: HashMap<&'s [u8], (Attr, Extent)>,
     /// Most of a model's text, weights aside, is the same few tensor types.
     known_types: HashMap<&'s [u8], Type>,
+    last_type: Option<(&'s [u8], Type)>,
     resources: resources::Resources,
     late_locations: Vec<locations::Late<'s>>,
 

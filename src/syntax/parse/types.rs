@@ -14,9 +14,14 @@ pub(super) const OPAQUE_FLOATS: &[&str] =
 impl Parser<'_> {
     #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
+        if let Some((text, ty)) = self.last_type.filter(|(text, _)| self.rest.starts_with(text)) {
+            self.advance(text.len());
+            return Ok(ty);
+        }
         let near = &self.rest[..self.rest.len().min(64)];
         let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
         if let Some(&ty) = self.known_types.get(text) {
+            self.last_type = Some((text, ty));
             self.advance(text.len());
             return Ok(ty);
         }
