@@ -4,7 +4,9 @@ use std::fmt::Display;
 
 use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Release, Slot};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Attr, Attrs, BlockId, Definition, Dim, Name, OpId, Origin, Type, ValueId};
+use crate::ir::{
+    Attr, Attrs, BlockId, Definition, Dim, Name, OpId, Origin, Type, TypeKind, ValueId,
+};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// The longest list of sizes that a parameter may be, which is twice the highest rank.
@@ -135,7 +137,10 @@ impl<'m> Op<'m> {
     /// Whether nothing but its results shows that it ran.
     pub fn is_pure(self) -> bool {
         let are_pure = |block| self.module.ops_in(block).all(|op| self.module.op(op).is_pure());
+        // The ops of linalg also work on buffers, which they read and write.
+        let is_buffer = |operand: Value| matches!(operand.ty().kind(), TypeKind::MemRef { .. });
         self.def().is_pure
+            && !self.operands().any(is_buffer)
             && (self.def().regions == 0 || self.module.blocks_in(self.id).all(are_pure))
     }
 
