@@ -47,3 +47,18 @@ func.func @concat(%a: tensor<2xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {
   %0 = tosa.concat %a, %b {axis = 0 : i32} : (tensor<2xf32>, tensor<?xf32>) -> tensor<?xf32>
   return %0 : tensor<?xf32>
 }
+
+// CHECK-LABEL: @computed_shape
+// CHECK-NOT: tosa.
+// CHECK: %[[ROWS:.*]] = tensor.dim %arg1, %c0
+// CHECK: %[[TWICE:.*]] = arith.muli %{{.*}}, %c2
+// CHECK-NEXT: tensor.expand_shape %arg0 {{.*}} output_shape [%[[ROWS]], %[[TWICE]]]
+func.func @computed_shape(%a: tensor<?xf32>, %like: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %rows = tosa.dim %like {axis = 0 : i32} : (tensor<?x?xf32>) -> !tosa.shape<1>
+  %columns = tosa.dim %like {axis = 1 : i32} : (tensor<?x?xf32>) -> !tosa.shape<1>
+  %two = tosa.const_shape {values = dense<2> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %twice = tosa.mul_shape %columns, %two : (!tosa.shape<1>, !tosa.shape<1>) -> !tosa.shape<1>
+  %s = tosa.concat_shape %rows, %twice : (!tosa.shape<1>, !tosa.shape<1>) -> !tosa.shape<2>
+  %0 = tosa.reshape %a, %s : (tensor<?xf32>, !tosa.shape<2>) -> tensor<?x?xf32>
+  return %0 : tensor<?x?xf32>
+}

@@ -106,6 +106,15 @@ impl<'m> Lowering<'m> {
         Ok(self.emit_as(value, ty))
     }
 
+    /// Old releases do not check that operands agree in `what`, and linalg does.
+    pub fn require_equal(&self, what: &str, first: &[Val], second: &[Val]) -> Result<()> {
+        let mut known = first.iter().zip(second).filter_map(|(a, b)| a.dim().zip(b.dim()));
+        known.find(|(a, b)| a != b).map_or(Ok(()), |(a, b)| {
+            Err(self
+                .error(format_args!("its operands must have the same {what}, found {a} and {b}")))
+        })
+    }
+
     /// `sizes`, with those that only the result's type knows filled in.
     pub fn fit(&mut self, sizes: impl IntoIterator<Item: Into<Term>>) -> Vec<Val> {
         let mut declared = self.op().ty().dims().unwrap_or_default().iter();

@@ -6,7 +6,6 @@ use super::builder::{Lowered, Lowering};
 use super::term::{Math, Operator, Term, Val, at_least_f32, signless};
 use crate::dialect::{OpKind, Param};
 use crate::ir::AffineMap;
-use crate::tensor::ElementType;
 
 /// Where a pixel of the result falls along one dimension of the input.
 #[derive(Clone, Copy)]
@@ -47,7 +46,7 @@ pub fn resize(b: &mut Lowering) -> Lowered {
         let ty = at_least_f32(signless(b.result_number()));
         let weights = |b: &mut Lowering, sample: Sample| {
             let (whole, far) = match ty.is_float() {
-                true => (1, b.emit(sample.distance.to(ElementType::I32).to(ty) / sample.unit)),
+                true => (1, b.emit(sample.distance.to(ty) / sample.unit)),
                 false => (sample.unit, b.emit_as(sample.distance, ty)),
             };
             [b.emit(Term::from(whole) - far), far]
@@ -71,7 +70,8 @@ impl Sample {
 pub fn fourier(b: &mut Lowering) -> Lowered {
     let (inputs, ty) = (b.inputs(), b.result_number());
     let [batch, height, width] = b.shape(inputs[0])?;
-    b.shape::<3>(inputs[inputs.len() - 1])?;
+    let imaginary = b.shape::<3>(inputs[inputs.len() - 1])?;
+    b.require_equal("shape", &[batch, height, width], &imaginary)?;
     if !ty.is_float() {
         return Err(b.error(format_args!("it is not defined on {ty}")));
     }
@@ -83,8 +83,8 @@ pub fn fourier(b: &mut Lowering) -> Lowered {
     let sums = b.generic(ins, outs, AffineMap::picking(5, 0..3), |b, x| {
         let [_, row, column, y, x_in] = b.positions();
         // Whole turns are dropped while the numbers are still exact.
-        let float = |index: Term| index.to(ElementType::I64).to(wide);
-        let part = |product: Term, size: Val| float(product % size) / float(size.into());
+
+        let part = |product: Term, size: Val| (product % size).to(wide) / size;
         let angle = b.emit((part(row * y, height) + part(column * x_in, width)) * turn);
         let [cos, sin] = [OpKind::MathCos, OpKind::MathSin].map(|kind| b.emit(angle.apply(kind)));
         let (real, sums) = (x[0], &x[inputs.len()..]);

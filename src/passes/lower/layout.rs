@@ -47,13 +47,13 @@ pub fn tile(b: &mut Lowering) -> Lowered {
     let (input, declared) = (b.input(0), b.op().ty().dims().unwrap_or_default());
     let rank = b.dims(input).len();
     let mut sizes = Vec::new();
-    for (axis, multiple) in b.list(Param::Multiples, rank, -1)?.into_iter().enumerate() {
+    for (axis, multiple) in b.shape_param(Param::Multiples, rank, -1)?.into_iter().enumerate() {
         let size = b.size(input, axis);
-        let copies = match (multiple, declared.get(axis)) {
-            (-1, Some(&Some(total))) => b.emit(Val::index(total as i64) / size),
+        let copies = match (multiple.as_int(), declared.get(axis)) {
+            (Some(-1), Some(&Some(total))) => b.emit(Val::index(total as i64) / size),
             // Nothing says how many copies these are. This is the number that `mlir-opt` takes.
-            (-1, _) => size,
-            _ => Val::index(multiple),
+            (Some(-1), _) => size,
+            _ => multiple,
         };
         sizes.extend([copies, size]);
     }

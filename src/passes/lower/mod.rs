@@ -12,11 +12,13 @@ mod products;
 mod quantized;
 mod reductions;
 mod scalars;
+mod shapes;
 mod tensors;
 mod term;
 mod window;
 
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
+use crate::diagnostic::printable;
 use crate::dialect::{Family, Module, Op, OpKind, Release};
 use driver::Rule::{self, Compute, Move, Structure};
 
@@ -73,10 +75,26 @@ fn lower(
     rule: impl Fn(Op) -> Option<Rule>,
 ) -> PassResult {
     driver::run(module, rule)?;
-    match module.release {
-        Release::Llvm22 => Ok(()),
-        _ => Pass::conversion(Release::Llvm22).run(module, context),
+    if module.release == Release::Llvm22 {
+        return Ok(());
     }
+    // An op that LLVM 22 cannot express may yet be lowered, if another of these passes follows.
+    let unconverted = module.ops().any(awaits_lowering).then(|| module.clone());
+    match (Pass::conversion(Release::Llvm22).run(module, context), unconverted) {
+        (Err(errors), Some(unconverted)) => {
+            *module = unconverted;
+            let why = errors.first().map_or("", |error| &error.error().text);
+            let release = module.release;
+            context.log +=
+                &format!("warning: the text stays LLVM {release}'s for now: {}\n", printable(why));
+            Ok(())
+        }
+        (result, _) => result,
+    }
+}
+
+fn awaits_lowering(op: Op) -> bool {
+    op.def().is_tosa() && op.def().is_pure && op.family() != Family::Constant
 }
 
 fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {

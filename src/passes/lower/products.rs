@@ -18,6 +18,11 @@ struct Factors {
 
 impl Factors {
     fn of(b: &mut Lowering) -> Result<Self> {
+        let (input, weights) = (b.sizes(b.input(0)), b.sizes(b.input(1)));
+        let depth = weights
+            .len()
+            .saturating_sub(1 + usize::from(matches!(b.op().kind(), MatMul | DepthwiseConv2d)));
+        b.require_equal("depth", &input[input.len().saturating_sub(1)..], &weights[depth..])?;
         let zero_point = |b: &mut Lowering, param, index| {
             b.zero_point(param, b.number(b.input(index)), ElementType::I32)
         };
@@ -154,17 +159,21 @@ pub fn fully_connected(b: &mut Lowering) -> Lowered {
 
 pub fn matmul(b: &mut Lowering) -> Lowered {
     let mut factors = Factors::of(b)?;
-    let [batch, rows, _] = b.shape(factors.input)?;
-    let [other_batch, mut depth, mut columns] = b.shape(factors.weights)?;
-    if b.op().kind() == MatMulT {
-        (factors.weights, depth, columns) =
-            (b.transpose(factors.weights, &[0, 2, 1]), columns, depth);
-        if other_batch.dim() == Some(1) && batch.dim() != Some(1) {
-            let (weights, element) = (factors.weights, b.ty(factors.weights).element());
-            let sizes = [batch, depth, columns];
-            factors.weights =
-                b.broadcast(&sizes, element, &[(weights, false)], |_, x| x[0].into())?;
-        }
+    let ([batch, rows, _], [matrices, ..]) =
+        (b.shape(factors.input)?, b.shape::<3>(factors.weights)?);
+    let is_transposed = b.op().kind() == MatMulT;
+    if is_transposed {
+        factors.weights = b.transpose(factors.weights, &[0, 2, 1]);
+    }
+    let [_, depth, columns] = b.shape(factors.weights)?;
+    // `matmul_t` may share one matrix of weights among the whole batch.
+    if is_transposed && matrices.dim().is_none_or(|count| count == 1) && batch.dim() != Some(1) {
+        let (shared, element) =
+            ([(factors.weights, matrices.dim().is_none())], b.ty(factors.weights).element());
+        factors.weights =
+            b.broadcast(&[batch, depth, columns], element, &shared, |_, x| x[0].into())?;
+    } else {
+        b.require_equal("batch size", &[batch], &[matrices])?;
     }
     let sizes = b.fit([batch, rows, columns]);
     let start = b.filled(&sizes, b.accumulator(), 0);

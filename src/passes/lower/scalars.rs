@@ -1,7 +1,7 @@
 //! Turns terms into arith and math ops. What is known already is computed here instead.
 
 use super::builder::{Lowering, attrs};
-use super::term::{Operator, Relation, Term, Val, is_never_negative, signless};
+use super::term::{Math, Operator, Relation, Term, Val, is_never_negative, signless};
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{FLOAT_PREDICATES, INTEGER_PREDICATES, conversion};
 use crate::ir::{Attr, Attrs, Elements, Type, ValueId};
@@ -117,6 +117,9 @@ impl Lowering<'_> {
             _ if value.ty() == ty => value,
             _ if let Some(integer) = value.as_int() => Val::int(ty, integer),
             (Val::Known(float), _) => Val::float(ty, float.to_float()),
+            (_, Some(ArithSiToFp)) if value.ty() == ElementType::Index => {
+                self.emit(value.to(ElementType::I64).to(ty))
+            }
             (_, Some(kind)) => self.scalar_op(kind, &[value], ty, Attrs::default()),
             // No op converts between two floats of one width.
             (_, None) if ty.is_float() => {

@@ -171,19 +171,18 @@ fn runs(fine: Type, coarse: Type) -> Option<Vec<usize>> {
 /// The sizes that the shape or the result's type give. One more follows from the input's size.
 fn new_shape(b: &mut Lowering) -> Result<Vec<Val>> {
     let declared = b.op().ty().dims().unwrap_or_default();
-    let given = b.op().ints(Param::Shape).unwrap_or_default();
+    let given = b.shape_param(Param::Shape, declared.len(), i64::MIN).unwrap_or_default();
+    let given =
+        |axis| given.get(axis).filter(|size: &&Val| size.as_int().is_none_or(|size| size >= 0));
     let known: Vec<_> = (declared.iter().enumerate())
-        .map(|(axis, dim)| {
-            dim.map(|size| size as i64).or(given.get(axis).copied().filter(|&size| size >= 0))
-        })
-        .map(|size| size.map(Val::index))
+        .map(|(axis, dim)| dim.map(|size| Val::index(size as i64)).or(given(axis).copied()))
         .collect();
     let others: Vec<_> = known.iter().copied().flatten().collect();
     if others.len() == known.len() {
         return Ok(others);
     }
     if others.len() + 1 < known.len() {
-        return Err(b.error("its shape must be a constant that leaves at most one size open"));
+        return Err(b.error("its shape must leave at most one size open"));
     }
     let sizes = b.sizes(b.input(0));
     let (count, divisor) = (b.product(&sizes), b.product(&others));
@@ -193,15 +192,15 @@ fn new_shape(b: &mut Lowering) -> Result<Vec<Val>> {
 
 pub fn slice(b: &mut Lowering) -> Lowered {
     let (input, rank) = (b.input(0), b.dims(b.input(0)).len());
-    let offsets: Vec<_> = b.list(Param::Start, rank, 0)?.into_iter().map(Val::index).collect();
+    let offsets = b.shape_param(Param::Start, rank, 0)?;
     let mut sizes = Vec::new();
-    for (axis, size) in b.list(Param::Size, rank, -1)?.into_iter().enumerate() {
+    for (axis, size) in b.shape_param(Param::Size, rank, -1)?.into_iter().enumerate() {
         let rest = b.size(input, axis) - offsets[axis];
         let rest = b.emit(rest);
-        if rest.as_int().is_some_and(|rest| rest < size.max(0).into()) {
+        if rest.as_int().is_some_and(|rest| rest < size.as_int().unwrap_or(0).max(0)) {
             return Err(b.error(format_args!("it reaches past the end of dimension {axis}")));
         }
-        sizes.push(if size == -1 { rest } else { Val::index(size) });
+        sizes.push(if size.as_int() == Some(-1) { rest } else { size });
     }
     let sizes = b.fit(sizes);
     Ok(vec![b.extract_slice(input, &offsets, &sizes)])
@@ -221,7 +220,7 @@ pub fn pad(b: &mut Lowering) -> Lowered {
                 b.emit_as(amount, ElementType::Index)
             })
             .collect(),
-        None => b.list(Param::Padding, 2 * rank, i64::MIN)?.into_iter().map(Val::index).collect(),
+        None => b.shape_param(Param::Padding, 2 * rank, i64::MIN)?,
     };
     let value = b.param(Param::PadConst, b.number(input))?;
     Ok(vec![b.pad(input, &amounts, value)])
@@ -234,6 +233,8 @@ pub fn concat(b: &mut Lowering) -> Lowered {
     let (mut starts, mut end) = (Vec::new(), Val::index(0));
     for &input in &inputs {
         let own = b.sizes_of_rank(input, sizes.len())?;
+        sizes[axis] = own[axis];
+        b.require_equal("sizes off the axis", &sizes, &own)?;
         for (size, &own) in sizes.iter_mut().zip(&own).filter(|(_, own)| own.dim().is_some()) {
             *size = own;
         }

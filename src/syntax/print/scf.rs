@@ -63,7 +63,7 @@ pub(super) fn fits_for(op: Op) -> bool {
 }
 
 pub(super) fn fits_while(op: Op) -> bool {
-    op.def().is_tosa() || takes(op, 0, op.operands().map(Value::ty))
+    takes(op, 0, op.operands().map(Value::ty))
 }
 
 /// Whether a region's first block has arguments of these types.
