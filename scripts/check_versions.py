@@ -30,6 +30,11 @@ LARGEST_EVALUATED = 1 << 13
 UNEVALUATED = re.compile("and is not checked|no function to check")
 # Arm's tool lacks these two dialects, so it keeps their generic form, and we do not.
 UNREGISTERED = re.compile(rb'"arith.constant"|"tensor.cast"')
+# An older tool gives the line of the chunk and then an offset. Two lines of excerpt follow.
+LOCATED_ERROR = re.compile(
+    r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)\n.*\n.*(\nnote: .*)?",
+    re.MULTILINE,
+)
 BATCH_SIZE = 200
 TIMEOUT_SECONDS = 300
 SPLIT = b"// -----\n"
@@ -129,9 +134,7 @@ def ask(command: Sequence[str | Path], texts: Sequence[bytes]) -> list[Answer]:
         middle = len(texts) // 2
         return ask(command, texts[:middle]) + ask(command, texts[middle:])
 
-    # Before LLVM 21, an error gives the line of its chunk and then an offset.
-    located = r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)\n.*\n.*(\nnote: .*)?"
-    errors = [(int(at), text + note) for at, text, note in re.findall(located, said, re.MULTILINE)]
+    errors = [(int(line), text + note) for line, text, note in LOCATED_ERROR.findall(said)]
     answers, first = [], 0
     for text, output in zip(texts, outputs, strict=True):
         end = first + text.count(b"\n") + 1

@@ -38,3 +38,11 @@ func.func @wrong_size(%x: tensor<1x4x4x1xf32>) -> tensor<1x9x9x1xf32> {
   %0 = tosa.max_pool2d %x {kernel = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x4x4x1xf32>) -> tensor<1x9x9x1xf32>
   return %0 : tensor<1x9x9x1xf32>
 }
+
+// -----
+
+// CHECK: error: tosa.transpose_conv2d: LLVM 22 cannot express an out_shape
+func.func @out_shape(%x: tensor<1x?x2x1xf32>, %w: tensor<1x1x1x1xf32>, %b: tensor<1xf32>) -> tensor<1x8x2x1xf32> {
+  %0 = tosa.transpose_conv2d %x, %w, %b {out_pad = array<i64: 0, 0, 0, 0>, out_shape = array<i64: 1, 8, 2, 1>, stride = array<i64: 1, 1>} : (tensor<1x?x2x1xf32>, tensor<1x1x1x1xf32>, tensor<1xf32>) -> tensor<1x8x2x1xf32>
+  return %0 : tensor<1x8x2x1xf32>
+}

@@ -126,7 +126,7 @@ fn translate(op: Op) -> Result<NewOp> {
         RowGather if is_missing => layout::row_gather_as_gather(op, new),
         AvgPool2dAdaptive if is_missing => NewOp { kind: AvgPool2d, ..new },
         MaxPool2dAdaptive if is_missing => NewOp { kind: MaxPool2d, ..new },
-        TransposeConv2d => windows::without_out_shape(op, new),
+        TransposeConv2d => windows::without_out_shape(op, new)?,
         Conv2d | Conv3d | DepthwiseConv2d | AvgPool2d | MaxPool2d if is_new_to_1_0 => {
             windows::with_exact_strides(op, new)
         }

@@ -1,6 +1,8 @@
 //! From TOSA 1.0 on, the parameters of a windowed op alone give its size, and without a remainder.
 
 use super::layout::sizes;
+use super::refusal;
+use crate::diagnostic::Result;
 use crate::dialect::{NewOp, Op, OpKind, Param, Release};
 use crate::ir::Dim;
 
@@ -54,22 +56,25 @@ pub fn with_exact_border(op: Op, new: NewOp) -> NewOp {
 
 /// The size that `out_shape` dictates goes into the far side of `out_pad`, and the result's type
 /// has the rest. A release that needs an `out_shape` gets it from that type.
-pub fn without_out_shape(op: Op, new: NewOp) -> NewOp {
-    let Some(out_shape) = op.ints(Param::OutShape) else { return new };
+pub fn without_out_shape(op: Op, new: NewOp) -> Result<NewOp> {
+    let Some(out_shape) = op.ints(Param::OutShape) else { return Ok(new) };
     if out_shape.len() == 4 && op.module.release < Release::Llvm21 {
-        return new;
+        return Ok(new);
     }
-    let far_pad = |axis: usize| {
-        let wanted = nth(op, Param::OutShape, axis + 1).filter(|&size| size > 0)?;
+    let far_pad = |axis: usize, wanted: i128| {
         let spread = (size(op, 0, axis + 1)? - 1) * nth(op, Param::Stride, axis)?;
         let near_pad = nth(op, Param::OutPad, 2 * axis)?;
         i64::try_from(wanted - spread - size(op, 1, axis + 1)? - near_pad).ok()
     };
     let mut pads = op.ints(Param::OutPad).unwrap_or_default();
     for (axis, pair) in pads.chunks_exact_mut(2).enumerate() {
-        pair[1] = far_pad(axis).unwrap_or(pair[1]);
+        if let Some(&(wanted @ 1..)) = out_shape.get(axis + 1) {
+            let refused =
+                || refusal(op, "cannot express an out_shape for an input of dynamic size");
+            pair[1] = far_pad(axis, wanted.into()).ok_or_else(refused)?;
+        }
     }
-    new.without(Param::OutShape).with(Param::OutPad, pads)
+    Ok(new.without(Param::OutShape).with(Param::OutPad, pads))
 }
 
 /// Wide enough that a product of two cannot overflow.
