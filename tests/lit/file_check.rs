@@ -34,6 +34,12 @@ struct Check {
     pattern: String,
 }
 
+impl Check {
+    fn is_ordered(&self) -> bool {
+        !matches!(self.kind, Kind::Not | Kind::Dag)
+    }
+}
+
 impl FileCheck {
     pub fn run(&self, input: &str) -> Result<(), String> {
         let text = std::fs::read_to_string(&self.file).map_err(|error| error.to_string())?;
@@ -88,8 +94,12 @@ impl FileCheck {
                 pattern if parts.get(3).is_some() => pattern.replace('[', r"{{\[}}"),
                 pattern => pattern,
             };
-            checks.extend(vec![Check { kind, line, pattern }; count]);
-            if !matches!(kind, Kind::Not | Kind::Dag) {
+            if matches!(kind, Kind::Next | Kind::Same) && !checks.iter().any(Check::is_ordered) {
+                return Err(format!("line {line}: there is no match for it to follow"));
+            }
+            let check = Check { kind, line, pattern };
+            checks.extend(vec![check.clone(); count]);
+            if check.is_ordered() {
                 checks.extend(implicit(line));
             }
         }

@@ -106,6 +106,7 @@ fn check_the_runner() -> Result<(), Failed> {
         (false, &[PIPE, "CHECK-DAG: @first", "CHECK-DAG: @first"]),
         (false, &[PIPE, "CHECK: @first", "CHECK-NXET: @second"]),
         (false, &[PIPE]),
+        (false, &[PIPE, "CHECK-NEXT: @first"]),
         (false, &[PIPE, "CHECK: @third"]),
         (false, &[PIPE, "CHECK: @second", "CHECK: @first"]),
         (false, &[PIPE, "CHECK: @first", "CHECK-SAME: f32"]),

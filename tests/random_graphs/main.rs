@@ -97,8 +97,9 @@ impl Case {
         };
         let target = pass.strip_prefix("--output-version=");
         let outcome = apply(self.release, self.text.clone());
-        // An older release cannot say everything, but then conversion must refuse by itself.
-        let may_refuse = target.is_some_and(|target| target < self.release);
+        // An older release cannot say everything, but then the pass must refuse by itself.
+        let may_refuse = target.is_some_and(|target| target < self.release)
+            || self.release < "20" && outcome.stderr.contains("cannot express");
         if may_refuse
             && outcome.status == Some(1)
             && !outcome.stderr.contains("this is the result of")
@@ -114,7 +115,13 @@ impl Case {
         if promise == Promise::Exact {
             let results = output(self.evaluate(release, &["--run=main"], &text))?;
             if results != self.results {
-                return Err(format!("the results were\n{}and are now\n{results}", self.results));
+                let (old, new) = self
+                    .results
+                    .lines()
+                    .zip(results.lines())
+                    .find(|(old, new)| old != new)
+                    .unwrap_or_default();
+                return Err(format!("a result was\n{old}\nand is now\n{new}"));
             }
         } else if self.flavor != Flavor::Wild {
             output(self.evaluate(
