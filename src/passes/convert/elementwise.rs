@@ -3,7 +3,7 @@
 use super::layout::reshaped;
 use super::{is_float, refusal};
 use crate::diagnostic::Result;
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Value};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
 use crate::ir::Type;
 use crate::tensor::{ElementType, Scalar, Tensor};
 
@@ -23,10 +23,20 @@ fn broadcast_rank(op: Op) -> usize {
     op.inputs().chain(op.results()).filter_map(|value| value.ty().rank()).max().unwrap_or(0)
 }
 
-/// `mlir-opt-20` crashes on such a `mul`.
-pub fn is_partly_ranked(op: Op) -> bool {
+/// Two kinds of `mul` make an old `mlir-opt` fail without a word.
+pub fn check_old_mul(op: Op) -> Result<()> {
     let is_ranked = |value: Value| value.ty().rank().is_some();
-    !op.inputs().all(is_ranked) && op.inputs().chain(op.results()).any(is_ranked)
+    let is_partly_ranked =
+        !op.inputs().all(is_ranked) && op.inputs().chain(op.results()).any(is_ranked);
+    match op.module.release {
+        Release::Llvm17 if op.ty().quantized().is_some() => {
+            Err(refusal(op, "cannot express a quantized product"))
+        }
+        Release::Llvm20 if is_partly_ranked => {
+            Err(refusal(op, "cannot express an unranked operand beside ranked types"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// In TOSA 1.0, a product of integers is `i32`, of two equal types, and only `i32` has a shift.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::dialect::Module;
-use crate::ir::{Attr, Location, LocationKind, Origin};
+use crate::ir::{Attr, Attrs, Location, LocationKind, Origin};
 
 /// Cuts every range down to its start.
 pub fn drop_ranges(module: &mut Module) {
@@ -13,12 +13,7 @@ pub fn drop_ranges(module: &mut Module) {
         for block in module.blocks_in(op).collect::<Vec<_>>() {
             module.argument_origins_mut(block).iter_mut().for_each(|origin| starts.update(origin));
         }
-        let cut = |(name, attr): (_, &Attr)| match *attr {
-            Attr::Location(location) => Some((name, Attr::Location(starts.of(location)))),
-            _ => None,
-        };
-        let attrs: Vec<_> = module[op].attrs.iter().filter_map(cut).collect();
-        attrs.into_iter().for_each(|(name, attr)| module[op].attrs.set(name, attr));
+        module[op].attrs = starts.in_attrs(std::mem::take(&mut module[op].attrs));
     }
 }
 
@@ -29,6 +24,21 @@ struct Starts(HashMap<Location, Location>);
 impl Starts {
     fn update(&mut self, origin: &mut Origin) {
         origin.location = origin.location.map(|location| self.of(location));
+    }
+
+    fn in_attrs(&mut self, attrs: Attrs) -> Attrs {
+        let mut entries = attrs.into_entries();
+        entries.iter_mut().for_each(|(_, attr)| *attr = self.in_attr(attr));
+        Attrs::from_entries(entries).expect("the names are as they were")
+    }
+
+    fn in_attr(&mut self, attr: &Attr) -> Attr {
+        match attr {
+            Attr::Location(location) => Attr::Location(self.of(*location)),
+            Attr::List(items) => Attr::List(items.iter().map(|item| self.in_attr(item)).collect()),
+            Attr::Dictionary(attrs) => Attr::Dictionary(self.in_attrs(Attrs::clone(attrs)).into()),
+            _ => attr.clone(),
+        }
     }
 
     fn of(&mut self, location: Location) -> Location {

@@ -117,9 +117,7 @@ fn translate(op: Op) -> Result<NewOp> {
         Rescale => rescale::with_signs(op, new)?,
         Cast if op.flag(Param::InputUnsigned) => elementwise::unsigned_cast(op, new)?,
         Mul if is_new_to_1_0 => elementwise::wide_mul(op, new),
-        Mul if op.module.release == Release::Llvm20 && elementwise::is_partly_ranked(op) => {
-            return Err(refusal(op, "cannot express an unranked operand beside ranked types"));
-        }
+        Mul => elementwise::check_old_mul(op).map(|()| new)?,
         ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
         MatMul | MatMulT if op.release() >= Release::Llvm24 => products::with_one_batch(op, new)?,
