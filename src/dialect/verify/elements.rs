@@ -45,8 +45,21 @@ pub fn kept(op: Op) -> Result<()> {
     alike(op, "its input and result", op.inputs().take(1).chain(op.results()))
 }
 
-/// The data that the op moves is stored as its result is.
-pub fn stored_alike(op: Op) -> Result<()> {
+/// The scale may change.
+pub fn storage_kept(op: Op) -> Result<()> {
+    let (input, result) = (op.input(0).ty().element(), op.ty().element());
+    let is_alike = are_stored_alike(input, result);
+    require!(op, is_alike, "its input and result must be stored alike, found {input} and {result}");
+    Ok(())
+}
+
+/// Whether `plain` is the type that the op's release stores the elements of `ty` in.
+pub fn is_storage_of(op: Op, plain: Type, ty: Type) -> bool {
+    plain == ty || plain.number().is_some_and(|plain| Some(plain) == op.release().storage_of(ty))
+}
+
+/// The data that the op moves keeps its type, but scales along an axis may move with it.
+pub fn moved(op: Op) -> Result<()> {
     let is_data = |index| match op.kind() {
         OpKind::Select => index > 0,
         OpKind::Gather | OpKind::RowGather | OpKind::Scatter => index != 1,
@@ -55,7 +68,8 @@ pub fn stored_alike(op: Op) -> Result<()> {
     let inputs = op.inputs().enumerate().filter(|&(index, _)| is_data(index));
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
         let (expected, found) = (op.ty().element(), value.ty().element());
-        let is_alike = are_stored_alike(expected, found);
+        let is_per_axis = |ty: Type| ty.quantized().is_some_and(|quantized| quantized.is_per_axis);
+        let is_alike = expected == found || is_per_axis(expected) || is_per_axis(found);
         require!(
             op,
             is_alike,
@@ -77,10 +91,12 @@ pub fn constant(op: Op) -> Result<()> {
 
 /// Integers may widen as they are multiplied.
 pub fn product(op: Op) -> Result<()> {
-    let sees_storage = op.release() >= Release::Llvm21;
+    let sees_storage = op.release() < Release::Llvm21;
     let element = |ty: Type| if sees_storage { stored(ty) } else { ty.element() };
-    let [a, b, result] = [op.input(0).ty(), op.input(1).ty(), op.ty()].map(element);
+    let (a, b, result) = (element(op.input(0).ty()), element(op.input(1).ty()), op.ty().element());
     if !is_integer(result) {
+        let is_allowed = result.quantized().is_none() || op.release() > Release::Llvm17;
+        require!(op, is_allowed, "its result must hold integers or floats, found {result}");
         return all_alike(op);
     }
     require!(

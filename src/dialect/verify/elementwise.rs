@@ -1,12 +1,12 @@
 //! Shapes and parameters of the ops that work element by element.
 
-use super::elements::{are_stored_alike, stored};
+use super::elements::is_storage_of;
 use super::require;
 use super::sizes::{are_compatible, wrong_result};
 use super::types::is_float;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release, shape};
-use crate::ir::{Attr, Dim};
+use crate::ir::{Attr, Dim, Type};
 
 /// The broadcast of the inputs that have a rank.
 fn broadcast(op: Op) -> Result<shape::Dims> {
@@ -37,7 +37,7 @@ pub fn broadcasts(op: Op) -> Result<()> {
     let invents_size = |(expected, found): (&Dim, &Dim)| expected.is_none() && found.is_some();
     let fits = are_compatible(&expected, found)
         && !(op.release() == Release::Llvm17 && expected.iter().zip(found).any(invents_size));
-    if fits { Ok(()) } else { Err(wrong_result(op, &expected)) }
+    if fits { Ok(()) } else { Err(wrong_result(op, &expected, op.ty())) }
 }
 
 pub fn same_rank(op: Op) -> Result<()> {
@@ -72,14 +72,8 @@ pub fn no_float_shift(op: Op) -> Result<()> {
     Ok(())
 }
 
-pub fn clamp_types(op: Op) -> Result<()> {
-    let (input, result) = (op.input(0).ty().element(), op.ty().element());
-    let is_alike = are_stored_alike(input, result);
-    require!(
-        op,
-        is_alike,
-        "its input and result must have one element type, found {input} and {result}"
-    );
+pub fn clamp_bounds(op: Op) -> Result<()> {
+    let input = op.input(0).ty().element();
     let is_old = op.release() < Release::Llvm21;
     if is_old && !is_float(input) {
         return Ok(());
@@ -90,14 +84,12 @@ pub fn clamp_types(op: Op) -> Result<()> {
         return Ok(());
     };
     // Up to LLVM 20, wider bounds will do.
-    let bits = |ty: crate::ir::Type| ty.number().map(|number| number.bits());
-    let fits = are_stored_alike(min, input) || is_old && bits(min) > bits(input);
-    let expected = || stored(input);
+    let bits = |ty: Type| ty.number().map(|number| number.bits());
+    let fits = is_storage_of(op, min, input) || is_old && bits(min) > bits(input);
     require!(
         op,
         min == max && fits,
-        "its bounds must be of type {}, found {min} and {max}",
-        expected()
+        "its bounds must be stored as {input} is, found {min} and {max}"
     );
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Zero points, rescaling and block scales.
 
-use super::elements::{are_stored_alike, stored};
+use super::elements::{is_storage_of, stored};
 use super::require;
 use super::sizes::{agree, are_compatible, last_size, result_fits, size};
 use super::types::{is_float, is_integer};
@@ -34,9 +34,8 @@ pub fn zero_points(op: Op) -> Result<()> {
     for (&Slot { name, param, .. }, ty, owner) in zero_point_operands(op) {
         require!(
             op,
-            are_stored_alike(ty, owner),
-            "`{name}` must hold {}, found {ty}",
-            stored(owner)
+            is_storage_of(op, ty, owner),
+            "`{name}` must be stored as {owner} is, found {ty}"
         );
         if let Some(value) = nonzero(op, param) {
             let may_have_one = is_integer(ty) && bits(ty) == Some(8);
@@ -99,6 +98,8 @@ fn scales(op: Op) -> Result<()> {
     };
     for param in [Param::Multiplier, Param::Shift] {
         let (name, Some(list)) = (param.into_str(), op.param_operand(param)) else { continue };
+        let is_list = list.ty().rank().is_some() || op.release() >= Release::Llvm24;
+        require!(op, is_list, "`{name}` must have rank 1, found {}", list.ty());
         agree(op, format_args!("the length of `{name}`"), channels, size(list.ty(), 0))?;
         if param == Param::Multiplier {
             let expected = if is_wide { ElementType::I32 } else { ElementType::I16 };
@@ -151,8 +152,10 @@ pub fn block_scaled(op: Op) -> Result<()> {
 
 fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
     let is_small = match data.element().kind() {
-        TypeKind::Number(number) => number.is_float() && number.bits() <= 8,
-        other => matches!(other, TypeKind::Opaque(_)),
+        TypeKind::Number(ElementType::Float(format)) => {
+            format.bits() <= 8 && *format != FloatFormat::F8E8M0FNU
+        }
+        other => matches!(other, TypeKind::Opaque(name) if **name == *b"!tosa.mxint8"),
     };
     require!(op, is_small, "block-scaled data must be a micro-scaling format, found {data}");
     let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));

@@ -56,10 +56,10 @@ static RULES: &[Rule] = &[
     rule(elements::all_alike,               21..=24, &[&[Fft2d, Rfft2d]]),
     rule(elements::all_alike,               24..=24, &[&[Reverse]]),
     rule(elements::inputs_alike,            17..=24, &[COMPARISONS]),
-    rule(elements::kept,                    17..=24, &[REDUCTIONS]),
-    rule(elements::kept,                    17..=20, &[&[Concat, Reshape]]),
-    rule(elements::stored_alike,            21..=24, &[MAX_POOLS, &[Concat, Gather, Negate, Pad, Reshape, Reverse, RowGather, Scatter, Select, Slice, Tile]]),
-    rule(elements::stored_alike,            24..=24, &[AVERAGE_POOLS]),
+    rule(elements::kept,                    17..=24, &[REDUCTIONS, &[Concat, Reshape]]),
+    rule(elements::moved,                   21..=24, &[MAX_POOLS, &[Concat, Gather, Negate, Pad, Reverse, RowGather, Scatter, Select, Slice, Tile]]),
+    rule(elements::moved,                   24..=24, &[AVERAGE_POOLS]),
+    rule(elements::storage_kept,            19..=24, &[&[Clamp]]),
     rule(elements::constant,                20..=24, &[&[Const]]),
     rule(elements::product,                 17..=24, &[&[Mul]]),
 
@@ -74,7 +74,7 @@ static RULES: &[Rule] = &[
     rule(elementwise::same_shape,           24..=24, &[&[Rescale, Reverse]]),
     rule(has_inferred_shape,                17..=19, &[&[Equal]]),
     rule(elementwise::no_float_shift,       21..=22, &[&[Mul]]),
-    rule(elementwise::clamp_types,          19..=24, &[&[Clamp]]),
+    rule(elementwise::clamp_bounds,         19..=24, &[&[Clamp]]),
     rule(elementwise::clamp_order,          21..=24, &[&[Clamp]]),
     rule(has_inferred_shape,                20..=24, &[&[Table]]),
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::require;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Op, Param, shape};
 use crate::ir::{Dim, Type};
 
@@ -35,16 +35,14 @@ pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
 }
 
 pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
-    let fits = op
-        .results()
-        .all(|result| result.ty().dims().is_none_or(|found| are_compatible(expected, found)));
-    if fits { Ok(()) } else { Err(wrong_result(op, expected)) }
+    let fits = |ty: &Type| ty.dims().is_none_or(|found| are_compatible(expected, found));
+    let misfit = op.results().map(|result| result.ty()).find(|ty| !fits(ty));
+    misfit.map_or(Ok(()), |found| Err(wrong_result(op, expected, found)))
 }
 
-#[cold]
-pub fn wrong_result(op: Op, expected: &[Dim]) -> crate::diagnostic::Diagnostic {
-    let expected = op.ty().with_dims(Some(expected.to_vec()));
-    op.error(format_args!("the result must be a {expected}, found {}", op.ty()))
+pub fn wrong_result(op: Op, expected: &[Dim], found: Type) -> Diagnostic {
+    let expected = found.with_dims(Some(expected.to_vec()));
+    op.error(format_args!("the result must be a {expected}, found {found}"))
 }
 
 /// The op's shape rule can be satisfied, and the result does not contradict it.
