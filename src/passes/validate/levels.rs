@@ -36,10 +36,9 @@ fn tensors(check: &mut Check) {
         kind => !matches!(kind, OpKind::WhileLoop | OpKind::Custom),
     };
     let values = op.operands().chain(op.results()).map(|value| value.ty());
-    let mut seen = foldhash::HashSet::default();
-    for (index, ty) in
-        values.chain(op.variable_type()).enumerate().filter(|&(_, ty)| seen.insert(ty))
-    {
+    let mut types: Vec<Type> = values.chain(op.variable_type()).collect();
+    types.dedup();
+    for (index, ty) in types.into_iter().enumerate() {
         match shape_length(ty) {
             Some(length) if op.family() == Family::Shape => {
                 limit(check, "the length of a shape", MAX_SHAPE_LENGTH, length as i128);

@@ -2,7 +2,7 @@
 
 use super::Check;
 use super::table::{DRAFT_OPS, Needs, SUPPORT};
-use super::target::is_draft_extension;
+use super::target::{PROFILES, is_draft_extension};
 use crate::dialect::{Op, OpKind, Param, shape_length};
 use crate::ir::{Attr, Type};
 use crate::tensor::ElementType;
@@ -129,8 +129,11 @@ fn is_enabled(check: &mut Check, needs: Needs, signature: &[String]) {
     let of_types =
         signature.iter().filter_map(|name| extension_of(name)).filter(|name| !is_covered(name));
     let mut missing: Vec<String> = Vec::new();
-    if !needs.profiles.iter().any(|profile| target.has(profile)) {
-        missing.push(format!("the profile {}", needs.profiles.join(" or ")));
+    // The extension for 64-bit integers goes with either profile.
+    let profiles =
+        if signature.iter().any(|name| name == "i64") { PROFILES } else { needs.profiles };
+    if !profiles.iter().any(|profile| target.has(profile)) {
+        missing.push(format!("the profile {}", profiles.join(" or ")));
     }
     for name in needs.extension.into_iter().chain(of_types).filter(|name| !target.has(name)) {
         let extension = format!("the extension {name}");
