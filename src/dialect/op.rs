@@ -329,7 +329,11 @@ impl<'m> Value<'m> {
     }
 
     pub fn splat(self) -> Option<Scalar> {
-        self.constant()?.as_splat()
+        // Patterns ask this of most operands, so the usual case does not copy the tensor.
+        match self.constant_attr()?.as_elements().filter(|elements| elements.ty == self.ty()) {
+            Some(elements) => elements.tensor()?.as_splat(),
+            None => self.constant()?.as_splat(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     use Class::*;
     use OpKind::*;
     let ty = call.operands[0].element_type();
-    let (bits, ignores_nan) = (ty.bits(), || call.op.ignores_nan());
+    let (bits, ignores_nan) = (ty.bits(), call.op.ignores_nan());
     let amount = |places: i128| {
         u32::try_from(places).ok().filter(|&places| places < bits).ok_or("a shift is out of range")
     };
@@ -42,12 +42,8 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         (Erf, Float) => call.floats(|[a]| libm::erf(a)),
         (Sigmoid, Float) => call.floats(|[a]| 1.0 / (1.0 + libm::exp(-a))),
 
-        (Maximum, Float) if let ignore = ignores_nan() => {
-            call.floats(|[a, b]| larger(a, b, ignore))
-        }
-        (Minimum, Float) if let ignore = ignores_nan() => {
-            call.floats(|[a, b]| smaller(a, b, ignore))
-        }
+        (Maximum, Float) => call.floats(|[a, b]| larger(a, b, ignores_nan)),
+        (Minimum, Float) => call.floats(|[a, b]| smaller(a, b, ignores_nan)),
         (Maximum, Integer | Bool) => call.integers(|[a, b]| Ok(a.max(b))),
         (Minimum, Integer | Bool) => call.integers(|[a, b]| Ok(a.min(b))),
         (Clamp, Float) => clamp::<f64>(call),

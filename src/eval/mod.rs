@@ -29,7 +29,7 @@ use crate::tensor::{Allocation, ElementType, Shape, Tensor, element_count};
 pub use cast::convert;
 pub use compare::{Difference, compare};
 pub use elementwise::clamp_bound;
-pub use interpreter::{Fault, Interpreter, Limits};
+pub use interpreter::{Interpreter, Limits};
 pub use layout::pad_value;
 pub use samples::samples;
 pub use strided::transpose;

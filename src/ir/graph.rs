@@ -1,7 +1,7 @@
 //! Dataflow: ops, the values that they define and use, and the blocks and regions that they own.
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
@@ -166,6 +166,7 @@ impl<Kind> Graph<Kind> {
             results,
             extras: None,
         });
+        self.layout.add_op();
         self.set_operands(op, operands);
         op
     }
@@ -173,6 +174,13 @@ impl<Kind> Graph<Kind> {
     /// How many ops there have ever been.
     pub fn op_count(&self) -> usize {
         self.ops.len()
+    }
+
+    /// A default `T` for each of them.
+    pub fn op_table<T: Clone + Default>(&self) -> SecondaryMap<OpId, T> {
+        let mut table = SecondaryMap::new();
+        table.resize(self.ops.len());
+        table
     }
 
     /// Their kinds, which is much quicker to go through than the ops in their order.
@@ -201,11 +209,14 @@ impl<Kind> Graph<Kind> {
 
     /// Removes `op` and the ops inside it, and frees their constants.
     pub fn erase(&mut self, op: OpId) {
-        for nested in self.descendants(op).into_iter().chain([op]) {
-            self.detach(nested);
-            self.set_operands(nested, &[]);
-            self.ops[nested].attrs = Attrs::default();
-        }
+        self.descendants(op).into_iter().for_each(|nested| self.empty(nested));
+        self.empty(op);
+    }
+
+    fn empty(&mut self, op: OpId) {
+        self.detach(op);
+        self.set_operands(op, &[]);
+        self.ops[op].attrs = Attrs::default();
     }
 
     fn add_use(&mut self, value: ValueId, op: OpId, index: u32) -> Operand {
@@ -248,6 +259,7 @@ impl<Kind> Graph<Kind> {
 /// Blocks and regions.
 impl<Kind> Graph<Kind> {
     pub fn create_block(&mut self) -> BlockId {
+        self.layout.add_block();
         self.blocks.push(BlockData::default())
     }
 

@@ -1,14 +1,14 @@
 //! The order of ops in their blocks: a linked list of ids, so that moving one is cheap.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
 
 use super::{BlockId, Graph, OpId};
 
 #[derive(Clone, Default)]
 pub(super) struct Layout {
-    links: SecondaryMap<OpId, Link>,
-    ends: SecondaryMap<BlockId, Ends>,
+    links: PrimaryMap<OpId, Link>,
+    ends: PrimaryMap<BlockId, Ends>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -25,6 +25,14 @@ struct Ends {
 }
 
 impl Layout {
+    pub(super) fn add_op(&mut self) {
+        self.links.push(Link::default());
+    }
+
+    pub(super) fn add_block(&mut self) {
+        self.ends.push(Ends::default());
+    }
+
     fn remove(&mut self, op: OpId) {
         let Link { block, previous, next } = std::mem::take(&mut self.links[op]);
         if let Some(block) = block.expand() {

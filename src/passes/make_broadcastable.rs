@@ -1,8 +1,8 @@
 //! `--tosa-make-broadcastable`: gives the inputs of an elementwise op the same rank.
 
 use super::PassDef;
-use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
-use crate::rewrite::{self, Rewrite, Rewriter};
+use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value};
+use crate::rewrite::{self, Rewrite};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-make-broadcastable",
@@ -13,18 +13,6 @@ pub static PASS: PassDef = PassDef {
         Ok(())
     },
 };
-
-/// Unlike the pass, this leaves dead ops and the order of constants alone.
-pub fn run(module: &mut Module) {
-    let ops = module.op_ids();
-    let mut rewriter = Rewriter::new(module);
-    for op in ops {
-        if let Some(rewrite) = equalize_ranks(rewriter.module().op(op)) {
-            // An op that the release cannot build again stays as it is.
-            let _ = rewriter.rewrite(op, rewrite);
-        }
-    }
-}
 
 fn equalize_ranks(op: Op) -> Option<Rewrite> {
     if op.family() != Family::Broadcast {

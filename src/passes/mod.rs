@@ -5,6 +5,7 @@ mod canonicalize;
 mod convert;
 mod cse;
 mod decompose;
+mod emit;
 mod fold;
 mod fuse_conv_affine;
 mod infer_shapes;

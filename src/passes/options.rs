@@ -100,17 +100,16 @@ impl Options {
     }
 
     pub fn text(&self, name: &str) -> &str {
-        let default = || {
-            self.defs
-                .iter()
-                .find(|def| def.name == name)
-                .expect("the pass declares the option")
-                .default
-        };
-        self.given
-            .iter()
-            .rfind(|entry| entry.0 == name)
-            .map_or_else(|| default(), |entry| entry.1.as_str())
+        match self.given.iter().rfind(|entry| entry.0 == name) {
+            Some((_, value)) => value,
+            None => {
+                self.defs
+                    .iter()
+                    .find(|def| def.name == name)
+                    .expect("the pass declares the option")
+                    .default
+            }
+        }
     }
 
     pub fn flag(&self, name: &str) -> bool {

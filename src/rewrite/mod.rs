@@ -88,7 +88,7 @@ impl<'m> Rewriter<'m> {
     /// It goes top-down, so that a chain of replacements moves each use only once.
     pub fn sweep(&mut self, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> bool {
         self.worklist = self.module.op_ids().into_iter().rev().collect();
-        self.queued = SecondaryMap::new();
+        self.queued = self.module.op_table();
         self.worklist.iter().for_each(|&op| self.queued[op] = true);
         // Patterns that undo each other must end in a report, not in a hang.
         let (before, limit) = (self.edits, self.edits + 1000 * (self.worklist.len() + 1));

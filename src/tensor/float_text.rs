@@ -14,6 +14,16 @@ use super::FloatFormat;
 const SHORT_DIGITS: u32 = 6;
 
 pub fn write(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
+    // The usual format gets a copy of the code in which all that depends on it is constant.
+    if format == FloatFormat::F32 {
+        write_as(FloatFormat::F32, bits, out)
+    } else {
+        write_as(format, bits, out)
+    }
+}
+
+#[inline(always)]
+fn write_as(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
     let value = format.widen(bits);
     let digits = 2 + digits_in(format.precision());
     let reads_back = |short: f64| format.narrow(short) == bits;
@@ -48,7 +58,7 @@ fn write_with_big_numbers(
 }
 
 /// The same, but `None` if the exact decimal expansion does not fit 128 bits.
-#[inline]
+#[inline(always)]
 fn write_quickly(
     value: f64,
     digits: u32,
@@ -85,6 +95,7 @@ struct Expansion {
 }
 
 impl Expansion {
+    #[inline(always)]
     fn of(magnitude: f64) -> Option<Self> {
         if magnitude == 0.0 {
             return Some(Self { integer: 0, places: 0, length: 0 });
@@ -92,8 +103,8 @@ impl Expansion {
         let significand = magnitude.to_bits() & ((1 << 52) - 1) | 1 << 52;
         let zeros = significand.trailing_zeros();
         let exponent = (magnitude.to_bits() >> 52) as i32 - 1075 + zeros as i32;
-        let scale = 1u128.checked_shl(exponent.max(0) as u32)?;
-        let integer = u128::from(significand >> zeros).checked_mul(scale)?;
+        let integer =
+            u128::from(significand >> zeros) << (exponent < 64).then_some(exponent.max(0))?;
         let places = (-exponent).max(0) as u32;
         let length = integer.checked_mul(*FIVES.get(places as usize)?)?.ilog2() + 1;
         Some(Self { integer, places, length })
@@ -101,7 +112,7 @@ impl Expansion {
 
     /// Not correctly rounded, on purpose: MLIR first cuts off as many digits as it estimates from
     /// the bit length to be surplus, and rounds only what then remains, half up.
-    #[inline]
+    #[inline(always)]
     fn round(&self, digits: u32) -> Decimal {
         let cut = digits_in(self.length.saturating_sub((digits * 196).div_ceil(59)));
         let kept = match self.places.checked_sub(cut) {
@@ -125,7 +136,7 @@ struct Decimal {
 
 impl Decimal {
     /// Correctly rounded, since both factors are exact up to 10^22.
-    fn to_f64(&self) -> Option<f64> {
+    fn to_f64(self) -> Option<f64> {
         static SCALES: [f64; 23] = [
             1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
             1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
@@ -135,7 +146,7 @@ impl Decimal {
         Some(if self.exponent < 0 { significand / scale } else { significand * scale })
     }
 
-    #[inline]
+    #[inline(always)]
     fn trimmed(mut self) -> Self {
         while self.significand.is_multiple_of(10) && self.significand != 0 {
             self = Self { significand: self.significand / 10, exponent: self.exponent + 1 };
@@ -157,7 +168,7 @@ impl Decimal {
 
     /// `12.5`, `0.00125` or `1.25E-7`: scientific where more than three zeros, or more than
     /// `digits` digits, would be needed. `None` for a whole number, which would have no `.`.
-    #[inline]
+    #[inline(always)]
     fn bare(self, digits: u32) -> Option<Text> {
         let whole = self.exponent + self.length();
         if self.exponent > 3 || whole > digits as i32 || whole < -2 {
@@ -181,12 +192,17 @@ struct Text {
 
 impl Text {
     /// The last `whole + places` digits of `value`, which are at most 24, with a `.` between them.
-    #[inline]
+    #[inline(always)]
     fn fixed(value: u64, whole: i32, places: i32) -> Self {
         let (whole, places) = (whole as usize, places as usize);
-        let mut digits = [0; 48];
-        for (group, scale) in [10u64.pow(16), 10u64.pow(8), 1].into_iter().enumerate() {
-            digits[8 * group..][..8].copy_from_slice(&eight_digits(value / scale % 10u64.pow(8)));
+        let mut digits = [b'0'; 48];
+        let (high, low) = (value / 100_000_000, value % 100_000_000);
+        digits[16..24].copy_from_slice(&eight_digits(low));
+        if high < 10 {
+            digits[15] += high as u8;
+        } else {
+            digits[8..16].copy_from_slice(&eight_digits(high % 100_000_000));
+            digits[..8].copy_from_slice(&eight_digits(high / 100_000_000));
         }
         let mut bytes = [0; 64];
         bytes[..24].copy_from_slice(&digits[24 - places - whole..][..24]);
@@ -206,7 +222,7 @@ impl Text {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     fn append_to(&self, is_negative: bool, out: &mut Vec<u8>) {
         let start = out.len() + usize::from(is_negative);
         out.push(b'-');

@@ -8,7 +8,7 @@ use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::{BlockId, Definition, Dominators, OpId, RegionId};
 
 pub fn check(module: &Module) -> Result<()> {
-    Checker { module, finished: SecondaryMap::new(), dominators: HashMap::default() }
+    Checker { module, finished: module.op_table(), dominators: HashMap::default() }
         .op(module.op(module.root))
 }
 

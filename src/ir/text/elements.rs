@@ -1,11 +1,11 @@
 //! Constant data as text.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use super::Writer;
 use crate::ir::{Contents, Elements};
-use crate::tensor::{Buffer, ElementType, Tensor};
+use crate::tensor::{Buffer, ElementType, Scalar, Tensor};
 
 impl Writer<'_> {
     /// Everything but the type.
@@ -53,7 +53,7 @@ impl Writer<'_> {
         if allow_hex && exceeds(tensor.shape(), self.style.hex_above) {
             return self.hex(tensor);
         }
-        self.nested(tensor.shape(), tensor.scalars(), Self::scalar)
+        self.nested(tensor.shape(), tensor.scalars(), Scalar::write)
     }
 
     fn complex(&mut self, parts: &Tensor) -> io::Result<()> {
@@ -62,12 +62,8 @@ impl Writer<'_> {
             return self.hex(parts);
         }
         let parts: Vec<_> = parts.scalars().collect();
-        self.nested(shape, parts.chunks(2), |this, pair| {
-            this.put("(")?;
-            this.scalar(pair[0])?;
-            this.put(",")?;
-            this.scalar(pair[1])?;
-            this.put(")")
+        self.nested(shape, parts.chunks(2), |pair, text| {
+            text.extend(format!("({},{})", pair[0], pair[1]).bytes())
         })
     }
 
@@ -76,24 +72,29 @@ impl Writer<'_> {
         &mut self,
         shape: &[usize],
         items: impl Iterator<Item = T>,
-        write: impl Fn(&mut Self, T) -> io::Result<()>,
+        write: impl Fn(T, &mut Vec<u8>),
     ) -> io::Result<()> {
-        let (mut index, mut opening) = (vec![0; shape.len()], shape.len());
+        let (mut index, mut opening, text) = (vec![0; shape.len()], shape.len(), &mut self.scratch);
+        text.clear();
         for item in items {
-            (0..opening).try_for_each(|_| self.put("["))?;
-            write(self, item)?;
+            (0..opening).for_each(|_| text.push(b'['));
+            write(item, text);
             opening = 0;
             for (index, &size) in index.iter_mut().zip(shape).rev() {
                 *index += 1;
                 if *index < size {
-                    self.put(", ")?;
+                    text.extend_from_slice(b", ");
                     break;
                 }
                 (*index, opening) = (0, opening + 1);
-                self.put("]")?;
+                text.push(b']');
+            }
+            if text.len() > 4096 {
+                self.out.write_all(text)?;
+                text.clear();
             }
         }
-        Ok(())
+        self.out.write_all(text)
     }
 
     fn hex(&mut self, tensor: &Tensor) -> io::Result<()> {

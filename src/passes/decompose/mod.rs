@@ -1,6 +1,5 @@
 //! `--tosa-optional-decompositions`: special convolutions in terms of simpler ops.
 
-pub(super) mod emit;
 mod pointwise;
 mod transposed;
 

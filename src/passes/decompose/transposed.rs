@@ -1,10 +1,10 @@
 //! A transposed convolution as an ordinary one with a mirrored kernel.
 
 use super::Convolution;
-use super::emit::sizes;
 use super::pointwise::add_bias;
 use crate::dialect::{Builder, NewOp, OpKind, Param};
 use crate::ir::{Dim, OpId, ValueId};
+use crate::passes::emit::sizes;
 use crate::tensor::{Scalar, Tensor, element_count};
 
 pub fn as_conv2d(builder: &mut Builder, id: OpId) -> Option<ValueId> {

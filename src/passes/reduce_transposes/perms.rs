@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::dialect::{Op, OpKind, Param};
 use crate::ir::{Dim, Type, TypeKind};
-use crate::passes::decompose::emit::is_reshape_target;
+use crate::passes::emit::is_reshape_target;
 
 /// Axis `i` of the result is axis `self.0[i]` of the input.
 #[derive(Clone, PartialEq, Eq, Hash)]

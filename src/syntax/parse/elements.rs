@@ -127,9 +127,7 @@ impl Parser<'_> {
         while let Some(next) = memchr::memchr3(b'>', b'"', b'/', self.rest) {
             self.advance(next);
             match self.peek() {
-                Some(b'"') => {
-                    drop(self.token("a string", nom::combinator::recognize(tokens::string))?)
-                }
+                Some(b'"') => drop(self.token("a string", tokens::string)?),
                 Some(b'/') => return Err(self.expected("a number")),
                 Some(b'>') => break,
                 _ => {}

@@ -11,7 +11,7 @@ use crate::ir::{BlockId, Definition, Type, ValueId};
 #[derive(Default)]
 pub(super) struct Scopes<'s> {
     /// A name stands for this many values from the first on.
-    values: HashMap<&'s [u8], (ValueId, u32)>,
+    values: HashMap<Key<'s>, (ValueId, u32)>,
     /// Stand-ins for values that were used before their definition, by name and index.
     pending: HashMap<(&'s [u8], usize), (ValueId, Position)>,
     regions: Vec<Region<'s>>,
@@ -19,9 +19,28 @@ pub(super) struct Scopes<'s> {
 
 #[derive(Default)]
 struct Region<'s> {
-    values: Vec<&'s [u8]>,
+    values: Vec<Key<'s>>,
     /// Each block, and where it was first used if it has not been defined since.
     blocks: HashMap<&'s [u8], (BlockId, Option<Position>)>,
+}
+
+/// A value's name. Nearly all fit a word, and those are found without going back to the text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key<'s> {
+    Short(u64),
+    Long(&'s [u8]),
+}
+
+impl<'s> Key<'s> {
+    #[inline]
+    fn of(name: &'s [u8]) -> Self {
+        match name {
+            [_, rest @ ..] if rest.len() <= 8 => {
+                Self::Short(rest.iter().fold(0, |word, &c| word << 8 | u64::from(c)))
+            }
+            _ => Self::Long(name),
+        }
+    }
 }
 
 /// `%name` or `%name#index`.
@@ -65,7 +84,7 @@ fn first_undefined<'s>(noun: &str, uses: impl Iterator<Item = (Position, &'s [u8
 }
 
 impl<'s> Parser<'s> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&mut self) -> Result<Reference<'s>> {
         let position = self.position();
         let name = self.token("a value such as `%0`", tokens::prefixed('%'))?;
@@ -76,7 +95,9 @@ impl<'s> Parser<'s> {
 
     /// The value, if it is defined already.
     pub(super) fn look_up(&self, reference: Reference<'s>) -> Result<Option<ValueId>> {
-        let Some(&(first, count)) = self.scopes.values.get(reference.name) else { return Ok(None) };
+        let Some(&(first, count)) = self.scopes.values.get(&Key::of(reference.name)) else {
+            return Ok(None);
+        };
         if reference.index >= count as usize {
             let (name, values) = (lossy(reference.name), counted(count as usize, "value"));
             let message =
@@ -103,13 +124,14 @@ impl<'s> Parser<'s> {
         first: ValueId,
         count: usize,
     ) -> Result<()> {
-        if self.scopes.values.insert(name, (first, count as u32)).is_some() {
+        let key = Key::of(name);
+        if self.scopes.values.insert(key, (first, count as u32)).is_some() {
             return Err(Diagnostic::new(
                 position,
                 format!("the value `{}` is defined twice", lossy(name)),
             ));
         }
-        self.region().values.push(name);
+        self.region().values.push(key);
         for index in 0..if self.scopes.pending.is_empty() { 0 } else { count } {
             if let Some((stand_in, used)) = self.scopes.pending.remove(&(name, index)) {
                 let value = ValueId::new(first.index() + index);

@@ -101,12 +101,15 @@ pub fn quoted_name(input: &[u8]) -> Token<'_> {
     delimited(char('"'), take_till1(|c| matches!(c, b'"' | b'\\' | b'\n')), char('"')).parse(input)
 }
 
-/// `i32`, `si8`, `ui16`: what makes the type, and its width, which may be any.
-pub fn integer_type(input: &[u8]) -> Token<'_, (fn(u8) -> ElementType, usize)> {
+/// Makes an integer type of a width.
+type Signedness = fn(u8) -> ElementType;
+
+/// `i32`, `si8`, `ui16`: the sign, and its width, which may be any.
+pub fn integer_type(input: &[u8]) -> Token<'_, (Signedness, usize)> {
     let sign = alt((
-        value(ElementType::Signless as fn(u8) -> ElementType, tag("i")),
-        value(ElementType::Signed as fn(u8) -> ElementType, tag("si")),
-        value(ElementType::Unsigned as fn(u8) -> ElementType, tag("ui")),
+        value(ElementType::Signless as Signedness, tag("i")),
+        value(ElementType::Signed as Signedness, tag("si")),
+        value(ElementType::Unsigned as Signedness, tag("ui")),
     ));
     (sign, natural).parse(input)
 }
