@@ -41,7 +41,7 @@ fn bad_command_lines() {
 
 #[test]
 fn input_that_needs_converting() {
-    let foreign = in_function("%0 = math.exp %x : tensor<2xf32>");
+    let foreign = in_function("%0 = mhlo.exponential %x : tensor<2xf32>");
     assert_snapshot!(errors(&[
         ("bytecode", b"ML\xEFR\x0DMLIR22.1.8\0".as_slice()),
         ("another dialect's op in custom form", foreign.as_bytes()),

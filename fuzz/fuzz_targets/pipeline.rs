@@ -49,19 +49,21 @@ fn apply(model: Model, flag: &str) -> Result<Model, Error> {
 }
 
 fuzz_target!(|input: &[u8]| {
-    let Ok(model) = Model::parse("input", input, None) else { return };
-    let (mut release, mut text) = (model.release(), input.to_vec());
+    if Model::parse("input", input, None).is_err() {
+        return;
+    }
+    let (mut release, mut text) = (None, input.to_vec());
     let words = String::from_utf8_lossy(input);
     let named = words.split_whitespace().filter_map(|word| word.strip_prefix("--")).take(MAX_NAMED);
     let drawn = [input.len(), input.len() / DRAWN.len()].map(|index| DRAWN[index % DRAWN.len()]);
     let read = |text: &[u8], release| {
-        Model::parse("output", text, Some(release))
+        Model::parse("output", text, release)
             .unwrap_or_else(|error| panic!("the output does not read back: {error}"))
     };
     for flag in named.chain(drawn) {
         match apply(read(&text, release), flag) {
             Ok(model) => {
-                release = model.release();
+                release = Some(model.release());
                 text.clear();
                 model.write(&mut text).expect("writing to memory cannot fail");
             }
