@@ -68,7 +68,7 @@ pub fn without_out_shape(op: Op, new: NewOp) -> Result<NewOp> {
     };
     let mut pads = op.ints(Param::OutPad).unwrap_or_default();
     for (axis, pair) in pads.chunks_exact_mut(2).enumerate() {
-        if let Some(&(wanted @ 1..)) = out_shape.get(axis + 1) {
+        if let Some(wanted @ 1..) = out_shape.get(axis + 1).copied() {
             let refused =
                 || refusal(op, "cannot express an out_shape for an input of dynamic size");
             pair[1] = far_pad(axis, wanted.into()).ok_or_else(refused)?;
