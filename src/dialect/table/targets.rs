@@ -25,9 +25,8 @@ const fn convert(kind: OpKind, name: &'static str) -> OpDef {
     op(kind, name, CONVERT)
 }
 
-/// These also work on buffers, which they read and write.
 const fn structured(kind: OpKind, name: &'static str, format: &'static Format) -> OpDef {
-    op(kind, name, format).types(ANY, ANY).regions(1).side_effects()
+    op(kind, name, format).types(ANY, ANY).regions(1)
 }
 
 const fn named(kind: OpKind, name: &'static str, payload: Payload) -> OpDef {
