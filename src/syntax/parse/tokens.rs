@@ -141,7 +141,9 @@ pub fn balanced(input: &[u8]) -> Token<'_> {
                 1
             }
             [b'>' | b')' | b']' | b'}', ..] | [] => {
-                cut(char(closer.into())).parse(rest)?;
+                // The place to look is where the brackets open, which may be many lines up.
+                let at_start = |error: nom::error::Error<_>| nom::error::Error { input, ..error };
+                cut(char(closer.into())).parse(rest).map_err(|error| error.map(at_start))?;
                 closers.pop();
                 1
             }
