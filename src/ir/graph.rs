@@ -167,7 +167,7 @@ impl<Kind> Graph<Kind> {
             extras: None,
         });
         self.layout.add_op();
-        self.set_operands(op, operands);
+        self.add_operands(op, operands);
         op
     }
 
@@ -201,6 +201,11 @@ impl<Kind> Graph<Kind> {
                 self.ops[moved].operands[index as usize].slot = slot;
             }
         }
+        self.add_operands(op, operands);
+    }
+
+    #[inline]
+    fn add_operands(&mut self, op: OpId, operands: &[ValueId]) {
         for (index, &value) in operands.iter().enumerate() {
             let operand = self.add_use(value, op, index as u32);
             self.ops[op].operands.push(operand);

@@ -1,5 +1,7 @@
 //! Ops in generic form, regions and blocks, and what the custom forms share with them.
 
+use std::mem::take;
+
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
@@ -9,9 +11,10 @@ use super::scopes::Reference;
 use super::{Parser, Spelling, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
 use crate::dialect::{OpDef, OpKind, Opcode, Release, Releases, lookup};
-use crate::ir::{Attr, Attrs, BlockId, Name, Origin, RegionId, Type, ValueId, intern};
+use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId, intern};
 
-pub(super) type Few<T> = SmallVec<[T; 4]>;
+/// Small enough to be moved without a call to `memcpy`.
+pub(super) type Few<T> = SmallVec<[T; 3]>;
 
 /// An op as far as it has been read.
 pub(super) struct Draft {
@@ -38,21 +41,15 @@ pub(super) struct Argument<'s> {
 impl<'s> Parser<'s> {
     /// Reads one op into the end of `block`.
     pub(super) fn op(&mut self, block: BlockId) -> Result<()> {
-        let mut names = Few::new();
+        let mut names = SmallVec::<[_; 1]>::new();
         if self.peek() == Some(b'%') {
             names = self.separated(Self::result_name)?;
             self.expect("=")?;
         }
-        let is_custom = self.peek() != Some(b'"');
-        let mut draft = self.op_name(is_custom)?;
-        if is_custom {
-            self.custom_form(&mut draft)?
-        } else {
-            self.generic_form(&mut draft)?
-        }
-        draft.drop_default_properties();
-
-        let Draft {
+        let (position, is_custom) = (self.position(), self.peek() != Some(b'"'));
+        let (def, name, releases) = self.op_name(is_custom)?;
+        let (operands, results, attrs, regions, successors, properties) = Default::default();
+        let mut draft = Draft {
             def,
             name,
             position,
@@ -63,33 +60,49 @@ impl<'s> Parser<'s> {
             regions,
             successors,
             properties,
-        } = draft;
+        };
+        if is_custom {
+            self.custom_form(&mut draft)?
+        } else {
+            self.generic_form(&mut draft)?
+        }
+
         let named = names.iter().fold(0usize, |sum, &(_, count)| sum.saturating_add(count));
-        if named != 0 && named != results.len() {
-            let message =
-                format!("{name} has {}, but {named} are named", counted(results.len(), "result"));
+        if named != 0 && named != draft.results.len() {
+            let message = format!(
+                "{name} has {}, but {named} are named",
+                counted(draft.results.len(), "result")
+            );
             return Err(Diagnostic::new(names[0].0.position, message));
         }
-        let opcode = Opcode { op: def.kind, release: Release::Llvm22 };
-        let op = self.graph.create_op(opcode, &operands, &results, attrs, Origin::at(position));
-        self.graph.place(op, block, None);
-        regions.into_iter().for_each(|region| self.graph.add_region(op, region));
-        if def.kind == OpKind::Foreign || !successors.is_empty() {
-            let extras = self.graph[op].extras_mut();
-            (extras.name, extras.successors, extras.properties) = (name, successors, properties);
-        }
+        let op = self.create(&mut draft, block);
         if def.is_tosa() {
-            self.spellings.push(Spelling { op, name, is_custom, releases });
+            self.spellings.push(Spelling { op, name, is_custom, releases: draft.releases });
         }
         let location = self.trailing_location()?;
         self.locate(Target::Op(op), location);
 
         let mut next = self.graph[op].results().next().map_or(0, ValueId::index);
-        for (reference, count) in names {
+        for &(reference, count) in &names {
             self.define(reference.name, reference.position, ValueId::new(next), count)?;
             next += count;
         }
         Ok(())
+    }
+
+    fn create(&mut self, draft: &mut Draft, block: BlockId) -> OpId {
+        draft.drop_default_properties();
+        let opcode = Opcode { op: draft.def.kind, release: Release::Llvm22 };
+        let (attrs, origin) = (take(&mut draft.attrs), Origin::at(draft.position));
+        let op = self.graph.create_op(opcode, &draft.operands, &draft.results, attrs, origin);
+        self.graph.place(op, block, None);
+        draft.regions.iter().for_each(|&region| self.graph.add_region(op, region));
+        if draft.def.kind == OpKind::Foreign || !draft.successors.is_empty() {
+            let extras = self.graph[op].extras_mut();
+            (extras.name, extras.successors) = (draft.name, take(&mut draft.successors));
+            extras.properties = draft.properties.take();
+        }
+        op
     }
 
     /// `%name`, or `%name:count` for several results.
@@ -102,22 +115,23 @@ impl<'s> Parser<'s> {
         ))
     }
 
-    fn op_name(&mut self, is_custom: bool) -> Result<Draft> {
+    /// Also returns the releases that have this name in this form.
+    fn op_name(&mut self, is_custom: bool) -> Result<(&'static OpDef, Name, Releases)> {
         let position = self.position();
         let written = if is_custom {
-            self.token("an op", tokens::identifier)?
+            self.token("an op", tokens::identifier)?.into()
         } else {
-            self.token("an op", tokens::quoted_name)?
+            self.token("an op's name", tokens::quoted_name)?
         };
-        let full: &[u8] = match written {
+        let full: &[u8] = match &*written {
             b"module" if is_custom => b"builtin.module",
             b"return" if is_custom => b"func.return",
             b"unrealized_conversion_cast" if is_custom => b"builtin.unrealized_conversion_cast",
             b"call" if is_custom => b"func.call",
-            _ => written,
+            _ => &written,
         };
         let fail = |message: String| Diagnostic::new(position, message);
-        let (def, name, releases) = match lookup(full) {
+        Ok(match lookup(full) {
             Some((def, releases)) => {
                 let name = releases.iter().next().map_or(def.name, |release| def.name_in(release));
                 (def, name, if is_custom { releases & def.custom_in } else { releases })
@@ -140,19 +154,6 @@ impl<'s> Parser<'s> {
                     .map_err(|_| fail("an op's name must be UTF-8 text".into()))?;
                 (OpKind::Foreign.def(), intern(name), Releases::ALL)
             }
-        };
-        let (operands, results, attrs, regions, successors, properties) = Default::default();
-        Ok(Draft {
-            def,
-            name,
-            position,
-            releases,
-            operands,
-            results,
-            attrs,
-            regions,
-            successors,
-            properties,
         })
     }
 

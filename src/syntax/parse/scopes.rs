@@ -1,5 +1,7 @@
 //! The names of values and blocks, either of which may be used before it is defined.
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::EntityRef;
 use foldhash::HashMap;
 
@@ -25,10 +27,19 @@ struct Region<'s> {
 }
 
 /// A value's name. Nearly all fit a word, and those are found without going back to the text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Key<'s> {
     Short(u64),
     Long(&'s [u8]),
+}
+
+impl Hash for Key<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Short(word) => state.write_u64(*word),
+            Self::Long(name) => state.write(name),
+        }
+    }
 }
 
 impl<'s> Key<'s> {

@@ -1,5 +1,7 @@
 //! The lexical grammar, as nom parsers over bytes. None of them skips white space.
 
+use std::borrow::Cow;
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit1, hex_digit1, one_of, satisfy, usize};
@@ -96,9 +98,14 @@ pub fn string(input: &[u8]) -> Token<'_, Vec<u8>> {
     delimited(char('"'), contents, cut(char('"'))).parse(input)
 }
 
-/// A quoted op name, which needs no escapes.
-pub fn quoted_name(input: &[u8]) -> Token<'_> {
-    delimited(char('"'), take_till1(|c| matches!(c, b'"' | b'\\' | b'\n')), char('"')).parse(input)
+/// A string that seldom has escapes, and so need not be copied.
+pub fn quoted_name(input: &[u8]) -> Token<'_, Cow<'_, [u8]>> {
+    let plain = delimited(char('"'), take_till1(|c| matches!(c, b'"' | b'\\' | b'\n')), char('"'));
+    alt((
+        map(plain, Cow::Borrowed),
+        map(verify(string, |name: &[u8]| !name.is_empty()), Cow::Owned),
+    ))
+    .parse(input)
 }
 
 /// Makes an integer type of a width.
