@@ -8,7 +8,7 @@ use super::flags::Flags;
 use super::{run, tell};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Module, Op};
-use crate::eval::{self, Results};
+use crate::eval::{self, EvalError, Fault, Results};
 use crate::ir::Type;
 use crate::passes::Context;
 use crate::tensor::Tensor;
@@ -21,6 +21,14 @@ struct Baseline {
     path: Path,
     arguments: Vec<Tensor>,
     results: Results,
+}
+
+/// Why a function does not pass.
+enum Objection {
+    /// Its results have changed, or are no longer defined.
+    Differs(Diagnostic),
+    /// It now needs more than the evaluator can do, which shows nothing about the passes.
+    Unchecked(Diagnostic),
 }
 
 /// Prints the differences, and fails unless every function could be evaluated and agrees.
@@ -49,8 +57,10 @@ pub fn check(original: Module, optimized: &Module, flags: &Flags) -> Result<(), 
             Ok((arguments, results)) => {
                 let (baseline, mut summary) =
                     (Baseline { path, arguments, results }, String::new());
-                if let Err(error) = baseline.compare(counterpart, &mut summary) {
-                    suspects.push((baseline, error));
+                match baseline.compare(counterpart, &mut summary) {
+                    Ok(()) => {}
+                    Err(Objection::Differs(error)) => suspects.push((baseline, error)),
+                    Err(Objection::Unchecked(error)) => errors.push(error),
                 }
                 tell(&summary);
             }
@@ -84,7 +94,8 @@ fn functions(module: &Module) -> impl Iterator<Item = (Path, Op<'_>)> {
 /// The first arguments on which `function` is defined, and its results. A pass may have pinned sizes.
 fn baseline(function: Op, counterpart: Op, flags: &Flags) -> Result<(Vec<Tensor>, Results)> {
     let evaluate = |arguments: Vec<Tensor>| {
-        run::call(function, &arguments).map(|results| (arguments, results))
+        let results = run::call(function, &arguments);
+        Ok((arguments, results.map_err(|fault| fault.diagnostic(function.module))?))
     };
     if !flags.arg.is_empty() {
         return evaluate(run::arguments(function, &flags.arg)?);
@@ -106,7 +117,7 @@ fn baseline(function: Op, counterpart: Op, flags: &Flags) -> Result<(Vec<Tensor>
 
 impl Baseline {
     /// Appends a line per result to `summary`.
-    fn compare(&self, function: Op, summary: &mut String) -> Result<()> {
+    fn compare(&self, function: Op, summary: &mut String) -> Result<(), Objection> {
         let adapt =
             |(argument, &ty): (&Tensor, &Type)| eval::convert(argument, eval::element_of(ty)?);
         let arguments = self
@@ -116,11 +127,18 @@ impl Baseline {
             .map(adapt)
             .collect::<Result<Vec<_>, _>>();
         let name = function.symbol_text();
-        let unchecked = |error: Diagnostic| {
-            error.note(None, format!("so {name} could not be evaluated after the passes"))
+        let object = |fault: Fault| {
+            let note = format!("so {name} could not be evaluated after the passes");
+            let error = fault.diagnostic(function.module).note(None, note);
+            match fault.error {
+                EvalError::Unpredictable(_) | EvalError::Invalid(_) => Objection::Differs(error),
+                _ => Objection::Unchecked(error),
+            }
         };
-        let results = run::call(function, &arguments.map_err(|error| function.error(error))?)
-            .map_err(unchecked)?;
+        let results = arguments
+            .map_err(|error| Fault { op: function.id, error })
+            .and_then(|arguments| run::call(function, &arguments))
+            .map_err(object)?;
         let mut verdict = Ok(());
         for (index, (expected, found)) in self.results.iter().zip(&results).enumerate() {
             let eval::Difference { largest, tolerance, is_acceptable } =
@@ -138,7 +156,7 @@ impl Baseline {
                 )));
             }
         }
-        verdict
+        verdict.map_err(Objection::Differs)
     }
 }
 
@@ -162,14 +180,12 @@ fn blame(
         }
         let now: HashMap<_, _> = functions(&module).collect();
         suspects.retain(|(baseline, _)| {
-            let error = now
-                .get(&baseline.path)
-                .and_then(|&function| baseline.compare(function, &mut String::new()).err());
-            let is_cleared = error.is_none();
-            errors.extend(error.map(|error| {
-                error.note(None, format!("the first pass at fault is --{}", pass.def.name))
-            }));
-            is_cleared
+            let verdict =
+                now.get(&baseline.path).map(|&now| baseline.compare(now, &mut String::new()));
+            let Some(Err(Objection::Differs(error))) = verdict else { return true };
+            let note = format!("the first pass at fault is --{}", pass.def.name);
+            errors.push(error.note(None, note));
+            false
         });
     }
     errors.extend(suspects.into_iter().map(|(_, error)| error));

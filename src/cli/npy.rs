@@ -31,6 +31,12 @@ pub fn dtype(ty: ElementType) -> (String, char) {
 }
 
 pub fn read(file: &Bytes) -> io::Result<Tensor> {
+    // The header's reader reserves whatever length the file claims for it.
+    if let [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, a, b, c, d, ref rest @ ..] = file[..]
+        && u32::from_le_bytes([a, b, c, d]) as usize > rest.len()
+    {
+        return Err(io::Error::other("it ends inside its header"));
+    }
     let mut rest = &file[..];
     let header = NpyHeader::from_reader(&mut rest)
         .map_err(|error| io::Error::other(format!("it is not a .npy file: {error}")))?;

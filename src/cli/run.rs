@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::{input, npy, tell};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dialect::{Module, Op, Param, shape_length};
-use crate::eval::{self, Interpreter, Results};
+use crate::eval::{self, Fault, Interpreter, Results};
 use crate::ir::{Attr, Elements, Type};
 use crate::tensor::Tensor;
 
@@ -102,7 +102,7 @@ fn argument(ty: Type, path: &Path) -> Result<Tensor, String> {
 }
 
 /// Shows progress on a terminal once it has taken a second.
-pub fn call(function: Op, arguments: &[Tensor]) -> Result<Results> {
+pub fn call(function: Op, arguments: &[Tensor]) -> Result<Results, Fault> {
     let (module, is_watched) = (function.module, io::stderr().is_terminal());
     let ops = if is_watched { module.descendants(function.id) } else { Vec::new() };
     let (mut due, mut is_shown) = (Instant::now() + Duration::from_secs(1), false);
@@ -123,7 +123,7 @@ pub fn call(function: Op, arguments: &[Tensor]) -> Result<Results> {
     };
     let results = Interpreter::for_calls(module).observed_by(&mut show).call(function, arguments);
     tell(if is_shown { "\r\x1b[K" } else { "" });
-    results.map_err(|fault| fault.diagnostic(module))
+    results
 }
 
 /// Each result as a dense literal on a line of its own.

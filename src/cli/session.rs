@@ -125,7 +125,8 @@ impl Session<'_> {
                 .error(format_args!("{name} has {has}, but --result is given {given}"))
                 .into());
         }
-        Ok(Product::Results(self.timing.measure("Run", || run::call(function, &arguments))?))
+        let results = self.timing.measure("Run", || run::call(function, &arguments));
+        Ok(Product::Results(results.map_err(|fault| fault.diagnostic(&module))?))
     }
 
     fn run_passes(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{EvalError, Results, evaluate, work};
+use super::{EvalError, Results, evaluate, uncast, work};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
 use crate::ir::{Attr, BlockId, OpId, ValueId};
@@ -99,14 +99,9 @@ impl<'a> Interpreter<'a> {
     ) -> Result<Results, Fault> {
         let fault = |error| Fault { op: owner.id, error };
         let block = owner.body(index).ok_or(fault(EvalError::Invalid("it has no body".into())))?;
-        spend(
-            &mut self.limits.iterations,
-            usize::from(
-                owner.kind() != OpKind::CondIf
-                    && index + 1 == self.module[owner.id].regions().len(),
-            ),
-        )
-        .map_err(fault)?;
+        let repeats =
+            matches!((owner.kind(), index), (OpKind::Function, _) | (OpKind::WhileLoop, 1));
+        spend(&mut self.limits.iterations, usize::from(repeats)).map_err(fault)?;
         if self.depth == MAX_DEPTH {
             return Err(fault(EvalError::TooLarge("512 nested calls and regions")));
         }
@@ -149,12 +144,10 @@ impl<'a> Interpreter<'a> {
     ) -> Result<Results, Fault> {
         let fault = |error| Fault { op: op.id, error };
         let results = match op.kind() {
-            OpKind::CondIf => self.region(
-                op,
-                usize::from(!truth(operands).map_err(fault)?),
-                &operands[1..],
-                frame,
-            )?,
+            OpKind::CondIf => {
+                let branch = if truth(operands).map_err(fault)? { 0 } else { 1 };
+                self.region(op, branch, &operands[1..], frame)?
+            }
             OpKind::WhileLoop => {
                 let mut state = Results::from(operands);
                 while truth(&self.region(op, 0, &state, frame)?).map_err(fault)? {
@@ -168,9 +161,8 @@ impl<'a> Interpreter<'a> {
             OpKind::Variable => Results::new(),
             OpKind::VariableRead => {
                 let value = self.variables.get(op.symbol().unwrap_or_default()).cloned();
-                [value
-                    .ok_or(fault(EvalError::Unpredictable("the variable has not been written")))?]
-                .into()
+                let unwritten = EvalError::Unpredictable("the variable has not been written");
+                [value.ok_or(fault(unwritten))?].into()
             }
             OpKind::VariableWrite => {
                 self.variables.insert(op.symbol().unwrap_or_default(), operands[0].clone());
@@ -228,7 +220,7 @@ fn define(
 /// Frees a value at its last use.
 fn take(frame: &mut Frame, value: Value) -> Option<Tensor> {
     match frame.get_mut(&value.id) {
-        None => value.producer(OpKind::TensorCast).map_or(value, |cast| cast.input(0)).constant(),
+        None => uncast(value).constant(),
         Some((_, 1)) => frame.remove(&value.id).map(|(tensor, _)| tensor),
         Some((tensor, uses)) => {
             *uses -= 1;

@@ -4,6 +4,7 @@
 mod accumulate;
 mod cast;
 mod compare;
+mod cost;
 mod elementwise;
 mod fourier;
 mod image;
@@ -15,12 +16,13 @@ mod reduce;
 mod samples;
 mod scale;
 mod shapes;
+mod splats;
 mod strided;
 #[cfg(test)]
 mod tests;
 mod window;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
 use crate::ir::Type;
@@ -28,16 +30,20 @@ use crate::tensor::{Allocation, ElementType, Shape, Tensor, element_count};
 
 pub use cast::convert;
 pub use compare::{Difference, compare};
+pub use cost::work;
 pub use elementwise::clamp_bound;
-pub use interpreter::{Interpreter, Limits};
-pub use layout::pad_value;
+pub use interpreter::{Fault, Interpreter, Limits};
+use layout::pad_value;
 pub use samples::samples;
+pub use splats::{gives_splat, keeps_splats};
 pub use strided::transpose;
 
 /// The most steps that one op may take.
 const MAX_WORK: usize = 1 << 42;
 /// The largest tensor that a kernel will make. A splat takes no room.
 const MAX_BYTES: usize = 8 << 30;
+/// The memory that a kernel may take for granted, beside its large tensors.
+const SPARE_BYTES: usize = 64 << 20;
 
 pub type Results = SmallVec<[Tensor; 1]>;
 type Result<T, E = EvalError> = std::result::Result<T, E>;
@@ -54,6 +60,8 @@ pub enum EvalError {
     NoData,
     #[error("it needs more than the limit of {0}")]
     TooLarge(&'static str),
+    #[error("it needs {0} bytes of memory, which are not available")]
+    OutOfMemory(usize),
     /// The specification makes this an error rather than unpredictable.
     #[error("{0}")]
     Invalid(String),
@@ -82,6 +90,10 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
         return Err(EvalError::TooLarge("2^42 steps for one op"));
     }
     let results = match kernel {
+        Kernel::One(kernel) if let Some(operands) = &splats::for_one_element(op, operands) => {
+            let one = kernel(&Call { operands, shape: smallvec![1; call.shape.len()], ..call })?;
+            one.scalars().map(|value| Tensor::splat(value, &call.shape)).collect()
+        }
         Kernel::One(kernel) => [kernel(&call)?].into(),
         Kernel::Several(kernel) => kernel(&call)?,
     };
@@ -125,46 +137,6 @@ pub fn has_kernel(op: Op) -> bool {
     kernel(op).is_some()
 }
 
-/// About how many steps a bound op takes, if that can be more than it stores elements.
-pub fn work(op: Op, operands: &[Tensor]) -> usize {
-    use OpKind::*;
-    /// What it counts to spell out one element that is not stored, which takes memory as well as time.
-    const EXPANSION: usize = 64;
-    let sizes = |index: usize, skipped| operands[index].shape().iter().skip(skipped);
-    let expanded = |operands: &[Tensor]| {
-        operands
-            .iter()
-            .filter(|operand| operand.as_splat().is_some())
-            .map(Tensor::len)
-            .max()
-            .unwrap_or(0)
-    };
-    let (each, unstored): (usize, usize) = match op.kind() {
-        ReduceSum | ReduceProduct if operands[0].as_splat().is_some() => {
-            return reduce::steps(op.kind(), &operands[0], op.axis().unwrap_or_default());
-        }
-        Gather if operands.iter().all(|operand| operand.as_splat().is_some()) => return 0,
-        Gather | RowGather => return expanded(&operands[1..]).saturating_mul(EXPANSION),
-        Scatter | Resize => (1, expanded(operands)),
-        Conv2d | Conv3d | TransposeConv2d | FullyConnected => {
-            (sizes(1, 1).product(), expanded(operands))
-        }
-        DepthwiseConv2d => (sizes(1, 0).take(2).product(), expanded(operands)),
-        MatMul | MatMulT => (sizes(0, 2).product(), expanded(operands)),
-        Fft2d | Rfft2d => (sizes(0, 1).sum(), expanded(operands)),
-        AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive => {
-            let kernel = op
-                .sizes(Param::Kernel)
-                .and_then(|kernel| element_count(&kernel))
-                .unwrap_or(usize::MAX);
-            (kernel, expanded(operands).max(kernel))
-        }
-        _ => return 0,
-    };
-    let steps = result_shape(op).map_or(0, |shape| each.saturating_mul(shape.iter().product()));
-    steps.max(unstored.saturating_mul(EXPANSION))
-}
-
 /// The shape of the first result of a bound op. Old releases do not check the declared one.
 pub fn result_shape(op: Op) -> Result<Shape> {
     let dims = shape::infer(op).map_err(EvalError::Invalid)?;
@@ -180,6 +152,11 @@ pub fn result_shape(op: Op) -> Result<Shape> {
         )));
     }
     Ok(shape)
+}
+
+/// Looks through the cast that gives a folded constant its op's less exact type.
+pub fn uncast(value: Value) -> Value {
+    value.producer(OpKind::TensorCast).map_or(value, |cast| cast.input(0))
 }
 
 /// The element type of the tensor that holds a value of type `ty`.
@@ -224,7 +201,20 @@ fn malformed(param: Param) -> EvalError {
 /// Fails unless `shape` fits in memory at `width` bytes an element. Returns the bytes.
 pub fn check_size(shape: &[usize], width: usize) -> Result<usize> {
     let bytes = element_count(shape).and_then(|count| count.checked_mul(width));
-    bytes.filter(|&bytes| bytes <= MAX_BYTES).ok_or(EvalError::TooLarge("8 GiB for one tensor"))
+    let bytes = bytes.filter(|&bytes| bytes <= MAX_BYTES);
+    let bytes = bytes.ok_or(EvalError::TooLarge("8 GiB for one tensor"))?;
+    // A failed allocation would abort, so a large one is tried first. No page of it is touched.
+    let is_available = || {
+        let mut trial = Vec::<u8>::new();
+        let is_granted = trial.try_reserve_exact(bytes + SPARE_BYTES).is_ok();
+        std::hint::black_box(trial);
+        is_granted
+    };
+    if bytes < SPARE_BYTES || is_available() {
+        Ok(bytes)
+    } else {
+        Err(EvalError::OutOfMemory(bytes))
+    }
 }
 
 fn allocate(ty: ElementType, shape: &[usize]) -> Result<Allocation> {

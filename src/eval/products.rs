@@ -13,7 +13,7 @@ use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
 
 /// The sums that stay in registers together: this many rows by this many columns.
 const ROWS: usize = 4;
-const COLUMNS: usize = 16;
+pub const COLUMNS: usize = 16;
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     let fits = |ty: ElementType| {
@@ -76,6 +76,10 @@ fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
     };
 
     let channels = input[input.len() - 1];
+    if kind != OpKind::DepthwiseConv2d {
+        let depth = if input.len() == 3 { channels } else { operands.weight.len() / columns };
+        check_size(&[columns.next_multiple_of(COLUMNS) + ROWS, depth], size_of::<A::Number>())?;
+    }
     let outcome = match kind {
         OpKind::DepthwiseConv2d => {
             operands.depthwise(&Window::new(call, &weight[..2])?, channels, &mut out)

@@ -38,7 +38,9 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
             // Narrow types are summed in 32 bits. A sum that has overflowed stays so.
             let (wide, range) =
                 (if ty.bits() < 32 { ElementType::I32 } else { ty }.range(), ty.range());
-            let add = |sum, _, a: i128| if wide.contains(&sum) { sum + a } else { sum };
+            let (input, axis) = (&call.operands[0], call.axis()?);
+            let times = input.as_splat().map_or(1, |_| axis_length(input, axis) as i128);
+            let add = |sum, _, a: i128| if wide.contains(&sum) { sum + a * times } else { sum };
             reduce(call, 0, add, |sum| if range.contains(&sum) { Ok(sum) } else { Err(OVERFLOW) })
         }
         (ReduceProduct, _) if ty.class() == Class::Integer => {
@@ -69,14 +71,22 @@ fn extreme<L: Lane>(call: &Call) -> Result<Tensor> {
     }
 }
 
-/// How many elements along the axis count. Of a splat, only a sum or a product needs them all.
+/// How many elements along the axis have to be visited, which of a splat is seldom all.
 pub fn steps(kind: OpKind, input: &Tensor, axis: usize) -> usize {
-    let length = input.shape().get(axis).copied().unwrap_or(1);
-    if input.as_splat().is_some() && !matches!(kind, OpKind::ReduceSum | OpKind::ReduceProduct) {
-        1
-    } else {
-        length
+    /// After this many equal terms, another no longer changes a sum in `f32` or a narrower type.
+    const SATURATION: usize = 1 << 26;
+    let (length, ty) = (axis_length(input, axis), input.element_type());
+    match kind {
+        _ if input.as_splat().is_none() => length,
+        OpKind::ReduceProduct => length,
+        OpKind::ReduceSum if ty == ElementType::F64 => length,
+        OpKind::ReduceSum if ty.is_float() => length.min(SATURATION),
+        _ => 1,
     }
+}
+
+fn axis_length(input: &Tensor, axis: usize) -> usize {
+    input.shape().get(axis).copied().unwrap_or(1)
 }
 
 fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(

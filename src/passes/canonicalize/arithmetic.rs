@@ -2,6 +2,7 @@
 
 use super::{is_float, keep, keep_input};
 use crate::dialect::{Expr, Op, OpKind, Param, Value};
+use crate::eval::uncast;
 use crate::passes::fold;
 use crate::rewrite::Rewrite;
 use crate::tensor::{Scalar, Tensor};
@@ -123,7 +124,7 @@ pub(super) fn spans_one(op: Op) -> bool {
 /// Applies an `identity` that some values of `x` break, unless `x` is a constant. Then the op is
 /// evaluated instead, provided that the result just takes the place of `x`.
 fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Rewrite>) -> Option<Rewrite> {
-    let source = x.producer(OpKind::TensorCast).map_or(x, |cast| cast.input(0));
+    let source = uncast(x);
     if !source.is_constant() {
         return identity();
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::dialect::{Expr, Family, Op, OpKind, Param, Value, shape_length};
-use crate::eval::{self, EvalError, Interpreter, Limits, Results};
+use crate::dialect::{Expr, Family, Op, OpKind, Value, shape_length};
+use crate::eval::{self, EvalError, Interpreter, Limits, Results, uncast};
 use crate::ir::Type;
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
@@ -48,11 +48,6 @@ pub fn is_computation(op: Op) -> bool {
         && op.is_pure()
 }
 
-/// Looks through the cast that gives a folded constant its op's less exact type.
-pub fn uncast(value: Value) -> Value {
-    value.producer(OpKind::TensorCast).map_or(value, |cast| cast.input(0))
-}
-
 /// Scales would be needed to compute on quantized numbers, but not to move them, nor to compare
 /// those of one scale.
 pub fn check_quantized(op: Op) -> Result<(), Reason> {
@@ -64,16 +59,6 @@ pub fn check_quantized(op: Op) -> Result<(), Reason> {
     let is_quantized =
         || op.inputs().chain(op.results()).any(|value| value.ty().quantized().is_some());
     if !only_moves && !only_compares && is_quantized() { Err(Reason::Quantized) } else { Ok(()) }
-}
-
-/// Whether equal elements in each of its inputs are sure to give equal elements in its result.
-pub fn keeps_splats(op: Op) -> bool {
-    match op.kind() {
-        OpKind::Concat | OpKind::ConcatShape | OpKind::Pad | OpKind::Scatter => false,
-        OpKind::Rescale => !op.flag(Param::PerChannel),
-        OpKind::ArgMax | OpKind::ArgMin | OpKind::Table | OpKind::ApplyScale => true,
-        _ => op.family() != Family::Other,
-    }
 }
 
 /// The resource that a constant views, and how many constants view it in all.
@@ -146,15 +131,7 @@ impl<'m> Candidate<'m> {
         if !eval::has_kernel(op) {
             return Ok(None);
         }
-        let first = self.operands[0].as_splat();
-        let is_splat = first.is_some_and(|first| match op.kind() {
-            OpKind::Concat => self.operands.iter().all(|input| input.as_splat() == Some(first)),
-            OpKind::Pad => op
-                .scalar(Param::PadConst)
-                .is_some_and(|value| eval::pad_value(value, first.ty()) == first),
-            OpKind::Gather => true,
-            _ => keeps_splats(op) && self.inputs().all(|(_, tensor)| tensor.as_splat().is_some()),
-        });
+        let is_splat = eval::gives_splat(op, &self.operands);
         let count = if is_splat { 1 } else { eval::result_shape(op)?.iter().product() };
         Ok(Some((op.results().len() * eval::element_of(op.ty())?.width()).saturating_mul(count)))
     }

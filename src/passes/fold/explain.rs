@@ -2,12 +2,21 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::candidate::{Reason, is_computation, uncast};
+use super::candidate::{Reason, is_computation};
 use super::single::Folder;
 use super::{PASS, subgraphs};
 use crate::dialect::{Family, Module, Op, Value};
+use crate::eval::uncast;
 use crate::ir::OpId;
 use crate::passes::Pass;
+
+/// What the first rule makes of an op.
+enum Decision {
+    Foldable,
+    Declined(Reason),
+    /// An operand is the result of another op that stays.
+    Waiting,
+}
 
 /// Each op that depends on constants alone, why it stays, and what would fold it.
 /// `passes` are those that have run.
@@ -19,25 +28,17 @@ pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
         .rfind(|pass| pass.def.name == PASS.name)
         .map_or(&defaults, |pass| &pass.options);
     let mut folder = Folder::new(options);
-    let mut constant = HashSet::default();
-    let mut stayed = Vec::new();
-    for op in module.ops() {
-        let is_known = |value: Value| {
-            value.is_constant() || value.op().is_some_and(|op| constant.contains(&op.id))
-        };
-        if op.operands().map(uncast).all(is_known) && is_computation(op) {
-            let decision = folder.decide(op).map(|decision| decision.err());
-            if decision.is_some() || module[op.id].regions().is_empty() {
-                constant.insert(op.id);
-                stayed.push((op, decision));
-            }
+    let mut stayed = constant_ops(module, &mut folder);
+    let groups = subgraphs::find_evaluable(module, &mut folder);
+    for (op, decision) in &mut stayed {
+        if let Some(reason) = folder.failed.get(&op.id) {
+            *decision = Decision::Declined(reason.clone());
         }
     }
 
-    let groups = subgraphs::find(module, &folder);
     let growth: HashMap<_, _> =
         groups.iter().flat_map(|group| group.ops.iter().map(|&op| (op, group.growth()))).collect();
-    let line = |(op, decision): (Op, Option<Option<Reason>>)| {
+    let line = |(op, decision): (Op, Decision)| {
         let as_group = growth.get(&op.id).map(|&bytes| {
             match (bytes > folder.max_growth, options.flag("subgraphs")) {
                 (true, true) => format!("max-growth={bytes}"),
@@ -46,9 +47,11 @@ pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
             }
         });
         let (why, option) = match decision {
-            Some(None) => return (op.id, format!("it can be folded; run --{}", PASS.name)),
-            None => ("it uses the result of a constant op that stays".to_owned(), as_group),
-            Some(Some(reason)) => {
+            Decision::Foldable => return (op.id, format!("it can be folded; run --{}", PASS.name)),
+            Decision::Waiting => {
+                ("it uses the result of a constant op that stays".to_owned(), as_group)
+            }
+            Decision::Declined(reason) => {
                 let option = match reason {
                     Reason::Growth { bytes } => Some(format!("max-growth={bytes}")),
                     Reason::SharedOperand if op.family() == Family::Reduction => {
@@ -63,4 +66,24 @@ pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
         (op.id, format!("{why}; {} would fold it", option.as_deref().unwrap_or("no option")))
     };
     stayed.into_iter().map(line).collect()
+}
+
+fn constant_ops<'m>(module: &'m Module, folder: &mut Folder) -> Vec<(Op<'m>, Decision)> {
+    let (mut ids, mut found) = (HashSet::default(), Vec::new());
+    for op in module.ops() {
+        let is_known =
+            |value: Value| value.is_constant() || value.op().is_some_and(|op| ids.contains(&op.id));
+        if !op.operands().map(uncast).all(is_known) || !is_computation(op) {
+            continue;
+        }
+        let decision = match folder.decide(op) {
+            Some(Ok(_)) => Decision::Foldable,
+            Some(Err(reason)) => Decision::Declined(reason),
+            None if module[op.id].regions().is_empty() => Decision::Waiting,
+            None => continue,
+        };
+        ids.insert(op.id);
+        found.push((op, decision));
+    }
+    found
 }

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::candidate::{Candidate, Reason, blob_of, replacement, uncast};
+use super::candidate::{Candidate, Reason, blob_of, replacement};
 use crate::dialect::{Family, Op, Value};
+use crate::eval::uncast;
 use crate::ir::OpId;
 use crate::passes::Options;
 use crate::rewrite::Rewrite;

@@ -3,15 +3,16 @@
 use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
-use super::candidate::{
-    Candidate, blob_of, check_quantized, is_computation, keeps_splats, replacement, uncast,
-};
+use super::candidate::{Candidate, blob_of, check_quantized, is_computation, replacement};
 use super::single::Folder;
-use crate::dialect::{Module, Op, Value};
-use crate::eval::{self, Results};
+use crate::dialect::{Module, Op, OpKind, Value, shape_length};
+use crate::eval::{self, Results, uncast};
 use crate::ir::{OpId, ValueId};
 use crate::rewrite::Rewriter;
-use crate::tensor::Tensor;
+use crate::tensor::{Scalar, Shape, Tensor};
+
+/// The stored bytes that a group may compute along the way, and how many more for each that it frees.
+const MAX_COMPUTED: (usize, usize) = (4 << 30, 64);
 
 /// Constant ops that are joined by their results or by constants that they share.
 #[derive(Default)]
@@ -22,11 +23,26 @@ pub struct Group {
     left: usize,
     /// Those of the constants that only the group uses.
     freed: usize,
+    /// Those of all its results.
+    computed: usize,
+}
+
+/// What is known of an op of some group without computing it.
+struct Member {
+    index: usize,
+    /// Whether its results are sure to be splats.
+    is_splat: bool,
+    /// Of each of its results.
+    shape: Shape,
 }
 
 impl Group {
     pub fn growth(&self) -> usize {
         self.left.saturating_sub(self.freed)
+    }
+
+    fn is_affordable(&self) -> bool {
+        self.computed.saturating_sub(self.freed.saturating_mul(MAX_COMPUTED.1)) <= MAX_COMPUTED.0
     }
 }
 
@@ -58,13 +74,22 @@ pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
     !groups.is_empty()
 }
 
+/// The groups that are left once the ops that fail in those of an acceptable size are set aside.
+pub fn find_evaluable(module: &Module, folder: &mut Folder) -> Vec<Group> {
+    for group in find(module, folder) {
+        if group.growth() <= folder.max_growth {
+            evaluate(module, &group, folder);
+        }
+    }
+    find(module, folder)
+}
+
 /// Decides from types alone, and computes nothing.
-pub fn find(module: &Module, folder: &Folder) -> Vec<Group> {
-    // For each member: its index, and whether its results are sure to be splats.
-    let (mut members, mut order) = (HashMap::<OpId, (usize, bool)>::default(), Vec::new());
+fn find(module: &Module, folder: &Folder) -> Vec<Group> {
+    let (mut members, mut order) = (HashMap::<OpId, Member>::default(), Vec::new());
     let (mut sets, mut first_users) = (UnionFind::<usize>::new_empty(), HashMap::default());
     for op in module.ops() {
-        let member = |value: Value| members.get(&value.op()?.id).copied();
+        let member = |value: Value| members.get(&value.op()?.id);
         let is_known =
             |value| member(value).is_some() || value.is_constant() && value.constant().is_some();
         if !op.operands().map(uncast).all(is_known)
@@ -73,31 +98,37 @@ pub fn find(module: &Module, folder: &Folder) -> Vec<Group> {
         {
             continue;
         }
-        let (index, mut is_splat) = (sets.new_set(), keeps_splats(op));
+        let Some(shape) = result_shape(op, &members) else { continue };
+        let (index, mut is_splat) = (sets.new_set(), eval::keeps_splats(op));
         for (position, value) in op.operands().map(uncast).enumerate() {
             let is_input = position < op.inputs().len();
-            let (other, has_one_value) = member(value).unwrap_or_else(|| match value.splat() {
-                None if is_input => (*first_users.entry(storage(value)).or_insert(index), false),
-                _ => (index, true),
-            });
+            let (other, has_one_value) = match member(value) {
+                Some(member) => (member.index, member.is_splat),
+                None if is_input && value.splat().is_none() => {
+                    (*first_users.entry(storage(value)).or_insert(index), false)
+                }
+                None => (index, true),
+            };
             sets.union(index, other);
             is_splat &= has_one_value || !is_input;
         }
-        members.insert(op.id, (index, is_splat));
+        members.insert(op.id, Member { index, is_splat, shape });
         order.push(op);
     }
 
     let (mut groups, mut numbers) = (Vec::<Group>::new(), HashMap::default());
     let (mut seen, mut views) = (HashSet::default(), HashMap::<Storage, usize>::default());
-    let set_of = |op: Op| members.get(&op.id).map(|&(index, _)| sets.find(index));
+    let set_of = |op: Op| members.get(&op.id).map(|member| sets.find(member.index));
     for op in order {
         let number = *numbers.entry(set_of(op)).or_insert(groups.len());
         groups.resize_with(groups.len().max(number + 1), Group::default);
         let is_internal = |value: Value| users(value).all(|user| set_of(user) == set_of(op));
         let group = &mut groups[number];
         group.ops.push(op.id);
-        for result in op.results().filter(|&result| !is_internal(result)) {
-            group.left = group.left.saturating_add(stored_bytes(result, members[&op.id].1));
+        for result in op.results() {
+            let bytes = stored_bytes(result, &members[&op.id]);
+            group.computed = group.computed.saturating_add(bytes);
+            group.left = group.left.saturating_add(if is_internal(result) { 0 } else { bytes });
         }
         for constant in op
             .inputs()
@@ -111,22 +142,38 @@ pub fn find(module: &Module, folder: &Folder) -> Vec<Group> {
             }
         }
     }
+    groups.retain(Group::is_affordable);
     groups
 }
 
 fn can_join(op: Op) -> bool {
-    let has_known_size =
-        |result: Value| !result.ty().is_tensor() || result.ty().static_shape().is_some();
-    is_computation(op)
-        && eval::has_kernel(op)
-        && check_quantized(op).is_ok()
-        && op.results().all(has_known_size)
+    is_computation(op) && eval::has_kernel(op) && check_quantized(op).is_ok()
+}
+
+/// The declared shape or, if that is not static, the one that the shapes of its inputs give.
+fn result_shape(op: Op, members: &HashMap<OpId, Member>) -> Option<Shape> {
+    if let Some(length) = shape_length(op.ty()) {
+        return Some([length][..].into());
+    }
+    let stand_in = |(position, value): (usize, Value)| {
+        // A parameter's value matters, and is not known until its op has folded.
+        value.constant().or_else(|| {
+            let member = members.get(&value.op()?.id).filter(|_| position < op.inputs().len())?;
+            let zero = Scalar::from_bits(eval::element_of(value.ty()).ok()?, 0);
+            Some(Tensor::splat(zero, &member.shape))
+        })
+    };
+    op.ty().static_shape().or_else(|| {
+        let operands: Vec<_> =
+            op.operands().map(uncast).enumerate().map(stand_in).collect::<Option<_>>()?;
+        eval::result_shape(op.bind(&operands)).ok()
+    })
 }
 
 /// The users of `value`, and in place of a `tensor.cast` those of its result.
 fn users(value: Value<'_>) -> impl Iterator<Item = Op<'_>> {
     value.users().flat_map(|user| {
-        let is_cast = user.kind() == crate::dialect::OpKind::TensorCast;
+        let is_cast = user.kind() == OpKind::TensorCast;
         is_cast
             .then(|| user.result().users())
             .into_iter()
@@ -135,9 +182,8 @@ fn users(value: Value<'_>) -> impl Iterator<Item = Op<'_>> {
     })
 }
 
-fn stored_bytes(result: Value, is_splat: bool) -> usize {
-    let count =
-        result.ty().static_shape().filter(|_| !is_splat).map_or(1, |shape| shape.iter().product());
+fn stored_bytes(result: Value, member: &Member) -> usize {
+    let count: usize = if member.is_splat { 1 } else { member.shape.iter().product() };
     count.saturating_mul(result.ty().storage().map_or(0, |ty| ty.width()))
 }
 

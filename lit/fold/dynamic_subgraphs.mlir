@@ -1,0 +1,23 @@
+// The sizes of a group come from its constants where its types leave them open.
+// RUN: tosa-opt --tosa-layerwise-constant-fold %s | FileCheck %s
+
+// CHECK-LABEL: @small
+// CHECK-NEXT: dense<[2, 0]> : tensor<2xi32>
+// CHECK-NEXT: tensor.cast
+// CHECK-NEXT: return
+func.func @small() -> tensor<*xi32> {
+  %0 = "tosa.const"() <{values = dense<[1, -2]> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %1 = tosa.abs %0 : (tensor<2xi32>) -> tensor<?xi32>
+  %2 = tosa.add %0, %1 : (tensor<2xi32>, tensor<?xi32>) -> tensor<*xi32>
+  return %2 : tensor<*xi32>
+}
+
+// CHECK-LABEL: @grows
+// CHECK: tosa.abs
+// CHECK: tosa.concat
+func.func @grows() -> tensor<?xi32> {
+  %0 = "tosa.const"() <{values = dense<[1, -2]> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %1 = tosa.abs %0 : (tensor<2xi32>) -> tensor<?xi32>
+  %2 = tosa.concat %0, %1 {axis = 0 : i32} : (tensor<2xi32>, tensor<?xi32>) -> tensor<?xi32>
+  return %2 : tensor<?xi32>
+}

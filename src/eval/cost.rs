@@ -1,0 +1,56 @@
+//! What an op will cost, known from shapes before it runs.
+
+use super::{products, reduce, result_shape, splats};
+use crate::dialect::{Op, OpKind, Param};
+use crate::tensor::{ElementType, Tensor, element_count};
+
+/// What a step counts, unless it is one of the `f32` products that vector instructions do.
+const SCALAR_STEP: usize = 8;
+/// What it counts to spell out one element that is not stored, which takes memory as well as time.
+const EXPANSION: usize = 512;
+
+/// About how many steps a bound op takes, if that can be more than it stores elements.
+pub fn work(op: Op, operands: &[Tensor]) -> usize {
+    match splats::for_one_element(op, operands) {
+        Some(operands) => steps(op, &operands, || 1),
+        None => steps(op, operands, || result_shape(op).map_or(0, |shape| shape.iter().product())),
+    }
+}
+
+fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize {
+    use OpKind::*;
+    let is_splat = |operand: &Tensor| operand.as_splat().is_some();
+    let sizes = |index: usize, skipped| operands[index].shape().iter().skip(skipped);
+    let unstored = |operands: &[Tensor]| {
+        operands.iter().filter(|operand| is_splat(operand)).map(Tensor::len).max().unwrap_or(0)
+    };
+    // A weight is laid out in whole panels, however few columns it has.
+    let product = |depth: usize| {
+        let weight = if operands[0].element_type() == ElementType::F32 { 1 } else { SCALAR_STEP };
+        let panel = if is_splat(&operands[1]) { depth } else { 0 };
+        let unstored = unstored(operands).max(panel.saturating_mul(products::COLUMNS));
+        (depth.saturating_mul(weight), unstored)
+    };
+    let (each, unstored): (usize, usize) = match op.kind() {
+        ReduceSum | ReduceProduct if is_splat(&operands[0]) => {
+            let steps = reduce::steps(op.kind(), &operands[0], op.axis().unwrap_or_default());
+            return steps.saturating_mul(SCALAR_STEP);
+        }
+        Gather if operands.iter().all(is_splat) => return 0,
+        Gather | RowGather => (0, unstored(&operands[1..])),
+        Scatter | Resize => (1, unstored(operands)),
+        Conv2d | Conv3d | TransposeConv2d | FullyConnected => product(sizes(1, 1).product()),
+        DepthwiseConv2d => product(sizes(1, 0).take(2).product()),
+        MatMul | MatMulT => product(sizes(0, 2).product()),
+        Fft2d | Rfft2d => {
+            (sizes(0, 1).sum::<usize>().saturating_mul(SCALAR_STEP), unstored(operands))
+        }
+        AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive => {
+            let kernel = op.sizes(Param::Kernel).and_then(|kernel| element_count(&kernel));
+            let kernel = kernel.unwrap_or(usize::MAX);
+            (kernel.saturating_mul(SCALAR_STEP), unstored(operands).max(kernel))
+        }
+        _ => return 0,
+    };
+    each.saturating_mul(result_count()).max(unstored.saturating_mul(EXPANSION))
+}
