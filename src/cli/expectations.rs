@@ -25,8 +25,9 @@ struct Expected {
 #[derive(Clone, Copy)]
 enum Target {
     Offset(isize),
-    /// The nearest line in this direction that is not itself an expectation.
-    Neighbour(isize),
+    /// The nearest line above, or below, that is not itself an expectation.
+    Above,
+    Below,
     Anywhere,
 }
 
@@ -84,12 +85,19 @@ pub fn check(
 fn find(source: &Source, chunk: Range<Position>) -> Result<Vec<Expected>, Diagnostic> {
     let line_of = |position| source.line_and_column(position).0;
     let mut found = Vec::new();
+    let mut next = chunk.start;
     for position in memchr::memmem::find_iter(&source.text()[chunk.clone()], "expected-")
         .map(|at| chunk.start + at)
     {
-        let line =
-            String::from_utf8_lossy(&source.text()[position..source.line_around(position).end]);
-        let Some((severity, is_pattern, target, text)) = comment(&line) else { continue };
+        // An expectation runs to the end of its line.
+        if position < next {
+            continue;
+        }
+        next = source.line_around(position).end;
+        let line = String::from_utf8_lossy(&source.text()[position..next]);
+        let mut comments =
+            line.match_indices("expected-").filter_map(|(at, _)| comment(&line[at..]));
+        let Some((severity, is_pattern, target, text)) = comments.next() else { continue };
         let bad_pattern =
             |error| Diagnostic::new(position, format!("this is not a valid pattern: {error}"));
         let pattern = is_pattern.then(|| pattern(text)).transpose().map_err(bad_pattern)?;
@@ -106,28 +114,27 @@ fn find(source: &Source, chunk: Range<Position>) -> Result<Vec<Expected>, Diagno
     }
 
     let taken: Vec<usize> = found.iter().map(|(expected, _)| line_of(expected.position)).collect();
-    let place = |(expected, target): (Expected, Target)| {
-        let own = line_of(expected.position);
+    // Expectations on consecutive lines share their neighbours.
+    let runs =
+        taken.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.iter().map(move |&own| (own, run)));
+    let place = |((expected, target), (own, run)): ((Expected, Target), (usize, &[usize]))| {
         let line = match target {
             Target::Anywhere => None,
             Target::Offset(offset) => Some(own.saturating_add_signed(offset)),
-            Target::Neighbour(step) => {
-                let mut lines =
-                    std::iter::successors(Some(own), |line| line.checked_add_signed(step));
-                lines.find(|line| taken.binary_search(line).is_err())
-            }
+            Target::Above => Some(run[0] - 1),
+            Target::Below => Some(run[run.len() - 1] + 1),
         };
         Expected { line, ..expected }
     };
-    Ok(found.into_iter().map(place).collect())
+    Ok(found.into_iter().zip(runs).map(place).collect())
 }
 
 /// `expected-error-re @+1 {{text}}`: the severity, whether it has `-re`, the target and the text.
 fn comment(line: &str) -> Option<(&str, bool, Target, &str)> {
     let target = alt((
         map(isize, Target::Offset),
-        value(Target::Neighbour(-1), tag("above")),
-        value(Target::Neighbour(1), tag("below")),
+        value(Target::Above, tag("above")),
+        value(Target::Below, tag("below")),
         value(Target::Anywhere, tag("unknown")),
     ));
     let head = (

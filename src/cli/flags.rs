@@ -8,10 +8,11 @@ use clap::{
     Arg, ArgAction, ArgGroup, ArgMatches, Command, CommandFactory, FromArgMatches, Parser,
     ValueEnum,
 };
+use clap_complete::Shell;
 
-use super::Failure;
+use super::{Failure, roundtrip};
 use crate::dialect::Release;
-use crate::passes::{Pass, REGISTRY, parse_pipeline};
+use crate::passes::{Options, Pass, REGISTRY, parse_pipeline};
 use crate::syntax::PrintOptions;
 
 const EXAMPLES: &str = "\
@@ -24,6 +25,16 @@ Examples:
   tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
 
 Passes run in the order given. Long flags take one dash or two.";
+
+/// Flags of `mlir-opt` that only tune how it reports, or ask for what is always so here.
+const WITHOUT_EFFECT: &[&str] = &[
+    "mlir-diagnostic-verbosity-level",
+    "mlir-print-assume-verified",
+    "mlir-print-ir-module-scope",
+    "mlir-print-op-on-diagnostic",
+    "mlir-print-stacktrace-on-diagnostic",
+    "mlir-timing-display",
+];
 
 /// mlir-opt for the TOSA dialect: reads textual MLIR, runs passes, and prints the result.
 #[derive(Parser)]
@@ -49,6 +60,9 @@ pub struct Flags {
     /// Skip rewrites such as float x * 0.0 to 0.0
     #[arg(long)]
     pub strict_float: bool,
+    /// Print completions for bash, zsh, fish, ...
+    #[arg(long, value_name = "SHELL", hide_possible_values = true)]
+    pub completions: Option<Shell>,
 
     /// Evaluate a function, @main by default, instead of printing
     #[arg(long, help_heading = "Running", value_name = "NAME", num_args = 0..=1, require_equals = true)]
@@ -80,6 +94,9 @@ pub struct Flags {
     #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
     #[arg(action = ArgAction::Set, hide_default_value = true, hide_possible_values = true)]
     pub verify_each: bool,
+    /// Check that the input prints as text that reads back
+    #[arg(long, help_heading = "Testing")]
+    verify_roundtrip: bool,
     /// Accepted: other dialects' generic ops always pass
     #[arg(long, help_heading = "Testing")]
     allow_unregistered_dialect: bool,
@@ -154,6 +171,9 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     let arguments = normalized(&command, arguments);
     let matches = command.try_get_matches_from(arguments)?;
     let mut flags = Flags { passes: passes(&matches)?, ..Flags::from_arg_matches(&matches)? };
+    if flags.verify_roundtrip {
+        flags.passes.insert(0, roundtrip::pass());
+    }
     flags.passes.extend(flags.output_version.map(Pass::conversion));
     Ok(flags)
 }
@@ -170,14 +190,14 @@ fn normalized(command: &Command, arguments: impl Iterator<Item = OsString>) -> V
         };
         let flag = text.strip_prefix('-').unwrap_or(text);
         let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
-        let is_switch = |arg: &Arg| {
-            arg.get_long() == Some(name) && matches!(arg.get_action(), ArgAction::SetTrue)
+        let is_switch = || {
+            let mut known = command.get_arguments().filter(|arg| arg.get_long() == Some(name));
+            name == "verify-diagnostics"
+                || known.any(|arg| matches!(arg.get_action(), ArgAction::SetTrue))
         };
-        match value {
-            "true" | "1" if command.get_arguments().any(is_switch) => {
-                Some(format!("--{name}").into())
-            }
-            "false" | "0" if command.get_arguments().any(is_switch) => None,
+        match Options::truth(value) {
+            _ if WITHOUT_EFFECT.contains(&name) => None,
+            Some(is_on) if is_switch() => is_on.then(|| format!("--{name}").into()),
             _ if name.len() > 1 && name.starts_with(char::is_alphabetic) => {
                 Some(format!("--{flag}").into())
             }

@@ -42,11 +42,9 @@ pub fn chunks(text: &[u8], marker: Option<&str>) -> Vec<Range<Position>> {
     let (mut chunks, mut start) = (Vec::new(), 0);
     if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
         for at in memchr::memmem::find_iter(text, marker) {
-            let line_end =
-                memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length);
             if at >= start && text.get(at + marker.len()) != Some(&b'-') {
                 chunks.push(start..at);
-                start = line_end;
+                start = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length);
             }
         }
     }

@@ -6,6 +6,7 @@ mod flags;
 mod input;
 mod npy;
 mod output;
+mod roundtrip;
 mod run;
 mod session;
 mod timing;
@@ -30,7 +31,7 @@ enum Failure {
 
 /// Runs the `tosa-opt` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let succeeded = match flags::parse(std::env::args_os()).and_then(|flags| session::run(&flags)) {
+    let succeeded = match flags::parse(std::env::args_os()).and_then(|flags| execute(&flags)) {
         Ok(succeeded) => succeeded,
         Err(Failure::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => true,
         Err(Failure::Usage(usage)) => {
@@ -43,6 +44,15 @@ pub fn run_command_line() -> ExitCode {
         }
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
+    let Some(shell) = flags.completions else { return session::run(flags) };
+    // Through a buffer, because the generator panics if it cannot write.
+    let (mut script, mut output) = (Vec::new(), output::Output::open(&flags.output)?);
+    clap_complete::generate(shell, &mut flags::command(), "tosa-opt", &mut script);
+    output.write(|out| out.write_all(&script))?;
+    output.commit().map(|()| true)
 }
 
 /// Writes to standard error. If that is closed, there is nobody left to tell.

@@ -56,7 +56,7 @@ impl From<AffineMap> for super::Attr {
 }
 
 impl AffineExpr {
-    /// Folds constants and moves them to the right, as MLIR does while it reads.
+    /// Folds constants, moves them to the right and joins like terms, as MLIR does while it reads.
     pub fn binary(operator: AffineOperator, left: Self, right: Self) -> Self {
         let commutes = matches!(operator, Add | Mul);
         if let (&Constant(a), &Constant(b)) = (&left, &right)
@@ -70,6 +70,20 @@ impl AffineExpr {
             }
             (Add, x, Constant(0)) | (Mul | FloorDiv | CeilDiv, x, Constant(1)) => x,
             (Mul, _, Constant(0)) | (Mod, _, Constant(1)) => Constant(0),
+            (Add, ref x, ref y)
+                if let ((term, a), (other, b)) = (x.scaled(), y.scaled())
+                    && term == other
+                    && let Some(both) = a.checked_add(b) =>
+            {
+                Self::binary(Mul, term.clone(), Constant(both))
+            }
+            (FloorDiv | CeilDiv | Mod, ref x, Constant(divisor @ 1..))
+                if let (term, factor) = x.scaled()
+                    && factor % divisor == 0 =>
+            {
+                let quotient = if operator == Mod { 0 } else { factor / divisor };
+                Self::binary(Mul, term.clone(), Constant(quotient))
+            }
             (_, Binary(inner, x, a), b) if commutes && inner == operator && a.precedence() == 0 => {
                 match (&*a, &b) {
                     (&Constant(a), &Constant(b)) if let Some(both) = operator.apply(a, b) => {
@@ -79,6 +93,14 @@ impl AffineExpr {
                 }
             }
             (_, left, right) => Binary(operator, left.into(), right.into()),
+        }
+    }
+
+    /// `self` as a term times a constant.
+    fn scaled(&self) -> (&Self, i64) {
+        match self {
+            Binary(Mul, term, factor) if let Constant(factor) = **factor => (term, factor),
+            _ => (self, 1),
         }
     }
 

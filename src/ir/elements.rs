@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::{Text, Type};
-use crate::tensor::{Buffer, Tensor};
+use crate::tensor::{Buffer, Scalar, Tensor};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Elements {
@@ -16,6 +16,8 @@ pub struct Elements {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Contents {
     Dense(Tensor),
+    /// No elements, written as a splat of this value. MLIR prints that back.
+    EmptySplat(Tensor, Scalar),
     /// The last dimension holds the real and imaginary parts. A splat has no other.
     Complex(Tensor),
     /// Indices and values.
@@ -42,7 +44,7 @@ impl Elements {
     /// The values, if they are dense or in a resource that has data.
     pub fn tensor(&self) -> Option<&Tensor> {
         match &self.contents {
-            Contents::Dense(tensor) => Some(tensor),
+            Contents::Dense(tensor) | Contents::EmptySplat(tensor, _) => Some(tensor),
             Contents::Resource(view) => view.tensor.get_or_init(|| view.read(self.ty)).as_ref(),
             _ => None,
         }

@@ -40,7 +40,7 @@ impl OptionDef {
 
     fn check(&self, value: &str) -> Result<(), String> {
         let (is_valid, expected) = match self.kind {
-            OptionKind::Flag => (truth(value).is_some(), "true or false".into()),
+            OptionKind::Flag => (Options::truth(value).is_some(), "true or false".into()),
             OptionKind::Integer => (value.parse::<i64>().is_ok(), "a whole number".into()),
             OptionKind::Float => {
                 (value.parse::<f64>().is_ok_and(|value| !value.is_nan()), "a number".into())
@@ -112,8 +112,17 @@ impl Options {
         }
     }
 
+    /// The spellings of a switch that LLVM takes.
+    pub fn truth(text: &str) -> Option<bool> {
+        match text {
+            "true" | "True" | "TRUE" | "1" => Some(true),
+            "false" | "False" | "FALSE" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn flag(&self, name: &str) -> bool {
-        truth(self.text(name)) == Some(true)
+        Self::truth(self.text(name)) == Some(true)
     }
 
     /// For an integer or a float option. `None` if the value does not fit `T`.
@@ -128,12 +137,4 @@ impl Options {
 
 fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split(',').map(str::trim).filter(|item| !item.is_empty())
-}
-
-fn truth(text: &str) -> Option<bool> {
-    match text {
-        "true" | "True" | "TRUE" | "1" => Some(true),
-        "false" | "False" | "FALSE" | "0" => Some(false),
-        _ => None,
-    }
 }

@@ -28,6 +28,10 @@ impl Writer<'_> {
                 self.put("dense<")?;
                 self.dense(tensor, true)?;
             }
+            Contents::EmptySplat(_, value) => {
+                self.put("dense<")?;
+                self.scalar(*value)?;
+            }
             Contents::Complex(parts) if !is_elided || parts.len() == 2 => {
                 self.put("dense<")?;
                 self.complex(parts)?;
@@ -47,6 +51,10 @@ impl Writer<'_> {
     }
 
     fn dense(&mut self, tensor: &Tensor, allow_hex: bool) -> io::Result<()> {
+        // Here `ui1` and `si1` are truth values too.
+        if tensor.element_type().bits() == 1 && tensor.element_type() != ElementType::I1 {
+            return self.dense(&tensor.reinterpreted(ElementType::I1), allow_hex);
+        }
         if let Some(value) = tensor.as_splat() {
             return self.scalar(value);
         }

@@ -1,7 +1,8 @@
 //! `affine_map<…>` and `affine_set<…>`.
 
-use super::{Extent, Parser, tokens};
-use crate::diagnostic::Result;
+use super::{Parser, tokens};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::shape::MAX_RANK;
 use crate::ir::{AffineExpr, AffineMap, AffineOperator, Attr};
 
 /// The names of the dimensions, and of the symbols.
@@ -11,16 +12,25 @@ impl<'s> Parser<'s> {
     pub(super) fn affine(&mut self, is_set: bool) -> Result<Attr> {
         let name = |parser: &mut Self| parser.token("a name", tokens::identifier);
         self.expect("<")?;
+        let position = self.position();
         let names: Names = [
             self.list("()", name)?,
             if self.peek() == Some(b'[') { self.list("[]", name)? } else { Vec::new() },
         ];
+        if names.iter().any(|names| names.len() > MAX_RANK) {
+            let message =
+                format!("there are more dimensions or symbols than the limit of {MAX_RANK}");
+            return Err(Diagnostic::new(position, message));
+        }
         self.expect(if is_set { ":" } else { "->" })?;
-        let (results, equalities) = self.list("()", |parser| {
+        let (mut results, mut equalities): (Vec<_>, Vec<_>) = self.list("()", |parser| {
             let left = parser.sum(&names)?;
             if is_set { parser.constraint(left, &names) } else { Ok((left, false)) }
         })?;
         self.expect(">")?;
+        if is_set && results.is_empty() {
+            (results, equalities) = (vec![AffineExpr::Constant(0)], vec![true]);
+        }
         let map = AffineMap {
             dims: names[0].len(),
             symbols: names[1].len(),
@@ -75,7 +85,7 @@ impl<'s> Parser<'s> {
         right: AffineExpr,
     ) -> Result<AffineExpr> {
         let expr = AffineExpr::binary(operator, left, right);
-        self.grow(self.position(), Extent { depth: expr.depth(), nodes: 1 }).map(|()| expr)
+        self.reach(expr.depth(), self.position()).map(|()| expr)
     }
 
     fn factor(&mut self, names: &Names) -> Result<AffineExpr> {

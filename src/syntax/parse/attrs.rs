@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Parser;
 use super::cursor::lossy;
 use super::tokens::{self, Number};
-use super::types::OPAQUE_FLOATS;
+use super::types::{OPAQUE_FLOATS, is_none};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{OpDef, OpKind};
 use crate::ir::{Attr, Attrs, Name, Type, TypeKind, intern};
@@ -15,7 +15,7 @@ impl Parser<'_> {
     pub(super) fn attr(&mut self) -> Result<Attr> {
         self.nested(|parser| match parser.peek() {
             Some(b'0'..=b'9' | b'-') => parser.number(),
-            Some(b'"') => Ok(Attr::String(parser.string()?, parser.optional_type()?)),
+            Some(b'"') => Ok(Attr::String(parser.string()?, parser.attr_type()?)),
             Some(b'[') => {
                 parser.list("[]", Self::attr).map(|items: Vec<_>| Attr::List(items.into()))
             }
@@ -59,6 +59,11 @@ impl Parser<'_> {
         };
         self.advance(word.len());
         read(self)
+    }
+
+    /// The type after a string or a dialect's attribute, where `none` is the same as no type.
+    pub(super) fn attr_type(&mut self) -> Result<Option<Type>> {
+        Ok(self.optional_type()?.filter(|&ty| !is_none(ty)))
     }
 
     pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {

@@ -175,17 +175,16 @@ impl<'s> Parser<'s> {
     /// Every recursion goes through here, so that no input can exhaust the stack.
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
-        self.grow(self.position(), super::Extent { depth: 0, nodes: 1 })?;
+        self.reach(0, self.position())?;
         let result = parse(self);
         self.depth -= 1;
         result
     }
 
-    /// Accounts for something of this extent at the current depth.
-    pub(super) fn grow(&mut self, position: Position, extent: super::Extent) -> Result<()> {
-        self.extent.depth = self.extent.depth.max(self.depth + extent.depth);
-        self.extent.nodes = self.extent.nodes.saturating_add(extent.nodes);
-        if self.extent.depth > MAX_NESTING {
+    /// Accounts for something that goes `levels` below the current depth.
+    pub(super) fn reach(&mut self, levels: usize, position: Position) -> Result<()> {
+        self.deepest = self.deepest.max(self.depth + levels);
+        if self.depth + levels > MAX_NESTING {
             return Err(Diagnostic::new(
                 position,
                 format!("nesting is deeper than the limit of {MAX_NESTING} levels"),

@@ -39,7 +39,17 @@ impl Parser<'_> {
             if is_complex {
                 return parser.complex(literal, element, shape).map(Contents::Complex);
             }
-            parser.shaped(literal, element, shape).map(Contents::Dense)
+            let idle = match &literal.data {
+                Data::Single(bytes) if shape.contains(&0) => {
+                    Some(Scalar::from_bytes(element, bytes))
+                }
+                _ => None,
+            };
+            let tensor = parser.shaped(literal, element, shape)?;
+            Ok(match idle {
+                Some(value) => Contents::EmptySplat(tensor, value),
+                None => Contents::Dense(tensor),
+            })
         })
     }
 
@@ -58,11 +68,10 @@ impl Parser<'_> {
             };
             let indices = parser.shaped(indices, ElementType::I64, &rows)?;
             let is_inside = |(index, &size): (Scalar, &usize)| index.bits() < size as u64;
-            if ty.storage().is_none() || !indices.scalars().zip(shape.iter().cycle()).all(is_inside)
-            {
+            if !indices.scalars().zip(shape.iter().cycle()).all(is_inside) {
                 return Err(Diagnostic::new(
                     position,
-                    format!("these indices do not all lie in a {ty} of numbers"),
+                    format!("these indices do not all lie in a {ty}"),
                 ));
             }
             parser.expect(",")?;
@@ -90,7 +99,9 @@ impl Parser<'_> {
         let written = self.text_since(start);
         let (ty, shape) = self.elements_type()?;
         let element = match ty.element().kind() {
-            TypeKind::Complex(part) => part.number(),
+            TypeKind::Complex(part) => part.number().filter(|_| keyword == "dense"),
+            // To MLIR, a string of a type that is no number is a string, even if it looks like hex.
+            TypeKind::Quantized(_) if written.starts_with(b"\"") => None,
             _ => ty.storage(),
         };
         let contents = match element {
@@ -228,12 +239,12 @@ impl Parser<'_> {
                 format!("the data has the shape {written:?}, but its type has {shape:?}")
             }
             Data::Hex(hex)
-                if ty == ElementType::I1
+                if ty.bits() == 1
                     && let Some(bools) = self.bools(&hex, shape, position) =>
             {
-                return Ok(bools);
+                return Ok(bools.reinterpreted(ty));
             }
-            Data::Hex(hex) if hex.len() == ty.width() && ty != ElementType::I1 => {
+            Data::Hex(hex) if hex.len() == ty.width() && ty.bits() > 1 => {
                 return single(&hex.decode());
             }
             Data::Hex(hex) if Some(hex.len()) == count.checked_mul(ty.width()) => {

@@ -1,17 +1,15 @@
 //! The top level: ops, alias definitions and the resource block.
 
-use super::cursor::{describe, lossy};
-use super::{Extent, Parsed, Parser, tokens};
-use crate::diagnostic::{Diagnostic, Result};
+use super::cursor::describe;
+use super::{Parsed, Parser};
+use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{Module, OpKind, Opcode, Release};
-use crate::ir::{Attr, Attrs, BlockId, Location, LocationKind, OpId, Origin};
-
-/// How many types, attributes and locations an alias may expand to. Each can double the last.
-const MAX_ALIAS_NODES: usize = 1 << 20;
+use crate::ir::{Attrs, BlockId, Location, LocationKind, OpId, Origin};
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Parsed> {
-        let (start, block) = (self.position(), self.graph.create_block());
+        let (chunk_start, start) = (self.token_end, self.position());
+        let block = self.graph.create_block();
         if self.rest.starts_with(b"ML\xefR") {
             let error =
                 Diagnostic::new(start, "this is MLIR bytecode, and tosa-opt reads only text");
@@ -36,7 +34,7 @@ impl Parser<'_> {
         self.scopes.check_resolved(0)?;
         self.resolve_late_locations()?;
 
-        let root = self.root(block, start);
+        let root = self.root(block, chunk_start, start);
         let other_resources = self.resources.finish()?;
         let module = Module::new(self.graph, root, other_resources);
         Ok(Parsed {
@@ -57,7 +55,7 @@ impl Parser<'_> {
     }
 
     /// The file's one module, or a new one around its ops.
-    fn root(&mut self, block: BlockId, start: usize) -> OpId {
+    fn root(&mut self, block: BlockId, chunk_start: Position, start: Position) -> OpId {
         if let Some(only) = self.graph.first_op(block)
             && self.graph.next_op(only).is_none()
             && self.graph[only].kind.op == OpKind::Module
@@ -66,7 +64,10 @@ impl Parser<'_> {
             return only;
         }
         let name = self.source.name().as_bytes().into();
-        let location = Some(Location::new(LocationKind::File { name, start: (0, 0), end: (0, 0) }));
+        let location = Some(Location::new(match chunk_start {
+            0 => LocationKind::File { name, start: (0, 0), end: (0, 0) },
+            _ => LocationKind::Input(chunk_start),
+        }));
         let opcode = Opcode { op: OpKind::Module, release: Release::Llvm22 };
         let root = self.graph.create_op(
             opcode,
@@ -79,26 +80,5 @@ impl Parser<'_> {
         self.graph.add_block(region, block);
         self.graph.add_region(root, region);
         root
-    }
-
-    fn alias_definition(&mut self, sigil: u8) -> Result<()> {
-        let position = self.position();
-        let name = self.token("an alias name", tokens::prefixed(sigil.into()))?;
-        let fail = |why: &str| {
-            Err(Diagnostic::new(position, format!("the alias `{}` {why}", lossy(name))))
-        };
-        if name.contains(&b'.') {
-            return fail("has a `.`, which only the names of dialects' types and attributes may");
-        }
-        self.expect("=")?;
-        self.extent = Extent::default();
-        let value = if sigil == b'!' { Attr::Type(self.ty()?) } else { self.attr()? };
-        if self.extent.nodes > MAX_ALIAS_NODES {
-            return fail(&format!("expands to more than the limit of {MAX_ALIAS_NODES} parts"));
-        }
-        match self.aliases.insert(name, (value, self.extent)) {
-            Some(_) => fail("is defined twice"),
-            None => Ok(()),
-        }
     }
 }

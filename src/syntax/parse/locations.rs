@@ -1,9 +1,8 @@
 //! `loc(…)`.
 
-use super::cursor::lossy;
 use super::{Parser, tokens};
-use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::ir::{Attr, BlockId, Location, LocationKind, OpId};
+use crate::diagnostic::{Position, Result};
+use crate::ir::{BlockId, Location, LocationKind, OpId};
 
 /// The location after an op or an argument.
 pub(super) enum Trailing<'s> {
@@ -55,16 +54,6 @@ impl<'s> Parser<'s> {
             self.locate(target, Trailing::Known(location));
         }
         Ok(())
-    }
-
-    fn aliased_location(&mut self, name: &[u8], position: Position) -> Result<Location> {
-        match self.alias(name, position)? {
-            Attr::Location(location) => Ok(location),
-            _ => Err(Diagnostic::new(
-                position,
-                format!("the alias `{}` is not a location", lossy(name)),
-            )),
-        }
     }
 
     /// What stands inside `loc(…)`.

@@ -3,6 +3,7 @@
 //! for each op which releases spell it that way.
 
 mod affine;
+mod aliases;
 mod attrs;
 mod cursor;
 mod custom;
@@ -28,7 +29,7 @@ use foldhash::HashMap;
 use super::detect::Marker;
 use crate::diagnostic::{Position, Result, Source};
 use crate::dialect::{Opcode, Release};
-use crate::ir::{Attr, Graph, Type};
+use crate::ir::{Graph, Type};
 pub use settle::{Parsed, Spelling};
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
@@ -39,10 +40,10 @@ pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) 
         end: range.end,
         token_end: range.start,
         depth: 0,
-        extent: Extent::default(),
+        deepest: 0,
         graph: Graph::default(),
         scopes: Default::default(),
-        aliases: HashMap::default(),
+        aliases: Default::default(),
         known_types: HashMap::default(),
         last_type: None,
         resources: Default::default(),
@@ -63,12 +64,12 @@ struct Parser<'s> {
     end: Position,
     token_end: Position,
     depth: usize,
-    extent: Extent,
+    /// The greatest `depth` since the start of the last alias definition.
+    deepest: usize,
 
     graph: Graph<Opcode>,
     scopes: scopes::Scopes<'s>,
-    /// By name, with its `#` or `!`. A type is held as an attribute.
-    aliases: HashMap<&'s [u8], (Attr, Extent)>,
+    aliases: aliases::Aliases<'s>,
     /// Most of a model's text, weights aside, is the same few tensor types.
     known_types: HashMap<&'s [u8], Type>,
     last_type: Option<(&'s [u8], Type)>,
@@ -79,11 +80,4 @@ struct Parser<'s> {
     data_markers: Vec<Marker>,
     release: Option<Release>,
     guessed_at_bools: bool,
-}
-
-/// How large something is once the aliases in it are expanded.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    depth: usize,
-    nodes: usize,
 }

@@ -86,9 +86,16 @@ impl Parser<'_> {
         let entries = self.list("{}", |parser| {
             let key = parser.name("a key")?;
             parser.expect(":")?;
-            let start = parser.position();
-            parser.name("a string, `true` or `false`")?;
-            Ok((key, parser.text_since(start).into()))
+            let is_string = parser.peek() == Some(b'"');
+            let value = parser.name("a string, `true` or `false`")?;
+            let text = match value.strip_prefix(b"0x") {
+                _ if !is_string => value.to_vec(),
+                Some(digits) if digits.iter().all(u8::is_ascii_hexdigit) => {
+                    [b"\"0x", &*digits.to_ascii_uppercase(), b"\""].concat()
+                }
+                _ => Attr::String(value, None).to_text(),
+            };
+            Ok((key, text.into()))
         })?;
         self.resources.others.push(ResourceGroup { section, name, entries });
         Ok(())

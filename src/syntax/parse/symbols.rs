@@ -2,7 +2,6 @@
 
 use nom::Parser as _;
 
-use super::cursor::lossy;
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{Keywords, QUANTIZATION_ATTRS, QuantizationAttr, shape_type};
@@ -37,7 +36,7 @@ impl<'s> Parser<'s> {
                     .within("<>", |parser| parser.token("a number of sizes", tokens::natural))
                     .map(shape_type)
             }),
-            _ => Ok(Type::new(TypeKind::Opaque(self.opaque_text(&symbol)))),
+            _ => Ok(Type::new(TypeKind::Opaque(self.opaque_text(&symbol)?))),
         }
     }
 
@@ -67,7 +66,7 @@ impl<'s> Parser<'s> {
                 });
             }
         }
-        Ok(Attr::Opaque(self.opaque_text(&symbol), self.optional_type()?))
+        Ok(Attr::Opaque(self.opaque_text(&symbol)?, self.attr_type()?))
     }
 
     /// `<input_zp = 1, weight_zp = 2>`, in any order.
@@ -106,13 +105,6 @@ impl<'s> Parser<'s> {
         }))
     }
 
-    pub(super) fn alias(&mut self, name: &[u8], position: Position) -> Result<Attr> {
-        let undefined =
-            || Diagnostic::new(position, format!("the alias `{}` is not defined", lossy(name)));
-        let (value, extent) = self.aliases.get(name).cloned().ok_or_else(undefined)?;
-        self.grow(position, extent).map(|()| value)
-    }
-
     /// Goes back to read the data of a dialect that we know.
     fn reread<T>(
         &mut self,
@@ -130,7 +122,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The symbol as MLIR prints it. Aliases in it are expanded, since their definitions are not printed.
-    fn opaque_text(&mut self, symbol: &DialectSymbol) -> Text {
+    fn opaque_text(&mut self, symbol: &DialectSymbol) -> Result<Text> {
         let is_plain = |c: &u8| c.is_ascii_alphanumeric() || matches!(c, b'.' | b'_');
         let tail = &symbol.data[symbol.data.iter().take_while(|c| is_plain(c)).count()..];
         let is_dotted = symbol.data.first().is_some_and(u8::is_ascii_alphabetic)
@@ -143,10 +135,9 @@ impl<'s> Parser<'s> {
             rest = if let Ok((after, name)) =
                 tokens::prefixed('#').or(tokens::prefixed('!')).parse(rest)
                 && !after.starts_with(b"<")
-                && let Some((value, extent)) = self.aliases.get(name)
+                && self.is_alias(name)
             {
-                self.extent.nodes = self.extent.nodes.saturating_add(extent.nodes);
-                text.extend(value.to_text());
+                text.extend(self.alias(name, symbol.data_position)?.to_text());
                 after
             } else if let Ok((after, string)) =
                 nom::combinator::recognize(tokens::string).parse(rest)
@@ -159,6 +150,6 @@ impl<'s> Parser<'s> {
             };
         }
         text.extend((!is_dotted).then_some(b'>'));
-        text.into()
+        Ok(text.into())
     }
 }

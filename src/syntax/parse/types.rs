@@ -8,8 +8,17 @@ use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType;
 
 /// Floats that no TOSA model holds. Their values pass through as text.
-pub(super) const OPAQUE_FLOATS: &[&str] =
-    &["f80", "f128", "tf32", "f8E3M4", "f8E4M3", "f8E4M3B11FNUZ", "f8E4M3FNUZ", "f8E5M2FNUZ"];
+pub(super) const OPAQUE_FLOATS: &[&str] = &[
+    "f80",
+    "f128",
+    "tf32",
+    "f8E3M4",
+    "f8E4M3",
+    "f8E4M3B11FNUZ",
+    "f8E4M3FNUZ",
+    "f8E5M2FNUZ",
+    "f8E5M3FNU",
+];
 
 impl Parser<'_> {
     #[inline]
@@ -25,9 +34,11 @@ impl Parser<'_> {
             self.advance(text.len());
             return Ok(ty);
         }
-        let start = self.position();
+        let (start, expanded) = (self.position(), self.aliases.expanded);
         let ty = self.nested(Self::new_type)?;
-        if self.token_end == start + text.len() && ty.signature().is_none() {
+        // Each use of an alias has to be metered.
+        let has_alias = self.aliases.expanded != expanded;
+        if self.token_end == start + text.len() && ty.signature().is_none() && !has_alias {
             self.known_types.insert(text, ty);
         }
         Ok(ty)
@@ -95,7 +106,7 @@ impl Parser<'_> {
             return fail(format!("the rank is higher than the limit of {MAX_RANK}"));
         }
         let (element, mut attrs) = (self.ty()?, Vec::new());
-        if element.is_tensor() || element.signature().is_some() {
+        if !can_hold(word, element) {
             return fail(format!("{element} cannot be the element of a {word}"));
         }
         while self.eat(",") {
@@ -103,7 +114,9 @@ impl Parser<'_> {
         }
         let scalable = scalable.unwrap_or_default();
         match (word, dims) {
-            ("vector", Some(dims)) if attrs.is_empty() && !dims.contains(&None) => {
+            ("vector", Some(dims))
+                if attrs.is_empty() && !dims.contains(&None) && !dims.contains(&Some(0)) =>
+            {
                 Ok(TypeKind::Vector { dims, scalable, element })
             }
             ("tensor", dims)
@@ -118,6 +131,19 @@ impl Parser<'_> {
             _ => fail(format!("a {word} cannot have these dimensions or attributes")),
         }
     }
+}
+
+fn can_hold(container: &str, element: Type) -> bool {
+    match element.kind() {
+        TypeKind::Tensor { .. } | TypeKind::Function { .. } | TypeKind::Tuple(_) => false,
+        TypeKind::MemRef { .. } => container == "memref",
+        TypeKind::Vector { .. } | TypeKind::Complex(_) => container != "vector",
+        _ => !is_none(element),
+    }
+}
+
+pub(super) fn is_none(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Opaque(name) if **name == *b"none")
 }
 
 /// The identity layout and memory space 0, which a memref does not spell out.

@@ -29,12 +29,14 @@ pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Res
             .iter()
             .map(|(key, value)| (group.section, &*group.name, &**key, Entry::Text(value)))
     });
-    let mut entries: Vec<_> = blobs
-        .chain(others)
-        .filter(|(.., entry)| limit.is_none_or(|limit| entry.len() <= limit))
-        .collect();
+    let mut entries: Vec<_> = blobs.chain(others).collect();
+    if entries.is_empty() {
+        return Ok(());
+    }
+    entries.retain(|(.., entry)| limit.is_none_or(|limit| entry.len() <= limit));
     entries.sort_by_key(|&(section, ..)| section);
 
+    out.put("\n{-#\n")?;
     let mut open = None;
     for (section, group, key, entry) in entries {
         match open {
@@ -43,7 +45,7 @@ pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Res
                 match open {
                     Some((same, _)) if same == section => out.put("\n    },\n    ")?,
                     Some(_) => write!(out, "\n    }}\n  }},\n  {section}: {{\n    ")?,
-                    None => write!(out, "\n{{-#\n  {section}: {{\n    ")?,
+                    None => write!(out, "  {section}: {{\n    ")?,
                 }
                 out.name(group)?;
                 out.put(": {\n")?;
@@ -55,7 +57,7 @@ pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Res
         out.put(": ")?;
         entry.write(out)?;
     }
-    out.put(if open.is_some() { "\n    }\n  }\n#-}\n" } else { "" })
+    out.put(if open.is_some() { "\n    }\n  }\n#-}\n" } else { "\n#-}\n" })
 }
 
 impl Entry<'_> {
