@@ -15,3 +15,5 @@
 "x.affine"() {a = affine_map<(i) -> (i + i, i - i, i * 4 floordiv 2, i * 4 mod 2)>, b = affine_set<(i) : ()>} : () -> ()
 // CHECK: "x.\C3\A9\22"()
 "x.\C3\A9\""() : () -> ()
+// CHECK: {a = !x.y-}
+"x.dash"() {a = !x.y-} : () -> ()

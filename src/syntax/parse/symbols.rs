@@ -127,6 +127,8 @@ impl<'s> Parser<'s> {
         let tail = &symbol.data[symbol.data.iter().take_while(|c| is_plain(c)).count()..];
         let is_dotted = symbol.data.first().is_some_and(u8::is_ascii_alphabetic)
             && (tail.is_empty() || tokens::balanced(tail).is_ok_and(|(rest, _)| rest.is_empty()));
+        // In brackets, a final `-` would make an arrow of the closing one.
+        let is_dotted = is_dotted || symbol.data.ends_with(b"-");
         let mut text =
             [&[symbol.sigil], symbol.dialect, if is_dotted { b"." } else { b"<" }].concat();
 
