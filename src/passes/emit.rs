@@ -4,12 +4,24 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::dialect::{Builder, Expr, Module, NewOp, OpKind, Param};
+use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param};
 use crate::eval;
-use crate::ir::{Dim, OpId, Type, ValueId};
+use crate::ir::{Definition, Dim, OpId, Origin, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
-impl Builder<'_> {
+impl<'m> Builder<'m> {
+    /// Inserts right after `value`'s definition, where all its users can see the result.
+    pub(crate) fn after_definition(module: &'m mut Module, value: ValueId, origin: Origin) -> Self {
+        let (block, next) = match module.definition(value) {
+            Definition::Result(op) => {
+                (module.block_of(op).expect("a used op is in a block"), module.next_op(op))
+            }
+            Definition::Argument(block) => (block, module.first_op(block)),
+            Definition::Pending => unreachable!("the parser resolves every value"),
+        };
+        Self::at(module, block, next, origin)
+    }
+
     /// Runs `steps`, and erases the ops that they built if they give up.
     pub(crate) fn attempt<T>(&mut self, steps: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let first = self.module.next_op_id();
@@ -23,13 +35,14 @@ impl Builder<'_> {
     /// What an op on constants would give. Nothing is left in the graph.
     pub(crate) fn evaluate(&mut self, new: NewOp) -> Option<Tensor> {
         let first = self.module.next_op_id();
-        let result = self.op(new).ok().and_then(|id| {
-            let op = self.module.op(id);
-            let operands: Option<Vec<_>> = op.operands().map(|value| value.constant()).collect();
-            eval::evaluate(op, &operands?).ok()?.pop()
-        });
+        let result = self.op(new).ok().and_then(|id| known_result(self.module.op(id)));
         self.erase_since(first);
         result
+    }
+
+    /// `value`, if the release accepts its op. Some refuse a mix of exact and vague types.
+    pub(crate) fn verified(&self, value: ValueId) -> Option<ValueId> {
+        self.module.value(value).op()?.verify().is_ok().then_some(value)
     }
 
     fn erase_since(&mut self, first: OpId) {
@@ -58,7 +71,7 @@ impl Builder<'_> {
         if ty.dims() == Some(dims) {
             return Some(value);
         }
-        if !is_reshape_target(dims) || ty.quantized().is_some_and(|quant| quant.is_per_axis) {
+        if !is_reshape_target(dims) || ty.is_per_axis() {
             return None;
         }
         let reshape = NewOp::new(OpKind::Reshape, [value], ty.with_dims(Some(dims.to_vec())));
@@ -134,10 +147,19 @@ impl Module {
     }
 }
 
-/// Whether a reshape can name these dimensions: it works out at most one, from the others.
+/// The value of an op of one result, if its operands are constants or it only asks for a known size.
+pub fn known_result(op: Op) -> Option<Tensor> {
+    if op.kind() == OpKind::Dim {
+        let size = op.input(0).ty().size(op.axis()?)?;
+        return Some(Tensor::from_ints(ElementType::Index, &[size.try_into().ok()?]));
+    }
+    let operands: Vec<_> = op.operands().map(|it| it.constant()).collect::<Option<_>>()?;
+    eval::evaluate(op, &operands).ok()?.pop()
+}
+
+/// Whether a reshape can name these dimensions: it works out at most one, and takes no size of 0.
 pub fn is_reshape_target(dims: &[Dim]) -> bool {
-    let dynamic = dims.iter().filter(|dim| dim.is_none()).count();
-    dynamic == 0 || dynamic == 1 && !dims.contains(&Some(0))
+    dims.iter().filter(|dim| dim.is_none()).count() <= 1 && !dims.contains(&Some(0))
 }
 
 /// Dimensions as a parameter, with -1 for a dynamic one.

@@ -6,7 +6,7 @@ use super::PassDef;
 use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{Dim, OpId, Text};
 use crate::rewrite;
-use crate::tensor::{ElementType, Scalar, Tensor};
+use crate::tensor::{ElementType, Scalar, Tensor, element_count};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-fuse-conv-affine",
@@ -158,7 +158,13 @@ struct PerChannel(Vec<f64>);
 impl PerChannel {
     /// A finite constant that varies at most along the axis `depth` before its last.
     fn of(value: Value, element: ElementType, channels: usize, depth: usize) -> Option<Self> {
-        let data = value.constant().filter(|data| data.element_type() == element)?;
+        // Exporters reshape a list of numbers to make it broadcast.
+        let reshaped = || {
+            let data = value.producer(OpKind::Reshape)?.input(0).constant()?;
+            let shape = value.ty().static_shape()?;
+            (element_count(&shape) == Some(data.len())).then(|| data.reshaped(&shape))
+        };
+        let data = value.constant().or_else(reshaped).filter(|it| it.element_type() == element)?;
         let fits = |(axis, &size): (usize, &usize)| size == 1 || (axis, size) == (depth, channels);
         if channels == 0 || !data.shape().iter().rev().enumerate().all(fits) {
             return None;

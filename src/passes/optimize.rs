@@ -14,7 +14,9 @@ pub static PASS: PassDef = PassDef {
 /// A pass and its options.
 type Step = (&'static str, &'static str);
 
-const PREPARE: &[Step] = &[("symbol-dce", ""), ("tosa-infer-shapes", "")];
+const PREPARE: &[Step] = &[("symbol-dce", "")];
+/// It runs in every round, since folding makes permutations and paddings known.
+const INFER: &[Step] = &[("tosa-infer-shapes", "")];
 /// Merging comes first, since a weight with two equal users would otherwise count as shared.
 const SIMPLIFY: &[Step] = &[("cse", ""), ("tosa-layerwise-constant-fold", "")];
 /// It comes after folding, which turns the operands of a batch norm into constants.
@@ -30,8 +32,9 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
 
 fn optimize(module: &mut Module, reassociate: bool, context: &mut Context) -> PassResult {
     let round = [if reassociate { FUSE } else { &[] }, CHANGE_LAYOUT, SIMPLIFY].concat();
-    run_steps(module, &[PREPARE, SIMPLIFY].concat(), context)?;
+    run_steps(module, &[PREPARE, INFER, SIMPLIFY].concat(), context)?;
     for _ in 0..MAX_ITERATIONS {
+        run_steps(module, INFER, context)?;
         // Ids are never reused, so the same list means that no op came or went.
         let before = module.op_ids();
         run_steps(module, &round, context)?;

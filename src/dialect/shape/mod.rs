@@ -1,11 +1,13 @@
 //! The shape of an op's result, from those of its inputs and from its parameters.
 //! One rule serves the verifier, shape inference and the evaluator.
 
+mod dims;
 mod layout;
 mod windows;
 
 use super::{Family, Op, OpKind, Param, shape_length};
 use crate::ir::Dim;
+pub use dims::are_compatible;
 
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;
@@ -115,6 +117,17 @@ fn reduce(op: Op) -> Inferred {
         _ => drop(dims.remove(axis(op, dims.len())?)),
     }
     Ok(Some(dims))
+}
+
+/// The numbers of a parameter, if they are known. None may be below `least`.
+pub fn at_least(op: Op, param: Param, least: i64) -> Result<Option<Vec<i64>>, String> {
+    match op.ints(param) {
+        Some(values) if values.iter().any(|&value| value < least) => Err(format!(
+            "`{}` must have no number below {least}, found {values:?}",
+            param.into_str()
+        )),
+        values => Ok(values),
+    }
 }
 
 fn axis(op: Op, rank: usize) -> Result<usize, String> {

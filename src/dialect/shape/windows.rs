@@ -1,18 +1,12 @@
 //! Shape rules of the ops that slide a window over an image.
 
-use super::{Inferred, agree, output_channels, ranked, size};
+use super::{Inferred, agree, at_least, output_channels, ranked, size};
 use crate::dialect::{Op, OpKind, Param};
 use crate::ir::Dim;
 
 /// A parameter with a number or two per spatial dimension, none of them below `least`.
 fn bounded(op: Op, param: Param, least: i64) -> Result<Option<Vec<i128>>, String> {
-    match op.ints(param) {
-        Some(values) if values.iter().any(|&value| value < least) => Err(format!(
-            "`{}` must have no number below {least}, found {values:?}",
-            param.into_str()
-        )),
-        values => Ok(values.map(|values| values.into_iter().map(i128::from).collect())),
-    }
+    Ok(at_least(op, param, least)?.map(|values| values.into_iter().map(i128::from).collect()))
 }
 
 /// How many times a window fits along each spatial dimension. A remainder is ignored.

@@ -68,8 +68,7 @@ pub fn moved(op: Op) -> Result<()> {
     let inputs = op.inputs().enumerate().filter(|&(index, _)| is_data(index));
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
         let (expected, found) = (op.ty().element(), value.ty().element());
-        let is_per_axis = |ty: Type| ty.quantized().is_some_and(|quantized| quantized.is_per_axis);
-        let is_alike = expected == found || is_per_axis(expected) || is_per_axis(found);
+        let is_alike = expected == found || expected.is_per_axis() || found.is_per_axis();
         require!(
             op,
             is_alike,

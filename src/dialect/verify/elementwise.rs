@@ -2,9 +2,10 @@
 
 use super::elements::is_storage_of;
 use super::require;
-use super::sizes::{are_compatible, wrong_result};
+use super::sizes::wrong_result;
 use super::types::is_float;
 use crate::diagnostic::Result;
+use crate::dialect::shape::are_compatible;
 use crate::dialect::{Op, Param, Release, shape};
 use crate::ir::{Attr, Dim, Type};
 

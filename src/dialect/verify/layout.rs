@@ -1,7 +1,7 @@
 //! The ops that only move data.
 
 use super::require;
-use super::sizes::{agree, at_least, count, has_inferred_shape, size};
+use super::sizes::{agree, at_least, count, has_inferred_shape};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, shape_length};
 
@@ -65,7 +65,7 @@ pub fn list_lengths(op: Op) -> Result<()> {
         let found = match op.param_operand(param).map(|list| list.ty()) {
             Some(ty) if ty.is_tensor() => {
                 agree(op, format_args!("the rank of `{name}`"), Some(1), ty.rank())?;
-                size(ty, 0)
+                ty.size(0)
             }
             Some(ty) => shape_length(ty),
             None => op.tensor(param).map(|list| list.len()),
@@ -82,7 +82,7 @@ pub fn pad(op: Op) -> Result<()> {
     for (axis, (dim, pads)) in dims.iter().zip(padding.chunks(2)).enumerate() {
         let add = |size: usize, &pad: &i64| Some(size.saturating_add(pad.try_into().ok()?));
         let expected = dim.and_then(|dim| pads.iter().try_fold(dim, add));
-        agree(op, format_args!("dimension {axis} of the result"), expected, size(op.ty(), axis))?;
+        agree(op, format_args!("dimension {axis} of the result"), expected, op.ty().size(axis))?;
     }
     Ok(())
 }
@@ -106,7 +106,7 @@ pub fn permutation(op: Op) -> Result<()> {
 
 pub fn transposed_sizes(op: Op) -> Result<()> {
     for (axis, from) in op.sizes(Param::Perms).unwrap_or_default().into_iter().enumerate() {
-        let (expected, found) = (size(op.input(0).ty(), from), size(op.ty(), axis));
+        let (expected, found) = (op.input(0).ty().size(from), op.ty().size(axis));
         agree(op, format_args!("dimension {axis} of the result"), expected, found)?;
     }
     Ok(())
@@ -124,8 +124,8 @@ pub fn row_count(op: Op) -> Result<()> {
 
 /// No row may be written twice.
 pub fn scatter_rows(op: Op) -> Result<()> {
-    let rows = size(op.input(0).ty(), 1).or(size(op.ty(), 1));
-    let updates = size(op.input(1).ty(), 1).or(size(op.input(2).ty(), 1));
+    let rows = op.input(0).ty().size(1).or(op.ty().size(1));
+    let updates = op.input(1).ty().size(1).or(op.input(2).ty().size(1));
     if let (Some(rows), Some(updates)) = (rows, updates) {
         require!(
             op,

@@ -2,7 +2,7 @@
 
 use super::elements::{are_stored_alike, stored};
 use super::require;
-use super::sizes::{agree, has_inferred_shape, last_size, result_fits, size};
+use super::sizes::{agree, has_inferred_shape, last_size, result_fits};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, shape};
@@ -134,7 +134,7 @@ pub fn pool_types(op: Op) -> Result<()> {
 }
 
 pub fn bias(op: Op) -> Result<()> {
-    let found = size(op.input(2).ty(), 0).filter(|&length| length != 1);
+    let found = op.input(2).ty().size(0).filter(|&length| length != 1);
     agree(op, "the length of a bias that is not shared", last_size(op.ty()), found).map(drop)
 }
 
@@ -166,7 +166,7 @@ pub fn matmul_shapes(op: Op) -> Result<()> {
 
 pub fn fourier(op: Op) -> Result<()> {
     require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
-    for size in op.inputs().flat_map(|input| [1, 2].map(|axis| size(input.ty(), axis))).flatten() {
+    for size in op.inputs().flat_map(|input| [1, 2].map(|axis| input.ty().size(axis))).flatten() {
         require!(
             op,
             size.is_power_of_two(),

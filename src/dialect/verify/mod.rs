@@ -17,7 +17,7 @@ mod structure;
 mod types;
 mod windows;
 
-use super::{Module, Op, OpKind};
+use super::{Module, Op, OpKind, Release};
 use crate::diagnostic::Result;
 use crate::tensor::join;
 use repeats::Passed;
@@ -75,4 +75,11 @@ use require;
 /// `(a, b)`, for a message.
 fn type_list(types: impl IntoIterator<Item = crate::ir::Type>) -> String {
     format!("({})", types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", "))
+}
+
+impl Module {
+    /// Whether its release gives it a default target to be validated against, if it names none.
+    pub(crate) fn implies_a_target(&self) -> bool {
+        self.release >= Release::Llvm22
+    }
 }

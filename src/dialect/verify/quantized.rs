@@ -2,10 +2,11 @@
 
 use super::elements::{is_storage_of, stored};
 use super::require;
-use super::sizes::{agree, are_compatible, last_size, result_fits, size};
+use super::sizes::{agree, last_size, result_fits};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::param::Carrier;
+use crate::dialect::shape::are_compatible;
 use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
 use crate::ir::{Type, TypeKind};
 use crate::tensor::{ElementType, FloatFormat, Scalar};
@@ -100,7 +101,7 @@ fn scales(op: Op) -> Result<()> {
         let (name, Some(list)) = (param.into_str(), op.param_operand(param)) else { continue };
         let is_list = list.ty().rank().is_some() || op.release() >= Release::Llvm24;
         require!(op, is_list, "`{name}` must have rank 1, found {}", list.ty());
-        agree(op, format_args!("the length of `{name}`"), channels, size(list.ty(), 0))?;
+        agree(op, format_args!("the length of `{name}`"), channels, list.ty().size(0))?;
         if param == Param::Multiplier {
             let expected = if is_wide { ElementType::I32 } else { ElementType::I16 };
             let found = list.ty().element();
@@ -174,8 +175,8 @@ fn block_scaled_product(op: Op, [a, a_scale, b, b_scale]: [Type; 4]) -> Result<(
     blocks(op, b, b_scale)?;
     let is_alike = a.element() == b.element();
     require!(op, is_alike, "its inputs must have one element type, found {a} and {b}");
-    agree(op, "the inner dimension", size(a, 2), size(b, 2))?;
-    let either = |data, scale, axis| size(data, axis).or(size(scale, axis));
+    agree(op, "the inner dimension", a.size(2), b.size(2))?;
+    let either = |data: Type, scale: Type, axis| data.size(axis).or(scale.size(axis));
     let shared_batch = either(b, b_scale, 0).filter(|&batch| batch != 1);
     let batch = agree(op, "the batch size", either(a, a_scale, 0), shared_batch)?;
     result_fits(op, &[batch, either(a, a_scale, 1), either(b, b_scale, 1)])

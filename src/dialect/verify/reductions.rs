@@ -1,7 +1,7 @@
 //! The ops that work along one axis.
 
 use super::require;
-use super::sizes::{agree, has_inferred_shape, size};
+use super::sizes::{agree, has_inferred_shape};
 use super::types::is_integer;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release};
@@ -19,7 +19,7 @@ pub fn axis(op: Op) -> Result<()> {
 
 pub fn result(op: Op) -> Result<()> {
     if let Some(axis) = op.axis().filter(|_| op.release() > Release::Llvm17) {
-        agree(op, "the result's size along the axis", Some(1), size(op.ty(), axis))?;
+        agree(op, "the result's size along the axis", Some(1), op.ty().size(axis))?;
     }
     has_inferred_shape(op)
 }

@@ -7,11 +7,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Op, Param, shape};
 use crate::ir::{Dim, Type};
 
-/// The size of one dimension, if the type tells it.
-pub fn size(ty: Type, axis: usize) -> Dim {
-    *ty.dims()?.get(axis)?
-}
-
 pub fn last_size(ty: Type) -> Dim {
     *ty.dims()?.last()?
 }
@@ -29,13 +24,8 @@ pub fn agree(op: Op, what: impl Display, expected: Dim, found: Dim) -> Result<Di
     Ok(expected.or(found))
 }
 
-pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
-    ours.len() == theirs.len()
-        && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
-}
-
 pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
-    let fits = |ty: &Type| ty.dims().is_none_or(|found| are_compatible(expected, found));
+    let fits = |ty: &Type| ty.dims().is_none_or(|found| shape::are_compatible(expected, found));
     let misfit = op.results().map(|result| result.ty()).find(|ty| !fits(ty));
     misfit.map_or(Ok(()), |found| Err(wrong_result(op, expected, found)))
 }
@@ -53,8 +43,5 @@ pub fn has_inferred_shape(op: Op) -> Result<()> {
 
 /// The numbers of a parameter, if they are known.
 pub fn at_least(op: Op, param: Param, least: i64) -> Result<Option<Vec<i64>>> {
-    let Some(values) = op.ints(param) else { return Ok(None) };
-    let (is_valid, name) = (values.iter().all(|&value| value >= least), param.into_str());
-    require!(op, is_valid, "`{name}` must have no number below {least}, found {values:?}");
-    Ok(Some(values))
+    shape::at_least(op, param, least).map_err(|why| op.error(why))
 }

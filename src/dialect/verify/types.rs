@@ -65,7 +65,7 @@ fn check_value(op: Op, what: fmt::Arguments, value: Value, expected: Expected) -
     require!(op, expected.admits(op, ty), "{what} must be {expected}, found {ty}");
     match expected {
         Expected::Tensor(..) if op.release() >= Release::Llvm20 => {
-            let is_empty = ty.dims().is_some_and(|dims| dims.contains(&Some(0)));
+            let is_empty = ty.has_no_elements();
             require!(op, !is_empty, "{what} must have no size of 0, found {ty}");
         }
         Expected::Shape(_) => {

@@ -1,15 +1,14 @@
 //! The ops that slide a window over an image. TOSA 1.0 wants every step to come out even.
 
 use super::require;
-use super::sizes::{at_least, size};
+use super::sizes::at_least;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release};
 
 pub fn not_empty(op: Op) -> Result<()> {
     let checked = op.inputs().take(1).chain(op.results().filter(|_| op.kind() == OpKind::Reshape));
     for ty in checked.map(|value| value.ty()) {
-        let is_empty = ty.dims().is_some_and(|dims| dims.contains(&Some(0)));
-        require!(op, !is_empty, "expected no size of 0, found {ty}");
+        require!(op, !ty.has_no_elements(), "expected no size of 0, found {ty}");
     }
     Ok(())
 }
@@ -17,7 +16,7 @@ pub fn not_empty(op: Op) -> Result<()> {
 /// The size of an input along a spatial axis.
 fn extent(op: Op, input: usize, axis: usize) -> Option<i128> {
     let is_filter = input == 1 && op.kind() == OpKind::DepthwiseConv2d;
-    size(op.input(input).ty(), axis + usize::from(!is_filter)).map(|size| size as i128)
+    op.input(input).ty().size(axis + usize::from(!is_filter)).map(|size| size as i128)
 }
 
 fn both_sides(pads: &[i64], axis: usize) -> i128 {
@@ -25,7 +24,7 @@ fn both_sides(pads: &[i64], axis: usize) -> i128 {
 }
 
 fn has_size(op: Op, axis: usize, expected: i128) -> Result<()> {
-    let Some(found) = size(op.ty(), axis + 1) else { return Ok(()) };
+    let Some(found) = op.ty().size(axis + 1) else { return Ok(()) };
     let dimension = axis + 1;
     require!(
         op,

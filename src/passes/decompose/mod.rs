@@ -28,8 +28,12 @@ fn decompose(module: &mut Module, op: OpId) {
         _ => return,
     };
     let (ty, first) = (module.op(op).ty(), module.next_op_id());
-    if let Some(new) = Builder::before(module, op).attempt(|builder| steps(builder, op)) {
-        module.set_type(new, ty);
+    let replacement = Builder::before(module, op).attempt(|builder| {
+        let new = steps(builder, op)?;
+        builder.module.set_type(new, ty);
+        builder.verified(new)
+    });
+    if let Some(new) = replacement {
         module.supersede(op, new);
         lead_with_constants(module, first);
     }

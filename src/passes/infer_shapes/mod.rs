@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::{OptionDef, PassDef};
 use crate::diagnostic::Diagnostic;
-use crate::dialect::{Module, OpKind};
+use crate::dialect::{Module, OpKind, shape};
 use crate::ir::{Dim, OpId, Type, ValueId};
 
 pub static PASS: PassDef = PassDef {
@@ -109,9 +109,8 @@ fn refined(ty: Type, dims: Option<&[Dim]>) -> Option<Type> {
         return Some(ty);
     };
     let Some(known) = ty.dims() else { return Some(ty.with_dims(Some(dims.to_vec()))) };
-    let both = || known.iter().zip(dims);
-    (known.len() == dims.len() && both().all(|(a, b)| a.is_none() || b.is_none() || a == b))
-        .then(|| ty.with_dims(Some(both().map(|(a, b)| a.or(*b)).collect())))
+    shape::are_compatible(known, dims)
+        .then(|| ty.with_dims(Some(known.iter().zip(dims).map(|(a, b)| a.or(*b)).collect())))
 }
 
 /// The most exact types that admit the values of both lists, position by position.

@@ -2,10 +2,9 @@
 
 use super::{Inference, widened};
 use crate::diagnostic::Result;
-use crate::dialect::{Builder, Family, Op, OpKind, Value, shape};
-use crate::eval;
+use crate::dialect::{Builder, Family, OpKind, Value, shape};
 use crate::ir::{OpId, Type, ValueId};
-use crate::tensor::{ElementType, Tensor};
+use crate::passes::emit::known_result;
 
 /// A loop whose types still change after this many rounds keeps those that it declares.
 const MAX_ROUNDS: usize = 16;
@@ -148,12 +147,11 @@ impl Inference<'_> {
 
     fn fold_shape(&mut self, id: OpId) {
         let op = self.module.op(id);
-        let Some(sizes) = known_sizes(op) else { return };
-        let (result, ty) = (op.result().id, op.ty());
+        let Some(sizes) = known_result(op) else { return };
+        let ty = op.ty();
         let producers: Vec<_> = op.operands().filter_map(|it| Some(it.op()?.id)).collect();
         let constant = Builder::before(self.module, id).constant(sizes, ty);
-        self.module.replace_uses(result, constant);
-        self.module.erase(id);
+        self.module.supersede(id, constant);
         for producer in producers {
             let op = self.module.op(producer);
             if op.family() == Family::Constant && op.is_dead() {
@@ -161,14 +159,4 @@ impl Inference<'_> {
             }
         }
     }
-}
-
-/// The value of an op that computes a `!tosa.shape`.
-fn known_sizes(op: Op) -> Option<Tensor> {
-    if op.kind() == OpKind::Dim {
-        let size = (*op.input(0).ty().dims()?.get(op.axis()?)?)?;
-        return Some(Tensor::from_ints(ElementType::Index, &[size.try_into().ok()?]));
-    }
-    let operands: Vec<_> = op.operands().map(|it| it.constant()).collect::<Option<_>>()?;
-    eval::evaluate(op, &operands).ok()?.pop()
 }

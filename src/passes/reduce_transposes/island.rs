@@ -17,7 +17,7 @@ pub fn find(module: &Module) -> Vec<Vec<OpId>> {
     let mut seen = HashSet::default();
     for &op in &movable {
         for producer in laid_out_inputs(op).filter_map(|(_, input)| input.op()) {
-            if seen.contains(&producer.id) {
+            if seen.contains(&producer.id) && producer.ty().rank() == op.ty().rank() {
                 sets.union(op.id.index(), producer.id.index());
             }
         }
@@ -82,7 +82,8 @@ impl Island {
         let (mut balance, back) = (Balance::default(), perms.inverse());
         for &(source, is_exclusive) in &self.sources {
             let source = module.value(source);
-            if let Some(transpose) = source.op().filter(|&op| Perms::of(op).is_some()) {
+            let has_rank = source.ty().rank() == Some(perms.axes().len());
+            if let Some(transpose) = source.op().filter(|&op| has_rank && Perms::of(op).is_some()) {
                 balance.removed += usize::from(is_exclusive);
                 // One between two of the island's own ops is needed in any layout.
                 if transpose.input(0).op().is_some_and(|op| self.members.contains(&op.id)) {

@@ -2,7 +2,8 @@
 
 use super::perms::{Perms, plain_dims};
 use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind, Param, Value};
-use crate::ir::{OpId, ValueId};
+use crate::ir::{Dim, OpId, ValueId};
+use crate::passes::emit::is_reshape_target;
 
 /// What an op says about axes.
 enum Axes {
@@ -27,8 +28,15 @@ fn axes(op: Op) -> Option<Axes> {
 pub fn is_movable(op: Op) -> bool {
     let Some(axes) = axes(op) else { return false };
     let Some(rank) = plain_dims(op.ty()).map(<[_]>::len) else { return false };
-    let has_rank = |value: Value| plain_dims(value.ty()).is_some_and(|dims| dims.len() == rank);
-    laid_out_inputs(op).all(|(_, input)| has_rank(input))
+    // Old releases broadcast across ranks. A reshape puts a vector into any layout.
+    let is_vector = |dims: &[Dim]| {
+        is_reshape_target(dims) && dims.iter().filter(|&&dim| dim != Some(1)).count() == 1
+    };
+    let fits = |dims: &[Dim]| {
+        dims.len() == rank
+            || dims.len() < rank && op.family() == Family::Broadcast && is_vector(dims)
+    };
+    laid_out_inputs(op).all(|(_, input)| plain_dims(input.ty()).is_some_and(fits))
         && match axes {
             Axes::Nothing => true,
             Axes::One => op.axis().is_some_and(|axis| axis < rank),
@@ -63,7 +71,7 @@ pub fn rebuild(
         Axes::Nothing => {
             let (kind, attrs) = (op.kind(), op.attrs().clone());
             let new = builder.insert(kind, operands, &[ty], attrs);
-            return Some(builder.module.op(new).result().id);
+            return builder.verified(builder.module.op(new).result().id);
         }
         Axes::One => copy().with(Param::Axis, perms.inverse().axes()[op.axis()?]),
         Axes::Lists(params, each) => params.iter().try_fold(copy(), |new, &param| {
@@ -71,5 +79,6 @@ pub fn rebuild(
             Some(new.with(param, perms.apply(&list.chunks(each).collect::<Vec<_>>()).concat()))
         })?,
     };
-    builder.value(new).ok()
+    let new = builder.value(new).ok()?;
+    builder.verified(new)
 }

@@ -63,7 +63,7 @@ impl Perms {
 
 /// The dimensions of a ranked tensor, unless something else in its type may depend on their order.
 pub fn plain_dims(ty: Type) -> Option<&'static [Dim]> {
-    let is_plain = matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. })
-        && ty.quantized().is_none_or(|quantized| !quantized.is_per_axis);
+    let is_plain =
+        matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. }) && !ty.is_per_axis();
     ty.dims().filter(|_| is_plain)
 }

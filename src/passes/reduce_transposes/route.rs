@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::perms::{Perms, plain_dims};
 use crate::dialect::{Builder, Module, NewOp, OpKind, Param, Value};
-use crate::ir::{Definition, Origin, Type, ValueId};
+use crate::ir::{Origin, Type, ValueId};
 use crate::tensor::Tensor;
 
 /// A constant of up to this many bytes may be kept in two layouts.
@@ -23,6 +23,11 @@ pub enum Route {
 impl Route {
     /// To `value` transposed by `perms`. `is_last_use` says that it is not needed as it is.
     pub fn to(value: Value, perms: &Perms, is_last_use: bool) -> Self {
+        let rank = perms.axes().len();
+        if value.ty().rank() != Some(rank) {
+            // Only a vector, such as one number per channel, may join ops of a higher rank.
+            return Self::Reshape(value.id, perms.ty(value.ty().raised_to(rank)));
+        }
         if let Some(transpose) = value.op()
             && let Some(first) = Perms::of(transpose)
         {
@@ -96,13 +101,8 @@ impl Transposed {
         if let Some(&known) = self.0.get(&key).filter(is_live) {
             return Some(known);
         }
-        let (block, next) = match module.definition(value) {
-            Definition::Result(op) => (module.block_of(op)?, module.next_op(op)),
-            Definition::Argument(block) => (block, module.first_op(block)),
-            Definition::Pending => return None,
-        };
         let route = Route::to(module.value(value), perms, is_last_use);
-        let built = route.build(&mut Builder::at(module, block, next, origin))?;
+        let built = route.build(&mut Builder::after_definition(module, value, origin))?;
         self.0.insert(key, built);
         Some(built)
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::dialect::{Builder, Module, OpKind};
-use crate::ir::{Attrs, Definition, OpId, Type, ValueId};
+use crate::ir::{Attrs, OpId, Type, ValueId};
 
 /// Makes one cast per value and type, right after the value's definition.
 pub struct Casts {
@@ -31,13 +31,8 @@ impl Casts {
 
     fn cast(&mut self, module: &mut Module, value: ValueId, ty: Type, user: OpId) -> ValueId {
         *self.made.entry((value, ty)).or_insert_with(|| {
-            let (block, next, origin) = match module.definition(value) {
-                Definition::Result(op) => (module.block_of(op), module.next_op(op), op),
-                Definition::Argument(block) => (Some(block), module.first_op(block), user),
-                Definition::Pending => unreachable!("the parser resolves every value"),
-            };
-            let (block, origin) = (block.expect("a used op is in a block"), module[origin].origin);
-            let mut builder = Builder::at(module, block, next, origin);
+            let origin = module.value(value).op().unwrap_or(module.op(user)).origin();
+            let mut builder = Builder::after_definition(module, value, origin);
             let cast = builder.insert(self.kind, &[value], &[ty], Attrs::default());
             module.op(cast).result().id
         })

@@ -69,7 +69,7 @@ fn is_exact(op: Op) -> bool {
     use OpKind::*;
     match op.kind() {
         ArgMax | ArgMin => {
-            let size = op.axis().and_then(|axis| *op.input(0).ty().dims()?.get(axis)?);
+            let size = op.axis().and_then(|axis| op.input(0).ty().size(axis));
             size.is_none_or(|size| i32::try_from(size).is_ok())
         }
         Cast | Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,

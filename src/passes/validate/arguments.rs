@@ -9,7 +9,7 @@ use crate::tensor::ElementType;
 
 pub fn check(check: &mut Check) {
     let (op, target) = (check.op, check.target);
-    if (check.is_strict || target.is_attached) && !target.has("dynamic") {
+    if (check.is_strict || target.has_newer_rules) && !target.has("dynamic") {
         constants(check);
     }
     if op.kind() == OpKind::Rescale {
@@ -51,8 +51,8 @@ fn constants(check: &mut Check) {
 /// A graph in TOSA sees only its own inputs.
 fn isolation(check: &mut Check) {
     let (op, module) = (check.op, check.op.module);
-    // Without an attached target, only a branch that has no inputs at all is held to it.
-    let is_lenient = !check.target.is_attached;
+    // Under the older rules, only a branch that has no inputs at all is held to it.
+    let is_lenient = !check.target.has_newer_rules;
     if is_lenient && (op.kind() == OpKind::WhileLoop || op.operands().len() > 1) {
         return;
     }
@@ -130,10 +130,6 @@ fn within(check: &mut Check, what: &str, least: i128, most: i128, found: i128) {
     );
 }
 
-fn size(value: Value, axis: usize) -> Option<i128> {
-    value.ty().dims()?.get(axis)?.map(|size| size as i128)
-}
-
 fn wide_ints(op: Op, param: Param) -> Option<Vec<i128>> {
     Some(op.ints(param)?.into_iter().map(i128::from).collect())
 }
@@ -147,7 +143,8 @@ fn resize(check: &mut Check) {
     };
     for axis in 0..2 {
         let (up, down) = (scale[2 * axis], scale[2 * axis + 1]);
-        let (input, output) = (size(op.input(0), axis + 1), size(op.result(), axis + 1));
+        let [input, output] =
+            [op.input(0).ty(), op.ty()].map(|ty| Some(ty.size(axis + 1)? as i128));
         for size in input.into_iter().chain(output) {
             within(check, "a height or width", 1, 16383, size);
         }
@@ -188,7 +185,7 @@ fn scatter(check: &mut Check) {
 fn table(check: &mut Check) {
     let op = check.op;
     let expected = if bits(op.input(0)) == 8 { 256 } else { 513 };
-    let found = size(op.input(1), 0).unwrap_or(expected);
+    let found = op.input(1).ty().size(0).unwrap_or(expected);
     check.require(
         found == expected,
         format_args!("its table must have {expected} entries, found {found}"),

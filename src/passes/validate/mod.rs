@@ -12,7 +12,7 @@ use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op};
 use crate::ir::Attr;
-use target::{ATTRIBUTE, EXTENSIONS, LEVELS, PROFILES, Target, VERSIONS};
+use target::{ATTRIBUTE, EXTENSIONS, LEVELS, PROFILE_NAMES, Target, VERSIONS};
 
 const STRICT: &str = "strict-op-spec-alignment";
 const ANY_TYPES: &str = "allow-invalid-op-datatype-combinations";
@@ -38,7 +38,7 @@ pub static ATTACH_TARGET: PassDef = PassDef {
     options: &[
         OptionDef::new("specification_version", OptionKind::Choice(VERSIONS), "1.0"),
         OptionDef::new("level", OptionKind::Choice(LEVELS), "8k"),
-        OptionDef::new("profiles", OptionKind::Choices(PROFILES), ""),
+        OptionDef::new("profiles", OptionKind::Choices(PROFILE_NAMES), ""),
         OptionDef::new("extensions", OptionKind::Choices(EXTENSIONS), ""),
     ],
     run: |module, options, _| {
@@ -70,8 +70,7 @@ impl Check<'_> {
 
 fn validate(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
     let root = module.op(module.root);
-    let target =
-        Target::new(root.attrs().get(ATTRIBUTE), options).map_err(|why| root.error(why))?;
+    let target = Target::new(module, options).map_err(|why| root.error(why))?;
     let [is_strict, allows_any_types, checks_signatures] =
         [STRICT, ANY_TYPES, SIGNATURES].map(|name| options.flag(name));
 

@@ -50,7 +50,7 @@ pub fn check(check: &mut Check, allows_any_types: bool) {
         return;
     }
     let signature: Vec<String> = signature(op).iter().map(Type::to_string).collect();
-    let usable = modes.filter(|(needs, _)| !needs.is_draft || check.target.is_attached);
+    let usable = modes.filter(|(needs, _)| !needs.is_draft || check.target.has_newer_rules);
     match usable.clone().find(|(_, patterns)| matches(patterns, &signature)) {
         Some(&(needs, _)) if check.is_strict => is_enabled(check, needs, &signature),
         None if !allows_any_types => {
@@ -70,7 +70,8 @@ fn is_legal(check: &Check, element: Type) -> bool {
     }
     let name = element.to_string();
     ELEMENTS.iter().any(|&(known, extension)| {
-        known == name && (check.target.is_attached || !extension.is_some_and(is_draft_extension))
+        known == name
+            && (check.target.has_newer_rules || !extension.is_some_and(is_draft_extension))
     })
 }
 
@@ -157,8 +158,7 @@ fn is_enabled(check: &mut Check, needs: Needs, signature: &[String]) {
 pub fn function_signature(check: &mut Check) {
     let (inputs, results) = check.op.signature();
     for &ty in inputs.iter().chain(results) {
-        let is_empty = ty.dims().is_some_and(|dims| dims.contains(&Some(0)));
-        let fits = ty.is_tensor() && !is_empty && is_legal(check, ty.element());
+        let fits = ty.is_tensor() && !ty.has_no_elements() && is_legal(check, ty.element());
         check.require(fits, format_args!("must take and return tensors that TOSA has, found {ty}"));
     }
 }

@@ -1,5 +1,6 @@
 //! What an implementation supports, from the pass's options or the module's attribute.
 
+use crate::dialect::Module;
 use crate::ir::Attr;
 use crate::passes::Options;
 
@@ -7,13 +8,15 @@ pub const ATTRIBUTE: &str = "tosa.target_env";
 pub const VERSIONS: &[&str] = &["1.0", "1.1.draft"];
 pub const LEVELS: &[&str] = &["8k", "none"];
 pub const PROFILES: &[&str] = &["pro_int", "pro_fp"];
+/// Here and among the extensions, `none` enables nothing.
+pub const PROFILE_NAMES: &[&str] = &["pro_int", "pro_fp", "none"];
 /// With the profiles of TOSA 0.80.
 pub const PROFILE_OPTIONS: &[&str] = &["pro_int", "pro_fp", "none", "bi", "mi", "mt", "undefined"];
 
 #[rustfmt::skip]
 pub const EXTENSIONS: &[&str] = &[
     "int16", "int4", "bf16", "fp8e4m3", "fp8e5m2", "fft", "variable", "controlflow", "doubleround",
-    "inexactround", "dynamic",
+    "inexactround", "dynamic", "none",
     // The 1.1 draft.
     "mxfp", "int64", "shape", "mxfp_conv", "mx_common", "mx_fp4e2m1", "mx_fp6e2m3", "mx_fp6e3m2",
     "mx_fp8e4m3", "mx_fp8e5m2", "mx_int8",
@@ -26,24 +29,25 @@ pub fn is_draft_extension(name: &str) -> bool {
 pub struct Target {
     pub is_draft: bool,
     pub has_level: bool,
-    /// Whether the module names its target, as it does from LLVM 22 on. A few rules came with that.
-    pub is_attached: bool,
+    /// Whether the target is the module's, as it is from LLVM 22 on. A few rules came with that.
+    pub has_newer_rules: bool,
     profiles: Vec<&'static str>,
     extensions: Vec<&'static str>,
 }
 
 impl Target {
     /// An option overrides the attribute's field.
-    pub fn new(attribute: Option<&Attr>, options: &Options) -> Result<Self, String> {
+    pub fn new(module: &Module, options: &Options) -> Result<Self, String> {
         let is_given = |name| !options.text(name).is_empty();
-        let mut target = match attribute {
+        let mut target = match module.op(module.root).attrs().get(ATTRIBUTE) {
             Some(attr) => Self::read(attr).ok_or_else(|| {
                 format!("`{ATTRIBUTE}` must be as --tosa-attach-target writes it, found {attr}")
             })?,
             None => Self {
                 is_draft: false,
                 has_level: true,
-                is_attached: false,
+                has_newer_rules: module.implies_a_target()
+                    && !["profile", "extension", "level"].into_iter().any(is_given),
                 profiles: if is_given("extension") { Vec::new() } else { PROFILES.to_vec() },
                 extensions: Vec::new(),
             },
@@ -77,8 +81,8 @@ impl Target {
         Some(Self {
             is_draft: word("specification_version", VERSIONS)? != "1.0",
             has_level: word("level", LEVELS)? != "none",
-            is_attached: true,
-            profiles: list("profiles", PROFILES)?,
+            has_newer_rules: true,
+            profiles: list("profiles", PROFILE_NAMES)?,
             extensions: list("extensions", EXTENSIONS)?,
         })
     }
