@@ -128,6 +128,8 @@ impl<'s> Parser<'s> {
             b"return" if is_custom => b"func.return",
             b"unrealized_conversion_cast" if is_custom => b"builtin.unrealized_conversion_cast",
             b"call" if is_custom => b"func.call",
+            b"call_indirect" if is_custom => b"func.call_indirect",
+            b"constant" if is_custom => b"func.constant",
             _ => &written,
         };
         let fail = |message: String| Diagnostic::new(position, message);
