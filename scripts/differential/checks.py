@@ -8,11 +8,11 @@ from . import program, reference, runner
 from .builder import Builder, Instance
 from .compare import BOUNDS, require_agreement
 from .elements import NATIVE, Array
-from .ops import GENERATORS, shapes
+from .ops import GENERATORS
 from .process import CommandError
 
-# Upstream's passes lower hardly any instance of these, so ours need not.
-NOT_LOWERED = {*shapes.GENERATORS, "transpose_conv2d", "variable"}
+# The target dialects have no variables.
+NOT_LOWERED = {"variable"}
 
 
 @dataclass(frozen=True)

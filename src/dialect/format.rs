@@ -17,6 +17,9 @@ pub const DYNAMIC: i64 = i64::MIN;
 /// The property that holds the size of each group, where several groups have no fixed size.
 pub const SEGMENTS: Name = "operandSegmentSizes";
 
+/// The property that holds the `output_shape` of a `tensor.expand_shape`.
+pub const OUTPUT_SIZES: Name = "static_output_shape";
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Format {
     /// The operands, in order.
@@ -53,6 +56,8 @@ pub enum Typing {
 pub enum Piece {
     Text(&'static str),
     Operands(usize),
+    /// `[%a, %b]`, unless the group is empty.
+    Subscripts(usize),
     Types(usize),
     /// ` %a, %b : types`, unless the group is empty.
     Typed(usize),
@@ -86,6 +91,8 @@ pub struct Property {
     pub lead: &'static str,
     pub notation: Notation,
     pub is_required: bool,
+    /// The first release that has it.
+    pub since: Release,
     /// The first release whose generic form spells out the default.
     pub spelled_since: Option<Release>,
 }

@@ -24,7 +24,7 @@ pub use keywords::{Keywords, QUANTIZATION_ATTRS, QuantizationAttr};
 pub use kind::{OpKind, Opcode};
 pub use markers::Markers;
 pub use module::{Module, ResourceGroup};
-pub use new_op::{Expr, NewOp};
+pub use new_op::{Expr, NewOp, sizes};
 pub use op::{Op, Value};
 pub use param::{AttrKind, Param, Place, Presence, Slot};
 pub use payload::{BodyBuilder, Payload, conversion};

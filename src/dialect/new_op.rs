@@ -1,7 +1,7 @@
 //! Ops that do not exist yet, described without regard to a release.
 
 use super::{Op, OpKind, Param, Value};
-use crate::ir::{Attr, Name, Type, ValueId};
+use crate::ir::{Attr, Dim, Name, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// An input or a parameter of a new op, or the replacement of a result.
@@ -144,4 +144,9 @@ impl From<Vec<usize>> for Expr {
     fn from(values: Vec<usize>) -> Self {
         values.into_iter().map(|value| value as i64).collect::<Vec<_>>().into()
     }
+}
+
+/// Dimensions as a parameter, with -1 for a dynamic one.
+pub fn sizes(dims: &[Dim]) -> Vec<i64> {
+    dims.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect()
 }

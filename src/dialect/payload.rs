@@ -10,6 +10,8 @@ use crate::tensor::{Class, ElementType};
 pub enum Payload {
     Copy,
     Select,
+    /// Applies an op to the inputs: the first for floats, else the second.
+    Map(OpKind, OpKind),
     /// Adds the product of two inputs. Any further inputs are their zero points.
     MultiplyAdd,
     /// Combines the first input with the output: by the first op for floats, else by the second.
@@ -72,6 +74,14 @@ impl BodyBuilder<'_> {
         let result = match (payload, inputs) {
             (Payload::Copy, &[input]) => self.convert(block, input, ty),
             (Payload::Select, [_, _, _]) => self.value(block, ArithSelect, inputs, ty),
+            (Payload::Map(float, integer), [_] | [_, _]) => {
+                let bool = match integer {
+                    ArithAddI => ArithOrI,
+                    ArithMulI => ArithAndI,
+                    _ => integer,
+                };
+                self.value(block, by_class(float, integer, bool), inputs, ty)
+            }
             (Payload::Apply(kind), &[input]) => self.value(block, kind, &[out, input], ty),
             (Payload::Combine(float, integer), &[input, _window]) => {
                 self.is_unsigned |= integer == ArithMaxUi;

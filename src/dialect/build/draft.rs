@@ -7,6 +7,7 @@ use super::{Builder, numbers};
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{
     AttrKind, Expr, Module, NewOp, OpKind, Param, Place, Presence, QuantizationAttr, Release, Slot,
+    sizes,
 };
 use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -225,9 +226,8 @@ impl Draft {
         match param {
             Param::AccType => Some(Attr::Type(self.kind.accumulator(self.inputs[0])?.into())),
             Param::OutShape => {
-                let dims = self.results[0].dims().unwrap_or(&[None; 4]).iter();
-                let sizes: Vec<_> = dims.map(|dim| dim.map_or(-1, |size| size as i64)).collect();
-                Some(Attr::array(ElementType::I64, &sizes))
+                let dims = self.results[0].dims().unwrap_or(&[None; 4]);
+                Some(Attr::array(ElementType::I64, &sizes(dims)))
             }
             _ => param.default(),
         }

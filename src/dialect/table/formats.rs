@@ -4,7 +4,7 @@ use crate::dialect::Release;
 use crate::dialect::format::Arity::{Half, Many, One};
 use crate::dialect::format::Piece::*;
 use crate::dialect::format::Typing::*;
-use crate::dialect::format::{Arity, Format, Notation, Piece, Property, Typing};
+use crate::dialect::format::{Arity, Format, Notation, OUTPUT_SIZES, Piece, Property, Typing};
 use crate::ir::Name;
 use crate::tensor::ElementType;
 
@@ -36,6 +36,8 @@ mod rows {
     pub const UNARY: &Format = &format(&[VALUE], Like(0), &[SPACE, Operands(0), PROPERTIES, ATTRS, COLON, Types(0)]);
     pub const BINARY: &Format = &format(&[VALUE, (One, Like(0))], Like(0),
         &[SPACE, Operands(0), COMMA, Operands(1), PROPERTIES, ATTRS, COLON, Types(0)]);
+    pub const MIXED_BINARY: &Format = &format(&[VALUE, VALUE], Like(0),
+        &[SPACE, Operands(0), COMMA, Operands(1), PROPERTIES, ATTRS, COLON, Types(0), COMMA, Types(1)]);
     pub const TERNARY: &Format = &format(&[VALUE, (One, Like(0)), (One, Like(0))], Like(0),
         &[SPACE, Operands(0), COMMA, Operands(1), COMMA, Operands(2), PROPERTIES, ATTRS, COLON, Types(0)]);
     pub const COMPARE: &Format = &format(&[VALUE, (One, Like(0))], BoolsLike(0),
@@ -56,6 +58,8 @@ mod rows {
     pub const INSERT: &Format = &format(&[(One, ElementOf(1)), VALUE, INDICES], Like(1),
         &[SPACE, Operands(0), Text(" into "), Operands(1), Text("["), Operands(2), Text("]"), ATTRS, COLON, Types(1)]);
     pub const FROM_ELEMENTS: &Format = &format(&[(Many, ElementOfResult)], Written, &[SPACE, Operands(0), ATTRS, COLON, Results]);
+    pub const SPLAT: &Format = &format(&[(One, ElementOfResult), INDICES], Written, &[SPACE, Operands(0), Subscripts(1), ATTRS, COLON, Results]);
+    pub const SHAPE_OF: &Format = &format(&[VALUE], Written, &[SPACE, Operands(0), ATTRS, COLON, Types(0), Text(" -> "), Results]);
     pub const EXTRACT_SLICE: &Format = &format(&[VALUE, INDICES, INDICES, INDICES], Written, CONVERT.pieces);
     pub const INSERT_SLICE: &Format = &format(&[VALUE, VALUE, INDICES, INDICES, INDICES], Like(1),
         &[SPACE, Operands(0), Text(" into "), Operands(1), PROPERTIES, ATTRS, COLON, Types(0), Text(" into "), Types(1)]);
@@ -71,6 +75,7 @@ mod rows {
 
     pub const GENERIC: &Format = &format(&[VALUES, VALUES], Written, &[Traits, INS, OUTS, Attrs(" attrs =  "), Body, Arrow]);
     pub const NAMED: &Format = &format(&[VALUES, VALUES], Written, &[PROPERTIES, ATTRS, INS, OUTS, Arrow]);
+    pub const SOFTMAX: &Format = &format(&[VALUE, VALUE], Written, &[ATTRS, Property(0), Text(")"), INS, OUTS, Arrow]);
     pub const REARRANGE: &Format = &format(&[VALUE, VALUE], Outputs, &[INS, OUTS, PROPERTIES, SPACE, ATTRS]);
     pub const REDUCE: &Format = &format(&[(Half, Written), (Half, Written)], Outputs, &[Combiner, INS, OUTS, PROPERTIES, SPACE, ATTRS, Reducer]);
     pub const LOOP_INDEX: &Format = &format(&[], Written, &[PROPERTIES, ATTRS, COLON, Results]);
@@ -80,7 +85,14 @@ mod rows {
 pub use rows::*;
 
 pub const fn required(name: Name, lead: &'static str, notation: Notation) -> Property {
-    Property { name, lead, notation, is_required: true, spelled_since: None }
+    Property {
+        name,
+        lead,
+        notation,
+        is_required: true,
+        since: Release::Llvm17,
+        spelled_since: None,
+    }
 }
 
 pub const fn optional(name: Name, lead: &'static str, notation: Notation) -> Property {
@@ -89,6 +101,10 @@ pub const fn optional(name: Name, lead: &'static str, notation: Notation) -> Pro
 
 pub const fn entry(name: Name) -> Property {
     optional(name, "", Notation::Entry)
+}
+
+pub const fn since(property: Property, since: Release) -> Property {
+    Property { since, ..property }
 }
 
 pub const fn spelled(property: Property, since: Release) -> Property {
@@ -106,28 +122,32 @@ pub const fn slice(first: usize) -> [Property; 3] {
 
 pub const fn product(loops: &'static [&'static [usize]]) -> [Property; 2] {
     let maps = optional("indexing_maps", " indexing_maps = ", Notation::Maps(loops));
-    [spelled(maps, Release::Llvm21), entry("cast")]
+    [spelled(since(maps, Release::Llvm20), Release::Llvm21), entry("cast")]
 }
 
+pub const FASTMATH: Property =
+    spelled(optional("fastmath", " fastmath", Notation::Flags("#arith.fastmath")), Release::Llvm17);
 pub const QUIET_FASTMATH: Property =
-    optional("fastmath", " fastmath", Notation::Flags("#arith.fastmath"));
-pub const FASTMATH: Property = spelled(QUIET_FASTMATH, Release::Llvm17);
+    Property { since: Release::Llvm19, spelled_since: None, ..FASTMATH };
 pub const OVERFLOW: Property = spelled(
-    optional("overflowFlags", " overflow", Notation::Flags("#arith.overflow")),
+    since(
+        optional("overflowFlags", " overflow", Notation::Flags("#arith.overflow")),
+        Release::Llvm19,
+    ),
     Release::Llvm19,
 );
-pub const EXACT: Property = optional("isExact", " exact", Notation::Unit);
+pub const EXACT: Property = since(optional("isExact", " exact", Notation::Unit), Release::Llvm22);
+pub const OUTPUT_SHAPE: Property =
+    since(optional(OUTPUT_SIZES, " output_shape ", Notation::Mixed(1)), Release::Llvm19);
 pub const REASSOCIATION: Property = required("reassociation", " ", Notation::Attr);
 pub const DIMENSIONS: Property = required("dimensions", " dimensions = ", Notation::Integers);
-pub const ROUNDING: Property = optional(
-    "roundingmode",
-    " ",
-    Notation::Case(
-        ElementType::I32,
-        &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"],
-    ),
+pub const ROUNDING: Property = since(
+    optional("roundingmode", " ", Notation::Case(ElementType::I32, ROUNDING_MODES)),
+    Release::Llvm19,
 );
 
+const ROUNDING_MODES: &[&str] =
+    &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
 pub const INTEGER_PREDICATES: &[&str] =
     &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 pub const FLOAT_PREDICATES: &[&str] = &[

@@ -47,11 +47,10 @@ pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) {
     for id in module.op_ids() {
         let op = module.op(id);
         let Some(sizes) = known_shape(op) else { continue };
-        let (result, ty) = (op.result().id, op.ty());
+        let ty = op.ty();
         former_operands.extend(module[id].operands());
         let constant = Builder::before(module, id).constant(sizes, ty);
-        module.replace_uses(result, constant);
-        module.erase(id);
+        module.supersede(id, constant);
     }
 }
 
@@ -88,9 +87,7 @@ pub fn share(module: &mut Module, first_new: OpId) {
         if op.family() == Family::Constant
             && let Some(twin) = known.entry(module.block_of(id)).or_default().find_or_insert(op)
         {
-            let (old, new) = (op.result().id, module.op(twin).result().id);
-            module.replace_uses(old, new);
-            module.erase(id);
+            module.supersede(id, module.op(twin).result().id);
         }
     }
 }

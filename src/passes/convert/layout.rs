@@ -2,7 +2,7 @@
 
 use super::refusal;
 use crate::diagnostic::Result;
-use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value};
+use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
 use crate::ir::{Contents, Dim, Type};
 
 /// `input` of `op` in other dimensions. A constant is rewritten if that copies no data.
@@ -28,11 +28,6 @@ pub fn reshape(op: Op, input: impl Into<Expr>, ty: Type) -> Result<NewOp> {
         return Err(refusal(op, format_args!("needs a reshape to {ty}, which cannot be written")));
     }
     Ok(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))
-}
-
-/// With -1 for a dynamic one.
-pub fn sizes(dims: &[Dim]) -> Vec<i64> {
-    dims.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect()
 }
 
 /// Its quantized type names a dimension, which a reshape would move.

@@ -3,10 +3,12 @@
 //! Each op is read by the names of its parameters and built again, which the op tables turn into
 //! the other release's layout. The files beside this one hold only the changes of meaning.
 
+mod arm_tools;
 mod constants;
 mod elementwise;
 mod layout;
 mod locations;
+mod neighbours;
 mod products;
 mod rescale;
 mod variables;
@@ -74,7 +76,8 @@ fn convert(module: &mut Module, target: Release) -> PassResult {
         locations::drop_ranges(module);
     }
     if target >= Release::Llvm24 {
-        vocabulary::announce_quantized_types(module);
+        module.op_ids().into_iter().for_each(|op| arm_tools::spell_out(module, op));
+        arm_tools::announce_quantized_types(module);
     }
     verify(module).map_err(|error| vec![rejection(&error, target)])
 }
@@ -83,7 +86,7 @@ fn convert_op(module: &mut Module, id: OpId, former_operands: &mut Vec<ValueId>)
     let (op, target) = (module.op(id), module.release);
     let new = match op.kind() {
         OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm24 => {
-            vocabulary::in_tosa(op)
+            arm_tools::in_tosa(op)
         }
         _ if op.def().is_tosa() && op.release() != target => Some(translate(op)?),
         _ => None,
@@ -94,7 +97,8 @@ fn convert_op(module: &mut Module, id: OpId, former_operands: &mut Vec<ValueId>)
             Builder::before(module, id).overwrite(id, new)?;
             variables::hoist(module, id);
         }
-        None => vocabulary::relabel(module, id),
+        None if op.def().is_tosa() => {}
+        None => neighbours::convert(module, id)?,
     }
     Ok(())
 }

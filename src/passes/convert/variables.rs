@@ -1,9 +1,8 @@
 //! How and where a variable is declared.
 
-use super::layout::sizes;
 use super::refusal;
 use crate::diagnostic::Result;
-use crate::dialect::{Module, NewOp, Op, OpKind, Param, Release};
+use crate::dialect::{Module, NewOp, Op, OpKind, Param, Release, sizes};
 use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
 

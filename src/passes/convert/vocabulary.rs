@@ -1,12 +1,11 @@
-//! The types, attributes and other dialects' ops that only some releases can read.
+//! The types and attributes that only some releases can read.
 
 use foldhash::HashSet;
 
-use super::{layout, refusal};
+use super::refusal;
 use crate::diagnostic::Result;
-use crate::dialect::{Module, NewOp, Op, OpKind, Release, Value};
-use crate::ir::{Attr, OpId, Type, TypeKind};
-use crate::tensor::ElementType;
+use crate::dialect::{Op, Release, Value};
+use crate::ir::{Attr, Type, TypeKind};
 
 const SUB_CHANNEL: &str = "sub-channel quantized types";
 
@@ -87,46 +86,5 @@ impl Vocabulary {
         let is_break = |c: &u8| !c.is_ascii_alphanumeric() && !b"!#._".contains(c);
         let unknown = |word: &[u8]| self.unknown.iter().find(|known| known.as_bytes() == word);
         text.split(is_break).find_map(unknown).copied()
-    }
-}
-
-/// An `arith.constant` or a `tensor.cast` as a TOSA op, for Arm's tools have neither dialect.
-pub fn in_tosa(op: Op) -> Option<NewOp> {
-    let is_tosa_tensor = |value: Value| {
-        let is_plain = matches!(value.ty().kind(), TypeKind::Tensor { encoding: None, .. });
-        let is_number = value.ty().storage().is_some_and(|ty| ty != ElementType::Index);
-        is_plain && is_number && !value.ty().dims().unwrap_or_default().contains(&Some(0))
-    };
-    if !op.operands().chain(op.results()).all(is_tosa_tensor) {
-        return None;
-    }
-    match op.kind() {
-        OpKind::TensorCast => Some(layout::identity(op)),
-        _ => Some(NewOp { kind: OpKind::Const, ..NewOp::like(op) }),
-    }
-}
-
-/// Marks an op that needs no change as one of the module's release. For LLVM 24, an op that is
-/// left of those two dialects takes the generic form, which a tool without them can pass through.
-pub fn relabel(module: &mut Module, id: OpId) {
-    let (kind, release) = (module.op(id).kind(), module.release);
-    if matches!(kind, OpKind::ArithConstant | OpKind::TensorCast) && release >= Release::Llvm24 {
-        module[id].extras_mut().name = kind.def().name;
-    }
-    module[id].kind.release = release;
-}
-
-/// Arm's tools learn the quantized types with the first TOSA name that they read, and a function's
-/// signature comes before its ops. An attribute of the module comes earlier still.
-pub fn announce_quantized_types(module: &mut Module) {
-    let is_quantized = |op: Op| {
-        let (inputs, results) = op.signature();
-        let own = op.results().map(Value::ty);
-        inputs.iter().chain(results).copied().chain(own).any(|ty| ty.quantized().is_some())
-    };
-    let is_needed = module.ops().take_while(|op| !op.def().is_tosa()).any(is_quantized);
-    let root = module.root;
-    if is_needed && module[root].attrs.iter().all(|(name, _)| !name.starts_with("tosa.")) {
-        module[root].attrs.set("tosa.description", Attr::string("quantized"));
     }
 }

@@ -1,9 +1,8 @@
 //! From TOSA 1.0 on, the parameters of a windowed op alone give its size, and without a remainder.
 
-use super::layout::sizes;
 use super::refusal;
 use crate::diagnostic::Result;
-use crate::dialect::{NewOp, Op, OpKind, Param, Release};
+use crate::dialect::{NewOp, Op, OpKind, Param, Release, sizes};
 use crate::ir::Dim;
 
 /// Takes off the far edges that no window reaches: first the padding, and then the input itself.

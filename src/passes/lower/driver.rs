@@ -1,7 +1,5 @@
 //! Replaces each op that has a rule by what the rule builds, and tidies up after it.
 
-use cranelift_entity::EntityRef;
-
 use super::builder::{Lowered, Lowering};
 use crate::diagnostic::Result;
 use crate::dialect::{Family, Module, Op};
@@ -30,7 +28,7 @@ pub fn run(module: &mut Module, rule: impl Fn(Op) -> Option<Rule>) -> PassResult
 }
 
 fn replace(module: &mut Module, id: OpId, rule: Rule) -> Result<()> {
-    let first_new = module.next_op_id().index();
+    let first_new = module.next_op_id();
     let mut b = Lowering::new(module, id);
     let values = match rule {
         Rule::Compute(lower) => {
@@ -48,7 +46,7 @@ fn replace(module: &mut Module, id: OpId, rule: Rule) -> Result<()> {
         }
     }
     // Rules are free to build sizes and indices that turn out not to be needed.
-    for new in (first_new..module.next_op_id().index()).rev().map(OpId::new) {
+    for new in module.newest_until(first_new) {
         let is_scaffolding = module[new].regions().is_empty()
             && module[new].results().all(|result| !values.contains(&result));
         if is_scaffolding && module.op(new).is_dead() {

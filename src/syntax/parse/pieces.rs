@@ -95,6 +95,11 @@ impl<'s> Parser<'s> {
                 groups[index].references.push(self.reference()?);
             }
             Piece::Operands(index) => groups[index].references = self.optional_references()?,
+            Piece::Subscripts(index) => {
+                if self.peek() == Some(b'[') {
+                    groups[index].references = self.list("[]", Self::reference)?;
+                }
+            }
             Piece::Types(index) => groups[index].types.push(self.ty()?),
             Piece::Typed(index) => groups[index] = self.typed_group()?,
             Piece::Clause(word, index) => {

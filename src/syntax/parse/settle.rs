@@ -2,7 +2,9 @@
 
 use super::super::detect::Marker;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{Form, Markers, Module, OpKind, Param, Presence, Release, Releases, lookup};
+use crate::dialect::{
+    Form, Markers, Module, OpKind, Param, Presence, Release, Releases, lookup, sizes,
+};
 use crate::ir::{Attr, Elements, Name, OpId};
 use crate::tensor::{ElementType, Tensor};
 
@@ -133,8 +135,10 @@ fn settle_variable(module: &mut Module, id: OpId) {
     if let (Some(slot), Some(ty)) = (shape, ty)
         && let Some(dims) = ty.dims()
     {
-        let sizes: Vec<i64> = dims.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect();
-        attrs.set(slot.name, Elements::dense(Tensor::from_ints(ElementType::Index, &sizes)).into());
+        attrs.set(
+            slot.name,
+            Elements::dense(Tensor::from_ints(ElementType::Index, &sizes(dims))).into(),
+        );
         attrs.set("type", Attr::Type(ty.element()));
     }
 }

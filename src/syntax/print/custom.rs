@@ -1,4 +1,4 @@
-//! The custom forms of TOSA's ops.
+//! Which form an op is printed in, and the custom forms of TOSA's ops.
 
 use std::io::{self, Write};
 

@@ -33,7 +33,16 @@ impl<'a> Printer<'a, '_> {
             Piece::Text(text) => self.out.put(text),
             Piece::Operands(index) => self.values(group(index)),
             Piece::Types(index) => self.out.types(group(index).map(Value::ty)),
-            Piece::Typed(index) | Piece::Clause(_, index) if groups[index].is_empty() => Ok(()),
+            Piece::Typed(index) | Piece::Clause(_, index) | Piece::Subscripts(index)
+                if groups[index].is_empty() =>
+            {
+                Ok(())
+            }
+            Piece::Subscripts(index) => {
+                self.out.put("[")?;
+                self.values(group(index))?;
+                self.out.put("]")
+            }
             Piece::Typed(index) => {
                 self.out.put(" ")?;
                 self.typed_values(group(index))

@@ -1,0 +1,47 @@
+//! What Arm's tools for LLVM 24 need, which have only a few dialects.
+
+use super::layout;
+use crate::dialect::{Module, NewOp, Op, OpKind, Value};
+use crate::ir::{Attr, OpId, TypeKind};
+use crate::tensor::ElementType;
+
+const DIALECTS: [&str; 4] = ["builtin", "func", "quant", "tosa"];
+
+/// An `arith.constant` or a `tensor.cast` as a TOSA op, if its types allow that.
+pub fn in_tosa(op: Op) -> Option<NewOp> {
+    let is_tosa_tensor = |value: Value| {
+        let is_plain = matches!(value.ty().kind(), TypeKind::Tensor { encoding: None, .. });
+        let is_number = value.ty().storage().is_some_and(|ty| ty != ElementType::Index);
+        is_plain && is_number && !value.ty().dims().unwrap_or_default().contains(&Some(0))
+    };
+    if !op.operands().chain(op.results()).all(is_tosa_tensor) {
+        return None;
+    }
+    match op.kind() {
+        OpKind::TensorCast => Some(layout::identity(op)),
+        _ => Some(NewOp { kind: OpKind::Const, ..NewOp::like(op) }),
+    }
+}
+
+/// An op of a dialect that they lack takes the generic form, which they can pass through.
+pub fn spell_out(module: &mut Module, id: OpId) {
+    let name = module.op(id).def().name;
+    if name.split_once('.').is_some_and(|(dialect, _)| !DIALECTS.contains(&dialect)) {
+        module[id].extras_mut().name = name;
+    }
+}
+
+/// Arm's tools learn the quantized types with the first TOSA name that they read, and a function's
+/// signature comes before its ops. An attribute of the module comes earlier still.
+pub fn announce_quantized_types(module: &mut Module) {
+    let is_quantized = |op: Op| {
+        let (inputs, results) = op.signature();
+        let own = op.results().map(Value::ty);
+        inputs.iter().chain(results).copied().chain(own).any(|ty| ty.quantized().is_some())
+    };
+    let is_needed = module.ops().take_while(|op| !op.def().is_tosa()).any(is_quantized);
+    let root = module.root;
+    if is_needed && module[root].attrs.iter().all(|(name, _)| !name.starts_with("tosa.")) {
+        module[root].attrs.set("tosa.description", Attr::string("quantized"));
+    }
+}

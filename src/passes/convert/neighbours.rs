@@ -1,0 +1,85 @@
+//! The ops of the other dialects that have rows in the op tables.
+
+use super::refusal;
+use crate::diagnostic::Result;
+use crate::dialect::format::{DYNAMIC, OUTPUT_SIZES};
+use crate::dialect::{Builder, Module, Op, OpKind, Release};
+use crate::ir::{Attr, Attrs, Dim, OpId, ValueId};
+use crate::tensor::{ElementType, element_count};
+
+/// Makes `id` an op of the module's release.
+pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
+    if module.op(id).kind() == OpKind::TensorExpandShape {
+        convert_expansion(module, id)?;
+    }
+    let (op, target) = (module.op(id), module.release);
+    if op.release() != target {
+        if !op.def().releases.contains(target) {
+            return Err(refusal(op, "does not have this op"));
+        }
+        let mut newer = op.def().properties.iter().filter(|property| property.since > target);
+        if let Some(property) = newer.find(|property| op.attrs().get(property.name).is_some()) {
+            return Err(refusal(op, format_args!("cannot express its {}", property.name)));
+        }
+    }
+    module[id].kind.release = target;
+    Ok(())
+}
+
+/// LLVM 17 works out the sizes of an expansion. Later releases are told them.
+fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
+    let op = module.op(id);
+    let is_told = op.attrs().get(OUTPUT_SIZES).is_some();
+    if is_told == (module.release > Release::Llvm17) {
+        return Ok(());
+    }
+    let (Some(source), Some(dims), Some(divisors)) =
+        (op.operands().next(), op.ty().dims(), divisors(op))
+    else {
+        return Err(refusal(op, "cannot express sizes that do not follow from the input's"));
+    };
+    let mut operands = vec![source.id];
+    if is_told {
+        module[id].attrs.remove(OUTPUT_SIZES);
+    } else {
+        let sizes: Vec<_> =
+            dims.iter().map(|dim| dim.map_or(DYNAMIC, |size| size as i64)).collect();
+        module[id].attrs.set(OUTPUT_SIZES, Attr::array(ElementType::I64, &sizes));
+        let mut builder = Builder::before(module, id);
+        for (axis, divisor) in divisors {
+            let [axis, divisor] = [axis, divisor].map(|number| index(&mut builder, number));
+            let size = index_op(&mut builder, OpKind::TensorDim, &[operands[0], axis]);
+            operands.push(index_op(&mut builder, OpKind::ArithDivUi, &[size, divisor]));
+        }
+    }
+    module.set_operands(id, &operands);
+    Ok(())
+}
+
+/// For each dynamic size of an expansion: the axis that it is part of, and the size of the rest.
+fn divisors(op: Op) -> Option<Vec<(usize, usize)>> {
+    let (mut dims, mut divisors) = (op.ty().dims()?, Vec::new());
+    for (axis, group) in op.attrs().get("reassociation")?.as_list()?.iter().enumerate() {
+        let parts: &[Dim];
+        (parts, dims) = dims.split_at_checked(group.as_list()?.len())?;
+        let known: Vec<_> = parts.iter().copied().flatten().collect();
+        match parts.len() - known.len() {
+            0 => {}
+            1 => divisors.push((axis, element_count(&known).filter(|&count| count > 0)?)),
+            _ => return None,
+        }
+    }
+    Some(divisors)
+}
+
+fn index(builder: &mut Builder, number: usize) -> ValueId {
+    let mut attrs = Attrs::default();
+    attrs.set("value", Attr::int(ElementType::Index, number as i64));
+    let op = builder.insert(OpKind::ArithConstant, &[], &[ElementType::Index.into()], attrs);
+    builder.module.op(op).result().id
+}
+
+fn index_op(builder: &mut Builder, kind: OpKind, operands: &[ValueId]) -> ValueId {
+    let op = builder.insert(kind, operands, &[ElementType::Index.into()], Attrs::default());
+    builder.module.op(op).result().id
+}
