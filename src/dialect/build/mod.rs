@@ -44,6 +44,18 @@ impl<'m> Builder<'m> {
         op
     }
 
+    /// Like [`Self::insert`], for an op of one result.
+    pub fn insert_value(
+        &mut self,
+        kind: OpKind,
+        operands: &[ValueId],
+        ty: Type,
+        attrs: Attrs,
+    ) -> ValueId {
+        let op = self.insert(kind, operands, &[ty], attrs);
+        self.module.op(op).result().id
+    }
+
     pub fn value(&mut self, expr: impl Into<Expr>) -> Result<ValueId> {
         match expr.into() {
             Expr::Value(value) => Ok(value),
@@ -67,8 +79,7 @@ impl<'m> Builder<'m> {
         if let Some(slot) = kind.def().slots(self.module.release).next() {
             attrs.set(slot.name, elements.into());
         }
-        let op = self.insert(kind, &[], &[ty], attrs);
-        self.module.op(op).result().id
+        self.insert_value(kind, &[], ty, attrs)
     }
 
     pub fn op(&mut self, new: NewOp) -> Result<OpId> {

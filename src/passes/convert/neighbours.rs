@@ -75,11 +75,9 @@ fn divisors(op: Op) -> Option<Vec<(usize, usize)>> {
 fn index(builder: &mut Builder, number: usize) -> ValueId {
     let mut attrs = Attrs::default();
     attrs.set("value", Attr::int(ElementType::Index, number as i64));
-    let op = builder.insert(OpKind::ArithConstant, &[], &[ElementType::Index.into()], attrs);
-    builder.module.op(op).result().id
+    builder.insert_value(OpKind::ArithConstant, &[], ElementType::Index.into(), attrs)
 }
 
 fn index_op(builder: &mut Builder, kind: OpKind, operands: &[ValueId]) -> ValueId {
-    let op = builder.insert(kind, operands, &[ElementType::Index.into()], Attrs::default());
-    builder.module.op(op).result().id
+    builder.insert_value(kind, operands, ElementType::Index.into(), Attrs::default())
 }

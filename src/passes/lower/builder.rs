@@ -217,8 +217,7 @@ impl Lowering<'_> {
     }
 
     pub fn value(&mut self, kind: OpKind, operands: &[ValueId], ty: Type, attrs: Attrs) -> ValueId {
-        let op = self.builder().insert(kind, operands, &[ty], attrs);
-        self.module.op(op).result().id
+        self.builder().insert_value(kind, operands, ty, attrs)
     }
 
     pub fn values(
