@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use foldhash::HashMap;
 
 use super::{Op, OpKind, Opcode, Param, Release, Value};
-use crate::ir::{Graph, OpId, Text, ValueId};
+use crate::ir::{Attr, Graph, OpId, Text, ValueId};
 
 #[derive(Clone)]
 pub struct Module {
@@ -65,6 +65,16 @@ impl Module {
     /// Whether `op` is still part of the program.
     pub fn is_live(&self, op: OpId) -> bool {
         self.block_of(op).is_some()
+    }
+
+    /// Changes the attribute that holds one of `op`'s parameters, unless its release rules out `attr`.
+    pub fn set_param(&mut self, id: OpId, param: Param, attr: Attr) {
+        let op = self.op(id);
+        let slot =
+            op.attrs_of(param).next().and_then(|(name, _)| op.def().attr_slot(op.release(), name));
+        if let Some(slot) = slot.filter(|slot| slot.accepts(&attr)) {
+            self[id].attrs.set(slot.name, attr);
+        }
     }
 
     /// The function that each call calls. A call to a name that its module lacks is left out.

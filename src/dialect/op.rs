@@ -144,6 +144,13 @@ impl<'m> Op<'m> {
             && (self.def().regions == 0 || self.module.blocks_in(self.id).all(are_pure))
     }
 
+    /// Whether its two inputs can change places. Of `0.0` and `-0.0`, a maximum takes the first.
+    pub fn commutes(self) -> bool {
+        let picks_one = matches!(self.kind(), OpKind::Maximum | OpKind::Minimum);
+        self.def().is_commutative
+            && !(picks_one && self.ty().number().is_some_and(ElementType::is_float))
+    }
+
     pub fn is_dead(self) -> bool {
         self.results().all(Value::is_unused) && !self.def().is_terminator && self.is_pure()
     }
@@ -181,8 +188,13 @@ impl<'m> Op<'m> {
 
     /// A parameter that is an attribute in every release.
     pub fn attr(self, param: Param) -> Option<&'m Attr> {
-        let mut names = self.def().slots(self.release()).filter(|slot| slot.param == param);
-        names.find_map(|slot| self.attrs().get(slot.name))
+        self.attrs_of(param).next().map(|(_, attr)| attr)
+    }
+
+    /// Each attribute that holds a parameter. An old clamp has two for each bound.
+    pub fn attrs_of(self, param: Param) -> impl Iterator<Item = (Name, &'m Attr)> {
+        let slots = self.def().slots(self.release()).filter(move |slot| slot.param == param);
+        slots.filter_map(move |slot| Some((slot.name, self.attrs().get(slot.name)?)))
     }
 
     /// A parameter that is an operand in this op.

@@ -6,11 +6,11 @@ mod twins;
 
 use std::collections::VecDeque;
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
-use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind};
+use crate::dialect::{Builder, Expr, Family, Module, NewOp, Op, OpKind};
 use crate::ir::{Attrs, OpId, ValueId};
 pub use twins::Twins;
 
@@ -101,22 +101,24 @@ impl<'m> Rewriter<'m> {
             if op.is_dead() {
                 self.erase(id);
             } else if let Some(rewrite) = pattern(op) {
-                // A rewrite that this release cannot express is one that does not apply.
+                // A rewrite that this release does not allow is one that does not apply.
                 let _ = self.rewrite(id, rewrite);
             }
         }
         self.edits != before
     }
 
-    /// Changes nothing if it fails.
+    /// Fails, and changes nothing, if the module's release cannot express the result or rejects it.
     pub fn rewrite(&mut self, op: OpId, rewrite: Rewrite) -> Result<()> {
         match rewrite {
-            Rewrite::SetOperands(operands) => self.set_operands(op, &operands),
+            Rewrite::SetOperands(operands) => {
+                self.amend(op, &operands, self.module[op].attrs.clone())?
+            }
             Rewrite::Amend(operands, attrs) => {
+                let first = self.module.next_op_id();
                 let operands =
                     self.build(op, operands, |builder, operand| builder.value(operand))?;
-                self.module[op].attrs = attrs;
-                self.set_operands(op, &operands);
+                self.amend(op, &operands, attrs).inspect_err(|_| self.discard_since(first))?;
             }
             Rewrite::Replace(replacements) => {
                 let results = self.module[op].results();
@@ -132,13 +134,20 @@ impl<'m> Rewriter<'m> {
         Ok(())
     }
 
-    fn set_operands(&mut self, op: OpId, operands: &[ValueId]) {
+    fn amend(&mut self, op: OpId, operands: &[ValueId], attrs: Attrs) -> Result<()> {
         let former: Vec<_> = self.module[op].operands().collect();
+        let former_attrs = std::mem::replace(&mut self.module[op].attrs, attrs);
         self.module.set_operands(op, operands);
+        if let Err(error) = self.module.op(op).verify() {
+            self.module[op].attrs = former_attrs;
+            self.module.set_operands(op, &former);
+            return Err(error);
+        }
         former.into_iter().for_each(|operand| self.queue_neighbours(operand));
         self.module[op].results().for_each(|result| self.queue_users(result));
         self.queue(op);
         self.edits += 1;
+        Ok(())
     }
 
     /// Builds a value for each item, before `op`. If one fails, nothing of them is left.
@@ -148,13 +157,21 @@ impl<'m> Rewriter<'m> {
         items: impl IntoIterator<Item = Item>,
         build: impl Fn(&mut Builder, Item) -> Result<ValueId>,
     ) -> Result<SmallVec<[ValueId; 2]>> {
-        let first = self.module.next_op_id().index();
+        let first = self.module.next_op_id();
         let mut builder = Builder::before(self.module, op);
         let values: Result<_> = items.into_iter().map(|item| build(&mut builder, item)).collect();
-        for created in (first..self.module.next_op_id().index()).rev().map(OpId::new) {
-            if values.is_ok() { self.queue(created) } else { self.module.erase(created) }
-        }
-        values
+        let created = self.module.newest_until(first).map(|op| self.module.op(op));
+        // A constant is valid by construction, and most rewrites make nothing else.
+        let verdict = created.filter(|op| op.family() != Family::Constant).try_for_each(Op::verify);
+        let values = values
+            .and_then(|values| verdict.map(|()| values))
+            .inspect_err(|_| self.discard_since(first))?;
+        self.module.newest_until(first).for_each(|created| self.queue(created));
+        Ok(values)
+    }
+
+    fn discard_since(&mut self, first: OpId) {
+        self.module.newest_until(first).for_each(|created| self.module.erase(created));
     }
 
     /// `op`'s results must have no users left.

@@ -45,7 +45,7 @@ type Counterparts = HashMap<ValueId, ValueId>;
 fn operands(op: Op, counterparts: &Counterparts) -> SmallVec<[ValueId; 4]> {
     let translate = |value| counterparts.get(&value).copied().unwrap_or(value);
     let mut operands: SmallVec<_> = op.module[op.id].operands().map(translate).collect();
-    if op.def().is_commutative {
+    if op.commutes() {
         operands.sort_unstable();
     }
     operands

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{keep_input, plain_producer};
 use crate::dialect::{Op, OpKind, Param};
-use crate::ir::{Attr, Name};
+use crate::ir::Attr;
 use crate::rewrite::Rewrite;
 use crate::tensor::{ElementType, Scalar};
 
@@ -33,14 +33,14 @@ pub fn clamp_of_clamp(op: Op) -> Option<Rewrite> {
     // Old releases keep each bound twice, for integers and for floats, so this goes by attribute.
     let mut attrs = op.attrs().clone();
     for (param, tighter) in [(Param::MinVal, Ordering::Greater), (Param::MaxVal, Ordering::Less)] {
-        for (name, theirs) in attrs_of(inner, param) {
+        for (name, theirs) in inner.attrs_of(param) {
             let ours = op.attrs().get(name)?;
             if compare(bound(op, number(ours)?), bound(op, number(theirs)?)) != Some(tighter) {
                 attrs.set(name, theirs.clone());
             }
         }
     }
-    attrs_of(inner, Param::NanMode).for_each(|(name, mode)| attrs.set(name, mode.clone()));
+    inner.attrs_of(Param::NanMode).for_each(|(name, mode)| attrs.set(name, mode.clone()));
     Some(Rewrite::Amend(vec![inner.input(0).into()], attrs))
 }
 
@@ -61,11 +61,6 @@ fn compare(a: Scalar, b: Scalar) -> Option<Ordering> {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
         _ => a.to_float().partial_cmp(&b.to_float()),
     }
-}
-
-fn attrs_of(op: Op<'_>, param: Param) -> impl Iterator<Item = (Name, &Attr)> {
-    let slots = op.def().slots(op.release()).filter(move |slot| slot.param == param);
-    slots.filter_map(move |slot| Some((slot.name, op.attrs().get(slot.name)?)))
 }
 
 fn number(attr: &Attr) -> Option<Scalar> {

@@ -29,8 +29,9 @@ pub fn evaluate(op: Op) -> Option<Rewrite> {
 }
 
 /// `add(c, x)` becomes `add(x, c)`.
-pub fn move_to_the_right(op: Op) -> Option<Rewrite> {
-    (op.def().is_commutative && op.input(0).is_constant() && !op.input(1).is_constant())
+pub fn move_to_the_right(op: Op, strict_float: bool) -> Option<Rewrite> {
+    let may_swap = if strict_float { op.commutes() } else { op.def().is_commutative };
+    (may_swap && op.input(0).is_constant() && !op.input(1).is_constant())
         .then(|| Rewrite::SetOperands(vec![op.input(1).id, op.input(0).id]))
 }
 

@@ -4,6 +4,7 @@ use super::arithmetic::spans_one;
 use super::{is_plain, keep_input, plain_producer, read_from};
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
 use crate::ir::{Attr, Dim, Elements};
+use crate::passes::emit::sizes;
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
 
@@ -55,8 +56,8 @@ pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
         && is_plain(op)
         && op.ty().has_compatible_shape(op.ty().with_dims(Some(moved.clone())))
         && neighbours.all(|other| other.kind() != OpKind::Transpose);
-    let shape: Vec<_> = moved.iter().map(|dim| dim.map_or(-1, |size| size as i64)).collect();
-    let reshape = NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, shape);
+    let reshape =
+        NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved)?);
     applies.then(|| Rewrite::with(reshape))?
 }
 

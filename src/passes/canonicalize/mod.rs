@@ -47,11 +47,14 @@ type Pattern = fn(Op) -> Option<Rewrite>;
 
 /// The first rewrite that applies to `op`. Evaluation comes before any identity.
 pub fn pattern(op: Op, context: &Context) -> Option<Rewrite> {
+    if op.family() == Family::Constant {
+        return None;
+    }
     let first_of = |patterns: &[Pattern]| patterns.iter().find_map(|pattern| pattern(op));
     constants::evaluate(op)
         .or_else(|| first_of(exact_patterns(op)))
         .or_else(|| first_of(if context.strict_float { &[] } else { lossy_patterns(op) }))
-        .or_else(|| constants::move_to_the_right(op))
+        .or_else(|| constants::move_to_the_right(op, context.strict_float))
 }
 
 /// Rewrites that keep every value.
@@ -121,8 +124,7 @@ fn plain_producer(value: Value, kind: OpKind) -> Option<Op> {
 
 /// Whether `op`'s result has its first input's element type, which means the same at every position.
 fn is_plain(op: Op) -> bool {
-    let is_per_axis = op.ty().quantized().is_some_and(|quantized| quantized.is_per_axis);
-    !is_per_axis
+    !op.ty().is_per_axis()
         && op.inputs().next().is_some_and(|input| input.ty().element() == op.ty().element())
 }
 

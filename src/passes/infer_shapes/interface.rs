@@ -6,7 +6,7 @@ use super::{Inference, refined, widened};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Value};
 use crate::ir::{Attr, OpId, Type};
-use crate::passes::retype::{Casts, set_attr};
+use crate::passes::retype::Casts;
 
 impl Inference<'_> {
     /// An order in which a call already sees its callee's new results, unless it is recursive.
@@ -38,7 +38,7 @@ impl Inference<'_> {
             }
         }
         let signature = Type::function(inputs.collect(), results);
-        set_attr(self.module, id, Param::FunctionType, Attr::Type(signature));
+        self.module.set_param(id, Param::FunctionType, Attr::Type(signature));
     }
 
     /// Casts each value back for the users that cannot take its new type.

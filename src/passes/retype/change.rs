@@ -34,7 +34,7 @@ impl Change<'_> {
     /// Changes nothing if it fails.
     pub fn apply(&self, module: &mut Module) -> Result<()> {
         for (op, param, attr) in self.new_attrs(module)? {
-            set_attr(module, op, param, attr);
+            module.set_param(op, param, attr);
         }
         let ops: Vec<_> = module.ops().map(|op| (op.id, self.takes_new_types(op))).collect();
         let operand_types = |&(id, is_included): &(OpId, bool)| -> Vec<Type> {
@@ -180,15 +180,5 @@ impl Resources {
             Arc::new(Resource { name: resource.name.clone(), blob: blob.into() })
         });
         Some(successor.clone())
-    }
-}
-
-/// Replaces the attribute that [`Op::attr`] reads, unless the release fixes its type.
-pub fn set_attr(module: &mut Module, id: OpId, param: Param, attr: Attr) {
-    let op = module.op(id);
-    let mut slots = op.def().slots(op.release());
-    let slot = slots.find(|slot| slot.param == param && op.attrs().get(slot.name).is_some());
-    if let Some(slot) = slot.filter(|slot| slot.accepts(&attr)) {
-        module[id].attrs.set(slot.name, attr);
     }
 }

@@ -6,6 +6,5 @@ mod narrow;
 mod signless;
 
 pub use casts::Casts;
-pub use change::set_attr;
 pub use narrow::{NARROW_F64, NARROW_I64};
 pub use signless::SIGNLESS;
