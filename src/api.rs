@@ -5,7 +5,7 @@ use std::{fmt, io};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::dialect::{Module, Release};
 use crate::passes::{Context, Pass, parse_pipeline};
-use crate::syntax::{self, PrintOptions, Reading};
+use crate::syntax::{self, PrintOptions};
 
 /// A valid MLIR module. It displays as the text that its release's `mlir-opt` would print.
 pub struct Model {
@@ -32,8 +32,7 @@ impl Model {
         release: Option<Release>,
     ) -> Result<Self, Error> {
         let source = Source::new(name, text.into());
-        let (whole, reading) = (0..source.text().len(), Reading { release, target: None });
-        match syntax::parse(&source, &[whole], reading).and_then(|mut modules| modules.remove(0)) {
+        match syntax::parse_whole(&source, release) {
             Ok(module) => Ok(Self { source, module }),
             Err(error) => Err(Error::new(&source, error)),
         }

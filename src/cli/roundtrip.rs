@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Source};
 use crate::dialect::Module;
 use crate::passes::{Options, Pass, PassDef, PassResult};
-use crate::syntax::{self, PrintOptions, Reading};
+use crate::syntax::{self, PrintOptions};
 
 static PASS: PassDef = PassDef {
     name: "verify-roundtrip",
@@ -23,10 +23,7 @@ fn check(module: &Module, generic: bool) -> PassResult {
         Diagnostic::new(position, format!("the module's {form} form does not read back: {why}"))
     };
     let printed = Source::new("", text(module, generic));
-    let (whole, reading) =
-        (0..printed.text().len(), Reading { release: Some(module.release), target: None });
-    let reread = syntax::parse(&printed, &[whole], reading)
-        .and_then(|mut modules| modules.remove(0))
+    let reread = syntax::parse_whole(&printed, Some(module.release))
         .map_err(|error| fail(&error.error().text))?;
     if text(&reread, generic) != *printed.text() {
         return Err(fail("it prints differently the second time").into());

@@ -13,7 +13,9 @@ const EXPANSION: usize = 512;
 pub fn work(op: Op, operands: &[Tensor]) -> usize {
     match splats::for_one_element(op, operands) {
         Some(operands) => steps(op, &operands, || 1),
-        None => steps(op, operands, || result_shape(op).map_or(0, |shape| shape.iter().product())),
+        None => steps(op, operands, || {
+            result_shape(op, operands).map_or(0, |shape| shape.iter().product())
+        }),
     }
 }
 

@@ -123,7 +123,8 @@ fn pow(base: f64, exponent: f64) -> Outcome<f64> {
 
 /// Narrow types are negated in 32 bits and then saturate. Wider ones can overflow.
 fn negate(call: &Call) -> Result<Tensor> {
-    let offset = call.int(Param::InputZp)? + call.int(Param::OutputZp)?;
+    let zero_point = |param| call.zero_point::<i128>(param, call.ty);
+    let offset = zero_point(Param::InputZp)? + zero_point(Param::OutputZp)?;
     let (min, max) =
         if call.ty.bits() < 32 { call.ty.range().into_inner() } else { (i128::MIN, i128::MAX) };
     call.integers(|[a]| Ok((offset - a).clamp(min, max)))

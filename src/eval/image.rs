@@ -54,7 +54,8 @@ fn max_pool<L: Lane>(call: &Call, start: L) -> Result<Tensor> {
 
 /// Divides by multiplying with a fixed-point reciprocal of the count, as the specification does.
 fn integer_average(call: &Call, accumulator: ElementType) -> Result<Tensor> {
-    let (input_zp, output_zp) = (call.int(Param::InputZp)?, call.int(Param::OutputZp)?);
+    let input_zp: i128 = call.zero_point(Param::InputZp, call.operands[0].element_type())?;
+    let output_zp: i128 = call.zero_point(Param::OutputZp, call.ty)?;
     let (range, (min, max)) = (accumulator.range(), call.ty.range().into_inner());
     let add = |sum, value: i128| if range.contains(&sum) { sum + value - input_zp } else { sum };
     pool(call, 0, add, |sum, count| {

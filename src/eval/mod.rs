@@ -26,7 +26,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
 use crate::ir::Type;
-use crate::tensor::{Allocation, ElementType, Shape, Tensor, element_count};
+use crate::tensor::{Allocation, ElementType, Lane, Scalar, Shape, Tensor, element_count};
 
 pub use cast::convert;
 pub use compare::{Difference, compare};
@@ -85,7 +85,7 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
             .map(|()| Results::new());
     }
     let kernel = kernel(op).ok_or(EvalError::NoKernel)?;
-    let call = Call { op, operands, ty: element_of(op.ty())?, shape: result_shape(op)? };
+    let call = Call { op, operands, ty: element_of(op.ty())?, shape: result_shape(op, operands)? };
     if work(op, operands) > MAX_WORK {
         return Err(EvalError::TooLarge("2^42 steps for one op"));
     }
@@ -138,13 +138,16 @@ pub fn has_kernel(op: Op) -> bool {
 }
 
 /// The shape of the first result of a bound op. Old releases do not check the declared one.
-pub fn result_shape(op: Op) -> Result<Shape> {
-    let dims = shape::infer(op).map_err(EvalError::Invalid)?;
-    let shape = dims.and_then(|dims| dims.into_iter().collect::<Option<Shape>>());
-    let shape = shape.ok_or_else(|| {
-        EvalError::Invalid("its parameters are out of range for its input".into())
-    })?;
-    element_count(&shape).ok_or(EvalError::TooLarge("2^63 elements"))?;
+pub fn result_shape(op: Op, operands: &[Tensor]) -> Result<Shape> {
+    let shape = match (op.family(), &operands[..op.inputs().len()]) {
+        // Nothing broadcasts, as in most ops, so there is nothing to work out.
+        (Family::Unary | Family::Broadcast, [first, others @ ..])
+            if others.iter().all(|other| other.shape() == first.shape()) =>
+        {
+            Shape::from_slice(first.shape())
+        }
+        _ => inferred_shape(op)?,
+    };
     if !op.ty().admits(&shape) {
         return Err(EvalError::Invalid(format!(
             "the result has the shape {shape:?}, but its type is {}",
@@ -152,6 +155,15 @@ pub fn result_shape(op: Op) -> Result<Shape> {
         )));
     }
     Ok(shape)
+}
+
+fn inferred_shape(op: Op) -> Result<Shape> {
+    let dims = shape::infer(op).map_err(EvalError::Invalid)?;
+    let shape = dims.and_then(|dims| dims.into_iter().collect::<Option<Shape>>());
+    let shape = shape.ok_or_else(|| {
+        EvalError::Invalid("its parameters are out of range for its input".into())
+    })?;
+    element_count(&shape).map(|_| shape).ok_or(EvalError::TooLarge("2^63 elements"))
 }
 
 /// Looks through the cast that gives a folded constant its op's less exact type.
@@ -183,6 +195,14 @@ impl Call<'_> {
     /// A parameter that is one integer.
     fn int(&self, param: Param) -> Result<i128> {
         self.op.scalar(param).and_then(|scalar| scalar.as_int()).ok_or_else(|| malformed(param))
+    }
+
+    /// The zero point of elements of type `ty`. Before LLVM 22, that of unsigned ones is written as signless.
+    fn zero_point<L: Lane>(&self, param: Param, ty: ElementType) -> Result<L> {
+        let written = self.op.scalar(param).ok_or_else(|| malformed(param))?;
+        let is_signless =
+            ty.is_unsigned() && written.ty() == ElementType::Signless(ty.bits() as u8);
+        Ok(L::of(if is_signless { Scalar::from_bits(ty, written.bits()) } else { written }))
     }
 
     fn sizes(&self, param: Param) -> Result<Vec<usize>> {

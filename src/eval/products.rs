@@ -6,7 +6,7 @@ use multiversion::multiversion;
 use super::accumulate::{Accumulator, Exact, Rounded, Single};
 use super::map::{Outcome, has_float_arithmetic};
 use super::window::Window;
-use super::{Call, EvalError, Result, allocate, check_size, malformed};
+use super::{Call, EvalError, Result, allocate, check_size};
 use crate::dialect::{OpKind, Param};
 use crate::ir::Attr;
 use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
@@ -56,8 +56,8 @@ struct Operands<'a, A: Accumulator> {
 
 fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
     let numbers = |index: usize, param| {
-        let zero_point = call.op.scalar(param).ok_or_else(|| malformed(param))?;
-        accumulator.numbers(&call.operands[index], A::Lane::of(zero_point))
+        let operand = &call.operands[index];
+        accumulator.numbers(operand, call.zero_point(param, operand.element_type())?)
     };
     let (input, weight, kind) =
         (call.operands[0].shape(), call.operands[1].shape(), call.op.kind());

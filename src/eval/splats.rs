@@ -51,7 +51,7 @@ pub fn for_one_element(op: Op, operands: &[Tensor]) -> Option<Vec<Tensor>> {
         Resize => &[&[0, 1, 2, 3]],
         _ => return None,
     };
-    let result = gives_splat(op, operands).then(|| result_shape(op).ok())??;
+    let result = gives_splat(op, operands).then(|| result_shape(op, operands).ok())??;
     let mut shapes: Vec<Shape> = operands.iter().map(|operand| operand.shape().into()).collect();
     for (shape, axes) in shapes.iter_mut().zip(repeated) {
         for &axis in *axes {

@@ -17,4 +17,4 @@ pub use dominance::Dominators;
 pub use elements::{Blob, Contents, Elements, Resource};
 pub use graph::{BlockId, Definition, Graph, OpId, RegionId, ValueId};
 pub use location::{Location, LocationKind, Origin};
-pub use types::{Dim, Quantized, Type, TypeKind};
+pub use types::{Dim, Quantized, Type, TypeKind, are_compatible};

@@ -165,11 +165,30 @@ impl Type {
         Self::new(kind)
     }
 
+    /// The size of one dimension, if the type tells it.
+    pub fn size(self, axis: usize) -> Dim {
+        *self.dims()?.get(axis)?
+    }
+
+    pub fn has_no_elements(self) -> bool {
+        self.dims().is_some_and(|dims| dims.contains(&Some(0)))
+    }
+
+    /// Whether its quantized type names a dimension, which must then stay where it is.
+    pub fn is_per_axis(self) -> bool {
+        self.quantized().is_some_and(|quantized| quantized.is_per_axis)
+    }
+
+    /// With leading sizes of 1 up to `rank`, as broadcasting sees it.
+    pub fn raised_to(self, rank: usize) -> Self {
+        let ones = |dims: &[Dim]| vec![Some(1); rank.saturating_sub(dims.len())];
+        self.with_dims(self.dims().map(|dims| [&ones(dims), dims].concat()))
+    }
+
     /// Whether one run-time shape could fit both types.
     pub fn has_compatible_shape(self, other: Type) -> bool {
         let (Some(ours), Some(theirs)) = (self.dims(), other.dims()) else { return true };
-        ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+        are_compatible(ours, theirs)
     }
 
     /// Whether a value of this type may have the run-time `shape`.
@@ -184,6 +203,12 @@ impl Type {
     pub(super) fn fixed_text(self) -> Option<&'static [u8]> {
         self.0.as_ref().text.get_or_init(|| super::text::fixed_text(self)).as_deref()
     }
+}
+
+/// Whether one run-time shape could fit both lists.
+pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
+    ours.len() == theirs.len()
+        && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
 }
 
 impl From<ElementType> for Type {

@@ -4,7 +4,7 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param};
+use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, sizes};
 use crate::eval;
 use crate::ir::{Definition, Dim, OpId, Origin, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -75,7 +75,7 @@ impl<'m> Builder<'m> {
             return None;
         }
         let reshape = NewOp::new(OpKind::Reshape, [value], ty.with_dims(Some(dims.to_vec())));
-        self.value(reshape.with(Param::Shape, sizes(dims)?)).ok()
+        self.value(reshape.with(Param::Shape, sizes(dims))).ok()
     }
 
     /// `padding` has the sizes before and after each dimension.
@@ -160,9 +160,4 @@ pub fn known_result(op: Op) -> Option<Tensor> {
 /// Whether a reshape can name these dimensions: it works out at most one, and takes no size of 0.
 pub fn is_reshape_target(dims: &[Dim]) -> bool {
     dims.iter().filter(|dim| dim.is_none()).count() <= 1 && !dims.contains(&Some(0))
-}
-
-/// Dimensions as a parameter, with -1 for a dynamic one.
-pub fn sizes(dims: &[Dim]) -> Option<Vec<i64>> {
-    dims.iter().map(|dim| dim.map_or(Some(-1), |size| size.try_into().ok())).collect()
 }

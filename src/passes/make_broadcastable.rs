@@ -1,8 +1,8 @@
 //! `--tosa-make-broadcastable`: gives the inputs of an elementwise op the same rank.
 
 use super::PassDef;
-use super::emit::{is_reshape_target, sizes};
-use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value};
+use super::emit::is_reshape_target;
+use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
 use crate::rewrite::{self, Rewrite};
 
 pub static PASS: PassDef = PassDef {
@@ -33,7 +33,7 @@ fn raised(value: Value, rank: usize) -> Option<Expr> {
         return Some(value.into());
     }
     let ty = value.ty().raised_to(rank);
-    let sizes = sizes(ty.dims().filter(|dims| is_reshape_target(dims) && !ty.is_per_axis())?)?;
+    let sizes = sizes(ty.dims().filter(|dims| is_reshape_target(dims) && !ty.is_per_axis())?);
     let constant = value.constant().filter(|it| it.as_splat().is_some() || value.has_one_user());
     Some(match constant.zip(ty.static_shape()) {
         Some((tensor, shape)) => Expr::Constant(tensor.reshaped(&shape), ty),

@@ -45,6 +45,12 @@ pub fn parse(
     Ok(chunks.iter().zip(parsed).map(finish).collect())
 }
 
+/// Reads all of `source` as one module, and verifies it.
+pub fn parse_whole(source: &Source, release: Option<Release>) -> Result<Module> {
+    let whole = 0..source.text().len();
+    parse(source, &[whole], Reading { release, target: None })?.remove(0)
+}
+
 struct Chunk<'s> {
     source: &'s Source,
     range: Range<Position>,

@@ -1,13 +1,11 @@
 //! The shape of an op's result, from those of its inputs and from its parameters.
 //! One rule serves the verifier, shape inference and the evaluator.
 
-mod dims;
 mod layout;
 mod windows;
 
 use super::{Family, Op, OpKind, Param, shape_length};
 use crate::ir::Dim;
-pub use dims::are_compatible;
 
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;

@@ -5,9 +5,8 @@ use super::require;
 use super::sizes::wrong_result;
 use super::types::is_float;
 use crate::diagnostic::Result;
-use crate::dialect::shape::are_compatible;
 use crate::dialect::{Op, Param, Release, shape};
-use crate::ir::{Attr, Dim, Type};
+use crate::ir::{Attr, Dim, Type, are_compatible};
 
 /// The broadcast of the inputs that have a rank.
 fn broadcast(op: Op) -> Result<shape::Dims> {

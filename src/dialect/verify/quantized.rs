@@ -6,9 +6,8 @@ use super::sizes::{agree, last_size, result_fits};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::param::Carrier;
-use crate::dialect::shape::are_compatible;
 use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
-use crate::ir::{Type, TypeKind};
+use crate::ir::{Type, TypeKind, are_compatible};
 use crate::tensor::{ElementType, FloatFormat, Scalar};
 
 /// Each zero point's slot and type, and the type of the tensor that it belongs to.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::require;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Op, Param, shape};
-use crate::ir::{Dim, Type};
+use crate::ir::{Dim, Type, are_compatible};
 
 pub fn last_size(ty: Type) -> Dim {
     *ty.dims()?.last()?
@@ -25,7 +25,7 @@ pub fn agree(op: Op, what: impl Display, expected: Dim, found: Dim) -> Result<Di
 }
 
 pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
-    let fits = |ty: &Type| ty.dims().is_none_or(|found| shape::are_compatible(expected, found));
+    let fits = |ty: &Type| ty.dims().is_none_or(|found| are_compatible(expected, found));
     let misfit = op.results().map(|result| result.ty()).find(|ty| !fits(ty));
     misfit.map_or(Ok(()), |found| Err(wrong_result(op, expected, found)))
 }

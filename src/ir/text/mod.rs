@@ -73,11 +73,14 @@ impl<'a> Writer<'a> {
 
     pub fn quoted(&mut self, text: &[u8]) -> io::Result<()> {
         self.put("\"")?;
-        for &byte in text {
-            match byte {
-                b'\\' => self.put(r"\\")?,
-                b' '..=b'~' if byte != b'"' => self.put([byte])?,
-                _ => write!(self.out, "\\{byte:02X}")?,
+        let is_special = |byte: &u8| !matches!(byte, b' '..=b'~') || matches!(byte, b'"' | b'\\');
+        for run in text.split_inclusive(is_special) {
+            match run {
+                [.., b'\\'] => self.put(run).and_then(|()| self.put(r"\"))?,
+                [plain @ .., last] if is_special(last) => {
+                    self.put(plain).and_then(|()| write!(self.out, "\\{last:02X}"))?
+                }
+                _ => self.put(run)?,
             }
         }
         self.put("\"")

@@ -2,9 +2,8 @@
 
 use super::arithmetic::spans_one;
 use super::{is_plain, keep_input, plain_producer, read_from};
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param, sizes};
 use crate::ir::{Attr, Dim, Elements};
-use crate::passes::emit::sizes;
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
 
@@ -57,7 +56,7 @@ pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
         && op.ty().has_compatible_shape(op.ty().with_dims(Some(moved.clone())))
         && neighbours.all(|other| other.kind() != OpKind::Transpose);
     let reshape =
-        NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved)?);
+        NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved));
     applies.then(|| Rewrite::with(reshape))?
 }
 

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::dialect::{Builder, Family, Module, NewOp, Op, OpKind, Param, Release};
-use crate::eval;
+use crate::dialect::{Builder, Family, Module, NewOp, Op, Param, Release};
 use crate::ir::{Attr, BlockId, Contents, Elements, OpId, ValueId};
+use crate::passes::emit::known_result;
 use crate::rewrite::Twins;
 use crate::tensor::{ElementType, Tensor};
 
@@ -46,25 +46,13 @@ fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
 pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) {
     for id in module.op_ids() {
         let op = module.op(id);
-        let Some(sizes) = known_shape(op) else { continue };
+        let Some(sizes) = (op.family() == Family::Shape).then(|| known_result(op)).flatten() else {
+            continue;
+        };
         let ty = op.ty();
         former_operands.extend(module[id].operands());
         let constant = Builder::before(module, id).constant(sizes, ty);
         module.supersede(id, constant);
-    }
-}
-
-fn known_shape(op: Op) -> Option<Tensor> {
-    match (op.kind(), op.family()) {
-        (OpKind::Dim, _) => {
-            let size = (*op.input(0).ty().dims()?.get(op.axis()?)?)?;
-            Some(Tensor::from_ints(ElementType::Index, &[size as i64]))
-        }
-        (_, Family::Shape) => {
-            let operands: Option<Vec<_>> = op.operands().map(|value| value.constant()).collect();
-            eval::evaluate(op, &operands?).ok()?.pop()
-        }
-        _ => None,
     }
 }
 

@@ -2,9 +2,8 @@
 
 use super::Convolution;
 use super::pointwise::add_bias;
-use crate::dialect::{Builder, NewOp, OpKind, Param};
+use crate::dialect::{Builder, NewOp, OpKind, Param, sizes};
 use crate::ir::{Dim, OpId, ValueId};
-use crate::passes::emit::sizes;
 use crate::tensor::{Scalar, Tensor, element_count};
 
 pub fn as_conv2d(builder: &mut Builder, id: OpId) -> Option<ValueId> {
@@ -93,7 +92,7 @@ fn strided(
         let dims = batched(&[y.kept, x.kept, outputs]);
         let slice = NewOp::new(OpKind::Slice, [image], ty.with_dims(Some(dims.clone())))
             .with(Param::Start, vec![0, y.skipped, x.skipped, 0])
-            .with(Param::Size, sizes(&dims)?);
+            .with(Param::Size, sizes(&dims));
         image = builder.value(slice).ok()?;
     }
     let padding = [0, 0, y.before, y.after, x.before, x.after, 0, 0];

@@ -102,22 +102,21 @@ fn captures_only_constants(op: Op) -> bool {
 
 impl<'m> Candidate<'m> {
     /// `None` unless `op` is a computation on constants alone.
+    #[inline]
     pub fn of(op: Op<'m>) -> Option<Result<Self, Reason>> {
-        let has_regions = || !op.module[op.id].regions().is_empty();
-        if op.operands().len() == 0
-            || !op.operands().all(|operand| uncast(operand).is_constant())
-            || !is_computation(op)
-            || has_regions() && !captures_only_constants(op)
-        {
-            return None;
+        let is_on_constants =
+            op.operands().len() > 0 && op.operands().all(|operand| uncast(operand).is_constant());
+        let is_closed = || op.module[op.id].regions().is_empty() || captures_only_constants(op);
+        (is_on_constants && is_computation(op) && is_closed()).then(|| Self::read(op))
+    }
+
+    fn read(op: Op<'m>) -> Result<Self, Reason> {
+        check_quantized(op)?;
+        let mut candidate = Self { op, operands: SmallVec::new() };
+        for operand in op.operands() {
+            candidate.operands.push(uncast(operand).constant().ok_or(EvalError::NoData)?);
         }
-        let operands =
-            op.operands().map(|operand| uncast(operand).constant()).collect::<Option<_>>();
-        Some(
-            check_quantized(op)
-                .and(operands.ok_or(EvalError::NoData.into()))
-                .map(|operands| Self { op, operands }),
-        )
+        Ok(candidate)
     }
 
     /// Its inputs, each with its value. Parameters do not count.
@@ -132,7 +131,8 @@ impl<'m> Candidate<'m> {
             return Ok(None);
         }
         let is_splat = eval::gives_splat(op, &self.operands);
-        let count = if is_splat { 1 } else { eval::result_shape(op)?.iter().product() };
+        let count =
+            if is_splat { 1 } else { eval::result_shape(op, &self.operands)?.iter().product() };
         Ok(Some((op.results().len() * eval::element_of(op.ty())?.width()).saturating_mul(count)))
     }
 

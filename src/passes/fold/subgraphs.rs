@@ -166,7 +166,7 @@ fn result_shape(op: Op, members: &HashMap<OpId, Member>) -> Option<Shape> {
     op.ty().static_shape().or_else(|| {
         let operands: Vec<_> =
             op.operands().map(uncast).enumerate().map(stand_in).collect::<Option<_>>()?;
-        eval::result_shape(op.bind(&operands)).ok()
+        eval::result_shape(op.bind(&operands), &operands).ok()
     })
 }
 

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::{OptionDef, PassDef};
 use crate::diagnostic::Diagnostic;
-use crate::dialect::{Module, OpKind, shape};
-use crate::ir::{Dim, OpId, Type, ValueId};
+use crate::dialect::{Module, OpKind};
+use crate::ir::{Dim, OpId, Type, ValueId, are_compatible};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-infer-shapes",
@@ -109,7 +109,7 @@ fn refined(ty: Type, dims: Option<&[Dim]>) -> Option<Type> {
         return Some(ty);
     };
     let Some(known) = ty.dims() else { return Some(ty.with_dims(Some(dims.to_vec()))) };
-    shape::are_compatible(known, dims)
+    are_compatible(known, dims)
         .then(|| ty.with_dims(Some(known.iter().zip(dims).map(|(a, b)| a.or(*b)).collect())))
 }
 

@@ -91,7 +91,9 @@ impl Parsed {
     }
 
     fn label_all(&mut self, release: Release) {
-        self.module.release = release;
+        if std::mem::replace(&mut self.module.release, release) == release {
+            return;
+        }
         for op in self.module.op_ids().into_iter().chain([self.module.root]) {
             self.module[op].kind.release = release;
         }
