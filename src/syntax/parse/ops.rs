@@ -125,6 +125,7 @@ impl<'s> Parser<'s> {
         };
         let full: &[u8] = match &*written {
             b"module" if is_custom => b"builtin.module",
+            b"func" if is_custom => b"func.func",
             b"return" if is_custom => b"func.return",
             b"unrealized_conversion_cast" if is_custom => b"builtin.unrealized_conversion_cast",
             b"call" if is_custom => b"func.call",
