@@ -169,12 +169,7 @@ fn blame(
     let mut errors = Vec::new();
     for pass in &flags.passes {
         if suspects.is_empty()
-            || pass
-                .run(
-                    &mut module,
-                    &mut Context { strict_float: flags.strict_float, ..Context::default() },
-                )
-                .is_err()
+            || pass.run(&mut module, &mut Context::new(flags.strict_float)).is_err()
         {
             break;
         }

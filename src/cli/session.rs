@@ -131,10 +131,10 @@ impl Session<'_> {
 
     fn run_passes(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
         let (flags, mut verified) = (self.flags, module.revision());
+        let mut context = Context::new(flags.strict_float);
         for (index, pass) in flags.passes.iter().enumerate() {
-            let mut context = Context { strict_float: flags.strict_float, ..Context::default() };
             let result = self.timing.measure(pass.def.name, || pass.run(module, &mut context));
-            tell(&context.log);
+            tell(&std::mem::take(&mut context.log));
             result?;
             // The printer and the evaluator rely on the verifier, so what reaches them is always checked.
             let is_due = flags.verify_each

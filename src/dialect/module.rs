@@ -36,11 +36,6 @@ impl Module {
         self.revision
     }
 
-    /// False if no op is of one of these kinds.
-    pub fn may_have(&self, kinds: &[OpKind]) -> bool {
-        self.kinds().any(|kind| kinds.contains(&kind.op))
-    }
-
     pub fn op(&self, id: OpId) -> Op<'_> {
         Op::new(self, id)
     }

@@ -171,21 +171,16 @@ impl<Kind> Graph<Kind> {
         op
     }
 
-    /// How many ops there have ever been.
-    pub fn op_count(&self) -> usize {
-        self.ops.len()
+    /// About how many basic steps it takes to look at every op.
+    pub fn walk_work(&self) -> usize {
+        16 * self.ops.len()
     }
 
-    /// A default `T` for each of them.
+    /// A default `T` for each op.
     pub fn op_table<T: Clone + Default>(&self) -> SecondaryMap<OpId, T> {
         let mut table = SecondaryMap::new();
         table.resize(self.ops.len());
         table
-    }
-
-    /// Their kinds, which is much quicker to go through than the ops in their order.
-    pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
-        self.ops.values().map(|op| &op.kind)
     }
 
     /// The id that the next new op will get. Those of later ops follow it.

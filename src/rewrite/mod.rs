@@ -87,7 +87,8 @@ impl<'m> Rewriter<'m> {
     ///
     /// It goes top-down, so that a chain of replacements moves each use only once.
     pub fn sweep(&mut self, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> bool {
-        self.worklist = self.module.op_ids().into_iter().rev().collect();
+        self.worklist = self.module.op_ids().into();
+        self.worklist.make_contiguous().reverse();
         self.queued = self.module.op_table();
         self.worklist.iter().for_each(|&op| self.queued[op] = true);
         // Patterns that undo each other must end in a report, not in a hang.

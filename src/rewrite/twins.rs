@@ -82,7 +82,12 @@ fn start_hash(op: Op) -> impl Hasher + use<> {
     let operands = op
         .operands()
         .fold(0u64, |sum, operand| sum.wrapping_add(FixedState::default().hash_one(operand.id)));
-    (op.kind(), operands, op.attrs()).hash(&mut hasher);
+    (op.kind(), operands).hash(&mut hasher);
+    // The commonest op of all. Its result type stands for the rest of its attribute.
+    match op.attrs().only().and_then(|(_, attr)| attr.as_elements()?.tensor()?.as_splat()) {
+        Some(value) => hasher.write_u64(value.bits()),
+        None => op.attrs().hash(&mut hasher),
+    }
     op.results().for_each(|result| result.ty().hash(&mut hasher));
     hasher
 }

@@ -24,13 +24,14 @@ use repeats::Passed;
 
 /// Stops at the first error, which is the one that `mlir-opt` would report.
 pub fn verify(module: &Module) -> Result<()> {
-    let check_ops = || verify_op(module.op(module.root), &mut Passed::default());
-    let (ops, uses) = join(module.op_count().saturating_mul(16), check_ops, || ssa::check(module));
+    let mut passed = Passed::default();
+    let check_ops = || verify_op(module.op(module.root), &mut passed);
+    let (ops, uses) = join(module.walk_work(), check_ops, || ssa::check(module));
     ops.and(uses)?;
-    if module.may_have(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
+    if passed.has_any(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
         control::check_variables(module)?;
     }
-    if module.may_have(&[OpKind::Call]) { structure::check_calls(module) } else { Ok(()) }
+    if passed.has_any(&[OpKind::Call]) { structure::check_calls(module) } else { Ok(()) }
 }
 
 impl Op<'_> {

@@ -19,6 +19,10 @@ impl Passed {
         self.0[op.kind() as usize] = Some(op.id);
     }
 
+    pub fn has_any(&self, kinds: &[OpKind]) -> bool {
+        kinds.iter().any(|&kind| self.0[kind as usize].is_some())
+    }
+
     pub fn covers(&self, op: Op) -> bool {
         let Some(other) = self.0[op.kind() as usize].map(|other| op.module.op(other)) else {
             return false;

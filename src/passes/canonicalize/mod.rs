@@ -31,9 +31,13 @@ pub static PASS: PassDef = PassDef {
 };
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    if context.is_canonical(module) {
+        return Ok(());
+    }
     let limit = options.number("max-iterations").unwrap_or(1000);
     let outcome =
         rewrite::iterate(module, limit, |rewriter| _ = rewriter.sweep(|op| pattern(op, context)));
+    context.note(module, outcome);
     if outcome != Outcome::Converged && options.flag("test-convergence") {
         return Err(module
             .op(module.root)

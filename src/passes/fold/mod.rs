@@ -29,7 +29,7 @@ fn check_bytes(text: &str) -> Result<(), String> {
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let mut folder = Folder::new(options);
-    rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
+    let outcome = rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
         // Identities wait for all evaluation, so that `x * 0` cannot hide a NaN that `x` folds to.
         // A sweep goes top-down, so until it has declined an op they need not wait any longer.
         folder.has_declined = false;
@@ -45,6 +45,7 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
             rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
         }
     });
+    context.note(module, outcome);
     Ok(())
 }
 

@@ -13,6 +13,7 @@ use std::io::{self, Write};
 use crate::diagnostic::Source;
 use crate::dialect::{Module, Op, Release};
 use crate::ir::text::{Style, Writer};
+use crate::tensor::join;
 
 type Few<T> = smallvec::SmallVec<[T; 8]>;
 
@@ -57,15 +58,19 @@ pub fn print(
         packs_bools,
     };
     let mut out = Writer::new(out, 1 << 16, style);
-    let names = names::Names::assign(module, options.generic);
     let root = module.op(module.root);
+    let (names, has_aliases) = join(
+        module.walk_work(),
+        || names::Names::assign(module, options.generic),
+        || options.locations || module.ops().chain([root]).any(may_need_alias),
+    );
     let print_root = |out: &mut Writer| {
         Printer { out, module, source, options, names: &names, indent: 0 }.op(root)
     };
     if options.local_scope {
         print_root(&mut out)?;
     } else {
-        if options.locations || module.ops().chain([root]).any(may_need_alias) {
+        if has_aliases {
             out.rehearse(print_root)?;
         }
         out.alias_definitions(false)?;
