@@ -50,6 +50,8 @@ fn to<A: FloatConvert<B>, B: Float>(value: A) -> B {
     value.convert(&mut false).value
 }
 
+type Rule<'a, F> = &'a dyn Fn(F, F) -> F;
+
 fn kernels_match<F: FloatConvert<Double> + FloatConvert<Half>>(format: FloatFormat)
 where
     Double: FloatConvert<F>,
@@ -65,7 +67,7 @@ where
             f64::from_bits(to::<F, Double>(value).to_bits() as u64).sqrt().to_bits().into(),
         ))
     };
-    let rules: [(OpKind, &dyn Fn(F, F) -> F); 9] = [
+    let rules: [(OpKind, Rule<F>); 9] = [
         (OpKind::Reciprocal, &|a, _| inverse(a)),
         (OpKind::Rsqrt, &|a, _| inverse(root(a))),
         (OpKind::Abs, &|a, _| a.abs()),
