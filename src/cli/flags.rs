@@ -24,7 +24,8 @@ Examples:
   tosa-opt --output-version=24 model.mlir
   tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
 
-Passes run in the order given. Long flags take one dash or two.";
+Passes run in the order given, and take options as --pass=\"name=value flag\". An unknown option
+gets the list of those that the pass has. Long flags take one dash or two.";
 
 /// Flags of `mlir-opt` that only tune how it reports, or ask for what is always so here.
 const WITHOUT_EFFECT: &[&str] = &[
@@ -39,7 +40,7 @@ const WITHOUT_EFFECT: &[&str] = &[
 /// mlir-opt for the TOSA dialect: reads textual MLIR, runs passes, and prints the result.
 #[derive(Parser)]
 #[command(name = "tosa-opt", version, after_help = EXAMPLES, args_override_self = true)]
-#[command(override_usage = "tosa-opt [PASSES] [OPTIONS] [FILE]")]
+#[command(override_usage = "tosa-opt [PASSES] [OPTIONS] [FILE]", term_width = 0)]
 #[command(group = ArgGroup::new("evaluation").multiple(true))]
 pub struct Flags {
     /// The input, or - for standard input
@@ -48,8 +49,8 @@ pub struct Flags {
     /// Write here, and only on success
     #[arg(short, long = "o", value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
-    /// Read as LLVM N instead of detecting the release
-    #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env_values = true)]
+    /// Read as LLVM N, not as detected; also TOSA_OPT_INPUT_VERSION
+    #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env = true)]
     pub input_version: Option<Release>,
     /// Convert to LLVM N after the passes
     #[arg(long, value_name = "N")]
