@@ -1,11 +1,16 @@
 //! `dense<…>` and `sparse<…>`. Their type follows their data, so the data is skipped and revisited.
 
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take};
+use nom::character::complete::char;
+use nom::combinator::{opt, recognize};
+
 use super::super::detect::Marker;
 use super::cursor::describe;
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
 use crate::dialect::{Release, Releases};
-use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
+use crate::ir::{Attr, Contents, Elements, Text, Type, TypeKind};
 use crate::tensor::{Buffer, ElementType, Scalar, Shape, Tensor};
 
 /// Numbers as they were written, before they are checked against a shape.
@@ -96,28 +101,45 @@ impl Parser<'_> {
             self.skip_literal()?;
         }
         self.expect(">")?;
-        let written = self.text_since(start);
+        let is_string = self.text_since(start).starts_with(b"\"");
         let (ty, shape) = self.elements_type()?;
         let element = match ty.element().kind() {
             TypeKind::Complex(part) => part.number().filter(|_| keyword == "dense"),
             // To MLIR, a string of a type that is no number is a string, even if it looks like hex.
-            TypeKind::Quantized(_) if written.starts_with(b"\"") => None,
+            TypeKind::Quantized(_) if is_string => None,
             _ => ty.storage(),
         };
         let contents = match element {
             Some(element) => {
                 self.revisit(start, |parser| read(parser, hex, element, ty, &shape))?
             }
-            None => Contents::Opaque(
-                keyword
-                    .bytes()
-                    .chain(*b"<")
-                    .chain(written.iter().copied())
-                    .filter(|&c| c != b'\r')
-                    .collect(),
-            ),
+            None => Contents::Opaque(self.revisit(start, |parser| parser.opaque_data(keyword))?),
         };
         Ok(Elements { ty, contents }.into())
+    }
+
+    /// Data that we do not compute with: its tokens, without the comments and line ends among them.
+    fn opaque_data(&mut self, keyword: &str) -> Result<Text> {
+        let mut text = format!("{keyword}<").into_bytes();
+        let (mut in_pair, mut after_value) = (false, false);
+        while !self.eat(">") {
+            let value = alt((
+                recognize(tokens::string),
+                recognize((opt(char('-')), tokens::number)),
+                tag("true"),
+                tag("false"),
+            ));
+            let token = match self.peek() {
+                Some(b'[' | b']' | b'(' | b')' | b',') => self.token("data", take(1usize))?,
+                _ if after_value => return Err(self.expected("`,`")),
+                _ => self.token("a number or a string", value)?,
+            };
+            after_value = !matches!(token, b"[" | b"(" | b",");
+            in_pair = token == b"(" || in_pair && token != b")";
+            text.extend_from_slice(if token == b"," && !in_pair { b", " } else { token });
+        }
+        text.push(b'>');
+        Ok(text.into())
     }
 
     /// `: type`, with a static shape.
