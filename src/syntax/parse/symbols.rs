@@ -97,9 +97,14 @@ impl<'s> Parser<'s> {
             (None, Some(_)) => (1..name.len(), name.len() + 1..whole.len() - 1),
             (None, None) => return self.alias(name, start).map(Symbol::Alias),
         };
+        let dialect = &whole[dialect];
+        if !matches!(tokens::identifier(dialect), Ok((b"", _))) {
+            let why = "a dialect's name is a letter or `_`, and then letters, digits, `_` or `$`";
+            return Err(Diagnostic::new(start + 1, why));
+        }
         Ok(Symbol::Dialect(DialectSymbol {
             sigil,
-            dialect: &whole[dialect],
+            dialect,
             data_position: start + data.start,
             data: &whole[data],
         }))
