@@ -101,6 +101,7 @@ impl<Kind> Graph<Kind> {
     }
 
     /// Every op inside `op`, at any depth, in the order of the text.
+    #[inline]
     pub fn descendants(&self, op: OpId) -> Vec<OpId> {
         let mut found = Vec::new();
         if !self[op].regions().is_empty() {

@@ -13,14 +13,15 @@ use crate::ir::{BlockId, Contents, OpId, ValueId};
 /// only if another starts the same. So weights are seldom read, yet similar ones are not compared in pairs.
 #[derive(Default)]
 pub struct Twins {
-    first: HashMap<u64, OpId>,
+    /// By half of the hash, since a small table misses the cache less.
+    first: HashMap<u32, OpId>,
     crowded: HashMap<u64, SmallVec<[OpId; 1]>>,
 }
 
 impl Twins {
     pub fn find(&self, op: Op) -> Option<OpId> {
         let hasher = start_hash(op);
-        let first = *self.first.get(&hasher.finish())?;
+        let first = *self.first.get(&(hasher.finish() as u32))?;
         let is_twin = |&other: &OpId| are_twins(op, op.module.op(other), &mut HashMap::default());
         Some(first)
             .filter(is_twin)
@@ -29,7 +30,7 @@ impl Twins {
 
     pub fn find_or_insert(&mut self, op: Op) -> Option<OpId> {
         let hasher = start_hash(op);
-        if *self.first.entry(hasher.finish()).or_insert(op.id) == op.id {
+        if *self.first.entry(hasher.finish() as u32).or_insert(op.id) == op.id {
             return None;
         }
         self.find(op).or_else(|| {

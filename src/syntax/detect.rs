@@ -33,7 +33,7 @@ pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> 
             // An op that is wrong in every release is for the verifier to explain.
             let releases =
                 if markers.possible.is_empty() { spelling.releases } else { markers.possible };
-            if !releases.is_empty() {
+            if !releases.is_empty() && !(votes.possible - releases).is_empty() {
                 votes.count(
                     source,
                     Marker { position: op.origin().position, what: spelling.name, releases },
@@ -66,7 +66,7 @@ fn has_gap(source: &Source, op: Op, spelling: &Spelling) -> bool {
         let length = operand.iter().position(|c| !c.is_ascii_alphanumeric() && *c != b'#')?;
         Some([b"  :", b"  {"].iter().any(|gap| operand[length..].starts_with(*gap)))
     };
-    matches!(op.kind(), OpKind::Cast | OpKind::Rfft2d) && gap() == Some(true)
+    matches!(spelling.kind, OpKind::Cast | OpKind::Rfft2d) && gap() == Some(true)
 }
 
 struct Votes {

@@ -149,8 +149,19 @@ impl Parser<'_> {
     }
 
     /// One value of type `ty`. A float is read as an `f64` and then narrowed, as MLIR does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn scalar(&mut self, ty: ElementType) -> Result<Scalar> {
+        match ty.is_float().then(|| tokens::signed_float(self.rest)) {
+            Some(Ok((rest, value))) => {
+                self.advance(self.rest.len() - rest.len());
+                Ok(Scalar::from_float(ty, value))
+            }
+            _ => self.other_scalar(ty),
+        }
+    }
+
+    /// Any but a float that is written in one piece.
+    fn other_scalar(&mut self, ty: ElementType) -> Result<Scalar> {
         if ty.bits() == 1
             && let Some(truth) = ["false", "true"].iter().position(|word| self.eat_word(word))
         {

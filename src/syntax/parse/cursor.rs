@@ -2,6 +2,7 @@
 
 use nom::Parser as _;
 
+use super::ops::Few;
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::ir::Text;
@@ -159,6 +160,28 @@ impl<'s> Parser<'s> {
         }
         let items = self.separated(item)?;
         if self.eat(close) { Ok(items) } else { Err(self.expected_one_of(&[",", close])) }
+    }
+
+    /// Like [`Self::separated`], for the hottest paths: moving a small vector just after filling it
+    /// stalls the processor.
+    #[inline(always)]
+    pub(super) fn separated_into<T>(
+        &mut self,
+        items: &mut Few<T>,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<()> {
+        self.separated(|parser| item(parser).map(|item| items.push(item)))
+    }
+
+    /// Like [`Self::list`], for the same reason.
+    #[inline(always)]
+    pub(super) fn list_into<T>(
+        &mut self,
+        pair: &str,
+        items: &mut Few<T>,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<()> {
+        self.list(pair, |parser| item(parser).map(|item| items.push(item)))
     }
 
     /// One item in the brackets `pair`.

@@ -36,7 +36,10 @@ impl<'s> Parser<'s> {
 
     /// `%a, %b clause(…) {…} : (types) -> types`.
     fn functional(&mut self, draft: &mut Draft) -> Result<()> {
-        let operands = self.optional_references()?;
+        let mut operands = Few::new();
+        if self.peek() == Some(b'%') {
+            self.separated_into(&mut operands, Self::reference)?;
+        }
         while !self.peek_word().is_empty() {
             self.clause(draft)?;
         }
@@ -116,7 +119,7 @@ impl<'s> Parser<'s> {
         }
         self.add_operands(draft, &inputs, &types)?;
         if self.eat("->") {
-            draft.results = self.result_types()?;
+            self.result_types(&mut draft.results)?;
         }
         for is_else in [false, true] {
             let region = match !is_else || self.eat_word("else") {

@@ -22,7 +22,8 @@ struct Literal {
 enum Data {
     Hex(Buffer),
     /// No brackets: one element for all.
-    Single(Vec<u8>),
+    Single(Scalar),
+    /// A complex number without brackets has the empty shape.
     Lists(Shape, Vec<u8>),
 }
 
@@ -44,16 +45,12 @@ impl Parser<'_> {
             if is_complex {
                 return parser.complex(literal, element, shape).map(Contents::Complex);
             }
-            let idle = match &literal.data {
-                Data::Single(bytes) if shape.contains(&0) => {
-                    Some(Scalar::from_bytes(element, bytes))
+            Ok(match literal.data {
+                Data::Single(value) if shape.contains(&0) => {
+                    Contents::EmptySplat(Tensor::splat(value, shape), value)
                 }
-                _ => None,
-            };
-            let tensor = parser.shaped(literal, element, shape)?;
-            Ok(match idle {
-                Some(value) => Contents::EmptySplat(tensor, value),
-                None => Contents::Dense(tensor),
+                Data::Single(value) => Contents::Dense(Tensor::splat(value, shape)),
+                _ => Contents::Dense(parser.shaped(literal, element, shape)?),
             })
         })
     }
@@ -202,44 +199,44 @@ impl Parser<'_> {
         let data = match self.peek() {
             Some(b'"') => Data::Hex(self.hex_string()?),
             Some(b'[') => Data::Lists(self.lists(ty, is_complex, &mut bytes)?, bytes),
-            _ => self.element(ty, is_complex, &mut bytes).map(|()| Data::Single(bytes))?,
+            _ if is_complex => {
+                self.pair(ty, &mut bytes).map(|()| Data::Lists(Shape::new(), bytes))?
+            }
+            _ => Data::Single(self.scalar(ty)?),
         };
         Ok(Literal { position, data })
     }
 
     /// Appends the numbers in `[…]`, and returns the shape that they are written in.
     fn lists(&mut self, ty: ElementType, is_complex: bool, bytes: &mut Vec<u8>) -> Result<Shape> {
-        let (mut count, mut inner) = (0, Shape::new());
+        let (mut count, mut first) = (0, None::<Shape>);
         self.list::<_, ()>("[]", |parser| {
-            let position = parser.position();
-            let shape = match parser.peek() {
-                Some(b'[') => parser.nested(|parser| parser.lists(ty, is_complex, bytes))?,
-                _ => parser.element(ty, is_complex, bytes).map(|()| Shape::new())?,
-            };
-            if count == 0 {
-                inner = shape;
-            } else if shape.len() != inner.len() || !shape.is_empty() && shape != inner {
-                return Err(Diagnostic::new(
-                    position,
-                    format!("this item has the shape {shape:?}, but the first has {inner:?}"),
-                ));
-            }
             count += 1;
-            Ok(())
+            if first.is_none() && (count > 1 || parser.peek() != Some(b'[')) {
+                return match is_complex {
+                    true => parser.pair(ty, bytes),
+                    false => parser.scalar(ty).map(|scalar| scalar.append_to(bytes)),
+                };
+            }
+            let position = parser.position();
+            let shape = parser.nested(|parser| parser.lists(ty, is_complex, bytes))?;
+            match first.get_or_insert_with(|| shape.clone()) {
+                first if *first == shape => Ok(()),
+                first => Err(Diagnostic::new(
+                    position,
+                    format!("this item has the shape {shape:?}, but the first has {first:?}"),
+                )),
+            }
         })?;
-        inner.insert(0, count);
-        Ok(inner)
+        Ok([count].into_iter().chain(first.unwrap_or_default()).collect())
     }
 
-    #[inline]
-    fn element(&mut self, ty: ElementType, is_complex: bool, bytes: &mut Vec<u8>) -> Result<()> {
-        if !is_complex {
-            return self.scalar(ty).map(|scalar| scalar.append_to(bytes));
-        }
+    /// Appends `(real, imaginary)`.
+    fn pair(&mut self, ty: ElementType, bytes: &mut Vec<u8>) -> Result<()> {
         self.within("()", |parser| {
-            parser.element(ty, false, bytes)?;
+            parser.scalar(ty)?.append_to(bytes);
             parser.expect(",")?;
-            parser.element(ty, false, bytes)
+            parser.scalar(ty).map(|imaginary| imaginary.append_to(bytes))
         })
     }
 
@@ -251,9 +248,8 @@ impl Parser<'_> {
         shape: &[usize],
     ) -> Result<Tensor> {
         let count: usize = shape.iter().product();
-        let single = |bytes: &[u8]| Ok(Tensor::splat(Scalar::from_bytes(ty, bytes), shape));
         let message = match data {
-            Data::Single(bytes) => return single(&bytes),
+            Data::Single(value) => return Ok(Tensor::splat(value, shape)),
             Data::Lists(written, bytes) if *written == *shape => {
                 return Ok(Tensor::new(ty, shape, bytes));
             }
@@ -267,7 +263,7 @@ impl Parser<'_> {
                 return Ok(bools.reinterpreted(ty));
             }
             Data::Hex(hex) if hex.len() == ty.width() && ty.bits() > 1 => {
-                return single(&hex.decode());
+                return Ok(Tensor::splat(Scalar::from_bytes(ty, &hex.decode()), shape));
             }
             Data::Hex(hex) if Some(hex.len()) == count.checked_mul(ty.width()) => {
                 return Ok(Tensor::new(ty, shape, hex));
@@ -317,8 +313,7 @@ impl Parser<'_> {
     ) -> Result<Tensor> {
         let (pair, count) = (2 * ty.width(), shape.iter().product::<usize>());
         let bytes = match data {
-            Data::Single(bytes) => bytes,
-            Data::Lists(written, bytes) if *written == *shape => bytes,
+            Data::Lists(written, bytes) if written.is_empty() || *written == *shape => bytes,
             Data::Hex(hex) if hex.len() == pair || Some(hex.len()) == count.checked_mul(pair) => {
                 hex.decode().to_vec()
             }

@@ -21,6 +21,7 @@ mod settle;
 mod symbols;
 mod tokens;
 mod types;
+mod value_names;
 
 use std::ops::Range;
 

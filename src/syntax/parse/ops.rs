@@ -1,6 +1,7 @@
 //! Ops in generic form, regions and blocks, and what the custom forms share with them.
 
 use std::mem::take;
+use std::num::NonZeroU32;
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
@@ -31,6 +32,23 @@ pub(super) struct Draft {
     properties: Option<Attr>,
 }
 
+impl Draft {
+    fn new(def: &'static OpDef, name: Name, position: Position, releases: Releases) -> Self {
+        Self {
+            def,
+            name,
+            position,
+            releases,
+            operands: Few::new(),
+            results: Few::new(),
+            attrs: Attrs::default(),
+            regions: Vec::new(),
+            successors: Vec::new(),
+            properties: None,
+        }
+    }
+}
+
 /// A block argument that has been read, and that its block may not exist for yet.
 pub(super) struct Argument<'s> {
     pub reference: Reference<'s>,
@@ -41,33 +59,21 @@ pub(super) struct Argument<'s> {
 impl<'s> Parser<'s> {
     /// Reads one op into the end of `block`.
     pub(super) fn op(&mut self, block: BlockId) -> Result<()> {
-        let mut names = SmallVec::<[_; 1]>::new();
+        let mut names = Few::new();
         if self.peek() == Some(b'%') {
-            names = self.separated(Self::result_name)?;
+            self.separated_into(&mut names, Self::result_name)?;
             self.expect("=")?;
         }
         let (position, is_custom) = (self.position(), self.peek() != Some(b'"'));
         let (def, name, releases) = self.op_name(is_custom)?;
-        let (operands, results, attrs, regions, successors, properties) = Default::default();
-        let mut draft = Draft {
-            def,
-            name,
-            position,
-            releases,
-            operands,
-            results,
-            attrs,
-            regions,
-            successors,
-            properties,
-        };
+        let mut draft = Draft::new(def, name, position, releases);
         if is_custom {
             self.custom_form(&mut draft)?
         } else {
             self.generic_form(&mut draft)?
         }
 
-        let named = names.iter().fold(0usize, |sum, &(_, count)| sum.saturating_add(count));
+        let named = names.iter().map(|&(_, count)| count.get() as usize).sum::<usize>();
         if named != 0 && named != draft.results.len() {
             let message = format!(
                 "{name} has {}, but {named} are named",
@@ -77,7 +83,8 @@ impl<'s> Parser<'s> {
         }
         let op = self.create(&mut draft, block);
         if def.is_tosa() {
-            self.spellings.push(Spelling { op, name, is_custom, releases: draft.releases });
+            let (kind, releases) = (def.kind, draft.releases);
+            self.spellings.push(Spelling { op, kind, name, is_custom, releases });
         }
         let location = self.trailing_location()?;
         self.locate(Target::Op(op), location);
@@ -85,7 +92,7 @@ impl<'s> Parser<'s> {
         let mut next = self.graph[op].results().next().map_or(0, ValueId::index);
         for &(reference, count) in &names {
             self.define(reference.name, reference.position, ValueId::new(next), count)?;
-            next += count;
+            next += count.get() as usize;
         }
         Ok(())
     }
@@ -106,12 +113,17 @@ impl<'s> Parser<'s> {
     }
 
     /// `%name`, or `%name:count` for several results.
-    fn result_name(&mut self) -> Result<(Reference<'s>, usize)> {
+    #[inline(always)]
+    fn result_name(&mut self) -> Result<(Reference<'s>, NonZeroU32)> {
         let reference = self.reference()?;
-        let positive = nom::combinator::verify(tokens::natural, |&count| count > 0);
+        let positive = nom::combinator::map_opt(nom::character::complete::u32, NonZeroU32::new);
         Ok((
             reference,
-            if self.eat(":") { self.token("a number of results", positive)? } else { 1 },
+            if self.eat(":") {
+                self.token("a number of results", positive)?
+            } else {
+                NonZeroU32::MIN
+            },
         ))
     }
 
@@ -161,7 +173,8 @@ impl<'s> Parser<'s> {
     }
 
     fn generic_form(&mut self, draft: &mut Draft) -> Result<()> {
-        let operands: Few<_> = self.list("()", Self::reference)?;
+        let mut operands = Few::new();
+        self.list_into("()", &mut operands, Self::reference)?;
         if self.peek() == Some(b'[') {
             draft.successors = self.list("[]", Self::successor)?;
         }
@@ -205,8 +218,8 @@ impl<'s> Parser<'s> {
         operands: &[Reference<'s>],
     ) -> Result<()> {
         self.expect(":")?;
-        let (inputs, results) = self.signature()?;
-        draft.results = results;
+        let mut inputs = Few::new();
+        self.signature(&mut inputs, &mut draft.results)?;
         self.add_operands(draft, operands, &inputs)
     }
 
@@ -288,7 +301,7 @@ impl<'s> Parser<'s> {
         for (index, Argument { reference, ty, location }) in arguments.into_iter().enumerate() {
             let value = self.graph.add_argument(block, ty, Origin::at(reference.position));
             self.locate(Target::Argument(block, index), location);
-            self.define(reference.name, reference.position, value, 1)?;
+            self.define(reference.name, reference.position, value, NonZeroU32::MIN)?;
         }
         Ok(block)
     }

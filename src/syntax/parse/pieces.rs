@@ -109,7 +109,7 @@ impl<'s> Parser<'s> {
             }
             Piece::Results => draft.results = self.separated(Self::ty)?,
             Piece::Arrow => draft.results = self.optional_results()?,
-            Piece::Signature => (groups[0].types, draft.results) = self.signature()?,
+            Piece::Signature => self.signature(&mut groups[0].types, &mut draft.results)?,
             Piece::SelectTypes => {
                 let first = self.ty()?;
                 let (condition, values) = if self.eat(",") {
@@ -179,7 +179,11 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn optional_results(&mut self) -> Result<Few<Type>> {
-        if self.eat("->") { self.result_types() } else { Ok(Few::new()) }
+        let mut types = Few::new();
+        if self.eat("->") {
+            self.result_types(&mut types)?;
+        }
+        Ok(types)
     }
 
     fn property(

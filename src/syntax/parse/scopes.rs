@@ -1,19 +1,19 @@
 //! The names of values and blocks, either of which may be used before it is defined.
 
-use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
 
 use cranelift_entity::EntityRef;
 use foldhash::HashMap;
 
 use super::cursor::lossy;
+use super::value_names::ValueNames;
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
 use crate::ir::{BlockId, Definition, Type, ValueId};
 
 #[derive(Default)]
 pub(super) struct Scopes<'s> {
-    /// A name stands for this many values from the first on.
-    values: HashMap<Key<'s>, (ValueId, u32)>,
+    values: ValueNames<'s>,
     /// Stand-ins for values that were used before their definition, by name and index.
     pending: HashMap<(&'s [u8], usize), (ValueId, Position)>,
     regions: Vec<Region<'s>>,
@@ -21,37 +21,10 @@ pub(super) struct Scopes<'s> {
 
 #[derive(Default)]
 struct Region<'s> {
-    values: Vec<Key<'s>>,
+    /// How many names the regions around it have.
+    outer_values: usize,
     /// Each block, and where it was first used if it has not been defined since.
     blocks: HashMap<&'s [u8], (BlockId, Option<Position>)>,
-}
-
-/// A value's name. Nearly all fit a word, and those are found without going back to the text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Key<'s> {
-    Short(u64),
-    Long(&'s [u8]),
-}
-
-impl Hash for Key<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Self::Short(word) => state.write_u64(*word),
-            Self::Long(name) => state.write(name),
-        }
-    }
-}
-
-impl<'s> Key<'s> {
-    #[inline]
-    fn of(name: &'s [u8]) -> Self {
-        match name {
-            [_, rest @ ..] if rest.len() <= 8 => {
-                Self::Short(rest.iter().fold(0, |word, &c| word << 8 | u64::from(c)))
-            }
-            _ => Self::Long(name),
-        }
-    }
 }
 
 /// `%name` or `%name#index`.
@@ -64,16 +37,12 @@ pub(super) struct Reference<'s> {
 
 impl Scopes<'_> {
     pub fn enter(&mut self) {
-        self.regions.push(Region::default());
+        self.regions.push(Region { outer_values: self.values.len(), ..Region::default() });
     }
 
     pub fn leave(&mut self) -> Result<()> {
         let region = self.regions.pop().unwrap_or_default();
-        if region.values.len() == self.values.len() {
-            self.values.clear();
-        } else {
-            region.values.iter().for_each(|name| _ = self.values.remove(name));
-        }
+        self.values.truncate(region.outer_values);
         first_undefined(
             "block",
             region.blocks.iter().filter_map(|(&name, &(_, used))| Some((used?, name))),
@@ -106,11 +75,11 @@ impl<'s> Parser<'s> {
 
     /// The value, if it is defined already.
     pub(super) fn look_up(&self, reference: Reference<'s>) -> Result<Option<ValueId>> {
-        let Some(&(first, count)) = self.scopes.values.get(&Key::of(reference.name)) else {
+        let Some((first, count)) = self.scopes.values.get(reference.name) else {
             return Ok(None);
         };
-        if reference.index >= count as usize {
-            let (name, values) = (lossy(reference.name), counted(count as usize, "value"));
+        if reference.index >= count.get() as usize {
+            let (name, values) = (lossy(reference.name), counted(count.get() as usize, "value"));
             let message =
                 format!("`{name}` stands for {values}, so it has no #{}", reference.index);
             return Err(Diagnostic::new(reference.position, message));
@@ -133,17 +102,15 @@ impl<'s> Parser<'s> {
         name: &'s [u8],
         position: Position,
         first: ValueId,
-        count: usize,
+        count: NonZeroU32,
     ) -> Result<()> {
-        let key = Key::of(name);
-        if self.scopes.values.insert(key, (first, count as u32)).is_some() {
+        if !self.scopes.values.insert(name, (first, count)) {
             return Err(Diagnostic::new(
                 position,
                 format!("the value `{}` is defined twice", lossy(name)),
             ));
         }
-        self.region().values.push(key);
-        for index in 0..if self.scopes.pending.is_empty() { 0 } else { count } {
+        for index in 0..if self.scopes.pending.is_empty() { 0 } else { count.get() as usize } {
             if let Some((stand_in, used)) = self.scopes.pending.remove(&(name, index)) {
                 let value = ValueId::new(first.index() + index);
                 check_type(name, used, self.graph.type_of(value), self.graph.type_of(stand_in))?;

@@ -18,31 +18,37 @@ pub struct Parsed {
     pub guessed_at_bools: bool,
 }
 
-/// How a TOSA op was written.
+/// How a TOSA op was written. For most ops it says enough, so that the graph need not be read.
 #[derive(Clone, Copy)]
 pub struct Spelling {
     pub op: OpId,
+    pub kind: OpKind,
     pub name: Name,
     pub is_custom: bool,
     /// Those in which its name and syntax exist.
     pub releases: Releases,
 }
 
+impl Spelling {
+    fn is_custom_variable(&self) -> bool {
+        self.is_custom && self.kind.def().form == Form::Variable
+    }
+}
+
 impl Parsed {
     pub fn markers(&self, spelling: &Spelling) -> Markers {
-        let op = self.module.op(spelling.op);
-        if spelling.is_custom && op.def().form == Form::Variable {
-            // Its text is the same in all releases, though its attributes are not.
+        // A variable's text is the same in all releases, though its attributes are not.
+        if spelling.kind.def().params.is_empty() || spelling.is_custom_variable() {
             return Markers { possible: spelling.releases, likely: spelling.releases };
         }
-        op.markers(spelling.releases)
+        self.module.op(spelling.op).markers(spelling.releases)
     }
 
     /// Completes the ops that were written between two releases and are valid in neither.
     pub fn mend(&mut self) {
         for spelling in &mut self.spellings {
             let op = self.module.op(spelling.op);
-            match op.kind() {
+            match spelling.kind {
                 // LLVM 18 has the custom form, and still the old name.
                 OpKind::IntDiv if spelling.releases.is_empty() && spelling.name == "tosa.div" => {
                     spelling.releases = Release::Llvm19.into();
@@ -101,10 +107,12 @@ impl Parsed {
 
     fn finish(mut self) -> Module {
         for spelling in &self.spellings {
-            if spelling.is_custom && self.module.op(spelling.op).def().form == Form::Variable {
+            if spelling.is_custom_variable() {
                 settle_variable(&mut self.module, spelling.op);
             }
-            drop_defaults(&mut self.module, spelling.op);
+            if spelling.kind.def().all_slots().any(|slot| slot.presence == Presence::Defaulted) {
+                drop_defaults(&mut self.module, spelling.op);
+            }
         }
         self.module
     }

@@ -54,9 +54,14 @@ pub fn number(input: &[u8]) -> Token<'_, Number<'_>> {
     .parse(input)
 }
 
-#[inline]
 fn float(input: &[u8]) -> Token<'_, f64> {
-    (digit1, char('.')).parse(input)?;
+    preceded(peek(digit1), signed_float).parse(input)
+}
+
+#[inline(always)]
+pub fn signed_float(input: &[u8]) -> Token<'_, f64> {
+    // Signs are random, so this must not branch on one.
+    (digit1, char('.')).parse(&input[usize::from(input.starts_with(b"-"))..])?;
     match fast_float2::parse_partial(input) {
         Ok((value, length)) => Ok((&input[length..], value)),
         Err(_) => nom::combinator::fail().parse(input),

@@ -21,12 +21,19 @@ pub(super) const OPAQUE_FLOATS: &[&str] = &[
 ];
 
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
-        if let Some((text, ty)) = self.last_type.filter(|(text, _)| self.rest.starts_with(text)) {
-            self.advance(text.len());
-            return Ok(ty);
+        match self.last_type {
+            Some((text, ty)) if self.rest.starts_with(text) => {
+                self.advance(text.len());
+                Ok(ty)
+            }
+            _ => self.other_type(),
         }
+    }
+
+    /// Any but the type that came last.
+    fn other_type(&mut self) -> Result<Type> {
         let near = &self.rest[..self.rest.len().min(64)];
         let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
         if let Some(&ty) = self.known_types.get(text) {
@@ -45,26 +52,29 @@ impl Parser<'_> {
     }
 
     /// `(types) -> types`, or an alias for that.
-    pub(super) fn signature(&mut self) -> Result<(Few<Type>, Few<Type>)> {
+    pub(super) fn signature(
+        &mut self,
+        inputs: &mut Few<Type>,
+        results: &mut Few<Type>,
+    ) -> Result<()> {
         if self.peek() == Some(b'!') {
             let (position, ty) = (self.position(), self.ty()?);
             let wrong =
                 || Diagnostic::new(position, format!("expected a function type, found {ty}"));
-            return ty
-                .signature()
-                .map(|(inputs, results)| (inputs.into(), results.into()))
-                .ok_or_else(wrong);
+            let aliased = ty.signature().ok_or_else(wrong)?;
+            (*inputs, *results) = (aliased.0.into(), aliased.1.into());
+            return Ok(());
         }
-        let inputs = self.list("()", Self::ty)?;
+        self.list_into("()", inputs, Self::ty)?;
         self.expect("->")?;
-        Ok((inputs, self.result_types()?))
+        self.result_types(results)
     }
 
-    pub(super) fn result_types(&mut self) -> Result<Few<Type>> {
+    pub(super) fn result_types(&mut self, types: &mut Few<Type>) -> Result<()> {
         if self.peek() == Some(b'(') {
-            self.list("()", Self::ty)
+            self.list_into("()", types, Self::ty)
         } else {
-            Ok([self.ty()?][..].into())
+            self.ty().map(|ty| types.push(ty))
         }
     }
 
@@ -72,7 +82,8 @@ impl Parser<'_> {
         match self.peek() {
             Some(b'!') => return self.dialect_type(),
             Some(b'(') => {
-                let (inputs, results) = self.signature()?;
+                let (mut inputs, mut results) = (Few::new(), Few::new());
+                self.signature(&mut inputs, &mut results)?;
                 return Ok(Type::function(inputs.into_vec(), results.into_vec()));
             }
             _ => {}
