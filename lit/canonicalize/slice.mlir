@@ -55,3 +55,13 @@ func.func @known_size(%x: tensor<4xf32>) -> tensor<3xf32> {
   %r = tosa.slice %x, %a, %n : (tensor<4xf32>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<3xf32>
   return %r : tensor<3xf32>
 }
+
+// CHECK-LABEL: @of_nested_concats
+// CHECK-NEXT: return %arg1
+func.func @of_nested_concats(%a: tensor<1x1xi8>, %b: tensor<1x1xi8>, %c: tensor<2x1xi8>) -> tensor<1x1xi8> {
+  %0 = tosa.concat %a, %b {axis = 0 : i32} : (tensor<1x1xi8>, tensor<1x1xi8>) -> tensor<2x1xi8>
+  %1 = tosa.concat %c, %0 {axis = 1 : i32} : (tensor<2x1xi8>, tensor<2x1xi8>) -> tensor<2x2xi8>
+  %one = tosa.const_shape {values = dense<1> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %2 = tosa.slice %1, %one, %one : (tensor<2x2xi8>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x1xi8>
+  return %2 : tensor<1x1xi8>
+}

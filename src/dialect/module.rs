@@ -62,6 +62,21 @@ impl Module {
         self.block_of(op).is_some()
     }
 
+    /// Erases an op of one result, whose users get `new`.
+    pub fn supersede(&mut self, op: OpId, new: ValueId) {
+        let old = self.op(op).result().id;
+        self.replace_uses(old, new);
+        self.erase(op);
+    }
+
+    /// Erases the op that defines `value`, if nothing needs it any more.
+    pub fn erase_if_dead(&mut self, value: ValueId) {
+        let producer = self.value(value).op().filter(|op| self.is_live(op.id) && op.is_dead());
+        if let Some(op) = producer.map(|op| op.id) {
+            self.erase(op);
+        }
+    }
+
     /// Changes the attribute that holds one of `op`'s parameters, unless its release rules out `attr`.
     pub fn set_param(&mut self, id: OpId, param: Param, attr: Attr) {
         let op = self.op(id);

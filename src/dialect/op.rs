@@ -1,12 +1,12 @@
-//! Read-only views of an op and of a value, which hide where each release keeps things.
+//! A read-only view of an op, which hides where each release keeps things.
 
 use std::fmt::Display;
 
-use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Release, Slot};
+use foldhash::HashSet;
+
+use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Release, Slot, Value};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{
-    Attr, Attrs, BlockId, Definition, Dim, Name, OpId, Origin, Type, TypeKind, ValueId,
-};
+use crate::ir::{Attr, Attrs, BlockId, Dim, Name, OpId, Origin, Type, TypeKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// The longest list of sizes that a parameter may be, which is twice the highest rank.
@@ -18,12 +18,6 @@ pub struct Op<'m> {
     pub id: OpId,
     /// The operands' values, while the op is being evaluated.
     bound: Option<&'m [Tensor]>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Value<'m> {
-    module: &'m Module,
-    pub id: ValueId,
 }
 
 /// Structure.
@@ -132,6 +126,16 @@ impl<'m> Op<'m> {
 
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(self.parent(), |op| op.parent())
+    }
+
+    /// Each use in its regions of a value from outside them: the user, and the value.
+    pub fn captures(self) -> impl Iterator<Item = (Self, Value<'m>)> {
+        let (module, inner) = (self.module, self.module.descendants(self.id));
+        let owners = inner.iter().chain([&self.id]);
+        let blocks: HashSet<_> = owners.flat_map(|&owner| module.blocks_in(owner)).collect();
+        let users = inner.into_iter().map(|user| module.op(user));
+        let uses = users.flat_map(|user| user.operands().map(move |value| (user, value)));
+        uses.filter(move |(_, value)| value.block().is_none_or(|block| !blocks.contains(&block)))
     }
 
     /// Whether nothing but its results shows that it ran.
@@ -277,80 +281,5 @@ impl<'m> Op<'m> {
         let ty = self.attr(Param::Type)?.as_type()?;
         let Some(sizes) = self.ints(Param::VarShape) else { return Some(ty) };
         Some(Type::tensor(Some(sizes.into_iter().map(|size| size.try_into().ok()).collect()), ty))
-    }
-}
-
-impl<'m> Value<'m> {
-    pub(super) fn new(module: &'m Module, id: ValueId) -> Self {
-        Self { module, id }
-    }
-
-    pub fn ty(self) -> Type {
-        self.module.type_of(self.id)
-    }
-
-    /// `None` for a block argument.
-    pub fn op(self) -> Option<Op<'m>> {
-        let Definition::Result(op) = self.module.definition(self.id) else { return None };
-        Some(self.module.op(op))
-    }
-
-    pub fn producer(self, kind: OpKind) -> Option<Op<'m>> {
-        self.op().filter(|op| op.kind() == kind)
-    }
-
-    /// One entry per use.
-    pub fn users(self) -> impl ExactSizeIterator<Item = Op<'m>> + Clone {
-        self.module.users(self.id).map(move |op| self.module.op(op))
-    }
-
-    pub fn is_unused(self) -> bool {
-        self.users().len() == 0
-    }
-
-    /// Whether one op has all its uses, however many they are.
-    pub fn has_one_user(self) -> bool {
-        let mut users = self.module.users(self.id);
-        users.next().is_some_and(|first| users.all(|user| user == first))
-    }
-
-    /// Whether a constant op defines it, be its data at hand or not.
-    pub fn is_constant(self) -> bool {
-        self.op().is_some_and(|op| op.family() == Family::Constant)
-    }
-
-    /// The attribute of the constant op that defines it.
-    pub fn constant_attr(self) -> Option<&'m Attr> {
-        let op = self.op().filter(|op| op.family() == Family::Constant)?;
-        // Nearly always, the value is the only attribute.
-        op.attrs().only().map(|(_, attr)| attr).or_else(|| op.attr(Param::Values))
-    }
-
-    /// Its elements, if it is a constant whose data is at hand.
-    pub fn constant(self) -> Option<Tensor> {
-        let tensor = self.constant_attr()?.to_tensor()?;
-        match self.ty().storage() {
-            Some(ty) if ty == tensor.element_type() => Some(tensor),
-            // The data of a quantized constant need not have its storage type's sign.
-            Some(ty) => (self.ty().quantized().is_some()
-                && ty.bits() == tensor.element_type().bits())
-            .then(|| tensor.reinterpreted(ty)),
-            None => (super::shape_length(self.ty()) == Some(tensor.len()))
-                .then(|| tensor.reshaped(&[tensor.len()])),
-        }
-    }
-
-    pub fn splat(self) -> Option<Scalar> {
-        // Patterns ask this of most operands, so the usual case does not copy the tensor.
-        match self.constant_attr()?.as_elements().filter(|elements| elements.ty == self.ty()) {
-            Some(elements) => elements.tensor()?.as_splat(),
-            None => self.constant()?.as_splat(),
-        }
-    }
-}
-
-impl PartialEq for Value<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{EvalError, Results, evaluate, uncast, work};
+use super::{EvalError, Limits, Results, evaluate, has_kernel};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
 use crate::ir::{Attr, BlockId, OpId, ValueId};
@@ -10,21 +10,6 @@ use crate::tensor::Tensor;
 
 /// How deeply calls and regions may nest while they run.
 const MAX_DEPTH: usize = 512;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    /// Iterations of all loops and calls together, and how a message names the limit.
-    pub iterations: (usize, &'static str),
-    /// Steps of all ops together.
-    pub work: (usize, &'static str),
-}
-
-impl Limits {
-    pub const RUNNING: Self = Self {
-        iterations: (1_000_000, "1,000,000 loop iterations and calls"),
-        work: (usize::MAX, ""),
-    };
-}
 
 /// An error, and the op at which it arose.
 #[derive(Debug)]
@@ -101,7 +86,7 @@ impl<'a> Interpreter<'a> {
         let block = owner.body(index).ok_or(fault(EvalError::Invalid("it has no body".into())))?;
         let repeats =
             matches!((owner.kind(), index), (OpKind::Function, _) | (OpKind::WhileLoop, 1));
-        spend(&mut self.limits.iterations, usize::from(repeats)).map_err(fault)?;
+        self.limits.iterations.spend(usize::from(repeats)).map_err(fault)?;
         if self.depth == MAX_DEPTH {
             return Err(fault(EvalError::TooLarge("512 nested calls and regions")));
         }
@@ -169,9 +154,9 @@ impl<'a> Interpreter<'a> {
                 Results::new()
             }
             _ => {
-                let bytes = operands.iter().map(Tensor::stored_bytes).sum();
-                spend(&mut self.limits.work, work(op.bind(operands), operands).max(bytes))
-                    .map_err(fault)?;
+                if has_kernel(op) {
+                    self.limits.spend_on(op, operands).map_err(fault)?;
+                }
                 evaluate(op, operands).map_err(fault)?
             }
         };
@@ -182,10 +167,6 @@ impl<'a> Interpreter<'a> {
         };
         if results.len() == op.results().len() { Ok(results) } else { Err(miscounted()) }
     }
-}
-
-fn spend((left, name): &mut (usize, &'static str), amount: usize) -> Result<(), EvalError> {
-    left.checked_sub(amount).map(|rest| *left = rest).ok_or(EvalError::TooLarge(name))
 }
 
 fn truth(values: &[Tensor]) -> Result<bool, EvalError> {
@@ -220,7 +201,7 @@ fn define(
 /// Frees a value at its last use.
 fn take(frame: &mut Frame, value: Value) -> Option<Tensor> {
     match frame.get_mut(&value.id) {
-        None => uncast(value).constant(),
+        None => value.uncast().constant(),
         Some((_, 1)) => frame.remove(&value.id).map(|(tensor, _)| tensor),
         Some((tensor, uses)) => {
             *uses -= 1;

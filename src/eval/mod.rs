@@ -10,6 +10,7 @@ mod fourier;
 mod image;
 mod interpreter;
 mod layout;
+mod limits;
 mod map;
 mod products;
 mod reduce;
@@ -30,10 +31,11 @@ use crate::tensor::{Allocation, ElementType, Lane, Scalar, Shape, Tensor, elemen
 
 pub use cast::convert;
 pub use compare::{Difference, compare};
-pub use cost::work;
+use cost::work;
 pub use elementwise::clamp_bound;
-pub use interpreter::{Fault, Interpreter, Limits};
+pub use interpreter::{Fault, Interpreter};
 use layout::pad_value;
+pub use limits::{Limits, stored_bytes};
 pub use samples::samples;
 pub use splats::{gives_splat, keeps_splats};
 pub use strided::transpose;
@@ -104,6 +106,18 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
     if results.iter().zip(op.results()).all(fits) { Ok(results) } else { Err(call.unsupported()) }
 }
 
+/// The value of an op of one result, if it only asks for a known size, or if its operands are
+/// constants and a fold could compute it.
+pub fn known_result(op: Op) -> Option<Tensor> {
+    if op.kind() == OpKind::Dim {
+        let size = op.input(0).ty().size(op.axis()?)?;
+        return Some(Tensor::from_ints(ElementType::Index, &[size.try_into().ok()?]));
+    }
+    let operands: Vec<_> = op.operands().map(Value::constant).collect::<Option<_>>()?;
+    let is_admitted = has_kernel(op) && Limits::FOLDING.admit(op, &operands).is_ok();
+    is_admitted.then(|| evaluate(op, &operands).ok()?.pop())?
+}
+
 enum Kernel {
     One(fn(&Call) -> Result<Tensor>),
     Several(fn(&Call) -> Result<Results>),
@@ -164,11 +178,6 @@ fn inferred_shape(op: Op) -> Result<Shape> {
         EvalError::Invalid("its parameters are out of range for its input".into())
     })?;
     element_count(&shape).map(|_| shape).ok_or(EvalError::TooLarge("2^63 elements"))
-}
-
-/// Looks through the cast that gives a folded constant its op's less exact type.
-pub fn uncast(value: Value) -> Value {
-    value.producer(OpKind::TensorCast).map_or(value, |cast| cast.input(0))
 }
 
 /// The element type of the tensor that holds a value of type `ty`.

@@ -188,6 +188,16 @@ impl<Kind> Graph<Kind> {
         self.ops.next_key()
     }
 
+    /// The ops from the last one made back to `first`.
+    pub fn newest_until(&self, first: OpId) -> impl Iterator<Item = OpId> + use<Kind> {
+        (first.0..self.next_op_id().0).rev().map(OpId)
+    }
+
+    /// Erases `first` and every op that was made after it.
+    pub fn erase_since(&mut self, first: OpId) {
+        self.newest_until(first).for_each(|op| self.erase(op));
+    }
+
     pub fn set_operands(&mut self, op: OpId, operands: &[ValueId]) {
         while let Some(Operand { value, slot }) = self.ops[op].operands.pop() {
             let uses = &mut self.values[value].uses;
@@ -216,7 +226,7 @@ impl<Kind> Graph<Kind> {
     fn empty(&mut self, op: OpId) {
         self.detach(op);
         self.set_operands(op, &[]);
-        self.ops[op].attrs = Attrs::default();
+        (self.ops[op].operands, self.ops[op].attrs) = Default::default();
     }
 
     fn add_use(&mut self, value: ValueId, op: OpId, index: u32) -> Operand {

@@ -15,7 +15,7 @@ pub static PASS: PassDef = PassDef {
     },
 };
 
-pub fn run(module: &mut Module) {
+fn run(module: &mut Module) {
     let mut dead = Vec::new();
     visit_regions(module, module.root, &mut Vec::new(), &mut dead);
     dead.into_iter().for_each(|op| module.erase(op));

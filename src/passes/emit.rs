@@ -2,11 +2,9 @@
 //! Each step gives `None` if the types or the release do not allow it, and omits an op that would
 //! do nothing.
 
-use cranelift_entity::EntityRef;
-
-use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, sizes};
+use crate::dialect::{Builder, Expr, Module, NewOp, OpKind, Param, sizes};
 use crate::eval;
-use crate::ir::{Definition, Dim, OpId, Origin, Type, ValueId};
+use crate::ir::{Definition, Dim, Origin, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 impl<'m> Builder<'m> {
@@ -27,7 +25,7 @@ impl<'m> Builder<'m> {
         let first = self.module.next_op_id();
         let outcome = steps(self);
         if outcome.is_none() {
-            self.erase_since(first);
+            self.module.erase_since(first);
         }
         outcome
     }
@@ -35,18 +33,14 @@ impl<'m> Builder<'m> {
     /// What an op on constants would give. Nothing is left in the graph.
     pub(crate) fn evaluate(&mut self, new: NewOp) -> Option<Tensor> {
         let first = self.module.next_op_id();
-        let result = self.op(new).ok().and_then(|id| known_result(self.module.op(id)));
-        self.erase_since(first);
+        let result = self.op(new).ok().and_then(|id| eval::known_result(self.module.op(id)));
+        self.module.erase_since(first);
         result
     }
 
     /// `value`, if the release accepts its op. Some refuse a mix of exact and vague types.
     pub(crate) fn verified(&self, value: ValueId) -> Option<ValueId> {
         self.module.value(value).op()?.verify().is_ok().then_some(value)
-    }
-
-    fn erase_since(&mut self, first: OpId) {
-        self.module.newest_until(first).for_each(|op| self.module.erase(op));
     }
 
     /// An op with the element type of its first input and the shape that its rule gives.
@@ -123,38 +117,6 @@ impl<'m> Builder<'m> {
                 .with(Param::PadConst, spell(stored))
         })
     }
-}
-
-impl Module {
-    /// The ops from the last one made back to `first`.
-    pub(crate) fn newest_until(&self, first: OpId) -> impl Iterator<Item = OpId> + use<> {
-        (first.index()..self.next_op_id().index()).rev().map(OpId::new)
-    }
-
-    /// Erases an op of one result, whose users get `new`.
-    pub(crate) fn supersede(&mut self, op: OpId, new: ValueId) {
-        let old = self.op(op).result().id;
-        self.replace_uses(old, new);
-        self.erase(op);
-    }
-
-    /// Erases the op that defines `value`, if nothing needs it any more.
-    pub(crate) fn erase_if_dead(&mut self, value: ValueId) {
-        let producer = self.value(value).op().filter(|op| self.is_live(op.id) && op.is_dead());
-        if let Some(op) = producer.map(|op| op.id) {
-            self.erase(op);
-        }
-    }
-}
-
-/// The value of an op of one result, if its operands are constants or it only asks for a known size.
-pub fn known_result(op: Op) -> Option<Tensor> {
-    if op.kind() == OpKind::Dim {
-        let size = op.input(0).ty().size(op.axis()?)?;
-        return Some(Tensor::from_ints(ElementType::Index, &[size.try_into().ok()?]));
-    }
-    let operands: Vec<_> = op.operands().map(|it| it.constant()).collect::<Option<_>>()?;
-    eval::evaluate(op, &operands).ok()?.pop()
 }
 
 /// Whether a reshape can name these dimensions: it works out at most one, and takes no size of 0.

@@ -14,13 +14,13 @@ pub static PASS: PassDef = PassDef {
     options: &[],
     run: |module, _, _| {
         // Equal constants merge first, so that a shared weight shows as one.
-        rewrite::apply(module, |_| None);
+        rewrite::tidy(module);
         let mut views = HashMap::default();
         for name in module.ops().flat_map(Op::results).filter_map(resource_name) {
             *views.entry(name).or_default() += 1;
         }
         module.op_ids().into_iter().for_each(|op| _ = fuse(module, op, &views));
-        rewrite::apply(module, |_| None);
+        rewrite::tidy(module);
         Ok(())
     },
 };

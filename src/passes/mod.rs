@@ -2,6 +2,7 @@
 
 mod arith_const;
 mod canonicalize;
+mod common;
 mod convert;
 mod cse;
 mod decompose;
@@ -97,7 +98,7 @@ impl Context {
     }
 
     /// Records how a run of the driver that included the canonicalization patterns ended.
-    fn note(&mut self, module: &Module, outcome: Outcome) {
+    fn record_outcome(&mut self, module: &Module, outcome: Outcome) {
         self.canonical =
             (outcome == Outcome::Converged).then_some((module.revision(), self.strict_float));
     }

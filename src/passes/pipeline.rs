@@ -1,8 +1,8 @@
 //! A pass with its options, and pipelines of them as `--pass-pipeline` writes them.
 
-use super::{Context, Options, PassDef, PassResult, REGISTRY};
+use super::{Context, Options, PassDef, PassResult, REGISTRY, convert};
 use crate::diagnostic::Diagnostic;
-use crate::dialect::{Module, verify};
+use crate::dialect::{Module, Release, verify};
 
 #[derive(Clone)]
 pub struct Pass {
@@ -33,6 +33,18 @@ impl Pass {
         let options = Options::parse(def.options, options)
             .map_err(|why| PipelineError::BadOptions { pass: def.name, why })?;
         Ok(Self { def, options })
+    }
+
+    /// For a pass that runs another, with options that it knows to be valid.
+    pub(super) fn of(def: &'static PassDef, options: &str) -> Self {
+        Self {
+            def,
+            options: Options::parse(def.options, options).expect("the pass has these options"),
+        }
+    }
+
+    pub fn conversion(release: Release) -> Self {
+        Self::of(&convert::PASS, &format!("version={release}"))
     }
 
     pub fn run(&self, module: &mut Module, context: &mut Context) -> PassResult {

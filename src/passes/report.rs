@@ -11,6 +11,9 @@ use crate::diagnostic::{Source, counted, printable};
 use crate::dialect::Module;
 use crate::ir::{Contents, Name};
 
+/// A longer name pushes only its own row out of line.
+const WIDEST_COLUMN: usize = 80;
+
 /// A module's op counts and constant bytes.
 #[derive(Default)]
 pub struct Census {
@@ -54,7 +57,7 @@ impl Census {
         rows.push(("all ops".into(), self.ops.values().sum(), after.ops.values().sum()));
         rows.push(("constant bytes".into(), self.constant_bytes, after.constant_bytes));
 
-        let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
+        let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0).min(WIDEST_COLUMN);
         let mut text = format!("{:width$} {:>12} {:>12} {:>12}\n", "", "before", "after", "change");
         for (name, before, after) in rows {
             let change = if before == after {

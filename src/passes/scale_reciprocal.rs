@@ -56,11 +56,14 @@ struct Scaler {
     scaled: HashMap<OpId, Scaled>,
     /// The replacement of each reciprocal where it is not a divisor.
     bare: HashMap<OpId, ValueId>,
+    /// Whether every element of a constant is 1 or -1. Many quotients may share it.
+    has_units: HashMap<ValueId, bool>,
     /// Values that have lost a user.
     bypassed: Vec<ValueId>,
 }
 
 impl Scaler {
+    /// `None` where it leaves the op as it is.
     fn visit(&mut self, module: &mut Module, id: OpId) -> Option<()> {
         let divisor = divisor_position(module.op(id));
         if self.denormals {
@@ -69,7 +72,7 @@ impl Scaler {
         let op = module.op(id);
         let (reciprocal, numerator) =
             (plain_reciprocal(op.input(divisor?))?, op.input(1 - divisor?));
-        let (ty, kind) = (op.ty(), classify(numerator, op, reciprocal));
+        let (ty, kind) = (op.ty(), self.classify(numerator, op, reciprocal));
         let (plain, reciprocal) = (reciprocal.result().id, reciprocal.id);
         let numerator = numerator.id;
         let quotient = match (self.denormals, kind) {
@@ -98,6 +101,23 @@ impl Scaler {
             .extend(operands.into_iter().filter(|&operand| module.value(operand).is_constant()));
         module.supersede(id, quotient);
         Some(())
+    }
+
+    fn classify(&mut self, numerator: Value, product: Op, reciprocal: Op) -> Numerator {
+        let Some(data) = numerator.constant() else { return Numerator::Other };
+        let keeps_shape = product.ty() == reciprocal.ty()
+            && (data.len() == 1 && product.ty().rank().is_some()
+                || product.ty().static_shape().is_some());
+        let has_units = || data.scalars().all(|element| element.to_float().abs() == 1.0);
+        match data.as_splat().map(Scalar::to_float) {
+            Some(1.0) if keeps_shape => Numerator::One,
+            Some(-1.0) if keeps_shape => Numerator::MinusOne,
+            Some(1.0 | -1.0) => Numerator::Units,
+            None if *self.has_units.entry(numerator.id).or_insert_with(has_units) => {
+                Numerator::Units
+            }
+            _ => Numerator::Other,
+        }
     }
 
     /// A reciprocal that is not an op's divisor is a quotient of its own, with the numerator 1.
@@ -192,18 +212,4 @@ fn is_scale(value: Value) -> bool {
 
 fn is_f32(value: Value) -> bool {
     value.ty().number() == Some(ElementType::F32)
-}
-
-fn classify(numerator: Value, product: Op, reciprocal: Op) -> Numerator {
-    let Some(data) = numerator.constant() else { return Numerator::Other };
-    let keeps_shape = product.ty() == reciprocal.ty()
-        && (data.len() == 1 && product.ty().rank().is_some()
-            || product.ty().static_shape().is_some());
-    match data.as_splat().map(Scalar::to_float) {
-        Some(1.0) if keeps_shape => Numerator::One,
-        Some(-1.0) if keeps_shape => Numerator::MinusOne,
-        Some(1.0 | -1.0) => Numerator::Units,
-        None if data.scalars().all(|element| element.to_float().abs() == 1.0) => Numerator::Units,
-        _ => Numerator::Other,
-    }
 }

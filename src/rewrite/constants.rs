@@ -50,9 +50,7 @@ fn visit_region(module: &mut Module, region: RegionId, scope: &mut Scope) {
 /// The first of equal constants wins. One that does not continue the leading run goes to the very front.
 fn visit_constant(module: &mut Module, op: OpId, scope: &mut Scope) {
     if let Some(twin) = scope.known.find_or_insert(module.op(op)) {
-        let (old, new) = (module.op(op).result().id, module.op(twin).result().id);
-        module.replace_uses(old, new);
-        module.erase(op);
+        module.supersede(op, module.op(twin).result().id);
         // It now stands for several places in the source.
         module[twin].origin.location = Some(Location::unknown());
     } else if module.block_of(op) == Some(scope.entry) && module.previous_op(op) == scope.last {

@@ -1,4 +1,4 @@
-//! The greedy worklist driver, and the one gate that every edit passes.
+//! The greedy worklist driver, and the one gate that every pattern's edit passes.
 //! Knows nothing of any particular pattern.
 
 mod constants;
@@ -12,12 +12,16 @@ use smallvec::SmallVec;
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Expr, Family, Module, NewOp, Op, OpKind};
 use crate::ir::{Attrs, OpId, ValueId};
+use crate::tensor::Tensor;
 pub use twins::Twins;
 
 /// The edit that a pattern asks for. A pattern only reads, so declining cannot leave half a change.
 pub enum Rewrite {
     /// One replacement for each result. One of a more exact type gets a `tensor.cast`.
     Replace(SmallVec<[Expr; 1]>),
+    /// Turns an op of one result and no regions into a constant of that type. It is the commonest
+    /// edit, and this way it makes no op and moves no use.
+    Constant(Tensor),
     /// Keeps the op, with its attributes and regions.
     SetOperands(Vec<ValueId>),
     /// Keeps the op, with these operands and attributes in place of its own.
@@ -39,12 +43,20 @@ pub enum Outcome {
 
 pub const MAX_ITERATIONS: usize = 10;
 
+/// Patterns that undo each other must end in a report, not in a hang.
+const MAX_EDITS_PER_OP: usize = 1000;
+
 /// An op with this many operands waits for all others, so that it is not read again for each one.
 const WIDE: usize = 32;
 
 /// Runs `pattern` to a fixed point.
 pub fn apply(module: &mut Module, mut pattern: impl FnMut(Op) -> Option<Rewrite>) -> Outcome {
     iterate(module, MAX_ITERATIONS, |rewriter| _ = rewriter.sweep(&mut pattern))
+}
+
+/// Merges and hoists constants, and erases dead ops.
+pub fn tidy(module: &mut Module) {
+    apply(module, |_| None);
 }
 
 /// Merges and hoists constants and then runs `iteration`, until that changes nothing.
@@ -91,8 +103,8 @@ impl<'m> Rewriter<'m> {
         self.worklist.make_contiguous().reverse();
         self.queued = self.module.op_table();
         self.worklist.iter().for_each(|&op| self.queued[op] = true);
-        // Patterns that undo each other must end in a report, not in a hang.
-        let (before, limit) = (self.edits, self.edits + 1000 * (self.worklist.len() + 1));
+        let (before, limit) =
+            (self.edits, self.edits + MAX_EDITS_PER_OP * (self.worklist.len() + 1));
         while let Some(id) = self.worklist.pop_back() {
             self.queued[id] = false;
             if !self.module.is_live(id) || self.edits > limit {
@@ -119,8 +131,9 @@ impl<'m> Rewriter<'m> {
                 let first = self.module.next_op_id();
                 let operands =
                     self.build(op, operands, |builder, operand| builder.value(operand))?;
-                self.amend(op, &operands, attrs).inspect_err(|_| self.discard_since(first))?;
+                self.amend(op, &operands, attrs).inspect_err(|_| self.module.erase_since(first))?;
             }
+            Rewrite::Constant(tensor) => self.make_constant(op, tensor),
             Rewrite::Replace(replacements) => {
                 let results = self.module[op].results();
                 let values =
@@ -133,6 +146,15 @@ impl<'m> Rewriter<'m> {
             }
         }
         Ok(())
+    }
+
+    fn make_constant(&mut self, op: OpId, tensor: Tensor) {
+        let former: SmallVec<[ValueId; 4]> = self.module[op].operands().collect();
+        Builder::before(self.module, op).overwrite_with_constant(op, tensor);
+        self.queue(op);
+        self.queue_users(self.module.op(op).result().id);
+        former.into_iter().for_each(|operand| self.queue_neighbours(operand));
+        self.edits += 1;
     }
 
     fn amend(&mut self, op: OpId, operands: &[ValueId], attrs: Attrs) -> Result<()> {
@@ -166,13 +188,9 @@ impl<'m> Rewriter<'m> {
         let verdict = created.filter(|op| op.family() != Family::Constant).try_for_each(Op::verify);
         let values = values
             .and_then(|values| verdict.map(|()| values))
-            .inspect_err(|_| self.discard_since(first))?;
+            .inspect_err(|_| self.module.erase_since(first))?;
         self.module.newest_until(first).for_each(|created| self.queue(created));
         Ok(values)
-    }
-
-    fn discard_since(&mut self, first: OpId) {
-        self.module.newest_until(first).for_each(|created| self.module.erase(created));
     }
 
     /// `op`'s results must have no users left.

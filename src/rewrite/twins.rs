@@ -2,8 +2,8 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use crate::dialect::{Module, Op, Value};
@@ -79,40 +79,49 @@ fn are_twin_blocks(
 
 fn start_hash(op: Op) -> impl Hasher + use<> {
     let mut hasher = FixedState::default().build_hasher();
-    // A sum, since the order of the operands may not matter.
-    let operands = op
-        .operands()
-        .fold(0u64, |sum, operand| sum.wrapping_add(FixedState::default().hash_one(operand.id)));
-    (op.kind(), operands).hash(&mut hasher);
-    // The commonest op of all. Its result type stands for the rest of its attribute.
-    match op.attrs().only().and_then(|(_, attr)| attr.as_elements()?.tensor()?.as_splat()) {
-        Some(value) => hasher.write_u64(value.bits()),
-        None => op.attrs().hash(&mut hasher),
-    }
-    op.results().for_each(|result| result.ty().hash(&mut hasher));
+    hash_head(op, |value| value, &mut hasher);
     hasher
 }
 
-fn finish_hash(op: Op, mut hasher: impl Hasher) -> u64 {
-    for elements in op.attrs().iter().filter_map(|(_, attr)| attr.as_elements()) {
-        if let Contents::Dense(tensor) = &elements.contents {
-            tensor.hash_all(&mut hasher);
-        }
+/// All but its regions and the bulk of its data. An operand goes by its `key`.
+fn hash_head<K: Hash>(op: Op, key: impl Fn(ValueId) -> K, hasher: &mut impl Hasher) {
+    // A sum, where the order of the operands does not matter.
+    let step = if op.commutes() { 0 } else { 1 };
+    let hashes = op.operands().map(|operand| FixedState::default().hash_one(key(operand.id)));
+    (op.kind(), hashes.fold(0u64, |sum, hash| sum.rotate_left(step).wrapping_add(hash)))
+        .hash(hasher);
+    // The commonest op of all. Its result type stands for the rest of its attribute.
+    match op.attrs().only().and_then(|(_, attr)| attr.as_elements()?.tensor()?.as_splat()) {
+        Some(value) => hasher.write_u64(value.bits()),
+        None => op.attrs().hash(hasher),
     }
-    hash_regions(op, &mut hasher);
+    op.results().for_each(|result| result.ty().hash(hasher));
+}
+
+fn finish_hash(op: Op, mut hasher: impl Hasher) -> u64 {
+    hash_data(op, &mut hasher);
+    hash_regions(op, &mut HashMap::default(), &mut hasher);
     hasher.finish()
 }
 
-/// Of the values that the regions use, only those from outside are the same in a twin.
-fn hash_regions(op: Op, hasher: &mut impl Hasher) {
-    let (module, inner) = (op.module, op.module.descendants(op.id));
-    let blocks = inner.iter().chain([&op.id]).flat_map(|&owner| module.blocks_in(owner));
-    let arguments = blocks.flat_map(|block| module.arguments(block)).copied();
-    let own: HashSet<_> =
-        inner.iter().flat_map(|&op| module[op].results()).chain(arguments).collect();
-    for op in inner.into_iter().map(|op| module.op(op)) {
-        (op.kind(), op.attrs()).hash(hasher);
-        let operands = operands(op, &HashMap::default()).into_iter();
-        operands.filter(|value| !own.contains(value)).for_each(|value| value.hash(hasher));
+fn hash_data(op: Op, hasher: &mut impl Hasher) {
+    for elements in op.attrs().iter().filter_map(|(_, attr)| attr.as_elements()) {
+        if let Contents::Dense(tensor) = &elements.contents {
+            tensor.hash_all(hasher);
+        }
+    }
+}
+
+/// A twin has other values inside its regions, so those go by their `places` in the text.
+fn hash_regions(op: Op, places: &mut HashMap<ValueId, usize>, hasher: &mut impl Hasher) {
+    let module = op.module;
+    for block in module.blocks_in(op.id) {
+        places.extend(module.arguments(block).iter().copied().zip(places.len()..));
+        for inner in module.ops_in(block).map(|inner| module.op(inner)) {
+            hash_head(inner, |value| places.get(&value).ok_or(value), hasher);
+            hash_data(inner, hasher);
+            hash_regions(inner, places, hasher);
+            places.extend(module[inner.id].results().zip(places.len()..));
+        }
     }
 }

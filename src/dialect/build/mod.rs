@@ -68,6 +68,11 @@ impl<'m> Builder<'m> {
     }
 
     pub fn constant(&mut self, tensor: Tensor, ty: Type) -> ValueId {
+        let (kind, attrs) = self.constant_parts(tensor, ty);
+        self.insert_value(kind, &[], ty, attrs)
+    }
+
+    fn constant_parts(&self, tensor: Tensor, ty: Type) -> (OpKind, Attrs) {
         let (kind, elements) = match self.module.release.storage_of(ty) {
             _ if shape_length(ty).is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
             Some(storage) if ty.quantized().is_some() => {
@@ -79,7 +84,7 @@ impl<'m> Builder<'m> {
         if let Some(slot) = kind.def().slots(self.module.release).next() {
             attrs.set(slot.name, elements.into());
         }
-        self.insert_value(kind, &[], ty, attrs)
+        (kind, attrs)
     }
 
     pub fn op(&mut self, new: NewOp) -> Result<OpId> {
@@ -98,10 +103,20 @@ impl<'m> Builder<'m> {
     /// Makes `op` into `new`. It keeps its results, its regions and its place.
     pub fn overwrite(&mut self, op: OpId, new: NewOp) -> Result<()> {
         let Draft { kind, operands, attrs, .. } = Draft::of(new, self)?;
-        self.module.set_operands(op, &operands);
+        self.redefine(op, kind, &operands, attrs);
+        Ok(())
+    }
+
+    /// Like [`Self::overwrite`], for an op of one result and no regions.
+    pub fn overwrite_with_constant(&mut self, op: OpId, tensor: Tensor) {
+        let (kind, attrs) = self.constant_parts(tensor, self.module.op(op).ty());
+        self.redefine(op, kind, &[], attrs);
+    }
+
+    fn redefine(&mut self, op: OpId, kind: OpKind, operands: &[ValueId], attrs: Attrs) {
+        self.module.set_operands(op, operands);
         self.module[op].kind = Opcode { op: kind, release: self.module.release };
         self.module[op].attrs = attrs;
-        Ok(())
     }
 }
 

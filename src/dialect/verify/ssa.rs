@@ -3,13 +3,13 @@
 use cranelift_entity::SecondaryMap;
 use foldhash::HashMap;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::{BlockId, Definition, Dominators, OpId, RegionId};
 
 pub fn check(module: &Module) -> Result<()> {
     Checker { module, finished: module.op_table(), dominators: HashMap::default() }
-        .op(module.op(module.root))
+        .regions(module.root)
 }
 
 struct Checker<'m> {
@@ -20,21 +20,24 @@ struct Checker<'m> {
 }
 
 impl Checker<'_> {
-    fn op(&mut self, op: Op) -> Result<()> {
+    fn regions(&mut self, owner: OpId) -> Result<()> {
         let module = self.module;
-        for (index, operand) in op.operands().enumerate() {
-            if let Err(why) = self.operand(op, operand) {
-                let error = op.error(format_args!("operand {index} {why}"));
-                return Err(match operand.op() {
-                    Some(producer) => error.note(producer.origin().position, "it is defined here"),
-                    None => error,
-                });
+        for block in module.blocks_in(owner) {
+            for op in module.ops_in(block).map(|op| module.op(op)) {
+                for (index, operand) in op.operands().enumerate() {
+                    let is_above_in_block = |producer: Op| {
+                        self.finished[producer.id] && module.block_of(producer.id) == Some(block)
+                    };
+                    if !operand.op().is_some_and(is_above_in_block) {
+                        self.operand(op, operand).map_err(|why| error(op, index, operand, why))?;
+                    }
+                }
+                if !module[op.id].regions().is_empty() {
+                    self.regions(op.id)?;
+                }
+                self.finished[op.id] = true;
             }
         }
-        for block in module.blocks_in(op.id) {
-            module.ops_in(block).try_for_each(|nested| self.op(module.op(nested)))?;
-        }
-        self.finished[op.id] = true;
         Ok(())
     }
 
@@ -73,5 +76,14 @@ impl Checker<'_> {
         let dominators =
             self.dominators.entry(region).or_insert_with(|| Dominators::of(module, region));
         dominators.dominates(dominator, block)
+    }
+}
+
+#[cold]
+fn error(op: Op, index: usize, operand: Value, why: &str) -> Diagnostic {
+    let error = op.error(format_args!("operand {index} {why}"));
+    match operand.op() {
+        Some(producer) => error.note(producer.origin().position, "it is defined here"),
+        None => error,
     }
 }

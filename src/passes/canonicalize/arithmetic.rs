@@ -2,10 +2,12 @@
 
 use super::{is_float, keep, keep_input};
 use crate::dialect::{Expr, Op, OpKind, Param, Value};
-use crate::eval::uncast;
-use crate::passes::fold;
+use crate::passes::common::candidate;
 use crate::rewrite::Rewrite;
 use crate::tensor::{Scalar, Tensor};
+
+/// Many selects may share a chain of `not`s, and each would peel all of it.
+const MOST_PEELED_NOTS: usize = 16;
 
 /// `x + 0` and `x - 0` are `x`. On floats that holds for `x + -0.0` and `x - 0.0`.
 pub fn add_zero(op: Op) -> Option<Rewrite> {
@@ -68,7 +70,7 @@ pub fn abs_of_abs(op: Op) -> Option<Rewrite> {
 /// `-(-x)` is `x` without zero points, except on narrow integers, whose negation saturates.
 pub fn negate_of_negate(op: Op) -> Option<Rewrite> {
     let inner = op.input(0).producer(OpKind::Negate)?;
-    let is_plain = |negate: Op| {
+    let is_exact = |negate: Op| {
         let is_wide = negate
             .ty()
             .number()
@@ -76,7 +78,7 @@ pub fn negate_of_negate(op: Op) -> Option<Rewrite> {
         let is_unset = |param| negate.scalar(param).is_some_and(is_zero);
         is_wide && is_unset(Param::InputZp) && is_unset(Param::OutputZp)
     };
-    (is_plain(op) && is_plain(inner) && inner.ty().element() == op.ty().element())
+    (is_exact(op) && is_exact(inner) && inner.ty().element() == op.ty().element())
         .then(|| keep(op, inner.input(0)))?
 }
 
@@ -94,9 +96,11 @@ pub fn select_decided(op: Op) -> Option<Rewrite> {
 }
 
 /// `select(not(p), a, b)` becomes `select(p, b, a)`.
-pub fn select_of_not(op: Op) -> Option<Rewrite> {
-    let not = op.input(0).producer(OpKind::LogicalNot)?;
-    Some(Rewrite::SetOperands(vec![not.input(0).id, op.input(2).id, op.input(1).id]))
+pub fn select_of_not<'m>(op: Op<'m>) -> Option<Rewrite> {
+    let not_of = |op: &Op<'m>| op.input(0).producer(OpKind::LogicalNot);
+    let not = not_of(&op)?;
+    let is_short = std::iter::successors(Some(not), not_of).nth(MOST_PEELED_NOTS).is_none();
+    is_short.then(|| Rewrite::SetOperands(vec![not.input(0).id, op.input(2).id, op.input(1).id]))
 }
 
 /// The largest of one element is the first.
@@ -124,11 +128,11 @@ pub(super) fn spans_one(op: Op) -> bool {
 /// Applies an `identity` that some values of `x` break, unless `x` is a constant. Then the op is
 /// evaluated instead, provided that the result just takes the place of `x`.
 fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Rewrite>) -> Option<Rewrite> {
-    let source = uncast(x);
+    let source = x.uncast();
     if !source.is_constant() {
         return identity();
     }
-    (x == source && x.has_one_user() && x.ty() == op.ty()).then(|| fold::evaluate(op))?
+    (x == source && x.has_one_user() && x.ty() == op.ty()).then(|| candidate::evaluate(op))?
 }
 
 /// The operand whose partner is a neutral splat that does not broadcast it.

@@ -7,6 +7,9 @@ use crate::rewrite::Rewrite;
 /// Copying the parts of a concat that has other uses can double a list at each step, so it stops here.
 const MOST_COPIED_PARTS: usize = 128;
 
+/// A concat that grows by a part at a time would otherwise move its list once for each.
+const MOST_MOVED_PARTS: usize = 1024;
+
 pub fn single_part(op: Op) -> Option<Rewrite> {
     let part = op.inputs().next().filter(|_| op.inputs().len() == 1)?;
     let fits = part.ty().element() == op.ty().element() && part.ty().has_compatible_shape(op.ty());
@@ -40,6 +43,9 @@ pub fn flatten(op: Op) -> Option<Rewrite> {
 /// The concat that makes `part`, if `outer` can take its parts over.
 fn nested_in<'m>(outer: Op, part: Value<'m>) -> Option<Op<'m>> {
     plain_producer(part, OpKind::Concat).filter(|inner| {
-        outer.kind() == OpKind::Concat && is_plain(outer) && inner.axis() == outer.axis()
+        outer.kind() == OpKind::Concat
+            && is_plain(outer)
+            && inner.axis() == outer.axis()
+            && inner.inputs().len() <= MOST_MOVED_PARTS
     })
 }

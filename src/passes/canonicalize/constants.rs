@@ -1,7 +1,7 @@
 //! What `--canonicalize` does with constant operands.
 
 use crate::dialect::{Op, OpKind, Value};
-use crate::passes::fold;
+use crate::passes::common::candidate;
 use crate::rewrite::Rewrite;
 
 /// Folds only where `mlir-opt` does, since tests written for it expect the other ops to stay.
@@ -25,7 +25,7 @@ pub fn evaluate(op: Op) -> Option<Rewrite> {
         Transpose => is_splat(op.input(0)) && !is_quantized(),
         _ => false,
     };
-    (folds && op.ty().static_shape().is_some()).then(|| fold::evaluate(op))?
+    (folds && op.ty().static_shape().is_some()).then(|| candidate::evaluate(op))?
 }
 
 /// `add(c, x)` becomes `add(x, c)`.

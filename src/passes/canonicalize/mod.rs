@@ -37,7 +37,7 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     let limit = options.number("max-iterations").unwrap_or(1000);
     let outcome =
         rewrite::iterate(module, limit, |rewriter| _ = rewriter.sweep(|op| pattern(op, context)));
-    context.note(module, outcome);
+    context.record_outcome(module, outcome);
     if outcome != Outcome::Converged && options.flag("test-convergence") {
         return Err(module
             .op(module.root)

@@ -11,19 +11,32 @@ pub fn whole(op: Op) -> Option<Rewrite> {
     op.ty().static_shape().and_then(|_| keep_input(op))
 }
 
-/// A slice that lies within one part of a concat reads that part.
+/// A slice that lies within one part of a concat reads that part, or the part of that.
 pub fn of_concat(op: Op) -> Option<Rewrite> {
-    let concat = plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
-    let (axis, mut starts) = (concat.axis()?, op.sizes(Param::Start)?);
-    let sizes = op.ints(Param::Size)?;
-    let size = usize::try_from(*sizes.get(axis)?).ok()?;
-    for part in concat.inputs().take(MOST_SEARCHED_PARTS) {
-        let (length, start) = ((*part.ty().dims()?.get(axis)?)?, starts.get_mut(axis)?);
-        if *start + size <= length {
-            let slice = NewOp::like(op).with_input(0, part);
-            return Rewrite::with(slice.with(Param::Start, starts).with(Param::Size, sizes));
+    plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
+    let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
+    let (mut source, mut searched) = (op.input(0), 0);
+    while let Some(concat) = plain_producer(source, OpKind::Concat)
+        && let Some((index, start)) = containing_part(concat, &starts, &sizes)
+    {
+        (source, starts[concat.axis()?]) = (concat.input(index), start);
+        searched = Some(searched + index + 1).filter(|&count| count <= MOST_SEARCHED_PARTS)?;
+    }
+    let slice = NewOp::like(op).with_input(0, source);
+    (searched > 0)
+        .then(|| Rewrite::with(slice.with(Param::Start, starts).with(Param::Size, sizes)))?
+}
+
+/// The index of the part that holds the whole slice, and where the slice starts in that.
+fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize, usize)> {
+    let axis = concat.axis()?;
+    let (mut start, size) = (*starts.get(axis)?, usize::try_from(*sizes.get(axis)?).ok()?);
+    for (index, part) in concat.inputs().enumerate().take(MOST_SEARCHED_PARTS) {
+        let length = part.ty().size(axis)?;
+        if start + size <= length {
+            return Some((index, start));
         }
-        *start = start.checked_sub(length)?;
+        start = start.checked_sub(length)?;
     }
     None
 }

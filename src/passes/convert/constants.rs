@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use crate::dialect::{Builder, Family, Module, NewOp, Op, Param, Release};
+use crate::eval::known_result;
 use crate::ir::{Attr, BlockId, Contents, Elements, OpId, ValueId};
-use crate::passes::emit::known_result;
 use crate::rewrite::Twins;
 use crate::tensor::{ElementType, Tensor};
 

@@ -15,7 +15,7 @@ mod variables;
 mod vocabulary;
 mod windows;
 
-use super::{OptionDef, OptionKind, Options, Pass, PassDef, PassResult};
+use super::{OptionDef, OptionKind, PassDef, PassResult};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Builder, Family, Module, NewOp, Op, OpKind, Param, Release, verify};
 use crate::ir::{OpId, Type, ValueId};
@@ -34,14 +34,6 @@ pub static PASS: PassDef = PassDef {
 /// A large model repeats the same few refusals.
 const MAX_ERRORS: usize = 20;
 
-impl Pass {
-    pub fn conversion(release: Release) -> Self {
-        let options = Options::parse(PASS.options, &format!("version={release}"))
-            .expect("a release is a number");
-        Self { def: &PASS, options }
-    }
-}
-
 fn convert(module: &mut Module, target: Release) -> PassResult {
     let mut former_operands = Vec::new();
     if target < Release::Llvm22 {
@@ -52,18 +44,18 @@ fn convert(module: &mut Module, target: Release) -> PassResult {
     let first_new = module.next_op_id();
     let (mut vocabulary, mut errors) = (Vocabulary::of(target), Vec::new());
     // Where there are no shapes, those that served as parameters are gone before their turn.
-    let (last, first): (Vec<_>, Vec<_>) = [module.root]
+    let (doomed_shapes, others): (Vec<_>, Vec<_>) = [module.root]
         .into_iter()
         .chain(module.op_ids())
         .partition(|&op| module.op(op).kind() == OpKind::ConstShape && target < Release::Llvm20);
-    for op in first {
+    for op in others {
         let converted = convert_op(module, op, &mut former_operands);
         errors.extend(converted.and_then(|()| vocabulary.check(module.op(op))).err());
     }
-    former_operands.extend(last.iter().map(|&op| module.op(op).result().id));
+    former_operands.extend(doomed_shapes.iter().map(|&op| module.op(op).result().id));
     constants::drop_unused(module, former_operands);
     if errors.is_empty() {
-        let used = last.into_iter().filter(|&op| module.is_live(op));
+        let used = doomed_shapes.into_iter().filter(|&op| module.is_live(op));
         errors.extend(used.map(|op| refusal(module.op(op), "does not have this op")));
     }
     if !errors.is_empty() {

@@ -15,7 +15,7 @@ pub static PASS: PassDef = PassDef {
     options: &[],
     run: |module, _, _| {
         module.op_ids().into_iter().for_each(|op| decompose(module, op));
-        rewrite::apply(module, |_| None);
+        rewrite::tidy(module);
         Ok(())
     },
 };

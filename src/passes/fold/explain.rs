@@ -2,13 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::candidate::{Reason, is_computation};
 use super::single::Folder;
 use super::{PASS, subgraphs};
 use crate::dialect::{Family, Module, Op, Value};
-use crate::eval::uncast;
 use crate::ir::OpId;
 use crate::passes::Pass;
+use crate::passes::common::candidate::{Reason, is_computation};
 
 /// What the first rule makes of an op.
 enum Decision {
@@ -21,12 +20,9 @@ enum Decision {
 /// Each op that depends on constants alone, why it stays, and what would fold it.
 /// `passes` are those that have run.
 pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
-    let defaults =
-        crate::passes::Options::parse(PASS.options, "").expect("no options are valid options");
-    let options = passes
-        .iter()
-        .rfind(|pass| pass.def.name == PASS.name)
-        .map_or(&defaults, |pass| &pass.options);
+    let default = Pass::of(&PASS, "");
+    let options =
+        &passes.iter().rfind(|pass| pass.def.name == PASS.name).unwrap_or(&default).options;
     let mut folder = Folder::new(options);
     let mut stayed = constant_ops(module, &mut folder);
     let groups = subgraphs::find_evaluable(module, &mut folder);
@@ -73,7 +69,7 @@ fn constant_ops<'m>(module: &'m Module, folder: &mut Folder) -> Vec<(Op<'m>, Dec
     for op in module.ops() {
         let is_known =
             |value: Value| value.is_constant() || value.op().is_some_and(|op| ids.contains(&op.id));
-        if !op.operands().map(uncast).all(is_known) || !is_computation(op) {
+        if !op.operands().map(Value::uncast).all(is_known) || !is_computation(op) {
             continue;
         }
         let decision = match folder.decide(op) {

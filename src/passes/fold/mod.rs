@@ -1,14 +1,12 @@
 //! `--tosa-layerwise-constant-fold`: evaluates ops on constants, without ever blowing a model up.
 
-mod candidate;
 mod explain;
 mod single;
 mod subgraphs;
 
 use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, canonicalize};
-use crate::dialect::{Module, Op};
-use crate::rewrite::{self, Rewrite};
-use candidate::Candidate;
+use crate::dialect::Module;
+use crate::rewrite;
 pub use explain::explain;
 use single::Folder;
 
@@ -45,12 +43,6 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
             rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
         }
     });
-    context.note(module, outcome);
+    context.record_outcome(module, outcome);
     Ok(())
-}
-
-/// Folds `op` whatever it costs in size, if its operands are constant.
-pub fn evaluate(op: Op) -> Option<Rewrite> {
-    let results = Candidate::of(op)?.ok()?.compute(|_| Ok(())).ok()?;
-    Some(candidate::replacement(op, results))
 }

@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::candidate::{Candidate, Reason, blob_of, replacement};
 use crate::dialect::{Family, Op, Value};
-use crate::eval::uncast;
+use crate::eval::has_kernel;
 use crate::ir::OpId;
 use crate::passes::Options;
+use crate::passes::common::candidate::{Candidate, Reason, blob_of, replacement};
 use crate::rewrite::Rewrite;
 
 /// A result of up to this many bytes is never too large.
@@ -49,9 +49,9 @@ impl Folder {
                 true => Err(Reason::Growth { bytes: bytes - freed }),
                 false => Ok(()),
             };
-            // Growth is cheap to find out again, and may end when another user goes away.
+            // Growth may end when another user goes away, and a kernel's is cheap to find out again.
             let remember = |reason: &Reason| {
-                if !matches!(reason, Reason::Growth { .. }) {
+                if !matches!(reason, Reason::Growth { .. }) || !has_kernel(op) {
                     self.failed.insert(op.id, reason.clone());
                 }
             };
@@ -67,7 +67,7 @@ impl Folder {
         let mut freed = 0usize;
         for (value, tensor) in inputs {
             if is_exclusive(value) {
-                let is_last_view = blob_of(uncast(value)).is_none_or(|(_, views)| views == 1);
+                let is_last_view = blob_of(value.uncast()).is_none_or(|(_, views)| views == 1);
                 freed = freed.saturating_add(if is_last_view { tensor.stored_bytes() } else { 0 });
             } else if tensor.as_splat().is_none() && !may_share {
                 return Err(Reason::SharedOperand);
@@ -78,5 +78,5 @@ impl Folder {
 }
 
 fn is_exclusive(value: Value) -> bool {
-    value.has_one_user() && uncast(value).has_one_user()
+    value.has_one_user() && value.uncast().has_one_user()
 }

@@ -3,16 +3,20 @@
 use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
-use super::candidate::{Candidate, blob_of, check_quantized, is_computation, replacement};
 use super::single::Folder;
 use crate::dialect::{Module, Op, OpKind, Value, shape_length};
-use crate::eval::{self, Results, uncast};
+use crate::eval::{self, Results};
 use crate::ir::{OpId, ValueId};
+use crate::passes::common::candidate::{
+    Candidate, blob_of, check_quantized, is_computation, replacement,
+};
 use crate::rewrite::Rewriter;
 use crate::tensor::{Scalar, Shape, Tensor};
 
-/// The stored bytes that a group may compute along the way, and how many more for each that it frees.
-const MAX_COMPUTED: (usize, usize) = (4 << 30, 64);
+/// The stored bytes that any group may compute along the way.
+const MAX_COMPUTED: usize = 4 << 30;
+/// How many more it may compute for each that it frees.
+const COMPUTED_PER_FREED: usize = 64;
 
 /// Constant ops that are joined by their results or by constants that they share.
 #[derive(Default)]
@@ -42,7 +46,7 @@ impl Group {
     }
 
     fn is_affordable(&self) -> bool {
-        self.computed.saturating_sub(self.freed.saturating_mul(MAX_COMPUTED.1)) <= MAX_COMPUTED.0
+        self.computed.saturating_sub(self.freed.saturating_mul(COMPUTED_PER_FREED)) <= MAX_COMPUTED
     }
 }
 
@@ -92,7 +96,7 @@ fn find(module: &Module, folder: &Folder) -> Vec<Group> {
         let member = |value: Value| members.get(&value.op()?.id);
         let is_known =
             |value| member(value).is_some() || value.is_constant() && value.constant().is_some();
-        if !op.operands().map(uncast).all(is_known)
+        if !op.operands().map(Value::uncast).all(is_known)
             || !can_join(op)
             || folder.failed.contains_key(&op.id)
         {
@@ -100,7 +104,7 @@ fn find(module: &Module, folder: &Folder) -> Vec<Group> {
         }
         let Some(shape) = result_shape(op, &members) else { continue };
         let (index, mut is_splat) = (sets.new_set(), eval::keeps_splats(op));
-        for (position, value) in op.operands().map(uncast).enumerate() {
+        for (position, value) in op.operands().map(Value::uncast).enumerate() {
             let is_input = position < op.inputs().len();
             let (other, has_one_value) = match member(value) {
                 Some(member) => (member.index, member.is_splat),
@@ -132,7 +136,7 @@ fn find(module: &Module, folder: &Folder) -> Vec<Group> {
         }
         for constant in op
             .inputs()
-            .map(uncast)
+            .map(Value::uncast)
             .filter(|input| input.is_constant() && seen.insert(input.id) && is_internal(*input))
         {
             let released = views.entry(storage(constant)).or_default();
@@ -165,7 +169,7 @@ fn result_shape(op: Op, members: &HashMap<OpId, Member>) -> Option<Shape> {
     };
     op.ty().static_shape().or_else(|| {
         let operands: Vec<_> =
-            op.operands().map(uncast).enumerate().map(stand_in).collect::<Option<_>>()?;
+            op.operands().map(Value::uncast).enumerate().map(stand_in).collect::<Option<_>>()?;
         eval::result_shape(op.bind(&operands), &operands).ok()
     })
 }
@@ -203,7 +207,7 @@ fn evaluate(module: &Module, group: &Group, folder: &mut Folder) -> Option<Vec<(
                 Some(tensor.clone())
             }
         };
-        let Some(operands) = op.operands().map(uncast).map(take).collect() else {
+        let Some(operands) = op.operands().map(Value::uncast).map(take).collect() else {
             continue;
         };
         let Ok(results) = Candidate { op, operands }

@@ -6,7 +6,7 @@ use super::{Inference, refined, widened};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Value};
 use crate::ir::{Attr, OpId, Type};
-use crate::passes::retype::Casts;
+use crate::passes::common::Casts;
 
 impl Inference<'_> {
     /// An order in which a call already sees its callee's new results, unless it is recursive.

@@ -22,7 +22,7 @@ pub static PASS: PassDef = PassDef {
             refines_results: options.flag("convert-function-boundaries"),
             folds_shapes: options.flag("fold-shape-expressions"),
         };
-        run_with(module, settings);
+        run(module, settings);
         Ok(())
     },
 };
@@ -35,12 +35,7 @@ pub struct Settings {
     pub folds_shapes: bool,
 }
 
-/// Infers all that it can without changing a function's signature.
-pub fn run(module: &mut Module) {
-    run_with(module, Settings { refines_results: false, folds_shapes: true });
-}
-
-fn run_with(module: &mut Module, settings: Settings) {
+fn run(module: &mut Module, settings: Settings) {
     let functions: Vec<_> = module.functions().map(|function| function.id).collect();
     Inference::new(module, settings).finish(&functions);
 }

@@ -3,8 +3,8 @@
 use super::{Inference, widened};
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Family, OpKind, Value, shape};
+use crate::eval::known_result;
 use crate::ir::{OpId, Type, ValueId};
-use crate::passes::emit::known_result;
 
 /// A loop whose types still change after this many rounds keeps those that it declares.
 const MAX_ROUNDS: usize = 16;

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::symbol_dce::Symbols;
+use super::common::Symbols;
 use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::OpId;
@@ -26,6 +26,9 @@ pub static PASS: PassDef = PassDef {
 
 /// Functions that each call the next twice grow exponentially, so there is a limit.
 const MOST_NEW_OPS: usize = 1 << 20;
+
+/// An op counts once more for each this many operands and results.
+const VALUES_PER_OP: usize = 8;
 
 /// Half of the nesting that the parser reads, which leaves room for types and locations.
 const DEEPEST_REGION: usize = 128;
@@ -68,7 +71,7 @@ struct Inliner<'s> {
 
 impl<'s> Inliner<'s> {
     fn new(module: &Module, symbols: &'s Symbols) -> Self {
-        let budget = module.op_ids().len() + MOST_NEW_OPS;
+        let budget = size(module, &module.op_ids()) + MOST_NEW_OPS;
         Self { symbols, refused: recursive_functions(module), budget, is_exhausted: false }
     }
 
@@ -91,11 +94,17 @@ impl<'s> Inliner<'s> {
             self.refused.insert(callee.id);
             return None;
         }
-        self.is_exhausted = body.len() > self.budget;
-        self.budget = self.budget.checked_sub(body.len())?;
+        let size = size(module, &body);
+        self.is_exhausted = size > self.budget;
+        self.budget = self.budget.checked_sub(size)?;
         let entry = callee.body(0)?;
         Some(copy::replace_call(module, op, entry))
     }
+}
+
+fn size(module: &Module, ops: &[OpId]) -> usize {
+    let values = |op: OpId| module[op].operands().len() + module[op].results().len();
+    ops.iter().map(|&op| 1 + values(op) / VALUES_PER_OP).sum()
 }
 
 /// The ops between `op` and its function.

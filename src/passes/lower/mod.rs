@@ -98,20 +98,16 @@ fn awaits_lowering(op: Op) -> bool {
 }
 
 fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let mut run = |module: &mut Module, def: &'static PassDef, options: &str| {
-        let options = Options::parse(def.options, options).expect("the pass has these options");
-        Pass { def, options }.run(module, context)
-    };
     if !options.flag(NO_DECOMPOSITIONS.name) {
-        run(module, &super::decompose::PASS, "")?;
+        Pass::of(&super::decompose::PASS, "").run(module, context)?;
     }
-    run(module, &super::canonicalize::PASS, "")?;
-    super::infer_shapes::run(module);
+    Pass::of(&super::canonicalize::PASS, "").run(module, context)?;
+    Pass::of(&super::infer_shapes::PASS, "fold-shape-expressions").run(module, context)?;
     // The named ops go first, so that folding does not spend its time transposing weights.
     let named = |op: Op| named(op, options.flag(HWCF.name));
     driver::run(module, named)?;
     let aggressive = if options.flag(AGGRESSIVE.name) { AGGRESSIVE.name } else { "" };
-    run(module, &super::fold::PASS, aggressive)?;
+    Pass::of(&super::fold::PASS, aggressive).run(module, context)?;
     lower(module, context, |op| named(op).or_else(|| linalg(op)))
 }
 

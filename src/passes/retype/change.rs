@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Casts;
 use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Type, TypeKind, ValueId};
+use crate::passes::common::Casts;
 use crate::tensor::{Buffer, ElementType, Tensor};
 
 /// The parameters whose type is that of the op's data.

@@ -1,10 +1,8 @@
 //! Passes that give tensors another element type. Each says what changes, and `change` does it.
 
-mod casts;
 mod change;
 mod narrow;
 mod signless;
 
-pub use casts::Casts;
 pub use narrow::{NARROW_F64, NARROW_I64};
 pub use signless::SIGNLESS;

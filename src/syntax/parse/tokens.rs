@@ -28,6 +28,7 @@ pub fn suffix(input: &[u8]) -> Token<'_> {
     take_while1(|c| continues_identifier(c) || c == b'-').parse(input)
 }
 
+#[inline(always)]
 pub fn prefixed<'s>(
     sigil: char,
 ) -> impl Parser<&'s [u8], Output = &'s [u8], Error = nom::error::Error<&'s [u8]>> {

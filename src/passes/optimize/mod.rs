@@ -1,7 +1,11 @@
 //! `--tosa-optimize`: the passes that preserve values, until none of them finds anything.
 
+mod isolation;
+
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
-use crate::dialect::Module;
+use super::{cse, fold, fuse_conv_affine, infer_shapes, reduce_transposes, symbol_dce};
+use crate::dialect::{Module, OpKind};
+use crate::ir::OpId;
 use crate::rewrite::MAX_ITERATIONS;
 
 pub static PASS: PassDef = PassDef {
@@ -12,20 +16,22 @@ pub static PASS: PassDef = PassDef {
 };
 
 /// A pass and its options.
-type Step = (&'static str, &'static str);
+type Step = (&'static PassDef, &'static str);
 
-const PREPARE: &[Step] = &[("symbol-dce", "")];
+const PREPARE: &[Step] = &[(&symbol_dce::PASS, "")];
 /// It runs in every round, since folding makes permutations and paddings known.
-const INFER: &[Step] = &[("tosa-infer-shapes", "")];
+const INFER: &[Step] = &[(&infer_shapes::PASS, "")];
 /// Merging comes first, since a weight with two equal users would otherwise count as shared.
-const SIMPLIFY: &[Step] = &[("cse", ""), ("tosa-layerwise-constant-fold", "")];
+const SIMPLIFY: &[Step] = &[(&cse::PASS, ""), (&fold::PASS, "")];
 /// It comes after folding, which turns the operands of a batch norm into constants.
-const FUSE: &[Step] = &[("tosa-fuse-conv-affine", "")];
-const CHANGE_LAYOUT: &[Step] = &[("tosa-reduce-transposes", "relocate")];
+const FUSE: &[Step] = &[(&fuse_conv_affine::PASS, "")];
+const CHANGE_LAYOUT: &[Step] = &[(&reduce_transposes::PASS, "relocate")];
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let was_strict = std::mem::replace(&mut context.strict_float, true);
+    let isolated = isolation::find(module);
     let outcome = optimize(module, options.flag("reassociate"), context);
+    isolation::restore(module, isolated);
     context.strict_float = was_strict;
     outcome
 }
@@ -35,18 +41,20 @@ fn optimize(module: &mut Module, reassociate: bool, context: &mut Context) -> Pa
     run_steps(module, &[PREPARE, INFER, SIMPLIFY].concat(), context)?;
     for _ in 0..MAX_ITERATIONS {
         run_steps(module, INFER, context)?;
-        // Ids are never reused, so the same list means that no op came or went.
-        let before = module.op_ids();
+        let before = outline(module);
         run_steps(module, &round, context)?;
-        if module.op_ids() == before {
+        if outline(module) == before {
             break;
         }
     }
     Ok(())
 }
 
+/// Ids are never reused, so the same list means that no op came, went or folded.
+fn outline(module: &Module) -> Vec<(OpId, OpKind)> {
+    module.ops().map(|op| (op.id, op.kind())).collect()
+}
+
 fn run_steps(module: &mut Module, steps: &[Step], context: &mut Context) -> PassResult {
-    steps.iter().try_for_each(|(name, options)| {
-        Pass::new(name, options).expect("the pass is registered").run(module, context)
-    })
+    steps.iter().try_for_each(|(def, options)| Pass::of(def, options).run(module, context))
 }
