@@ -178,13 +178,38 @@ fn input_and_output_may_be_named_pipes() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
+fn a_closed_pipe_is_no_error_and_hides_none() {
+    let read_a_little = |text: &str| {
+        let (folder, mut command) = (Folder::with_input(text), tosa_opt());
+        command.arg("--split-input-file").arg(folder.path("in.mlir"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();
+        Outcome::from(child.wait_with_output().unwrap())
+    };
+    read_a_little(&large_model()).success();
+    assert!(read_a_little(&(large_model() + "// -----\nnonsense")).failure().contains("nonsense"));
+}
+
+#[test]
+fn result_files_hold_one_module_and_leave_the_other_output_alone() {
     let folder = Folder::with_input(&large_model());
-    let mut command = tosa_opt();
-    command.arg(folder.path("in.mlir")).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();
-    Outcome::from(child.wait_with_output().unwrap()).success();
+    folder.run(&["--run", "in.mlir", "--result", "r.npy", "-o", "out.mlir"]).success();
+    fs::remove_file(folder.path("r.npy")).unwrap();
+    fs::write(folder.path("in.mlir"), large_model() + "// -----\n" + &large_model()).unwrap();
+    let error =
+        folder.run(&["--run", "in.mlir", "--result", "r.npy", "--split-input-file"]).failure();
+    assert!(error.contains("one module"), "{error}");
+    folder.assert_untouched();
+}
+
+#[test]
+fn data_of_the_highest_rank_reads_back() {
+    let ty = format!("tensor<{}2xi8>", "1x".repeat(1023));
+    let printed =
+        run(&[], format!("module attributes {{d.a = dense<\"0x0102\"> : {ty}}} {{}}")).success();
+    assert_eq!(run(&[], &printed).success(), printed);
+    let error = run(&[], printed.replace("[1, 2]", "[[1, 2]]")).failure();
+    assert!(error.contains("limit of 1024"), "{error}");
 }
 
 #[test]

@@ -67,3 +67,8 @@ func.func @no_callee() {
 func.func private @same()
 // expected-error @+1 {{defined twice}}
 func.func private @same()
+
+// -----
+
+// expected-error @+1 {{expected `=`, found `#7`}}
+%0#7 = "other.op"() : () -> i32

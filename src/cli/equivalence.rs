@@ -5,10 +5,10 @@ use std::fmt::Write;
 use foldhash::HashMap;
 
 use super::flags::Flags;
-use super::{run, tell};
+use super::{arguments, run, tell};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Module, Op};
-use crate::eval::{self, EvalError, Fault, Results};
+use crate::eval::{self, EvalError, Fault, Program, Results};
 use crate::ir::Type;
 use crate::passes::Context;
 use crate::tensor::Tensor;
@@ -39,17 +39,17 @@ pub fn check(original: Module, optimized: &Module, flags: &Flags) -> Result<(), 
         false => run::entry(&original, flags.run.as_deref().unwrap_or_default())
             .map(|entry| vec![(path(entry), entry)])?,
     };
+    let (old, new) = (Program::of(&original), Program::of(optimized));
     let (mut errors, mut suspects, mut checked) = (Vec::new(), Vec::new(), 0);
     for (path, function) in before {
         // A private function that is gone was checked through its callers.
         let Some(&counterpart) = after.get(&path) else {
-            errors.extend(
-                run::is_public(function).then(|| function.error("the passes have removed it")),
-            );
+            errors
+                .extend(function.is_public().then(|| function.error("the passes have removed it")));
             continue;
         };
         checked += 1;
-        match baseline(function, counterpart, flags) {
+        match baseline(&old, function, counterpart, flags) {
             Err(error) => errors.push(error.note(
                 None,
                 format!("so {} could not be evaluated, and is not checked", function.symbol_text()),
@@ -57,7 +57,7 @@ pub fn check(original: Module, optimized: &Module, flags: &Flags) -> Result<(), 
             Ok((arguments, results)) => {
                 let (baseline, mut summary) =
                     (Baseline { path, arguments, results }, String::new());
-                match baseline.compare(counterpart, &mut summary) {
+                match baseline.compare(&new, counterpart, &mut summary) {
                     Ok(()) => {}
                     Err(Objection::Differs(error)) => suspects.push((baseline, error)),
                     Err(Objection::Unchecked(error)) => errors.push(error),
@@ -92,13 +92,18 @@ fn functions(module: &Module) -> impl Iterator<Item = (Path, Op<'_>)> {
 }
 
 /// The first arguments on which `function` is defined, and its results. A pass may have pinned sizes.
-fn baseline(function: Op, counterpart: Op, flags: &Flags) -> Result<(Vec<Tensor>, Results)> {
+fn baseline(
+    program: &Program,
+    function: Op,
+    counterpart: Op,
+    flags: &Flags,
+) -> Result<(Vec<Tensor>, Results)> {
     let evaluate = |arguments: Vec<Tensor>| {
-        let results = run::call(function, &arguments);
+        let results = run::call(program, function, &arguments);
         Ok((arguments, results.map_err(|fault| fault.diagnostic(function.module))?))
     };
     if !flags.arg.is_empty() {
-        return evaluate(run::arguments(function, &flags.arg)?);
+        return evaluate(arguments::read(function, &flags.arg)?);
     }
     let pin = |(old, new): (&Type, &Type)| {
         if old.is_tensor() && new.is_tensor() {
@@ -117,7 +122,12 @@ fn baseline(function: Op, counterpart: Op, flags: &Flags) -> Result<(Vec<Tensor>
 
 impl Baseline {
     /// Appends a line per result to `summary`.
-    fn compare(&self, function: Op, summary: &mut String) -> Result<(), Objection> {
+    fn compare(
+        &self,
+        program: &Program,
+        function: Op,
+        summary: &mut String,
+    ) -> Result<(), Objection> {
         let adapt =
             |(argument, &ty): (&Tensor, &Type)| eval::convert(argument, eval::element_of(ty)?);
         let arguments = self
@@ -137,7 +147,7 @@ impl Baseline {
         };
         let results = arguments
             .map_err(|error| Fault { op: function.id, error })
-            .and_then(|arguments| run::call(function, &arguments))
+            .and_then(|arguments| run::call(program, function, &arguments))
             .map_err(object)?;
         let mut verdict = Ok(());
         for (index, (expected, found)) in self.results.iter().zip(&results).enumerate() {
@@ -174,9 +184,11 @@ fn blame(
             break;
         }
         let now: HashMap<_, _> = functions(&module).collect();
+        let program = Program::of(&module);
         suspects.retain(|(baseline, _)| {
-            let verdict =
-                now.get(&baseline.path).map(|&now| baseline.compare(now, &mut String::new()));
+            let verdict = now
+                .get(&baseline.path)
+                .map(|&now| baseline.compare(&program, now, &mut String::new()));
             let Some(Err(Objection::Differs(error))) = verdict else { return true };
             let note = format!("the first pass at fault is --{}", pass.def.name);
             errors.push(error.note(None, note));

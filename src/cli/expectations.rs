@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
@@ -20,6 +21,12 @@ struct Expected {
     line: Option<usize>,
     text: String,
     pattern: Option<Regex>,
+}
+
+impl Expected {
+    fn matches(&self, text: &str) -> bool {
+        self.pattern.as_ref().map_or(text.contains(&self.text), |pattern| pattern.is_match(text))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,37 +50,38 @@ pub fn check(
         Err(error) => return vec![error],
     };
     let by_lines = mode == Expectations::Lines;
-    let meets = |expected: &Expected, severity: &str, message: &Message| {
+    let mut by_line = HashMap::<_, Vec<usize>>::default();
+    for (index, expected) in expected.iter().enumerate() {
+        by_line.entry(expected.line).or_default().push(index);
+    }
+    // Another tool's notes and warnings say nothing about ours.
+    let mut is_met: Vec<_> = expected.iter().map(|it| by_lines && it.severity != "error").collect();
+    // Returns whether the message meets any expectation.
+    let mut offer = |severity: &str, message: &Message| {
         let line = message.position.map(|position| source.line_and_column(position).0);
-        let has_text = || {
-            expected.pattern.as_ref().map_or(message.text.contains(&expected.text), |pattern| {
-                pattern.is_match(&message.text)
-            })
-        };
-        expected.severity == severity
-            && (expected.line.is_none() || expected.line == line)
-            && (by_lines || has_text())
+        let candidates =
+            line.map(Some).into_iter().chain([None]).filter_map(|line| by_line.get(&line));
+        let met = candidates.flatten().filter(|&&index| {
+            expected[index].severity == severity
+                && (by_lines || expected[index].matches(&message.text))
+        });
+        met.map(|&index| is_met[index] = true).count() > 0
     };
-    let is_met = |expected: &Expected| {
-        // Another tool's notes and warnings say nothing about ours.
-        by_lines && expected.severity != "error"
-            || errors.iter().any(|error| {
-                meets(expected, "error", error.error())
-                    || error.notes().iter().any(|note| meets(expected, "note", note))
-            })
-    };
-    let is_expected = |error: &Diagnostic| {
-        mode == Expectations::OnlyExpected
-            || expected.iter().any(|expected| meets(expected, "error", error.error()))
-    };
-    let surprises = errors.iter().filter(|error| !is_expected(error)).map(|error| {
+    let mut unexpected = Vec::new();
+    for error in &errors {
+        error.notes().iter().for_each(|note| _ = offer("note", note));
+        if !offer("error", error.error()) && mode != Expectations::OnlyExpected {
+            unexpected.push(error);
+        }
+    }
+    let surprises = unexpected.into_iter().map(|error| {
         let Message { position, text } = error.error();
         Diagnostic::new(
             position.unwrap_or_default(),
             format!("this error was not expected: {text}"),
         )
     });
-    let misses = expected.iter().filter(|expected| !is_met(expected)).map(|expected| {
+    let misses = expected.iter().zip(is_met).filter(|(_, is_met)| !is_met).map(|(expected, _)| {
         Diagnostic::new(
             expected.position,
             format!("the expected {} did not occur: {}", expected.severity, expected.text),

@@ -1,5 +1,6 @@
 //! Flags, files and exit status. Knows nothing of how any pass works.
 
+mod arguments;
 mod equivalence;
 mod expectations;
 mod flags;
@@ -23,6 +24,8 @@ enum Failure {
     Read { path: String, source: io::Error },
     #[error("cannot write {path}: {source}")]
     Write { path: String, source: io::Error },
+    #[error("--result holds the results of one module, but --split-input-file finds {0}")]
+    ResultsOfChunks(usize),
     #[error(transparent)]
     Pipeline(#[from] crate::passes::PipelineError),
     #[error(transparent)]
@@ -33,10 +36,9 @@ enum Failure {
 pub fn run_command_line() -> ExitCode {
     let succeeded = match flags::parse(std::env::args_os()).and_then(|flags| execute(&flags)) {
         Ok(succeeded) => succeeded,
-        Err(Failure::Write { source, .. }) if source.kind() == io::ErrorKind::BrokenPipe => true,
         Err(Failure::Usage(usage)) => {
-            let _ = usage.print();
-            !usage.use_stderr()
+            let is_shown = usage.print().or_else(output::forgive_closed_pipe).is_ok();
+            is_shown && !usage.use_stderr()
         }
         Err(failure) => {
             tell(&format!("tosa-opt: error: {}\n", printable(&failure.to_string())));

@@ -37,7 +37,7 @@ impl Output {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         let result = match &mut self.sink {
-            Sink::Stream(stream) => write(stream),
+            Sink::Stream(stream) => write(stream).or_else(forgive_closed_pipe),
             Sink::Replacement(file, _) => write(file.as_file_mut()),
         };
         result.map_err(|source| Failure::Write { path: self.name.clone(), source })
@@ -50,6 +50,11 @@ impl Output {
         };
         result.map_err(|source| Failure::Write { path: self.name, source })
     }
+}
+
+/// A reader such as `head` may leave early. The run goes on, since its exit status still counts.
+pub fn forgive_closed_pipe(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
 }
 
 fn replace(file: NamedTempFile, path: &Path) -> io::Result<()> {

@@ -1,16 +1,15 @@
 //! One run of the program: read, run the passes, and then print or evaluate.
 
-use std::io;
 use std::ops::Range;
+use std::{io, slice};
 
 use super::flags::Flags;
 use super::output::Output;
 use super::timing::Timing;
-use super::{Failure, equivalence, expectations, input, npy, run, tell};
+use super::{Failure, arguments, equivalence, expectations, input, npy, run, tell};
 use crate::diagnostic::{Diagnostic, Position, Source, counted};
-use crate::dialect::{Module, Release};
-use crate::eval::Results;
-use crate::ir::text::Style;
+use crate::dialect::Module;
+use crate::eval::{Program, Results};
 use crate::passes::{Census, Context};
 use crate::{syntax, tensor};
 
@@ -18,7 +17,7 @@ struct Session<'a> {
     flags: &'a Flags,
     source: &'a Source,
     timing: Timing,
-    /// `-o`, and then each `--result`. None is replaced unless all goes well.
+    /// Each `--result`, or else `-o`. None is replaced unless all goes well.
     outputs: Vec<Output>,
 }
 
@@ -34,11 +33,9 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
         tensor::disable_threads();
     }
     let (timing, source) = (Timing::start(), input::read(&flags.input)?);
-    let outputs = [&flags.output]
-        .into_iter()
-        .chain(&flags.result)
-        .map(|path| Output::open(path))
-        .collect::<Result<_, _>>()?;
+    let paths =
+        if flags.result.is_empty() { slice::from_ref(&flags.output) } else { &flags.result };
+    let outputs = paths.iter().map(|path| Output::open(path)).collect::<Result<_, _>>()?;
     let mut session = Session { flags, source: &source, timing, outputs };
     let succeeded = session.all_chunks()?;
     if succeeded {
@@ -56,6 +53,9 @@ impl Session<'_> {
     fn all_chunks(&mut self) -> Result<bool, Failure> {
         let (flags, source) = (self.flags, self.source);
         let chunks = input::chunks(source.text(), flags.split_input_file.as_deref());
+        if chunks.len() > 1 && !flags.result.is_empty() {
+            return Err(Failure::ResultsOfChunks(chunks.len()));
+        }
         let reading =
             syntax::Reading { release: flags.input_version, target: flags.output_version };
         let read = || syntax::parse(source, &chunks, reading);
@@ -66,19 +66,25 @@ impl Session<'_> {
         // Read twice rather than cloned, since folding asks whether a resource has other users.
         let mut originals = flags.check_equivalence.then(read).into_iter().flatten().flatten();
 
-        // LLVM 17 leaves one more blank line before a marker.
         let release =
             flags.output_version.or(modules.iter().flatten().next().map(|module| module.release));
-        let marker = if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" };
+        let separator = syntax::chunk_separator(release);
         let mut succeeded = true;
         for (index, (module, chunk)) in modules.into_iter().zip(&chunks).enumerate() {
             if index > 0 {
-                self.outputs[0].write(|out| out.write_all(marker.as_bytes()))?;
+                self.outputs[0].write(|out| out.write_all(separator.as_bytes()))?;
             }
             let original = originals.next().and_then(Result::ok);
             let errors =
                 match module.map_err(Vec::from).and_then(|module| self.process(module, original)) {
-                    Ok(product) => self.write(product).map(|()| Vec::new())?,
+                    Ok(product) => {
+                        self.write(&product)?;
+                        if index + 1 == chunks.len() {
+                            // The process is about to end, and freeing a large graph takes a while.
+                            std::mem::forget(product);
+                        }
+                        Vec::new()
+                    }
                     Err(errors) => errors,
                 };
             succeeded &= self.show(chunk.clone(), errors);
@@ -113,8 +119,8 @@ impl Session<'_> {
         let Some(name) = &flags.run else { return Ok(Product::Module(module.into())) };
 
         let function = run::entry(&module, name)?;
-        let (arguments, count) =
-            (run::arguments(function, &flags.arg)?, function.signature().1.len());
+        let (values, count) =
+            (arguments::read(function, &flags.arg)?, function.signature().1.len());
         if !flags.result.is_empty() && flags.result.len() != count {
             let (name, has, given) = (
                 function.symbol_text(),
@@ -125,7 +131,8 @@ impl Session<'_> {
                 .error(format_args!("{name} has {has}, but --result is given {given}"))
                 .into());
         }
-        let results = self.timing.measure("Run", || run::call(function, &arguments));
+        let results =
+            self.timing.measure("Run", || run::call(&Program::of(&module), function, &values));
         Ok(Product::Results(results.map_err(|fault| fault.diagnostic(&module))?))
     }
 
@@ -153,27 +160,19 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn write(&mut self, product: Product) -> Result<(), Failure> {
-        let (options, (output, files)) = (self.flags.print_options(), self.outputs.split_at_mut(1));
-        let result = self.timing.measure("Output", || match &product {
+    fn write(&mut self, product: &Product) -> Result<(), Failure> {
+        let (options, outputs) = (self.flags.print_options(), &mut self.outputs);
+        self.timing.measure("Output", || match product {
             Product::Module(module) => {
-                output[0].write(|out| syntax::print(module, self.source, options, out))
+                outputs[0].write(|out| syntax::print(module, self.source, options, out))
             }
-            Product::Results(results) if files.is_empty() => {
-                let style = Style {
-                    hex_above: None,
-                    elide_above: options.elide_elements_above,
-                    ..Style::default()
-                };
-                output[0].write(|out| run::print(results, style, out))
+            Product::Results(results) if self.flags.result.is_empty() => {
+                outputs[0].write(|out| run::print(results, options.elide_elements_above, out))
             }
-            Product::Results(results) => files
+            Product::Results(results) => outputs
                 .iter_mut()
                 .zip(results)
                 .try_for_each(|(file, result)| file.write(|out| npy::write(result, out))),
-        });
-        // The process is about to end, and freeing a large graph takes a while.
-        std::mem::forget(product);
-        result
+        })
     }
 }

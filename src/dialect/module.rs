@@ -57,6 +57,11 @@ impl Module {
         self.ops().filter(|op| op.kind() == OpKind::Function)
     }
 
+    /// Whether its release gives it a default target to be validated against, if it names none.
+    pub fn implies_a_target(&self) -> bool {
+        self.release >= Release::Llvm22
+    }
+
     /// Whether `op` is still part of the program.
     pub fn is_live(&self, op: OpId) -> bool {
         self.block_of(op).is_some()

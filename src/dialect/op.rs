@@ -270,6 +270,12 @@ impl<'m> Op<'m> {
         Attr::Symbol([self.symbol().unwrap_or_default().into()].into()).to_string()
     }
 
+    /// Whether other files may use a symbol, which is the default.
+    pub fn is_public(self) -> bool {
+        let visibility = self.attr(Param::SymVisibility).and_then(Attr::as_text);
+        visibility.is_none_or(|visibility| visibility == b"public")
+    }
+
     /// A function's argument and result types.
     pub fn signature(self) -> (&'static [Type], &'static [Type]) {
         let ty = self.attr(Param::FunctionType).and_then(Attr::as_type);

@@ -53,7 +53,7 @@ impl fmt::Display for Release {
 pub struct Releases(u32);
 
 impl Releases {
-    pub const ALL: Self = Self::between(17, 24);
+    pub const ALL: Self = Self::since(0);
     pub const NONE: Self = Self(0);
 
     /// Both ends count.

@@ -24,11 +24,33 @@ impl Fault {
     }
 }
 
+/// What calls and variables refer to, found once for any number of runs.
+pub struct Program<'a> {
+    module: &'a Module,
+    callees: HashMap<OpId, OpId>,
+    initial_values: HashMap<&'a [u8], Tensor>,
+}
+
+impl<'a> Program<'a> {
+    pub fn of(module: &'a Module) -> Self {
+        let initial = |op: Op<'a>| {
+            Some((op.symbol()?, op.attr(Param::InitialValue).and_then(Attr::to_tensor)?))
+        };
+        let variables = module.ops().filter(|op| op.kind() == OpKind::Variable);
+        Self {
+            module,
+            callees: module.callees(),
+            initial_values: variables.filter_map(initial).collect(),
+        }
+    }
+}
+
 pub struct Interpreter<'a> {
     module: &'a Module,
     /// What is left of them.
     limits: Limits,
-    callees: HashMap<OpId, OpId>,
+    program: Option<&'a Program<'a>>,
+    /// Those that have been written.
     variables: HashMap<&'a [u8], Tensor>,
     /// Told of each op before it runs.
     observer: Option<&'a mut dyn FnMut(Op)>,
@@ -44,7 +66,7 @@ impl<'a> Interpreter<'a> {
         Self {
             module,
             limits,
-            callees: HashMap::default(),
+            program: None,
             variables: HashMap::default(),
             observer: None,
             depth: 0,
@@ -52,13 +74,8 @@ impl<'a> Interpreter<'a> {
     }
 
     /// For whole functions.
-    pub fn for_calls(module: &'a Module) -> Self {
-        let initial = |op: Op<'a>| {
-            Some((op.symbol()?, op.attr(Param::InitialValue).and_then(Attr::to_tensor)?))
-        };
-        let variables =
-            module.ops().filter(|op| op.kind() == OpKind::Variable).filter_map(initial).collect();
-        Self { callees: module.callees(), variables, ..Self::new(module, Limits::RUNNING) }
+    pub fn for_calls(program: &'a Program<'a>) -> Self {
+        Self { program: Some(program), ..Self::new(program.module, Limits::RUNNING) }
     }
 
     pub fn observed_by(self, observer: &'a mut dyn FnMut(Op)) -> Self {
@@ -140,12 +157,16 @@ impl<'a> Interpreter<'a> {
                 }
                 state
             }
-            OpKind::Call if let Some(&callee) = self.callees.get(&op.id) => {
+            OpKind::Call
+                if let Some(&callee) = self.program.and_then(|it| it.callees.get(&op.id)) =>
+            {
                 self.call(self.module.op(callee), operands)?
             }
             OpKind::Variable => Results::new(),
             OpKind::VariableRead => {
-                let value = self.variables.get(op.symbol().unwrap_or_default()).cloned();
+                let name = op.symbol().unwrap_or_default();
+                let initial = || self.program?.initial_values.get(name);
+                let value = self.variables.get(name).or_else(initial).cloned();
                 let unwritten = EvalError::Unpredictable("the variable has not been written");
                 [value.ok_or(fault(unwritten))?].into()
             }

@@ -33,7 +33,7 @@ pub use cast::convert;
 pub use compare::{Difference, compare};
 use cost::work;
 pub use elementwise::clamp_bound;
-pub use interpreter::{Fault, Interpreter};
+pub use interpreter::{Fault, Interpreter, Program};
 use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 pub use samples::samples;

@@ -1,5 +1,6 @@
 //! Where an op or a block argument came from.
 
+use foldhash::HashMap;
 use internment::Intern;
 
 use super::{Attr, Text};
@@ -33,7 +34,7 @@ pub struct Location(Intern<LocationKind>);
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum LocationKind {
     Unknown,
-    /// A place in the input. [`Location::resolved`] turns it into a line and a column.
+    /// A place in the input. A [`Resolver`] turns it into a line and a column.
     Input(Position),
     /// `start` and `end` are lines and columns.
     File {
@@ -90,21 +91,6 @@ impl Location {
         }
     }
 
-    /// The same location, with a file name, a line and a column for each place in the input.
-    pub fn resolved(self, source: &Source) -> Self {
-        Self::new(match *self.kind() {
-            LocationKind::Input(position) => {
-                let start = source.line_and_column(position);
-                LocationKind::File { name: source.name().as_bytes().into(), start, end: start }
-            }
-            LocationKind::CallSite { callee, caller } => LocationKind::CallSite {
-                callee: callee.resolved(source),
-                caller: caller.resolved(source),
-            },
-            _ => return self,
-        })
-    }
-
     fn is_within(self, depth: usize) -> bool {
         let fits = |inner: &Self| depth > 1 && inner.is_within(depth - 1);
         match self.kind() {
@@ -117,5 +103,41 @@ impl Location {
 
     pub fn kind(self) -> &'static LocationKind {
         self.0.as_ref()
+    }
+}
+
+/// Gives each place in the input its file name, line and column.
+pub struct Resolver<'s> {
+    source: &'s Source,
+    /// Call stacks share their tails, and many ops share a stack.
+    call_sites: HashMap<Location, Location>,
+}
+
+impl<'s> Resolver<'s> {
+    pub fn new(source: &'s Source) -> Self {
+        Self { source, call_sites: HashMap::default() }
+    }
+
+    pub fn resolve(&mut self, location: Location) -> Location {
+        match *location.kind() {
+            LocationKind::Input(position) => {
+                let (name, start) = (self.source.name(), self.source.line_and_column(position));
+                Location::new(LocationKind::File {
+                    name: name.as_bytes().into(),
+                    start,
+                    end: start,
+                })
+            }
+            LocationKind::CallSite { callee, caller } => {
+                if let Some(&known) = self.call_sites.get(&location) {
+                    return known;
+                }
+                let (callee, caller) = (self.resolve(callee), self.resolve(caller));
+                let resolved = Location::new(LocationKind::CallSite { callee, caller });
+                self.call_sites.insert(location, resolved);
+                resolved
+            }
+            _ => location,
+        }
     }
 }

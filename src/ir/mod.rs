@@ -16,5 +16,5 @@ pub use attr::{Attr, Attrs, Name, Text, intern};
 pub use dominance::Dominators;
 pub use elements::{Blob, Contents, Elements, Resource};
 pub use graph::{BlockId, Definition, Graph, OpId, RegionId, ValueId};
-pub use location::{Location, LocationKind, Origin};
+pub use location::{Location, LocationKind, Origin, Resolver};
 pub use types::{Dim, Quantized, Type, TypeKind, are_compatible};

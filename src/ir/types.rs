@@ -199,7 +199,7 @@ impl Type {
         })
     }
 
-    /// The printed form, computed once, unless it depends on the printer's aliases and options.
+    /// The printed form, computed once, of a type that is simple enough.
     pub(super) fn fixed_text(self) -> Option<&'static [u8]> {
         self.0.as_ref().text.get_or_init(|| super::text::fixed_text(self)).as_deref()
     }

@@ -1,7 +1,7 @@
 //! Which release wrote a file. It goes by markers alone, never by what verifies.
 
-use super::parse::{Parsed, Spelling};
-use crate::diagnostic::{Diagnostic, Position, Result, Source};
+use super::parse::{Marker, Parsed, Spelling};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::dialect::{Op, OpKind, Release, Releases};
 
 /// Of several releases that fit, the first of these is taken. Each draft follows the release that
@@ -15,17 +15,10 @@ pub const PREFERENCE: [Release; 6] = [
     Release::Llvm17,
 ];
 
-/// Something in the text that only some releases write.
-#[derive(Clone, Copy)]
-pub struct Marker {
-    pub position: Position,
-    pub what: &'static str,
-    pub releases: Releases,
-}
-
 pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
     let mut votes = Votes { possible: Releases::ALL, deciding: Vec::new() };
-    let (mut likely, mut has_tosa, mut has_custom) = (Releases::ALL, false, false);
+    let mut likely = Releases::ALL;
+    let (mut has_generic, mut has_custom, mut has_any_gap) = (false, false, false);
     for chunk in chunks {
         chunk.data_markers.iter().try_for_each(|&marker| votes.count(source, marker))?;
         for spelling in &chunk.spellings {
@@ -39,23 +32,28 @@ pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> 
                     Marker { position: op.origin().position, what: spelling.name, releases },
                 )?;
             }
-            let gap = has_gap(source, op, spelling).then_some(Release::Llvm24.into());
-            for hint in gap.into_iter().chain([markers.likely]) {
-                if !(likely & hint).is_empty() {
-                    likely = likely & hint;
-                }
-            }
-            (has_tosa, has_custom) = (true, has_custom || spelling.is_custom);
+            likely = narrowed(likely, markers.likely);
+            has_any_gap |= has_gap(source, op, spelling);
+            has_custom |= spelling.is_custom;
+            has_generic |= !spelling.is_custom;
         }
     }
-    let fitting =
-        if (votes.possible & likely).is_empty() { votes.possible } else { votes.possible & likely };
-    let oldest = (has_tosa && !has_custom).then_some(Release::Llvm17);
+    // LLVM 24 prints even constants in custom form, so beside a generic op, a gap is somebody's typing.
+    if has_any_gap && !has_generic {
+        likely = narrowed(likely, Release::Llvm24.into());
+    }
+    let fitting = narrowed(votes.possible, likely);
+    let oldest = (has_generic && !has_custom).then_some(Release::Llvm17);
     Ok(oldest
         .into_iter()
         .chain(PREFERENCE)
         .find(|&release| fitting.contains(release))
         .unwrap_or(PREFERENCE[0]))
+}
+
+/// A hint that would leave no release is ignored.
+fn narrowed(releases: Releases, hint: Releases) -> Releases {
+    if (releases & hint).is_empty() { releases } else { releases & hint }
 }
 
 /// Where an op lacks its only clause, LLVM 24 still prints the space in front of that.

@@ -11,7 +11,7 @@ use crate::dialect::{Module, Release, Releases, verify};
 use detect::PREFERENCE;
 use parse::Parsed;
 
-pub use print::{PrintOptions, print};
+pub use print::{PrintOptions, chunk_separator, print};
 
 #[derive(Clone, Copy, Default)]
 pub struct Reading {

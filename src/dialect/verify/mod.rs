@@ -17,12 +17,12 @@ mod structure;
 mod types;
 mod windows;
 
-use super::{Module, Op, OpKind, Release};
+use super::{Module, Op, OpKind};
 use crate::diagnostic::Result;
 use crate::tensor::join;
 use repeats::Passed;
 
-/// Stops at the first error, which is the one that `mlir-opt` would report.
+/// Stops at the first error. As in `mlir-opt`, one in an op comes before one in the order of uses.
 pub fn verify(module: &Module) -> Result<()> {
     let mut passed = Passed::default();
     let check_ops = || verify_op(module.op(module.root), &mut passed);
@@ -54,7 +54,9 @@ fn verify_op(op: Op, passed: &mut Passed) -> Result<()> {
     for block in module.blocks_in(op.id) {
         structure::check_block(op, block)?;
         for nested in module.ops_in(block).map(|nested| module.op(nested)) {
-            if !passed.covers(nested) {
+            if passed.covers(nested) {
+                debug_assert!(nested.verify().is_ok(), "a rule tells this op from its like");
+            } else {
                 verify_op(nested, passed)?;
             }
         }
@@ -76,11 +78,4 @@ use require;
 /// `(a, b)`, for a message.
 fn type_list(types: impl IntoIterator<Item = crate::ir::Type>) -> String {
     format!("({})", types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", "))
-}
-
-impl Module {
-    /// Whether its release gives it a default target to be validated against, if it names none.
-    pub(crate) fn implies_a_target(&self) -> bool {
-        self.release >= Release::Llvm22
-    }
 }

@@ -65,6 +65,8 @@ impl Checker<'_> {
         let is_defined = if block == home {
             let owner = || module.owner_of(block).map(|owner| module.op(owner).kind());
             is_earlier || is_unordered && matches!(owner(), Some(OpKind::Foreign | OpKind::Module))
+        } else if module.region_of(home).is_some_and(|region| module.blocks(region)[0] == home) {
+            true
         } else {
             self.dominates(home, block).unwrap_or(is_earlier || is_unordered)
         };

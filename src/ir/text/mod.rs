@@ -145,7 +145,7 @@ fn display(
 }
 
 pub(super) fn fixed_text(ty: Type) -> Option<Vec<u8>> {
-    (!types::has_attrs(ty)).then(|| to_bytes(None, |writer| writer.type_body(ty)))
+    types::has_fixed_text(ty).then(|| to_bytes(None, |writer| writer.type_body(ty)))
 }
 
 impl Attr {

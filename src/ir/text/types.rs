@@ -102,14 +102,20 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn has_attrs(ty: Type) -> bool {
-    let any = |types: &[Type]| types.iter().any(|ty| ty.fixed_text().is_none());
+/// Whether its text is worth keeping. That of an attribute depends on the printer, and that of
+/// types that can nest would be kept once for each level.
+pub(super) fn has_fixed_text(ty: Type) -> bool {
+    use TypeKind::*;
+    let is_flat = |ty: &Type| {
+        !matches!(ty.kind(), Tuple(_) | Function { .. } | MemRef { .. } | Complex(_))
+            && ty.fixed_text().is_some()
+    };
     match ty.kind() {
-        TypeKind::Tensor { element, encoding, .. } => encoding.is_some() || any(&[*element]),
-        TypeKind::MemRef { element, attrs, .. } => !attrs.is_empty() || any(&[*element]),
-        TypeKind::Vector { element, .. } | TypeKind::Complex(element) => any(&[*element]),
-        TypeKind::Tuple(types) => any(types),
-        TypeKind::Function { inputs, results } => any(inputs) || any(results),
-        TypeKind::Number(_) | TypeKind::Quantized(_) | TypeKind::Opaque(_) => false,
+        Tensor { element, encoding, .. } => encoding.is_none() && is_flat(element),
+        MemRef { element, attrs, .. } => attrs.is_empty() && is_flat(element),
+        Vector { element, .. } | Complex(element) => is_flat(element),
+        Tuple(types) => types.iter().all(is_flat),
+        Function { inputs, results } => inputs.iter().chain(results).all(is_flat),
+        Number(_) | Quantized(_) | Opaque(_) => true,
     }
 }

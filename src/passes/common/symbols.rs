@@ -3,7 +3,7 @@
 use cranelift_entity::EntitySet;
 use foldhash::HashMap;
 
-use crate::dialect::{Module, Op, OpKind, Param};
+use crate::dialect::{Module, Op, OpKind};
 use crate::ir::{Attr, OpId, Text};
 
 /// The functions and named modules, by the module that they are in.
@@ -78,8 +78,7 @@ fn key(op: Op) -> Option<(OpId, Text)> {
 
 /// Whether `op` is a symbol that is needed only if something mentions it.
 fn is_optional(op: Op) -> bool {
-    let visibility = op.attr(Param::SymVisibility).and_then(Attr::as_text);
-    visibility.is_some_and(|visibility| visibility != b"public") && key(op).is_some()
+    !op.is_public() && key(op).is_some()
 }
 
 fn leading_name(text: &[u8]) -> Option<&[u8]> {

@@ -60,8 +60,12 @@ impl Parser<'_> {
 
     pub(super) fn alias(&mut self, name: &[u8], position: Position) -> Result<Attr> {
         let Definition { value, bytes, .. } = self.definition(name, position)?;
+        self.count_expansion(bytes, position).map(|()| value)
+    }
+
+    pub(super) fn count_expansion(&mut self, bytes: usize, position: Position) -> Result<()> {
         self.aliases.expanded += bytes;
-        self.check_expansion(self.aliases.expanded, position).map(|()| value)
+        self.check_expansion(self.aliases.expanded, position)
     }
 
     pub(super) fn aliased_location(&mut self, name: &[u8], position: Position) -> Result<Location> {

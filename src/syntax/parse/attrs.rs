@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Parser;
 use super::cursor::lossy;
+use super::opaque::holds_floats;
 use super::tokens::{self, Number};
-use super::types::{OPAQUE_FLOATS, is_none};
+use super::types::is_none;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{OpDef, OpKind};
 use crate::ir::{Attr, Attrs, Name, Type, TypeKind, intern};
@@ -115,18 +116,14 @@ impl Parser<'_> {
         let start = self.position();
         self.eat("-");
         let is_float = matches!(self.token("a number", tokens::number)?, Number::Float(_));
-        let (text, ty) = (self.text_since(start), self.optional_type()?);
-        let number = match ty.map(Type::kind) {
-            None => {
-                if is_float {
-                    ElementType::F64
-                } else {
-                    ElementType::I64
-                }
-            }
-            Some(TypeKind::Number(number)) => *number,
-            Some(TypeKind::Opaque(name)) if is_opaque_number(name) => {
-                return Ok(Attr::Opaque(text.into(), ty));
+        let ty = self.optional_type()?;
+        let number = match ty.map(|ty| (ty, ty.kind())) {
+            None if is_float => ElementType::F64,
+            None => ElementType::I64,
+            Some((_, TypeKind::Number(number))) => *number,
+            Some((ty, _)) if holds_floats(ty).is_some() => {
+                let text = self.revisit(start, |parser| parser.opaque_number(ty))?;
+                return Ok(Attr::Opaque(text, Some(ty)));
             }
             Some(_) => {
                 return Err(Diagnostic::new(start, "a number needs an integer or float type"));
@@ -176,13 +173,7 @@ impl Parser<'_> {
             }
             Number::Hex(digits) if !(ty.is_float() && is_negative) => (digits, 16),
             Number::Decimal(digits) if !ty.is_float() => (digits, 10),
-            _ if ty.is_float() => {
-                return Err(self.bad_number(
-                    start,
-                    format!("is no {ty}: write a float with a `.`, or its bits in hex"),
-                ));
-            }
-            _ => return Err(self.bad_number(start, format!("is a float, but the type is {ty}"))),
+            _ => return Err(self.wrong_kind_of_number(start, ty.into(), ty.is_float())),
         };
         // A signless integer may be written as either a signed or an unsigned one.
         let allowed = match ty {
@@ -195,6 +186,21 @@ impl Parser<'_> {
             Some(value) if allowed.contains(&value) => Ok(Scalar::from_bits(ty, value as u64)),
             _ => Err(self.bad_number(start, format!("does not fit {ty}"))),
         }
+    }
+
+    pub(super) fn wrong_kind_of_number(
+        &self,
+        start: usize,
+        ty: Type,
+        wants_float: bool,
+    ) -> Diagnostic {
+        self.bad_number(
+            start,
+            match wants_float {
+                true => format!("is no {ty}: write a float with a `.`, or its bits in hex"),
+                false => format!("is a float, but the type is {ty}"),
+            },
+        )
     }
 
     fn bad_number(&self, start: usize, why: String) -> Diagnostic {
@@ -247,8 +253,4 @@ impl Parser<'_> {
         })?;
         Ok(Attr::Distinct(id as u64, value.into()))
     }
-}
-
-fn is_opaque_number(name: &[u8]) -> bool {
-    tokens::integer_type(name).is_ok() || OPAQUE_FLOATS.iter().any(|float| float.as_bytes() == name)
 }

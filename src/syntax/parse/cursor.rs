@@ -195,7 +195,7 @@ impl<'s> Parser<'s> {
         self.expect(&pair[1..]).map(|()| item)
     }
 
-    /// Every recursion goes through here, so that no input can exhaust the stack.
+    /// Counts a level of recursion, so that no input can exhaust the stack.
     pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         self.reach(0, self.position())?;

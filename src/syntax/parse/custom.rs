@@ -6,7 +6,7 @@ use super::cursor::lossy;
 use super::locations::Trailing;
 use super::ops::{Argument, Draft, Few};
 use super::scopes::Reference;
-use super::{Parser, tokens};
+use super::{PROVISIONAL, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{AttrKind, Form, Keywords, OpKind, Opcode, Place, Release, Releases};
 use crate::ir::{Attr, Attrs, Origin, RegionId, Type};
@@ -93,7 +93,7 @@ impl<'s> Parser<'s> {
     pub(super) fn case(&mut self, keywords: &Keywords) -> Result<Attr> {
         let case = nom::combinator::map_opt(tokens::identifier, |word| keywords.case(word));
         let case = self.token(&format!("one of {}", keywords.cases.join(", ")), case)?;
-        Ok(keywords.attr(case, Release::Llvm22))
+        Ok(keywords.attr(case, PROVISIONAL))
     }
 
     /// `%c -> (types) {…} else {…}`, or from LLVM 22 on `%c (%x = %a) : type (types) -> types {…} else {…}`.
@@ -141,7 +141,7 @@ impl<'s> Parser<'s> {
             .last_op(block)
             .is_none_or(|last| !self.graph[last].kind.op.def().is_terminator)
         {
-            let opcode = Opcode { op: kind, release: Release::Llvm22 };
+            let opcode = Opcode { op: kind, release: PROVISIONAL };
             let op = self.graph.create_op(opcode, &[], &[], Attrs::default(), origin);
             self.graph.place(op, block, None);
         }
@@ -165,7 +165,7 @@ impl<'s> Parser<'s> {
             return Ok(Default::default());
         }
         self.list("()", |parser| {
-            let name = parser.reference()?;
+            let name = parser.value_name()?;
             parser.expect("=")?;
             Ok((name, parser.reference()?))
         })

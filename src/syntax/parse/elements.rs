@@ -1,20 +1,15 @@
 //! `dense<…>` and `sparse<…>`. Their type follows their data, so the data is skipped and revisited.
 
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take};
-use nom::character::complete::char;
-use nom::combinator::{opt, recognize};
-
-use super::super::detect::Marker;
 use super::cursor::describe;
-use super::{Parser, tokens};
+use super::{Marker, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
+use crate::dialect::shape::MAX_RANK;
 use crate::dialect::{Release, Releases};
-use crate::ir::{Attr, Contents, Elements, Text, Type, TypeKind};
+use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
 use crate::tensor::{Buffer, ElementType, Scalar, Shape, Tensor};
 
 /// Numbers as they were written, before they are checked against a shape.
-struct Literal {
+pub(super) struct Literal {
     position: Position,
     data: Data,
 }
@@ -110,33 +105,11 @@ impl Parser<'_> {
             Some(element) => {
                 self.revisit(start, |parser| read(parser, hex, element, ty, &shape))?
             }
-            None => Contents::Opaque(self.revisit(start, |parser| parser.opaque_data(keyword))?),
+            None => Contents::Opaque(
+                self.revisit(start, |parser| parser.opaque_data(keyword, ty, &shape))?,
+            ),
         };
         Ok(Elements { ty, contents }.into())
-    }
-
-    /// Data that we do not compute with: its tokens, without the comments and line ends among them.
-    fn opaque_data(&mut self, keyword: &str) -> Result<Text> {
-        let mut text = format!("{keyword}<").into_bytes();
-        let (mut in_pair, mut after_value) = (false, false);
-        while !self.eat(">") {
-            let value = alt((
-                recognize(tokens::string),
-                recognize((opt(char('-')), tokens::number)),
-                tag("true"),
-                tag("false"),
-            ));
-            let token = match self.peek() {
-                Some(b'[' | b']' | b'(' | b')' | b',') => self.token("data", take(1usize))?,
-                _ if after_value => return Err(self.expected("`,`")),
-                _ => self.token("a number or a string", value)?,
-            };
-            after_value = !matches!(token, b"[" | b"(" | b",");
-            in_pair = token == b"(" || in_pair && token != b")";
-            text.extend_from_slice(if token == b"," && !in_pair { b", " } else { token });
-        }
-        text.push(b'>');
-        Ok(text.into())
     }
 
     /// `: type`, with a static shape.
@@ -194,11 +167,17 @@ impl Parser<'_> {
         Err(Diagnostic::new(self.position() + 3 + 2 * hex.len() + odd, why))
     }
 
-    fn literal(&mut self, ty: ElementType, is_complex: bool) -> Result<Literal> {
+    pub(super) fn literal(&mut self, ty: ElementType, is_complex: bool) -> Result<Literal> {
         let (position, mut bytes) = (self.position(), Vec::new());
         let data = match self.peek() {
             Some(b'"') => Data::Hex(self.hex_string()?),
-            Some(b'[') => Data::Lists(self.lists(ty, is_complex, &mut bytes)?, bytes),
+            Some(b'[') => {
+                let shape = self.lists(0, &mut |parser| match is_complex {
+                    true => parser.pair(ty, &mut bytes),
+                    false => parser.scalar(ty).map(|scalar| scalar.append_to(&mut bytes)),
+                })?;
+                Data::Lists(shape, bytes)
+            }
             _ if is_complex => {
                 self.pair(ty, &mut bytes).map(|()| Data::Lists(Shape::new(), bytes))?
             }
@@ -207,19 +186,23 @@ impl Parser<'_> {
         Ok(Literal { position, data })
     }
 
-    /// Appends the numbers in `[…]`, and returns the shape that they are written in.
-    fn lists(&mut self, ty: ElementType, is_complex: bool, bytes: &mut Vec<u8>) -> Result<Shape> {
+    /// Reads `[…]` at `depth` brackets, and returns the shape that its items are written in.
+    pub(super) fn lists(
+        &mut self,
+        depth: usize,
+        item: &mut impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Shape> {
+        if depth == MAX_RANK {
+            let message = format!("the data is nested deeper than the limit of {MAX_RANK} on rank");
+            return Err(Diagnostic::new(self.position(), message));
+        }
         let (mut count, mut first) = (0, None::<Shape>);
         self.list::<_, ()>("[]", |parser| {
             count += 1;
             if first.is_none() && (count > 1 || parser.peek() != Some(b'[')) {
-                return match is_complex {
-                    true => parser.pair(ty, bytes),
-                    false => parser.scalar(ty).map(|scalar| scalar.append_to(bytes)),
-                };
+                return item(parser);
             }
-            let position = parser.position();
-            let shape = parser.nested(|parser| parser.lists(ty, is_complex, bytes))?;
+            let (position, shape) = (parser.position(), parser.lists(depth + 1, item)?);
             match first.get_or_insert_with(|| shape.clone()) {
                 first if *first == shape => Ok(()),
                 first => Err(Diagnostic::new(
@@ -253,9 +236,7 @@ impl Parser<'_> {
             Data::Lists(written, bytes) if *written == *shape => {
                 return Ok(Tensor::new(ty, shape, bytes));
             }
-            Data::Lists(written, _) => {
-                format!("the data has the shape {written:?}, but its type has {shape:?}")
-            }
+            Data::Lists(written, _) => misshapen(&written, shape),
             Data::Hex(hex)
                 if ty.bits() == 1
                     && let Some(bools) = self.bools(&hex, shape, position) =>
@@ -331,4 +312,8 @@ impl Parser<'_> {
             _ => Tensor::new(ty, &[shape, &[2]].concat(), bytes),
         })
     }
+}
+
+pub(super) fn misshapen(written: &[usize], shape: &[usize]) -> String {
+    format!("the data has the shape {written:?}, but its type has {shape:?}")
 }

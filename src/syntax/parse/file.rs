@@ -1,9 +1,9 @@
 //! The top level: ops, alias definitions and the resource block.
 
 use super::cursor::describe;
-use super::{Parsed, Parser};
+use super::{PROVISIONAL, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{Module, OpKind, Opcode, Release};
+use crate::dialect::{Module, OpKind, Opcode};
 use crate::ir::{Attrs, BlockId, Location, LocationKind, OpId, Origin};
 
 impl Parser<'_> {
@@ -68,7 +68,7 @@ impl Parser<'_> {
             0 => LocationKind::File { name, start: (0, 0), end: (0, 0) },
             _ => LocationKind::Input(chunk_start),
         }));
-        let opcode = Opcode { op: OpKind::Module, release: Release::Llvm22 };
+        let opcode = Opcode { op: OpKind::Module, release: PROVISIONAL };
         let root = self.graph.create_op(
             opcode,
             &[],

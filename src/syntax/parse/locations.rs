@@ -75,7 +75,15 @@ impl<'s> Parser<'s> {
                 let metadata = (parser.peek() == Some(b'<'))
                     .then(|| parser.within("<>", Self::attr))
                     .transpose()?;
-                Ok(Location::fused(metadata, &parser.list::<_, Vec<_>>("[]", Self::location)?))
+                let (position, written): (_, Vec<_>) =
+                    (parser.position(), parser.list("[]", Self::location)?);
+                // This one kind copies the parts of those that it is made of.
+                let copied = written.iter().map(|part| match part.kind() {
+                    LocationKind::Fused { parts, .. } => size_of_val(&parts[..]),
+                    _ => 0,
+                });
+                parser.count_expansion(copied.sum(), position)?;
+                Ok(Location::fused(metadata, &written))
             }
             _ => Err(parser.expected("a location")),
         })

@@ -11,6 +11,7 @@ mod elements;
 mod file;
 mod functions;
 mod locations;
+mod opaque;
 mod ops;
 mod pieces;
 mod quant;
@@ -27,11 +28,13 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::detect::Marker;
 use crate::diagnostic::{Position, Result, Source};
 use crate::dialect::{Opcode, Release};
 use crate::ir::{Graph, Type};
-pub use settle::{Parsed, Spelling};
+pub use settle::{Marker, Parsed, Spelling};
+
+/// The release that ops are read as, until the module settles on its own.
+const PROVISIONAL: Release = Release::Llvm22;
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
 pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) -> Result<Parsed> {

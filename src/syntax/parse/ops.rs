@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 use super::cursor::lossy;
 use super::locations::{Target, Trailing};
 use super::scopes::Reference;
-use super::{Parser, Spelling, tokens};
+use super::{PROVISIONAL, Parser, Spelling, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
-use crate::dialect::{OpDef, OpKind, Opcode, Release, Releases, lookup};
+use crate::dialect::{OpDef, OpKind, Opcode, Releases, lookup};
 use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId, intern};
 
 /// Small enough to be moved without a call to `memcpy`.
@@ -99,7 +99,7 @@ impl<'s> Parser<'s> {
 
     fn create(&mut self, draft: &mut Draft, block: BlockId) -> OpId {
         draft.drop_default_properties();
-        let opcode = Opcode { op: draft.def.kind, release: Release::Llvm22 };
+        let opcode = Opcode { op: draft.def.kind, release: PROVISIONAL };
         let (attrs, origin) = (take(&mut draft.attrs), Origin::at(draft.position));
         let op = self.graph.create_op(opcode, &draft.operands, &draft.results, attrs, origin);
         self.graph.place(op, block, None);
@@ -115,7 +115,7 @@ impl<'s> Parser<'s> {
     /// `%name`, or `%name:count` for several results.
     #[inline(always)]
     fn result_name(&mut self) -> Result<(Reference<'s>, NonZeroU32)> {
-        let reference = self.reference()?;
+        let reference = self.value_name()?;
         let positive = nom::combinator::map_opt(nom::character::complete::u32, NonZeroU32::new);
         Ok((
             reference,
@@ -286,7 +286,7 @@ impl<'s> Parser<'s> {
 
     /// `%name: type loc(…)`.
     pub(super) fn argument(&mut self) -> Result<Argument<'s>> {
-        let reference = self.reference()?;
+        let reference = self.value_name()?;
         self.expect(":")?;
         Ok(Argument { reference, ty: self.ty()?, location: self.trailing_location()? })
     }

@@ -3,12 +3,12 @@
 use super::cursor::lossy;
 use super::ops::{Draft, Few};
 use super::scopes::Reference;
-use super::{Parser, tokens};
+use super::{PROVISIONAL, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dialect::format::{
     Arity, DYNAMIC, Format, Notation, Piece, Property, SEGMENTS, Typing, iterator_type,
 };
-use crate::dialect::{BodyBuilder, OpKind, Payload, Release, lookup};
+use crate::dialect::{BodyBuilder, OpKind, Payload, lookup};
 use crate::ir::{Attr, Origin, Type};
 use crate::tensor::ElementType;
 
@@ -54,7 +54,7 @@ impl<'s> Parser<'s> {
             let unsigned = Attr::opaque("#linalg.type_fn<cast_unsigned>");
             let builder = BodyBuilder {
                 graph: &mut self.graph,
-                release: Release::Llvm22,
+                release: PROVISIONAL,
                 origin: Origin::at(draft.position),
                 is_unsigned: draft.attrs.get("cast") == Some(&unsigned),
             };

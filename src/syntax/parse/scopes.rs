@@ -16,6 +16,8 @@ pub(super) struct Scopes<'s> {
     values: ValueNames<'s>,
     /// Stand-ins for values that were used before their definition, by name and index.
     pending: HashMap<(&'s [u8], usize), (ValueId, Position)>,
+    /// The keys of `pending` in the order of the text, and those that have been defined since.
+    early_uses: Vec<(Position, (&'s [u8], usize))>,
     regions: Vec<Region<'s>>,
 }
 
@@ -50,9 +52,10 @@ impl Scopes<'_> {
     }
 
     /// Fails if a value that was first used at or after `start` is still undefined.
-    pub fn check_resolved(&self, start: Position) -> Result<()> {
-        let uses = self.pending.iter().map(|(&(name, _), &(_, position))| (position, name));
-        first_undefined("value", uses.filter(|&(position, _)| position >= start))
+    pub fn check_resolved(&mut self, start: Position) -> Result<()> {
+        let first = self.early_uses.iter().rposition(|&(position, _)| position < start);
+        let keys = self.early_uses.drain(first.map_or(0, |index| index + 1)..).map(|(_, key)| key);
+        first_undefined("value", keys.filter_map(|key| Some((self.pending.get(&key)?.1, key.0))))
     }
 }
 
@@ -64,13 +67,20 @@ fn first_undefined<'s>(noun: &str, uses: impl Iterator<Item = (Position, &'s [u8
 }
 
 impl<'s> Parser<'s> {
+    /// `%name`, as a definition has it.
     #[inline(always)]
-    pub(super) fn reference(&mut self) -> Result<Reference<'s>> {
+    pub(super) fn value_name(&mut self) -> Result<Reference<'s>> {
         let position = self.position();
         let name = self.token("a value such as `%0`", tokens::prefixed('%'))?;
+        Ok(Reference { name, index: 0, position })
+    }
+
+    #[inline(always)]
+    pub(super) fn reference(&mut self) -> Result<Reference<'s>> {
+        let reference = self.value_name()?;
         let has_index = matches!(self.rest, [b'#', b'0'..=b'9', ..]) && self.eat("#");
         let index = if has_index { self.token("a result number", tokens::natural)? } else { 0 };
-        Ok(Reference { name, index, position })
+        Ok(Reference { index, ..reference })
     }
 
     /// The value, if it is defined already.
@@ -90,7 +100,10 @@ impl<'s> Parser<'s> {
     pub(super) fn resolve(&mut self, reference: Reference<'s>, ty: Type) -> Result<ValueId> {
         let Reference { name, index, position } = reference;
         let value = self.look_up(reference)?.unwrap_or_else(|| {
-            let stand_in = || (self.graph.create_value(ty, Definition::Pending), position);
+            let stand_in = || {
+                self.scopes.early_uses.push((position, (name, index)));
+                (self.graph.create_value(ty, Definition::Pending), position)
+            };
             self.scopes.pending.entry((name, index)).or_insert_with(stand_in).0
         });
         check_type(name, position, self.graph.type_of(value), ty).map(|()| value)
@@ -110,7 +123,10 @@ impl<'s> Parser<'s> {
                 format!("the value `{}` is defined twice", lossy(name)),
             ));
         }
-        for index in 0..if self.scopes.pending.is_empty() { 0 } else { count.get() as usize } {
+        if self.scopes.pending.is_empty() {
+            return Ok(());
+        }
+        for index in 0..count.get() as usize {
             if let Some((stand_in, used)) = self.scopes.pending.remove(&(name, index)) {
                 let value = ValueId::new(first.index() + index);
                 check_type(name, used, self.graph.type_of(value), self.graph.type_of(stand_in))?;

@@ -1,7 +1,6 @@
 //! The last step of reading, once the release is known.
 
-use super::super::detect::Marker;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{
     Form, Markers, Module, OpKind, Param, Presence, Release, Releases, lookup, sizes,
 };
@@ -16,6 +15,14 @@ pub struct Parsed {
     pub data_markers: Vec<Marker>,
     /// Whether `i1` data was read as bits where LLVM 24 would mean a byte.
     pub guessed_at_bools: bool,
+}
+
+/// Something in the text that only some releases write.
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub position: Position,
+    pub what: &'static str,
+    pub releases: Releases,
 }
 
 /// How a TOSA op was written. For most ops it says enough, so that the graph need not be read.

@@ -150,7 +150,12 @@ pub fn balanced(input: &[u8]) -> Token<'_> {
             [b'"', ..] => rest.len() - string(rest)?.0.len(),
             [b'-', b'>', ..] => 2,
             [open @ (b'<' | b'(' | b'[' | b'{'), ..] => {
-                closers.push(if *open == b'(' { b')' } else { open + 2 });
+                closers.push(match open {
+                    b'<' => b'>',
+                    b'(' => b')',
+                    b'[' => b']',
+                    _ => b'}',
+                });
                 1
             }
             [b'>' | b')' | b']' | b'}', ..] | [] => {

@@ -12,6 +12,7 @@ use std::io::{self, Write};
 
 use crate::diagnostic::Source;
 use crate::dialect::{Module, Op, Release};
+use crate::ir::Resolver;
 use crate::ir::text::{Style, Writer};
 use crate::tensor::join;
 
@@ -30,18 +31,20 @@ pub struct PrintOptions {
 
 impl Default for PrintOptions {
     fn default() -> Self {
-        let (generic, locations, local_scope, elide_elements_above, elide_resources_above) =
-            Default::default();
-        let hex_above = Style::default().hex_above;
         Self {
-            generic,
-            locations,
-            local_scope,
-            hex_above,
-            elide_elements_above,
-            elide_resources_above,
+            generic: false,
+            locations: false,
+            local_scope: false,
+            hex_above: Style::default().hex_above,
+            elide_elements_above: None,
+            elide_resources_above: None,
         }
     }
+}
+
+/// What stands between the modules of a split file. LLVM 17 leaves one more blank line.
+pub fn chunk_separator(release: Option<Release>) -> &'static str {
+    if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" }
 }
 
 /// `source` gives the locations of the ops that have no `loc(…)`.
@@ -65,7 +68,8 @@ pub fn print(
         || options.locations || module.ops().chain([root]).any(may_need_alias),
     );
     let print_root = |out: &mut Writer| {
-        Printer { out, module, source, options, names: &names, indent: 0 }.op(root)
+        Printer { out, module, locations: Resolver::new(source), options, names: &names, indent: 0 }
+            .op(root)
     };
     if options.local_scope {
         print_root(&mut out)?;
@@ -97,7 +101,7 @@ fn may_need_alias(op: Op) -> bool {
 struct Printer<'a, 'w> {
     out: &'a mut Writer<'w>,
     module: &'a Module,
-    source: &'a Source,
+    locations: Resolver<'a>,
     options: PrintOptions,
     names: &'a names::Names,
     indent: usize,

@@ -202,8 +202,8 @@ impl<'a> Printer<'a, '_> {
         Ok(())
     }
 
-    fn location(&self, origin: Origin) -> Location {
-        origin.location().resolved(self.source)
+    fn location(&mut self, origin: Origin) -> Location {
+        self.locations.resolve(origin.location())
     }
 
     pub(super) fn start_line(&mut self) -> io::Result<()> {

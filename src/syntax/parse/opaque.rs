@@ -1,0 +1,86 @@
+//! Numbers and data of the types that we do not compute with. They are checked, and kept as text
+//! without the comments and line ends among their tokens.
+
+use nom::branch::alt;
+use nom::bytes::complete::take;
+use nom::combinator::{consumed, recognize};
+
+use super::Parser;
+use super::elements::misshapen;
+use super::tokens::{self, Number};
+use super::types::OPAQUE_FLOATS;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Text, Type, TypeKind};
+use crate::tensor::ElementType;
+
+/// For a type of numbers, whether they are floats.
+pub(super) fn holds_floats(ty: Type) -> Option<bool> {
+    match ty.kind() {
+        TypeKind::Number(number) => Some(number.is_float()),
+        TypeKind::Opaque(name) if tokens::integer_type(name).is_ok() => Some(false),
+        TypeKind::Opaque(name) => {
+            OPAQUE_FLOATS.iter().any(|it| it.as_bytes() == &**name).then_some(true)
+        }
+        _ => None,
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn opaque_number(&mut self, ty: Type) -> Result<Text> {
+        let (start, sign) = (self.position(), if self.eat("-") { "-" } else { "" });
+        match (self.token("a number", consumed(tokens::number))?, holds_floats(ty)) {
+            ((_, Number::Float(_)), Some(false)) | ((_, Number::Decimal(_)), Some(true)) => {
+                Err(self.wrong_kind_of_number(start, ty, holds_floats(ty) == Some(true)))
+            }
+            ((digits, _), _) => Ok([sign.as_bytes(), digits].concat().into()),
+        }
+    }
+
+    /// What stands in `dense<…>` or `sparse<…>`, with that keyword around it.
+    pub(super) fn opaque_data(&mut self, keyword: &str, ty: Type, shape: &[usize]) -> Result<Text> {
+        let start = self.position();
+        if self.peek() != Some(b'>') {
+            self.check_opaque_data(keyword == "sparse", ty.element(), shape)?;
+        }
+        self.expect(">")?;
+        self.seek(start);
+        let (mut text, mut in_pair) = (format!("{keyword}<").into_bytes(), false);
+        while !self.eat(">") {
+            let token = alt((recognize(tokens::string), recognize(tokens::number), take(1usize)));
+            let token = self.token("data", token)?;
+            in_pair = token == b"(" || in_pair && token != b")";
+            text.extend_from_slice(if token == b"," && !in_pair { b", " } else { token });
+        }
+        text.push(b'>');
+        Ok(text.into())
+    }
+
+    fn check_opaque_data(&mut self, is_sparse: bool, element: Type, shape: &[usize]) -> Result<()> {
+        if is_sparse {
+            self.literal(ElementType::I64, false)?;
+            self.expect(",")?;
+        }
+        if self.peek() != Some(b'[') {
+            return self.opaque_element(element);
+        }
+        let position = self.position();
+        let written = self.lists(0, &mut |parser| parser.opaque_element(element))?;
+        match is_sparse || *written == *shape {
+            true => Ok(()),
+            false => Err(Diagnostic::new(position, misshapen(&written, shape))),
+        }
+    }
+
+    fn opaque_element(&mut self, ty: Type) -> Result<()> {
+        match (self.peek(), ty.kind()) {
+            (Some(b'"'), _) => self.string().map(drop),
+            (_, &TypeKind::Complex(part)) => self.within("()", |parser| {
+                parser.opaque_number(part)?;
+                parser.expect(",")?;
+                parser.opaque_number(part).map(drop)
+            }),
+            _ if self.eat_word("true") || self.eat_word("false") => Ok(()),
+            _ => self.opaque_number(ty).map(drop),
+        }
+    }
+}
