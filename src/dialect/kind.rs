@@ -10,6 +10,7 @@ pub struct Opcode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount)]
+#[cfg_attr(test, derive(strum::VariantArray))]
 pub enum OpKind {
     // Any other dialect's op, which is read and printed in generic form and may have side effects.
     Foreign,

@@ -174,9 +174,11 @@ fn resize(check: &mut Check) {
 fn scatter(check: &mut Check) {
     let Some(indices) = check.op.input(1).constant() else { return };
     let &[_, count] = indices.shape() else { return };
-    // A splat of any size repeats itself at once.
+    // All batches of a splat are alike, and the first repeats itself at once or never.
+    let checked = if indices.as_splat().is_some() { count } else { usize::MAX };
     let mut seen = HashSet::default();
-    let mut batches = indices.scalars().enumerate().map(|(at, index)| (at / count, index));
+    let mut batches =
+        indices.scalars().take(checked).enumerate().map(|(at, index)| (at / count, index));
     if let Some((batch, index)) = batches.find(|&entry| !seen.insert(entry)) {
         check.report(format_args!("the indices of batch {batch} must differ, found {index} twice"));
     }

@@ -102,3 +102,19 @@ pub static SUPPORT: &[(&[OpKind], Modes)] = &[
 /// Ops that the 1.1 draft adds to the profiles themselves.
 pub const DRAFT_OPS: &[OpKind] =
     &[ArgMin, AvgPool2dAdaptive, MatMulT, MaxPool2dAdaptive, RowGather];
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+
+    /// An op without a row is accepted on any types, so that must be a choice.
+    #[test]
+    fn every_op_of_the_specification_has_a_row() {
+        let has_row = |kind: &OpKind| SUPPORT.iter().any(|(ops, _)| ops.contains(kind));
+        let tosa = OpKind::VARIANTS.iter().copied().filter(|kind| kind.def().is_tosa());
+        let exempt: Vec<_> = tosa.filter(|kind| !has_row(kind)).collect();
+        assert_eq!(exempt, [Yield, ApplyScale]);
+    }
+}
