@@ -2,10 +2,10 @@
 // RUN: tosa-opt --tosa-layerwise-constant-fold --report %s -o %t 2>&1 | FileCheck %s
 
 // CHECK: tosa.reduce_product stays: it needs more than the limit of 2^31 steps
-func.func @long_product() -> tensor<1xf16> {
-  %0 = "tosa.const"() <{values = dense<1.0> : tensor<2000000000xf16>}> : () -> tensor<2000000000xf16>
-  %1 = tosa.reduce_product %0 {axis = 0 : i32} : (tensor<2000000000xf16>) -> tensor<1xf16>
-  return %1 : tensor<1xf16>
+func.func @long_product() -> tensor<1xf64> {
+  %0 = "tosa.const"() <{values = dense<1.000000001> : tensor<2000000000xf64>}> : () -> tensor<2000000000xf64>
+  %1 = tosa.reduce_product %0 {axis = 0 : i32} : (tensor<2000000000xf64>) -> tensor<1xf64>
+  return %1 : tensor<1xf64>
 }
 
 // CHECK: tosa.reduce_sum stays: the result is unpredictable

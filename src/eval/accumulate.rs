@@ -4,16 +4,39 @@ use std::ops::RangeInclusive;
 
 use super::map::{OVERFLOW, Outcome};
 use super::{Result, check_size};
-use crate::tensor::{FloatFormat, Lane, Tensor};
+use crate::dialect::{Op, OpKind, Param};
+use crate::ir::{Attr, Type};
+use crate::tensor::{ElementType, FloatFormat, Lane, Tensor};
+
+/// The type that `op` keeps its sums in, on the way from `input` elements to `result` elements.
+/// That is `acc_type` or its default, unless the result type is wider or of another class.
+pub fn accumulator_type(op: Op, input: ElementType, result: ElementType) -> ElementType {
+    let given = op.attr(Param::AccType).and_then(Attr::as_type).and_then(Type::number);
+    let usual = || match (op.kind(), input) {
+        (OpKind::ReduceSum, ElementType::F16) => None,
+        (OpKind::ReduceSum, ElementType::Float(_)) => Some(ElementType::F32),
+        (OpKind::ReduceSum, _) => (input.bits() < 32).then_some(ElementType::I32),
+        (kind, _) => kind.accumulator(input.into()),
+    };
+    let is_enough =
+        |ty: &ElementType| ty.bits() >= result.bits() && ty.is_float() == result.is_float();
+    given.or_else(usual).filter(is_enough).unwrap_or(result)
+}
 
 pub trait Accumulator: Sync {
     type Lane: Lane;
-    type Number: Copy + Default + Send + Sync;
+    type Number: Copy + Default + PartialEq + Send + Sync;
 
     fn number(&self, element: Self::Lane, zero_point: Self::Lane) -> Self::Number;
     fn add_product(&self, sum: Self::Number, a: Self::Number, b: Self::Number) -> Self::Number;
     /// Converts the sum to the result type, and then adds the bias.
     fn finish(&self, sum: Self::Number, bias: Self::Lane) -> Outcome<Self::Lane>;
+
+    /// Whether multiplying `number` by zero adds nothing to a sum.
+    fn is_finite(&self, number: Self::Number) -> bool {
+        let zero = Self::Number::default();
+        self.add_product(zero, zero, number) == zero
+    }
 
     /// Every element, less the zero point.
     fn numbers(&self, tensor: &Tensor, zero_point: Self::Lane) -> Result<Vec<Self::Number>> {

@@ -34,16 +34,16 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
         (depth.saturating_mul(weight), unstored)
     };
     let (each, unstored): (usize, usize) = match op.kind() {
-        ReduceSum | ReduceProduct if is_splat(&operands[0]) => {
-            let steps = reduce::steps(op.kind(), &operands[0], op.axis().unwrap_or_default());
-            return steps.saturating_mul(SCALAR_STEP);
+        ReduceSum | ReduceProduct if let Some(value) = operands[0].as_splat() => {
+            let length = reduce::axis_length(&operands[0], op.axis().unwrap_or_default());
+            return reduce::splat_steps(op.kind(), value).min(length).saturating_mul(SCALAR_STEP);
         }
         Gather if operands.iter().all(is_splat) => return 0,
         Gather | RowGather => (0, unstored(&operands[1..])),
         Scatter | Resize => (1, unstored(operands)),
         Conv2d | Conv3d | TransposeConv2d | FullyConnected => product(sizes(1, 1).product()),
         DepthwiseConv2d => product(sizes(1, 0).take(2).product()),
-        MatMul | MatMulT => product(sizes(0, 2).product()),
+        MatMul | MatMulT => product(operands[0].shape().last().copied().unwrap_or(0)),
         Fft2d | Rfft2d => {
             (sizes(0, 1).sum::<usize>().saturating_mul(SCALAR_STEP), unstored(operands))
         }

@@ -109,15 +109,14 @@ fn mul(call: &Call) -> Result<Tensor> {
 
 /// The specification has no negative base at all, but real models raise one to a whole power.
 fn pow(base: f64, exponent: f64) -> Outcome<f64> {
-    match () {
-        () if !base.is_finite() || !exponent.is_finite() => Err("an operand is infinite or NaN"),
-        () if base < 0.0 && exponent.fract() != 0.0 => {
-            Err("a negative base has a fractional exponent")
-        }
-        () if base == 0.0 && exponent <= 0.0 => {
-            Err("a base of zero has an exponent that is not positive")
-        }
-        () => Ok(libm::pow(base, exponent)),
+    if !base.is_finite() || !exponent.is_finite() {
+        Err("an operand is infinite or NaN")
+    } else if base < 0.0 && exponent.fract() != 0.0 {
+        Err("a negative base has a fractional exponent")
+    } else if base == 0.0 && exponent <= 0.0 {
+        Err("a base of zero has an exponent that is not positive")
+    } else {
+        Ok(libm::pow(base, exponent))
     }
 }
 

@@ -19,6 +19,9 @@ pub fn evaluate(call: &Call) -> Result<Results> {
     else {
         return Err(EvalError::Invalid("its height and width must be powers of two".into()));
     };
+    if real.len() == 0 {
+        return Ok(Results::from_elem(Tensor::new(call.ty, &call.shape, Vec::new()), 2));
+    }
     check_size(shape, size_of::<Complex>())?;
     let imaginary = call.operands.get(1).map_or_else(|| vec![0.0; real.len()], Tensor::to_lanes);
     let input: Vec<Complex> = real.to_lanes::<f64>().into_iter().zip(imaginary).collect();

@@ -2,10 +2,9 @@
 
 use super::elementwise::larger;
 use super::map::{OVERFLOW, Outcome, has_float_arithmetic};
-use super::products::accumulator_type;
 use super::scale::scale;
 use super::window::Window;
-use super::{Call, EvalError, Result, allocate, check_size, malformed};
+use super::{Call, EvalError, Result, accumulator_type, allocate, check_size, malformed};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
 
@@ -16,7 +15,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     {
         return Err(call.unsupported());
     }
-    match (call.op.kind(), accumulator_type(call)) {
+    match (call.op.kind(), accumulator_type(call.op, ty, call.ty)) {
         (OpKind::Resize, ElementType::Float(_)) => {
             resize(call, |corners: [(f64, i128); 4], whole| {
                 Ok(corners

@@ -3,7 +3,7 @@
 use super::strided::{self, axes_of};
 use super::{Call, EvalError, Result, allocate, check_size, malformed};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{Scalar, Tensor};
+use crate::tensor::{ElementType, Scalar, Tensor};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     let input = &call.operands[0];
@@ -70,8 +70,8 @@ pub fn concat(inputs: &[Tensor], axis: usize) -> Result<Tensor> {
     Ok(Tensor::new(ty, &shape, out))
 }
 
-/// What a pad fills with, as an element of `ty`. An old zero point may be of any integer type.
-pub fn pad_value(value: Scalar, ty: crate::tensor::ElementType) -> Scalar {
+/// What a pad fills with, as an element of `ty`. An old zero point may be of any integer type, and wraps.
+pub fn pad_value(value: Scalar, ty: ElementType) -> Scalar {
     value.as_int().map_or_else(|| value.saturate_to(ty), |value| Scalar::from_int(ty, value))
 }
 

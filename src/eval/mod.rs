@@ -29,12 +29,13 @@ use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
 use crate::ir::Type;
 use crate::tensor::{Allocation, ElementType, Lane, Scalar, Shape, Tensor, element_count};
 
+pub use accumulate::accumulator_type;
 pub use cast::convert;
 pub use compare::{Difference, compare};
 use cost::work;
 pub use elementwise::clamp_bound;
 pub use interpreter::{Fault, Interpreter, Program};
-use layout::pad_value;
+pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 pub use samples::samples;
 pub use splats::{gives_splat, keeps_splats};

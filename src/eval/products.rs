@@ -3,12 +3,11 @@
 
 use multiversion::multiversion;
 
-use super::accumulate::{Accumulator, Exact, Rounded, Single};
+use super::accumulate::{Accumulator, Exact, Rounded, Single, accumulator_type};
 use super::map::{Outcome, has_float_arithmetic};
 use super::window::Window;
 use super::{Call, EvalError, Result, allocate, check_size};
 use crate::dialect::{OpKind, Param};
-use crate::ir::Attr;
 use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
 
 /// The sums that stay in registers together: this many rows by this many columns.
@@ -19,7 +18,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     let fits = |ty: ElementType| {
         if call.ty.is_float() { has_float_arithmetic(ty) } else { !ty.is_float() }
     };
-    let accumulator = accumulator_type(call);
+    let accumulator = accumulator_type(call.op, call.operands[0].element_type(), call.ty);
     if !call.operands.iter().map(Tensor::element_type).chain([accumulator, call.ty]).all(fits) {
         return Err(call.unsupported());
     }
@@ -33,15 +32,6 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         }
         _ => run(call, &Exact { range: accumulator.range(), result: call.ty.range() }),
     }
-}
-
-/// `acc_type` or its default, unless the result type is wider or of another class.
-pub fn accumulator_type(call: &Call) -> ElementType {
-    let given = call.op.attr(Param::AccType).and_then(Attr::as_type).and_then(|ty| ty.number());
-    let usual = || call.op.kind().accumulator(call.operands[0].element_type().into());
-    let is_enough =
-        |ty: &ElementType| ty.bits() >= call.ty.bits() && ty.is_float() == call.ty.is_float();
-    given.or_else(usual).filter(is_enough).unwrap_or(call.ty)
 }
 
 /// An op's numbers, with zero points already subtracted.
@@ -76,37 +66,33 @@ fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
     };
 
     let channels = input[input.len() - 1];
-    if kind != OpKind::DepthwiseConv2d {
-        let depth = if input.len() == 3 { channels } else { operands.weight.len() / columns };
-        check_size(&[columns.next_multiple_of(COLUMNS) + ROWS, depth], size_of::<A::Number>())?;
-    }
+    let check_panels = |depth| {
+        check_size(&[columns.next_multiple_of(COLUMNS) + ROWS, depth], size_of::<A::Number>())
+    };
     let outcome = match kind {
         OpKind::DepthwiseConv2d => {
             operands.depthwise(&Window::new(call, &weight[..2])?, channels, &mut out)
         }
         OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d => {
+            check_panels(operands.weight.len() / columns)?;
             let window = Window::new(call, &weight[1..weight.len() - 1])?;
-            operands.multiply(&operands.weight, true, &mut out, |pixel, taps, row| {
-                window.taps(pixel, taps);
-                for (part, tap) in row.chunks_mut(channels).zip(taps) {
-                    match tap {
-                        Some(pixel) => {
-                            part.copy_from_slice(&operands.input[*pixel * channels..][..channels])
-                        }
-                        None => part.fill(A::Number::default()),
-                    }
-                }
-            })
+            if operands.weight.iter().all(|&weight| accumulator.is_finite(weight)) {
+                operands.convolve_as_product(&window, channels, &mut out)
+            } else {
+                operands.convolve_by_taps(&window, channels, &mut out)
+            }
         }
         _ => {
-            let (batches, size) = (if input.len() == 3 { input[0] } else { 1 }, channels * columns);
-            let (rows, bytes) = (input[input.len() - 2], out.len() / batches);
+            check_panels(channels)?;
+            let (batches, rows) = (batch_of(&call.shape), input[input.len() - 2]);
+            let (size, bytes) = (channels * columns, rows * columns * call.ty.width());
             out.chunks_mut(bytes).enumerate().try_for_each(|(batch, out)| {
-                let weight = &operands.weight
-                    [if operands.weight.len() == size { 0 } else { batch * size }..][..size];
+                let [left, right] =
+                    [input, weight].map(|own| matrix_for(batch, batches, batch_of(own)));
+                let weight = &operands.weight[right * size..][..size];
                 operands.multiply(weight, kind != OpKind::MatMul, out, |index, _, row| {
                     row.copy_from_slice(
-                        &operands.input[(batch * rows + index) * channels..][..channels],
+                        &operands.input[(left * rows + index) * channels..][..channels],
                     );
                 })
             })
@@ -116,7 +102,52 @@ fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
     Ok(Tensor::new(call.ty, &call.shape, out))
 }
 
+/// The dimensions that count a tensor's matrices.
+fn batch_of(shape: &[usize]) -> &[usize] {
+    &shape[..shape.len() - 2]
+}
+
+/// Which of an operand's matrices goes into matrix `index` of the result, to which it broadcasts.
+fn matrix_for(mut index: usize, result: &[usize], operand: &[usize]) -> usize {
+    let (mut matrix, mut stride) = (0, 1);
+    for (&all, &own) in result.iter().rev().zip(operand.iter().rev()) {
+        matrix += index % all % own * stride;
+        (index, stride) = (index / all, stride * own);
+    }
+    matrix
+}
+
 impl<A: Accumulator> Operands<'_, A> {
+    /// Zeros stand in for the taps that miss the input, so the weights must be finite.
+    fn convolve_as_product(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+        self.multiply(&self.weight, true, out, |pixel, taps, row| {
+            window.taps(pixel, taps);
+            for (part, tap) in row.chunks_mut(channels).zip(taps) {
+                match tap {
+                    Some(pixel) => {
+                        part.copy_from_slice(&self.input[*pixel * channels..][..channels])
+                    }
+                    None => part.fill(A::Number::default()),
+                }
+            }
+        })
+    }
+
+    /// Skips the taps that miss the input, as the specification does.
+    fn convolve_by_taps(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+        let depth = self.weight.len() / self.bias.len();
+        self.each_pixel(window, out, |taps, sums| {
+            for (sum, filter) in sums.iter_mut().zip(self.weight.chunks(depth)) {
+                for (tap, weights) in taps.iter().zip(filter.chunks(channels)) {
+                    let Some(pixel) = tap else { continue };
+                    for (&value, &weight) in self.input[pixel * channels..].iter().zip(weights) {
+                        *sum = self.accumulator.add_product(*sum, value, weight);
+                    }
+                }
+            }
+        })
+    }
+
     /// Multiplies the rows that `fetch` fills in by `matrix`, which is stored by columns or by rows.
     fn multiply(
         &self,
@@ -174,10 +205,8 @@ impl<A: Accumulator> Operands<'_, A> {
     }
 
     fn depthwise(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
-        let (columns, work) = (self.bias.len(), out.len());
-        fill_pieces(out, columns * self.ty.width(), work, |taps, pixel, piece| {
-            window.taps(pixel, taps);
-            let mut sums = vec![A::Number::default(); columns];
+        let columns = self.bias.len();
+        self.each_pixel(window, out, |taps, sums| {
             for (tap, weights) in taps.iter().zip(self.weight.chunks(columns)) {
                 let Some(pixel) = tap else { continue };
                 let values = self.input[pixel * channels..]
@@ -187,6 +216,21 @@ impl<A: Accumulator> Operands<'_, A> {
                     *sum = self.accumulator.add_product(*sum, value, weight);
                 }
             }
+        })
+    }
+
+    /// Calls `add(taps, sums)` for each pixel of the result, whose sums start at zero.
+    fn each_pixel(
+        &self,
+        window: &Window,
+        out: &mut [u8],
+        add: impl Fn(&[Option<usize>], &mut [A::Number]) + Sync,
+    ) -> Outcome<()> {
+        let (columns, work) = (self.bias.len(), out.len());
+        fill_pieces(out, columns * self.ty.width(), work, |taps, pixel, piece| {
+            window.taps(pixel, taps);
+            let mut sums = vec![A::Number::default(); columns];
+            add(taps, &mut sums);
             self.finish(&sums, piece)
         })
     }

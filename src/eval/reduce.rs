@@ -2,52 +2,88 @@
 
 use super::elementwise::{larger, smaller};
 use super::map::{OVERFLOW, Outcome, has_float_arithmetic};
-use super::{Call, EvalError, Result, allocate, check_size};
+use super::{Call, EvalError, Result, accumulator_type, allocate, check_size};
 use crate::dialect::OpKind;
-use crate::tensor::{Class, ElementType, FloatFormat, Lane, Tensor, fill_pieces};
+use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, fill_pieces};
 
 /// About how many elements are loaded at a time.
 const PIECE: usize = 4096;
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     use OpKind::*;
-    let ty = call.operands[0].element_type();
+    let (input, ty) = (&call.operands[0], call.operands[0].element_type());
     let is_index = matches!(call.op.kind(), ArgMax | ArgMin);
     if ty.is_float() && !has_float_arithmetic(ty)
         || if is_index { call.ty.class() != Class::Integer } else { call.ty != ty }
     {
         return Err(call.unsupported());
     }
+    let length = axis_length(input, call.axis()?);
     match (call.op.kind(), ty) {
         (ReduceAll, ElementType::I1) => reduce(call, 1, |all, _, a: i128| all & a, Ok),
         (ReduceAny, ElementType::I1) => reduce(call, 0, |any, _, a: i128| any | a, Ok),
         (ReduceMax | ReduceMin | ArgMax | ArgMin, ElementType::Float(_)) => extreme::<f64>(call),
         (ReduceMax | ReduceMin | ArgMax | ArgMin, _) => extreme::<i128>(call),
-        (ReduceSum, ElementType::Float(format)) => {
-            let format = if format.precision() < FloatFormat::F16.precision() {
-                FloatFormat::F32
-            } else {
-                format
-            };
-            reduce(call, 0.0, |sum, _, a: f64| format.round(sum + a), Ok)
-        }
+        (ReduceSum, _) => match accumulator_type(call.op, ty, ty) {
+            ElementType::Float(format) => floats(call, length, 0.0, |sum, a| format.round(sum + a)),
+            wide if ty.class() == Class::Integer => {
+                let (wide, range) = (wide.range(), ty.range());
+                let times = input.as_splat().map_or(1, |_| length as i128);
+                // A sum that has overflowed stays so.
+                let add = |sum, _, a: i128| if wide.contains(&sum) { sum + a * times } else { sum };
+                reduce(
+                    call,
+                    0,
+                    add,
+                    |sum| if range.contains(&sum) { Ok(sum) } else { Err(OVERFLOW) },
+                )
+            }
+            _ => Err(call.unsupported()),
+        },
         (ReduceProduct, ElementType::Float(format)) => {
-            reduce(call, 1.0, |product, _, a: f64| format.round(product * a), Ok)
+            floats(call, length, 1.0, |product, a| format.round(product * a))
         }
-        (ReduceSum, _) if ty.class() == Class::Integer => {
-            // Narrow types are summed in 32 bits. A sum that has overflowed stays so.
-            let (wide, range) =
-                (if ty.bits() < 32 { ElementType::I32 } else { ty }.range(), ty.range());
-            let (input, axis) = (&call.operands[0], call.axis()?);
-            let times = input.as_splat().map_or(1, |_| axis_length(input, axis) as i128);
-            let add = |sum, _, a: i128| if wide.contains(&sum) { sum + a * times } else { sum };
-            reduce(call, 0, add, |sum| if range.contains(&sum) { Ok(sum) } else { Err(OVERFLOW) })
-        }
-        (ReduceProduct, _) if ty.class() == Class::Integer => {
-            reduce(call, 1, |product: i128, _, a| product.wrapping_mul(a), Ok)
-        }
+        (ReduceProduct, _) if ty.class() == Class::Integer => match input.as_splat() {
+            Some(_) => reduce(call, 1, |_, _, a| wrapping_power(a, length), Ok),
+            None => reduce(call, 1, |product: i128, _, a| product.wrapping_mul(a), Ok),
+        },
         _ => Err(call.unsupported()),
     }
+}
+
+/// A sum or a product along an axis of this length.
+fn floats(
+    call: &Call,
+    length: usize,
+    start: f64,
+    step: impl Fn(f64, f64) -> f64 + Sync,
+) -> Result<Tensor> {
+    match call.operands[0].as_splat() {
+        Some(_) => {
+            reduce(call, start, |state, _, a| repeat(state, length, |state| step(state, a)), Ok)
+        }
+        None => reduce(call, start, |state, _, a| step(state, a), Ok),
+    }
+}
+
+/// Takes `count` steps, two at a time, so that it also ends early if only the sign still changes.
+fn repeat(start: f64, count: usize, step: impl Fn(f64) -> f64) -> f64 {
+    let mut state = if count.is_multiple_of(2) { start } else { step(start) };
+    for _ in 0..count / 2 {
+        let next = step(step(state));
+        if next.to_bits() == state.to_bits() {
+            break;
+        }
+        state = next;
+    }
+    state
+}
+
+/// Unlike `wrapping_pow`, it takes exponents of more than 32 bits.
+fn wrapping_power(base: i128, exponent: usize) -> i128 {
+    (0..usize::BITS).rev().fold(1i128, |power, bit| {
+        power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
+    })
 }
 
 /// The largest or smallest element, or the index at which it first occurs.
@@ -71,24 +107,27 @@ fn extreme<L: Lane>(call: &Call) -> Result<Tensor> {
     }
 }
 
-/// How many elements along the axis have to be visited, which of a splat is seldom all.
-pub fn steps(kind: OpKind, input: &Tensor, axis: usize) -> usize {
+/// About how many steps it takes at most until a sum or a product of `value`s has settled.
+pub fn splat_steps(kind: OpKind, value: Scalar) -> usize {
     /// After this many equal terms, another no longer changes a sum in `f32` or a narrower type.
     const SATURATION: usize = 1 << 26;
-    let (length, ty) = (axis_length(input, axis), input.element_type());
+    /// Twice the logarithm of the furthest that a product can get from 1, as rounding may halve a step.
+    const REACH: f64 = 1500.0;
+    let size = value.to_float().abs();
     match kind {
-        _ if input.as_splat().is_none() => length,
-        OpKind::ReduceProduct => length,
-        OpKind::ReduceSum if ty == ElementType::F64 => length,
-        OpKind::ReduceSum if ty.is_float() => length.min(SATURATION),
-        _ => 1,
+        _ if !value.ty().is_float() || size == 0.0 || !size.is_finite() => 1,
+        OpKind::ReduceProduct if size == 1.0 => 1,
+        OpKind::ReduceProduct => (REACH / libm::log(size).abs()) as usize,
+        _ if value.ty() == ElementType::F64 => usize::MAX,
+        _ => SATURATION,
     }
 }
 
-fn axis_length(input: &Tensor, axis: usize) -> usize {
+pub fn axis_length(input: &Tensor, axis: usize) -> usize {
     input.shape().get(axis).copied().unwrap_or(1)
 }
 
+/// Of a splat, `step` sees one element, which stands for the whole axis.
 fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
     call: &Call,
     start: S,
@@ -96,13 +135,12 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
     finish: impl Fn(S) -> Outcome<R> + Sync,
 ) -> Result<Tensor> {
     let (input, axis, ty) = (&call.operands[0], call.axis()?, call.ty);
-    let length = steps(call.op.kind(), input, axis);
+    let length = axis_length(input, axis);
     if call.shape.contains(&0) {
         return Ok(Tensor::new(ty, &call.shape, Vec::new()));
     }
     if input.as_splat().is_some() || length == 0 {
-        let value = input.as_splat().map(A::of).unwrap_or_default();
-        let result = finish((0..length).fold(start, |state, index| step(state, index, value)));
+        let result = finish(input.as_splat().map_or(start, |value| step(start, 0, A::of(value))));
         return Ok(Tensor::splat(
             result.map_err(EvalError::Unpredictable)?.to_scalar(ty),
             &call.shape,

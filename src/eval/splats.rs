@@ -41,10 +41,14 @@ pub fn gives_splat(op: Op, operands: &[Tensor]) -> bool {
 /// equal elements of its result.
 pub fn for_one_element(op: Op, operands: &[Tensor]) -> Option<Vec<Tensor>> {
     use OpKind::*;
+    let all_but = |input: usize, from_end: usize| -> Vec<_> {
+        let rank = operands[input].shape().len();
+        (0..rank).filter(|axis| axis + from_end != rank).collect()
+    };
     // For each input, the axes along which only the result's size depends on it.
     let repeated: &[&[usize]] = match op.kind() {
-        MatMul => &[&[0, 1], &[0, 2]],
-        MatMulT => &[&[0, 1], &[0, 1]],
+        MatMul => &[&all_but(0, 1), &all_but(1, 2)],
+        MatMulT => &[&all_but(0, 1), &all_but(1, 1)],
         Conv2d | Conv3d | FullyConnected => &[&[0], &[0], &[0]],
         DepthwiseConv2d => &[&[0, 3], &[2, 3], &[0]],
         AvgPool2d | MaxPool2d => &[&[0, 3]],

@@ -41,12 +41,13 @@ pub fn broadcast(input: &Tensor, shape: &[usize]) -> Result<Tensor> {
 
 /// The elements of the view that starts at element `start`, under a `shape` that has as many.
 pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> Result<Tensor> {
-    let (ty, width, axes) = (input.element_type(), input.element_type().width(), simplified(axes));
+    let (ty, width) = (input.element_type(), input.element_type().width());
     let buffer = match (input.as_splat(), input.buffer()) {
         (Some(value), _) => return Ok(Tensor::splat(value, shape)),
         (_, Some(buffer)) if !shape.contains(&0) => buffer,
         _ => return Ok(Tensor::new(ty, shape, Vec::new())),
     };
+    let axes = simplified(axes);
     if axes == [(input.len(), 1)] {
         return Ok(input.reshaped(shape));
     }

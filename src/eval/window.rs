@@ -48,6 +48,10 @@ impl Window {
     pub fn taps(&self, pixel: usize, taps: &mut Vec<Option<usize>>) {
         let mut step: usize = self.axes.iter().map(|axis| axis.output).product();
         taps.clear();
+        // The other sizes of an empty kernel may be huge.
+        if self.axes.iter().any(|axis| axis.kernel == 0) {
+            return;
+        }
         taps.push(Some(pixel / step));
         for axis in &self.axes {
             step /= axis.output;

@@ -141,6 +141,18 @@ fn transpose(op: Op) -> Inferred {
     Ok(Some(perms.into_iter().map(|axis| dims[axis as usize]).collect()))
 }
 
+/// Reorders a list that has an item for each axis, if it fits `perms`. Reordering the `perms` of an
+/// earlier transpose gives those of the two together.
+pub fn permuted<T: Copy>(items: &[T], perms: &[usize]) -> Option<Vec<T>> {
+    let moved = perms.iter().map(|&axis| items.get(axis).copied());
+    (items.len() == perms.len()).then(|| moved.collect())?
+}
+
+/// Whether a transpose leaves the elements in their order, as it moves only axes of size 1.
+pub fn keeps_order(dims: &[Dim], perms: &[usize]) -> bool {
+    perms.iter().filter(|&&axis| dims.get(axis) != Some(&Some(1))).is_sorted()
+}
+
 /// A size of -1 runs to the end.
 fn slice(op: Op) -> Inferred {
     dims_for(op, Param::Start, 1)?;

@@ -4,8 +4,10 @@
 mod layout;
 mod windows;
 
-use super::{Family, Op, OpKind, Param, shape_length};
+use super::{Family, Op, OpKind, Param, Release, shape_length};
 use crate::ir::Dim;
+
+pub use layout::{keeps_order, permuted};
 
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;
@@ -41,18 +43,7 @@ pub fn infer(op: Op) -> Inferred {
             agree("the input channels", depth, weight_depth)?;
             Ok(Some(vec![batch, output_channels(op, outputs)?]))
         }
-        (MatMul | MatMulT | MatMulTBlockScaled, _) => {
-            let [batch, rows, depth] = ranked(op, 0)?;
-            let (other_batch, other_depth, columns) = match op.kind() {
-                MatMul => ranked::<3>(op, 1)?.into(),
-                kind => {
-                    let [batch, columns, depth] = ranked(op, if kind == MatMulT { 1 } else { 2 })?;
-                    (batch.filter(|&size| size != 1), depth, columns)
-                }
-            };
-            agree("the inner dimensions", depth, other_depth)?;
-            Ok(Some(vec![agree("the batch sizes", batch, other_batch)?, rows, columns]))
-        }
+        (MatMul | MatMulT | MatMulTBlockScaled, _) => matrix_product(op),
         (Fft2d, _) => {
             let parts = ranked::<3>(op, 0)?.into_iter().zip(ranked::<3>(op, 1)?);
             let one = |(real, imaginary)| agree("the sizes of the two parts", real, imaginary);
@@ -101,6 +92,37 @@ pub fn broadcast(shapes: impl Iterator<Item = Dims>) -> Inferred {
         }
     }
     Ok(Some(result))
+}
+
+/// Whether a matrix product has any number of batch dimensions, and they broadcast.
+pub fn broadcasts_batches(op: Op) -> bool {
+    op.release() >= Release::Llvm24 && matches!(op.kind(), OpKind::MatMul | OpKind::MatMulT)
+}
+
+fn matrix_product(op: Op) -> Inferred {
+    let is_block_scaled = op.kind() == OpKind::MatMulTBlockScaled;
+    let operand = |input| match broadcasts_batches(op) {
+        true => Ok(op.input_dims(input)),
+        false => ranked::<3>(op, input).map(|dims| Some(dims.to_vec())),
+    };
+    let (Some(left), Some(right)) = (operand(0)?, operand(if is_block_scaled { 2 } else { 1 })?)
+    else {
+        return Ok(None);
+    };
+    let ([batch @ .., rows, depth], [other_batch @ .., first, second]) = (&left[..], &right[..])
+    else {
+        return Err("its operands must have a rank of at least 2".into());
+    };
+    let (other_depth, columns) =
+        if op.kind() == OpKind::MatMul { (first, second) } else { (second, first) };
+    agree("the inner dimensions", *depth, *other_depth)?;
+    let batch = if broadcasts_batches(op) {
+        broadcast([batch, other_batch].into_iter().map(|dims| Some(dims.to_vec())))?
+    } else {
+        let unshared = other_batch[0].filter(|&size| size != 1 || !is_block_scaled);
+        Some(vec![agree("the batch sizes", batch[0], unshared)?])
+    };
+    Ok(batch.map(|batch| [&batch[..], &[*rows, *columns]].concat()))
 }
 
 fn reduce(op: Op) -> Inferred {
