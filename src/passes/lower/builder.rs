@@ -5,6 +5,7 @@ use std::fmt::Display;
 use super::term::{Term, Val, signless};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dialect::{Builder, Module, Op, OpKind, Param};
+use crate::eval::accumulator_type;
 use crate::ir::{Attr, Attrs, BlockId, Dim, Name, OpId, RegionId, Type, ValueId};
 use crate::tensor::{ElementType, Scalar};
 
@@ -63,8 +64,7 @@ impl<'m> Lowering<'m> {
 
     /// The type that sums are kept in.
     pub fn accumulator(&self) -> ElementType {
-        let given = self.op().attr(Param::AccType).and_then(Attr::as_type).and_then(Type::number);
-        signless(given.unwrap_or(self.result_number()))
+        signless(accumulator_type(self.op(), self.number(self.input(0)), self.result_number()))
     }
 
     pub fn axis(&self) -> Result<usize> {
@@ -195,13 +195,14 @@ impl Lowering<'_> {
         let found = self.ty(value);
         let fits =
             found.is_tensor() && found.has_compatible_shape(ty) && found.storage() == ty.storage();
-        match () {
-            () if found == ty => Ok(value),
-            () if !fits => {
-                Err(self.error(format_args!("it computes a {found}, but declares a {ty}")))
-            }
-            () if found.element() != ty.element() => Ok(self.reinterpret(value, ty)),
-            () => Ok(self.value(OpKind::TensorCast, &[value], ty, Attrs::default())),
+        if found == ty {
+            Ok(value)
+        } else if !fits {
+            Err(self.error(format_args!("it computes a {found}, but declares a {ty}")))
+        } else if found.element() != ty.element() {
+            Ok(self.reinterpret(value, ty))
+        } else {
+            Ok(self.value(OpKind::TensorCast, &[value], ty, Attrs::default()))
         }
     }
 }

@@ -5,7 +5,7 @@ use super::term::{Math, Val, signless};
 use super::window::Window;
 use crate::diagnostic::Result;
 use crate::dialect::OpKind::{self, *};
-use crate::dialect::Param;
+use crate::dialect::{Param, shape};
 use crate::ir::{Attrs, Type, ValueId};
 use crate::tensor::ElementType;
 
@@ -157,21 +157,34 @@ pub fn fully_connected(b: &mut Lowering) -> Lowered {
     finish(b, sums)
 }
 
+/// `all` matrices, of a tensor whose `own` number of them is that or 1.
+fn with_batch(b: &mut Lowering, tensor: ValueId, own: Val, all: Val) -> Result<ValueId> {
+    if own == all {
+        return Ok(tensor);
+    }
+    let ([_, rows, columns], element) = (b.shape(tensor)?, b.ty(tensor).element());
+    b.broadcast(&[all, rows, columns], element, &[(tensor, own.dim().is_none())], |_, x| {
+        x[0].into()
+    })
+}
+
 pub fn matmul(b: &mut Lowering) -> Lowered {
     let mut factors = Factors::of(b)?;
-    let ([batch, rows, _], [matrices, ..]) =
+    let ([mut batch, rows, _], [matrices, ..]) =
         (b.shape(factors.input)?, b.shape::<3>(factors.weights)?);
-    let is_transposed = b.op().kind() == MatMulT;
-    if is_transposed {
+    if b.op().kind() == MatMulT {
         factors.weights = b.transpose(factors.weights, &[0, 2, 1]);
     }
-    let [_, depth, columns] = b.shape(factors.weights)?;
-    // `matmul_t` may share one matrix of weights among the whole batch.
-    if is_transposed && matrices.dim().is_none_or(|count| count == 1) && batch.dim() != Some(1) {
-        let (shared, element) =
-            ([(factors.weights, matrices.dim().is_none())], b.ty(factors.weights).element());
-        factors.weights =
-            b.broadcast(&[batch, depth, columns], element, &shared, |_, x| x[0].into())?;
+    let [.., columns] = b.shape::<3>(factors.weights)?;
+    if shape::broadcasts_batches(b.op()) {
+        let all = match (batch.dim(), matrices.dim()) {
+            (Some(1), _) | (None, Some(0 | 2..)) => matrices,
+            (None, None) => b.emit(batch.equals(1).select(matrices, batch)),
+            _ => batch,
+        };
+        factors.input = with_batch(b, factors.input, batch, all)?;
+        factors.weights = with_batch(b, factors.weights, matrices, all)?;
+        batch = all;
     } else {
         b.require_equal("batch size", &[batch], &[matrices])?;
     }

@@ -15,7 +15,9 @@ pub fn search_start(b: &Lowering, ty: ElementType, seeks_largest: bool) -> Val {
 }
 
 pub fn reduce(b: &mut Lowering) -> Lowered {
-    let (input, axis, ty) = (b.input(0), b.axis()?, b.result_number());
+    let (input, axis, result) = (b.input(0), b.axis()?, b.result_number());
+    // Integers wrap, so a sum that fits its result comes out the same without more bits.
+    let ty = if b.op().kind() == ReduceSum && result.is_float() { b.accumulator() } else { result };
     let (operator, start) = match b.op().kind() {
         ReduceSum => (Operator::Add, Val::int(ty, 0)),
         ReduceProduct => (Operator::Mul, Val::int(ty, 1)),
@@ -39,6 +41,7 @@ pub fn reduce(b: &mut Lowering) -> Lowered {
     });
     let dimensions = attrs([("dimensions", Attr::array(ElementType::I64, &[axis as i64]))]);
     let reduced = b.values(LinalgReduce, &operands, &[b.ty(operands[1])], dimensions, &[body])[0];
+    let reduced = b.converted(reduced, result);
 
     let mut groups = vec![1; sizes.len()];
     if let Some(neighbour) = groups.get_mut(axis.saturating_sub(1)) {
