@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{keep_input, plain_producer};
 use crate::dialect::{Op, OpKind, Param};
+use crate::eval::clamp_bound;
 use crate::ir::Attr;
 use crate::rewrite::Rewrite;
 use crate::tensor::{ElementType, Scalar};
@@ -48,12 +49,10 @@ fn bounds(op: Op) -> Option<(Scalar, Scalar)> {
     Some((bound(op, op.scalar(Param::MinVal)?), bound(op, op.scalar(Param::MaxVal)?)))
 }
 
-/// A bound as wide as the elements has their sign, even if it is written without one.
+/// A float bound counts as it is written, since only one that is written as infinite is dropped.
 fn bound(op: Op, written: Scalar) -> Scalar {
-    let is_alike = |ty: &ElementType| {
-        ty.is_unsigned() && ty.bits() == written.ty().bits() && !written.ty().is_float()
-    };
-    op.ty().storage().filter(is_alike).map_or(written, |ty| Scalar::from_bits(ty, written.bits()))
+    let is_integer = |ty: &ElementType| !ty.is_float() && !written.ty().is_float();
+    op.ty().storage().filter(is_integer).map_or(written, |ty| clamp_bound(written, ty))
 }
 
 fn compare(a: Scalar, b: Scalar) -> Option<Ordering> {

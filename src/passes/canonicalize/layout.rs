@@ -2,8 +2,9 @@
 
 use super::arithmetic::spans_one;
 use super::{is_plain, keep_input, plain_producer, read_from};
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param, sizes};
-use crate::ir::{Attr, Dim, Elements};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Param, shape, sizes};
+use crate::eval::pad_value;
+use crate::ir::{Attr, Attrs, Dim, Elements};
 use crate::rewrite::Rewrite;
 use crate::tensor::Tensor;
 
@@ -23,12 +24,7 @@ pub fn transpose_nothing(op: Op) -> Option<Rewrite> {
 
 pub fn transpose_of_transpose(op: Op) -> Option<Rewrite> {
     let inner = plain_producer(op.input(0), OpKind::Transpose)?;
-    let (first, second) = (inner.sizes(Param::Perms)?, op.sizes(Param::Perms)?);
-    let both: Vec<_> =
-        second.iter().map(|&axis| first.get(axis).copied()).collect::<Option<_>>()?;
-    if first.len() != second.len() {
-        return None;
-    }
+    let both = shape::permuted(&inner.sizes(Param::Perms)?, &op.sizes(Param::Perms)?)?;
     // A program that keeps its permutations in `arith.constant` goes on doing so.
     if let Some(old) =
         op.param_operand(Param::Perms).and_then(|perms| perms.producer(OpKind::ArithConstant))
@@ -45,12 +41,9 @@ pub fn transpose_of_transpose(op: Op) -> Option<Rewrite> {
 /// another transpose is left to do that.
 pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
     let (dims, perms) = (op.input(0).ty().dims()?, op.sizes(Param::Perms)?);
-    let moved: Vec<Dim> =
-        perms.iter().map(|&axis| dims.get(axis).copied()).collect::<Option<_>>()?;
-    let keeps_order = perms.iter().filter(|&&axis| dims[axis] != Some(1)).is_sorted();
+    let moved = shape::permuted(dims, &perms)?;
     let mut neighbours = op.input(0).op().into_iter().chain(op.result().users());
-    let applies = keeps_order
-        && moved.len() == dims.len()
+    let applies = shape::keeps_order(dims, &perms)
         && is_determined(dims)
         && is_plain(op)
         && op.ty().has_compatible_shape(op.ty().with_dims(Some(moved.clone())))
@@ -76,9 +69,12 @@ pub fn pad_nothing(op: Op) -> Option<Rewrite> {
 /// A pad that leaves its value out, as old releases may, gets it as an operand.
 pub fn spell_out_pad_value(op: Op) -> Option<Rewrite> {
     let ty = op.ty().number().filter(|_| op.param_operand(Param::PadConst).is_none())?;
-    let value = Tensor::splat(op.scalar(Param::PadConst)?.saturate_to(ty), &[]);
+    let value = Tensor::splat(pad_value(op.scalar(Param::PadConst)?, ty), &[]);
     let operands = op.operands().map(Expr::from).chain([Expr::constant(value, op.ty())]);
-    is_plain(op).then(|| Rewrite::Amend(operands.collect(), Default::default()))
+    let attrs =
+        Attrs::from_entries(op.extra_attrs().map(|(name, attr)| (name, attr.clone())).collect());
+    let attrs = attrs.expect("the names differ");
+    is_plain(op).then(|| Rewrite::Amend(operands.collect(), attrs))
 }
 
 /// Two `tensor.cast`s become one, unless the type between them asserts a size that no other does.

@@ -71,7 +71,7 @@ fn exact_patterns(op: Op) -> &'static [Pattern] {
         Cast => &[keep_input],
         Clamp => &[clamp::unbounded, clamp::clamp_of_clamp],
         Concat => &[concat::single_part, concat::flatten],
-        Conv2d | DepthwiseConv2d => &[windows::convolution_of_pad],
+        Conv2d | DepthwiseConv2d => &[windows::finite_convolution_of_pad],
         Equal => &[arithmetic::equal_to_itself],
         IntDiv => &[arithmetic::divide_by_one, arithmetic::divide_zero],
         MaxPool2d => &[windows::pool_of_one, windows::pool_of_pad],
@@ -79,7 +79,7 @@ fn exact_patterns(op: Op) -> &'static [Pattern] {
         Negate => &[arithmetic::negate_of_negate],
         Pad => &[layout::pad_nothing, layout::spell_out_pad_value],
         Reshape => &[layout::reshape_to_same, layout::reshape_of_reshape],
-        Resize => &[windows::nearest_resize_to_same],
+        Resize => &[windows::exact_resize_to_same],
         Reverse => &[layout::reverse_nothing],
         Select => &[arithmetic::select_decided, arithmetic::select_of_not],
         Slice => &[slice::whole, slice::of_concat, slice::of_pad, slice::spell_out_sizes],
@@ -93,11 +93,12 @@ fn exact_patterns(op: Op) -> &'static [Pattern] {
     }
 }
 
-/// Rewrites of float ops that `mlir-opt` applies, although they fail for NaN, infinity or `-0.0`.
+/// Rewrites that `mlir-opt` applies, although they fail for some values, such as NaN or `-0.0`.
 fn lossy_patterns(op: Op) -> &'static [Pattern] {
     use OpKind::*;
     match op.kind() {
         Add | Sub => &[arithmetic::add_float_zero],
+        Conv2d | DepthwiseConv2d => &[windows::convolution_of_pad],
         MaxPool2d => &[windows::pool_of_finite_pad],
         Mul => &[arithmetic::multiply_by_float_zero],
         ReduceSum => &[arithmetic::sum_one_float],

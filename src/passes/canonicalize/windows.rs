@@ -2,20 +2,40 @@
 
 use super::{is_float, keep_input, plain_producer};
 use crate::dialect::{NewOp, Op, OpKind, Param};
+use crate::eval::{accumulator_type, pad_value};
+use crate::passes::validate::MAX_KERNEL;
 use crate::rewrite::Rewrite;
 use crate::tensor::Scalar;
 
-/// The most padding that the specification's level 8K allows.
-const MOST_PADDING: usize = 8192;
+/// A convolution skips its own padding. Zeros from a pad give NaN where a weight is not finite.
+pub fn finite_convolution_of_pad(op: Op) -> Option<Rewrite> {
+    convolution_of_pad(op)
+        .filter(|_| !is_float(op.input(1)) || has_finite_weights(op) == Some(true))
+}
 
-/// A convolution pads with its input's zero point, so it can take over a pad with that value.
+/// A pad with the input's zero point adds nothing to a convolution's sums.
 pub fn convolution_of_pad(op: Op) -> Option<Rewrite> {
     absorb_pad(op, |value| {
-        op.scalar(Param::InputZp).is_some_and(|zero| match zero.as_int() {
-            Some(zero) if !value.ty().is_float() => Scalar::from_int(value.ty(), zero) == value,
-            _ => zero.to_float() == 0.0 && value.to_float() == 0.0,
+        op.scalar(Param::InputZp).is_some_and(|zero| match value.as_int() {
+            // The zero point of unsigned elements may be written as signless.
+            Some(_) if zero.ty().bits() == value.ty().bits() => zero.bits() == value.bits(),
+            Some(value) => zero.as_int() == Some(value),
+            None => zero.to_float() == 0.0 && value.to_float() == 0.0,
         })
     })
+}
+
+/// `None` if they are not known.
+fn has_finite_weights(op: Op) -> Option<bool> {
+    let weights = op.input(1).uncast().constant()?;
+    let ty = accumulator_type(op, op.input(0).ty().number()?, op.ty().number()?);
+    let distinct = if weights.as_splat().is_some() { 1 } else { usize::MAX };
+    Some(
+        weights
+            .scalars()
+            .take(distinct)
+            .all(|weight| weight.saturate_to(ty).to_float().is_finite()),
+    )
 }
 
 /// A max pool can take over a pad whose value never wins. Ignoring NaN, any value wins over that.
@@ -41,11 +61,15 @@ pub fn pool_of_one(op: Op) -> Option<Rewrite> {
     matches!(op.ty().static_shape()?[..], [_, 1, 1, _]).then(|| keep_input(op))?
 }
 
-pub fn nearest_resize_to_same(op: Op) -> Option<Rewrite> {
-    (!op.is_case(Param::Mode, "BILINEAR") || !is_float(op.input(0))).then(|| resize_to_same(op))?
+/// A bilinear resize adds each float's neighbours times `0.0`, and multiplies integers by the
+/// numerators of its scale.
+pub fn exact_resize_to_same(op: Op) -> Option<Rewrite> {
+    let is_exact = !op.is_case(Param::Mode, "BILINEAR")
+        || !is_float(op.input(0)) && op.int(Param::Scale) == Some(1);
+    is_exact.then(|| resize_to_same(op))?
 }
 
-/// A resize by a factor of 1. A bilinear one would add each neighbour times `0.0`.
+/// A resize by a factor of 1.
 pub fn resize_to_same(op: Op) -> Option<Rewrite> {
     let [up_y, down_y, up_x, down_x] = op.ints(Param::Scale)?[..] else { return None };
     let is_zero = |param| op.int(param) == Some(0);
@@ -59,14 +83,14 @@ fn absorb_pad(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Rewrite> {
     let [0, 0, top, bottom, left, right, 0, 0] = pad.sizes(Param::Padding)?[..] else {
         return None;
     };
-    let value = pad.scalar(Param::PadConst)?.saturate_to(pad.ty().storage()?);
+    let value = pad_value(pad.scalar(Param::PadConst)?, pad.ty().storage()?);
     let own = op.sizes(Param::Pad)?;
     let total: Vec<_> = own.iter().zip([top, bottom, left, right]).map(|(a, b)| a + b).collect();
     // Each window of a pool must cover some of its input.
     let kernel = op.sizes(Param::Kernel).unwrap_or_default();
     let covers = total.chunks(2).zip(kernel).all(|(pads, size)| pads.iter().all(|&pad| pad < size));
     let fits = covers
-        && total.iter().all(|&size| size <= MOST_PADDING)
+        && total.iter().all(|&size| size as i128 <= MAX_KERNEL)
         && pad.input(0).ty().rank() == Some(4);
     (fits && is_neutral(value)).then(|| {
         Rewrite::with(NewOp::like(op).with_input(0, pad.input(0)).with(Param::Pad, total))

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::dialect::{Op, OpKind, Param};
+use crate::dialect::{Op, OpKind, Param, shape};
 use crate::ir::{Dim, Type, TypeKind};
 use crate::passes::emit::is_reshape_target;
 
@@ -41,10 +41,10 @@ impl Perms {
         self.0.iter().copied().eq(0..self.0.len())
     }
 
-    /// Whether it leaves the elements of a `ty` in their order, as it moves only axes of size 1.
+    /// Whether a reshape can do the same to a `ty`.
     pub fn is_reshape_of(&self, ty: Type) -> bool {
         let dims = ty.dims().unwrap_or_default();
-        is_reshape_target(dims) && self.0.iter().filter(|&&axis| dims[axis] != Some(1)).is_sorted()
+        is_reshape_target(dims) && shape::keeps_order(dims, &self.0)
     }
 
     pub fn axes(&self) -> &[usize] {
