@@ -73,9 +73,16 @@ pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
         32..64 => ElementType::I64,
         _ => return Err(refusal(op, "cannot express input_unsigned = true")),
     };
-    let ty = input.ty().with_element(wide);
-    let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
-    Ok(new.with_input(0, NewOp::new(OpKind::BitwiseAnd, [cast(input, ty).into(), mask], ty)))
+    Ok(new.with_input(0, NewOp::zero_extension(input, bits.into(), wide)))
+}
+
+impl NewOp {
+    /// The low `bits` of `value` as a `wide` number, whether or not a cast extends their sign.
+    pub(crate) fn zero_extension(value: Value, bits: u32, wide: ElementType) -> Self {
+        let ty = value.ty().with_element(wide);
+        let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
+        Self::new(OpKind::BitwiseAnd, [cast(value, ty).into(), mask], ty)
+    }
 }
 
 /// The first minimum is the first maximum once the order is reversed, which cannot overflow.

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::change::Change;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{Family, Module, Op, OpKind};
+use crate::dialect::{Family, Module, Op, OpKind, Param};
 use crate::passes::{OptionDef, Options, PassDef, PassResult};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
@@ -57,7 +57,8 @@ fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResu
             Ok(saturate(numbers, ty))
         },
     };
-    let is_risky = |&op: &Op| includes(op) && change.affects(op) && !is_exact(op) && !may_round(op);
+    let is_risky =
+        |&op: &Op| includes(op) && change.affects(op) && !is_exact(op, wide) && !may_round(op);
     if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
         return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());
     }
@@ -65,17 +66,39 @@ fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResu
 }
 
 /// Whether narrowing leaves the result as it is, for inputs that the narrow type holds.
-fn is_exact(op: Op) -> bool {
+fn is_exact(op: Op, wide: ElementType) -> bool {
     use OpKind::*;
     match op.kind() {
         ArgMax | ArgMin => {
             let size = op.axis().and_then(|axis| op.input(0).ty().size(axis));
             size.is_none_or(|size| i32::try_from(size).is_ok())
         }
-        Cast | Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
+        Cast => is_exact_cast(op, wide),
+        Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
         Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d | Dim => true,
         CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Call | TensorCast => true,
         _ => matches!(op.family(), Family::Constant | Family::Layout),
+    }
+}
+
+/// A cast must not bring in numbers that only the wide type holds.
+fn is_exact_cast(op: Op, wide: ElementType) -> bool {
+    let source = match op.input(0).ty().storage() {
+        Some(ElementType::Signless(bits)) if op.flag(Param::InputUnsigned) => {
+            // The unsigned value of a negative number depends on its width.
+            if ElementType::Signless(bits) == wide {
+                return false;
+            }
+            ElementType::Unsigned(bits)
+        }
+        Some(source) => source,
+        None => return false,
+    };
+    let (least, most) = source.range().into_inner();
+    match wide {
+        _ if source == wide || op.ty().number() != Some(wide) => true,
+        ElementType::F64 => source.is_float() || most.max(-least) <= 1 << f32::MANTISSA_DIGITS,
+        _ => !source.is_float() && i32::try_from(most).is_ok(),
     }
 }
 
