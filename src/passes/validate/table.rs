@@ -111,10 +111,12 @@ mod tests {
 
     /// An op without a row is accepted on any types, so that must be a choice.
     #[test]
-    fn every_op_of_the_specification_has_a_row() {
+    fn every_op_has_a_row_or_is_exempt() {
         let has_row = |kind: &OpKind| SUPPORT.iter().any(|(ops, _)| ops.contains(kind));
         let tosa = OpKind::VARIANTS.iter().copied().filter(|kind| kind.def().is_tosa());
         let exempt: Vec<_> = tosa.filter(|kind| !has_row(kind)).collect();
-        assert_eq!(exempt, [Yield, ApplyScale]);
+        let not_operators = [Yield, ApplyScale];
+        let types_unknown = [Conv2dBlockScaled, ReshapeBlockScaled, RowGatherBlockScaled];
+        assert_eq!(exempt, [&not_operators[..], &types_unknown].concat());
     }
 }
