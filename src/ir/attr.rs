@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use internment::Intern;
+use smallvec::SmallVec;
 
 use super::{AffineMap, Elements, Location, Type};
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -110,11 +111,14 @@ impl From<Elements> for Attr {
 
 /// Named attributes, in the order of their names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Attrs(Vec<(Name, Attr)>);
+pub struct Attrs(Entries);
+
+/// A constant has one, and so takes no allocation to hold and no cache miss to reach.
+type Entries = SmallVec<[(Name, Attr); 1]>;
 
 impl Attrs {
     /// Fails with a name that occurs twice.
-    pub fn from_entries(mut entries: Vec<(Name, Attr)>) -> Result<Self, Name> {
+    pub fn from_entries(mut entries: Entries) -> Result<Self, Name> {
         entries.sort_by_key(|&(name, _)| name);
         match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             Some(pair) => Err(pair[0].0),
@@ -146,11 +150,7 @@ impl Attrs {
     pub fn set(&mut self, name: Name, attr: Attr) {
         match self.0.binary_search_by_key(&name, |entry| entry.0) {
             Ok(index) => self.0[index].1 = attr,
-            Err(index) => {
-                // Most ops have one attribute, and a `Vec` would start with room for four.
-                self.0.reserve_exact(usize::from(self.0.is_empty()));
-                self.0.insert(index, (name, attr));
-            }
+            Err(index) => self.0.insert(index, (name, attr)),
         }
     }
 
@@ -159,7 +159,7 @@ impl Attrs {
         Some(self.0.remove(index).1)
     }
 
-    pub fn into_entries(self) -> Vec<(Name, Attr)> {
+    pub fn into_entries(self) -> Entries {
         self.0
     }
 }

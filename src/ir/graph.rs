@@ -292,6 +292,7 @@ impl<Kind> Graph<Kind> {
     pub fn add_region(&mut self, op: OpId, region: RegionId) {
         self.ops[op].extras_mut().regions.push(region);
         self.regions[region].owner = op.into();
+        self.layout.owners.insert(op);
     }
 
     pub fn arguments(&self, block: BlockId) -> &[ValueId] {

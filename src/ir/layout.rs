@@ -1,7 +1,7 @@
 //! The order of ops in their blocks: a linked list of ids, so that moving one is cheap.
 
-use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntitySet, PrimaryMap};
 
 use super::{BlockId, Graph, OpId};
 
@@ -9,6 +9,8 @@ use super::{BlockId, Graph, OpId};
 pub(super) struct Layout {
     links: PrimaryMap<OpId, Link>,
     ends: PrimaryMap<BlockId, Ends>,
+    /// The ops that have regions, so that a walk need not read the others.
+    pub(super) owners: EntitySet<OpId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -104,7 +106,7 @@ impl<Kind> Graph<Kind> {
     #[inline]
     pub fn descendants(&self, op: OpId) -> Vec<OpId> {
         let mut found = Vec::new();
-        if !self[op].regions().is_empty() {
+        if self.layout.owners.contains(op) {
             self.collect_descendants(op, &mut found);
         }
         found
@@ -114,7 +116,7 @@ impl<Kind> Graph<Kind> {
         for block in self.blocks_in(op) {
             for child in self.ops_in(block) {
                 found.push(child);
-                if !self[child].regions().is_empty() {
+                if self.layout.owners.contains(child) {
                     self.collect_descendants(child, found);
                 }
             }

@@ -1,7 +1,7 @@
 //! `--tosa-make-broadcastable`: gives the inputs of an elementwise op the same rank.
 
 use super::PassDef;
-use super::emit::is_reshape_target;
+use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
 use crate::rewrite::{self, Rewrite};
 

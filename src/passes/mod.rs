@@ -6,7 +6,6 @@ mod common;
 mod convert;
 mod cse;
 mod decompose;
-mod emit;
 mod fold;
 mod fuse_conv_affine;
 mod infer_shapes;

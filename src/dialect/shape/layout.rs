@@ -169,3 +169,8 @@ fn slice(op: Op) -> Inferred {
     };
     Ok(Some(dims.into_iter().zip(starts).zip(sizes).map(one).collect()))
 }
+
+/// Whether a reshape can name these dimensions: it works out at most one, and takes no size of 0.
+pub fn is_reshape_target(dims: &[Dim]) -> bool {
+    dims.iter().filter(|dim| dim.is_none()).count() <= 1 && !dims.contains(&Some(0))
+}

@@ -6,6 +6,7 @@ mod windows;
 
 use super::{Family, Op, OpKind, Param, Release, shape_length};
 use crate::ir::Dim;
+pub use layout::is_reshape_target;
 
 pub use layout::{keeps_order, permuted};
 
@@ -13,7 +14,7 @@ pub use layout::{keeps_order, permuted};
 pub const MAX_RANK: usize = 1024;
 
 /// How many elements share a scale in a block-scaled tensor.
-const BLOCK_SIZE: usize = 32;
+pub const BLOCK_SIZE: usize = 32;
 
 /// The dimensions of a ranked result, or `None` for an unranked one.
 pub type Dims = Option<Vec<Dim>>;

@@ -2,10 +2,10 @@
 
 use super::elements::{are_stored_alike, stored};
 use super::require;
-use super::sizes::{agree, has_inferred_shape, last_size, result_fits};
+use super::sizes::{agree, has_inferred_shape, last_size};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
-use crate::dialect::{Op, OpKind, Param, Release, shape};
+use crate::dialect::{Op, Param, Release};
 use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType::{self, Float, Signed, Signless, Unsigned};
 use crate::tensor::FloatFormat;
@@ -150,20 +150,6 @@ pub fn matmul_types(op: Op) -> Result<()> {
 }
 
 /// All but the last two dimensions broadcast.
-pub fn matmul_shapes(op: Op) -> Result<()> {
-    let (Some([a_batch @ .., rows, depth]), Some([b_batch @ .., b_rows, b_columns])) =
-        (op.input(0).ty().dims(), op.input(1).ty().dims())
-    else {
-        return Ok(());
-    };
-    let (b_depth, columns) =
-        if op.kind() == OpKind::MatMul { (b_rows, b_columns) } else { (b_columns, b_rows) };
-    agree(op, "the inner dimension", *depth, *b_depth)?;
-    let batches = [a_batch, b_batch].into_iter().map(|dims| Some(dims.to_vec()));
-    let batch = shape::broadcast(batches).map_err(|why| op.error(why))?.unwrap_or_default();
-    result_fits(op, &[&batch[..], &[*rows, *columns]].concat())
-}
-
 pub fn fourier(op: Op) -> Result<()> {
     require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
     for size in op.inputs().flat_map(|input| [1, 2].map(|axis| input.ty().size(axis))).flatten() {

@@ -6,6 +6,7 @@ use super::sizes::{agree, last_size, result_fits};
 use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::param::Carrier;
+use crate::dialect::shape::BLOCK_SIZE;
 use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
 use crate::ir::{Type, TypeKind, are_compatible};
 use crate::tensor::{ElementType, FloatFormat, Scalar};
@@ -127,9 +128,6 @@ pub fn apply_scale(op: Op) -> Result<()> {
     Ok(())
 }
 
-/// How many elements along the last dimension share a scale.
-const BLOCK: usize = 32;
-
 pub fn block_scaled(op: Op) -> Result<()> {
     require!(
         op,
@@ -161,9 +159,9 @@ fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
     let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));
     require!(op, is_exponent, "block scales must be f8E8M0FNU, found {scale}");
     let Some([outer @ .., last]) = data.dims() else { return Ok(()) };
-    let is_whole = last.is_none_or(|size| size % BLOCK == 0);
-    require!(op, is_whole, "the last size must be a multiple of {BLOCK}, found {data}");
-    let expected = [outer, &[last.map(|size| size / BLOCK)]].concat();
+    let is_whole = last.is_none_or(|size| size % BLOCK_SIZE == 0);
+    require!(op, is_whole, "the last size must be a multiple of {BLOCK_SIZE}, found {data}");
+    let expected = [outer, &[last.map(|size| size / BLOCK_SIZE)]].concat();
     let fits = scale.dims().is_none_or(|found| are_compatible(&expected, found));
     require!(op, fits, "the scales must be a {}, found {scale}", scale.with_dims(Some(expected)));
     Ok(())

@@ -115,7 +115,7 @@ static RULES: &[Rule] = &[
     rule(linear::pool_types,                until(20),       &[AVERAGE_POOLS]),
     rule(linear::bias,                      since(21),       &[CONVS]),
     rule(linear::matmul_types,              between(21, 22), &[&[MatMul]]),
-    rule(linear::matmul_shapes,             since(24),       &[&[MatMul, MatMulT]]),
+    rule(has_inferred_shape,                since(24),       &[&[MatMul, MatMulT]]),
     rule(linear::fourier,                   since(21),       &[&[Fft2d, Rfft2d]]),
 
     rule(windows::not_empty,                until(19),       &[FORWARD_CONVS, &[AvgPool2d, FullyConnected, Reshape]]),

@@ -122,7 +122,7 @@ fn check_function(op: Op) -> Result<()> {
     let is_known = matches!(visibility, b"public" | b"private" | b"nested");
     require!(op, is_known, "`sym_visibility` must be \"public\", \"private\" or \"nested\"");
     let Some(body) = op.body(0) else {
-        require!(op, visibility != b"public", "a function without a body must be private");
+        require!(op, !op.is_public(), "a function without a body must be private");
         return Ok(());
     };
     let arguments = op.module.arguments(body).iter().map(|&argument| op.module.type_of(argument));

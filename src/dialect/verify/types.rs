@@ -6,7 +6,7 @@ use super::require;
 use crate::diagnostic::Result;
 use crate::dialect::param::Carrier;
 use crate::dialect::type_rule::{Holds, Rank, TypeRule};
-use crate::dialect::{Family, Op, OpKind, Place, Release, Value, shape_length};
+use crate::dialect::{Family, Op, OpKind, Place, Release, Value, shape, shape_length};
 use crate::ir::{Type, TypeKind};
 use crate::tensor::ElementType;
 
@@ -91,10 +91,8 @@ fn of_rule(op: Op, rule: &TypeRule) -> Expected {
         Holds::Indices if release < Release::Llvm22 => only(ElementType::I32),
         Holds::Indices => Elements::OneOf(ElementType::I32, ElementType::I64),
     };
-    let has_any_batch =
-        release >= Release::Llvm24 && matches!(op.kind(), OpKind::MatMul | OpKind::MatMulT);
     let extent = match rule.rank {
-        Rank::Exactly(_) if has_any_batch => Extent::RankFrom(2),
+        Rank::Exactly(_) if shape::broadcasts_batches(op) => Extent::RankFrom(2),
         Rank::Exactly(rank) => Extent::Rank(rank),
         Rank::Positive if release >= Release::Llvm21 => Extent::RankFrom(1),
         Rank::Positive | Rank::Any => Extent::Any,

@@ -2,6 +2,7 @@
 
 pub mod candidate;
 mod casts;
+mod emit;
 mod symbols;
 
 pub use casts::Casts;

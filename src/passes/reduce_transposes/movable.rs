@@ -1,9 +1,9 @@
 //! The ops that work in any layout, and how each is written in another.
 
 use super::perms::{Perms, plain_dims};
+use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{Dim, OpId, ValueId};
-use crate::passes::emit::is_reshape_target;
 
 /// What an op says about axes.
 enum Axes {

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Op, OpKind, Param, shape};
 use crate::ir::{Dim, Type, TypeKind};
-use crate::passes::emit::is_reshape_target;
 
 /// Axis `i` of the result is axis `self.0[i]` of the input.
 #[derive(Clone, PartialEq, Eq, Hash)]

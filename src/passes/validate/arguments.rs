@@ -4,7 +4,6 @@ use foldhash::HashSet;
 
 use super::Check;
 use crate::dialect::{Op, OpKind, Param, Value};
-use crate::ir::Definition;
 use crate::tensor::ElementType;
 
 pub fn check(check: &mut Check) {
@@ -50,27 +49,15 @@ fn constants(check: &mut Check) {
 
 /// A graph in TOSA sees only its own inputs.
 fn isolation(check: &mut Check) {
-    let (op, module) = (check.op, check.op.module);
+    let op = check.op;
     // Under the older rules, only a branch that has no inputs at all is held to it.
     let is_lenient = !check.target.has_newer_rules;
     if is_lenient && (op.kind() == OpKind::WhileLoop || op.operands().len() > 1) {
         return;
     }
-    let nested = module.descendants(op.id);
-    let owners: HashSet<_> = nested.iter().copied().chain([op.id]).collect();
-    let is_captured = |value: Value| {
-        let owner = match module.definition(value.id) {
-            Definition::Result(producer) => module.parent_of(producer),
-            Definition::Argument(block) => module.owner_of(block),
-            Definition::Pending => None,
-        };
-        owner.is_none_or(|owner| !owners.contains(&owner))
-    };
-    let mut users = nested
-        .iter()
-        .map(|&id| module.op(id))
-        .filter(|user| !is_lenient || user.kind() != OpKind::Yield);
-    if let Some(user) = users.find(|user| user.operands().any(is_captured)) {
+    if let Some((user, _)) =
+        op.captures().find(|(user, _)| !is_lenient || user.kind() != OpKind::Yield)
+    {
         let error = op.error("its regions must get all outer values as arguments");
         check.violations.push(error.note(user.origin().position, "this op uses one directly"));
     }

@@ -84,7 +84,6 @@ impl Parser<'_> {
         mut value: impl FnMut(&mut Self, Name) -> Result<Attr>,
     ) -> Result<()> {
         let (position, mut entries) = (self.position(), std::mem::take(attrs).into_entries());
-        entries.reserve_exact(1);
         self.list::<_, ()>("{}", |parser| {
             let name = parser.entry_name(def)?;
             entries.push((name, if parser.eat("=") { value(parser, name)? } else { Attr::Unit }));

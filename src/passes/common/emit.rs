@@ -2,6 +2,7 @@
 //! Each step gives `None` if the types or the release do not allow it, and omits an op that would
 //! do nothing.
 
+use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Builder, Expr, Module, NewOp, OpKind, Param, sizes};
 use crate::eval;
 use crate::ir::{Definition, Dim, Origin, Type, ValueId};
@@ -117,9 +118,4 @@ impl<'m> Builder<'m> {
                 .with(Param::PadConst, spell(stored))
         })
     }
-}
-
-/// Whether a reshape can name these dimensions: it works out at most one, and takes no size of 0.
-pub fn is_reshape_target(dims: &[Dim]) -> bool {
-    dims.iter().filter(|dim| dim.is_none()).count() <= 1 && !dims.contains(&Some(0))
 }
