@@ -20,8 +20,8 @@ from differential import reference
 from differential.compare import MismatchError
 from differential.process import CommandError
 from fingerprint import same_constants
-from make_workloads import WORKLOADS, write
-from measure import Cost, measure
+from make_workloads import WORKLOADS, write, write_all
+from measure import Command, Cost, measure
 
 PEER = "mlir-opt-22"
 FOLD = "--tosa-layerwise-constant-fold --canonicalize"
@@ -96,18 +96,26 @@ class Bench:
 
     def generated(self, name: str, scale: int) -> Path:
         path = self.work / f"scale-{scale}" / f"{name}.mlir"
-        if not path.exists():
-            rng = np.random.default_rng(0)
-            write(path, SHAPES[name](scale) if name in SHAPES else WORKLOADS[name](rng, scale))
+        if path.exists():
+            return path
+        if name in SHAPES:
+            write(path, SHAPES[name](scale))
+        else:
+            write_all(path.parent, scale)
         return path
 
-    def ours(self, flags: str, source: Path) -> Cost:
-        out = self.work / "ours.mlir"
-        return measure(self.program, *flags.split(), source, "-o", out, runs=self.runs)
+    def output(self, label: str) -> Path:
+        """Commands that take turns each need their own, since replacing a large file takes time."""
+        return self.work / f"{label}.mlir"
 
-    def theirs(self, flags: str, source: Path) -> Cost:
-        out = self.work / "theirs.mlir"
-        return measure(PEER, *flags.split(), source, "-o", out, runs=self.runs)
+    def ours(self, flags: str, source: Path, label: str = "ours") -> Command:
+        return [self.program, *flags.split(), source, "-o", self.output(label)]
+
+    def theirs(self, flags: str, source: Path) -> Command:
+        return [PEER, *flags.split(), source, "-o", self.output("theirs")]
+
+    def measure(self, *commands: Command) -> list[Cost]:
+        return measure(*commands, rounds=self.runs)
 
 
 def duration(seconds: float) -> str:
@@ -133,8 +141,8 @@ def race(ours: float, rival: str, theirs: float, goal: float | None) -> Row:
 
 def fold(bench: Bench, source: Path) -> Row:
     name = source.stem
-    ours, theirs = bench.ours(FOLD, source), bench.theirs(FOLD, source)
-    copy = measure("cp", source, bench.work / "copy.mlir", runs=bench.runs)
+    cp: Command = ["cp", source, bench.output("copy")]
+    ours, theirs, copy = bench.measure(bench.ours(FOLD, source), bench.theirs(FOLD, source), cp)
     share = MEMORY_TARGETS.get(name)
     allowed = int((share or 0) * theirs.peak_bytes)
     return {
@@ -151,7 +159,7 @@ def workloads(bench: Bench) -> Iterator[Row]:
     """`--tosa-layerwise-constant-fold --canonicalize`, where both tools give the same constants."""
     for name in bench.selected(WORKLOADS):
         yield fold(bench, bench.generated(name, bench.scale))
-        if not same_constants(bench.work / "ours.mlir", bench.work / "theirs.mlir"):
+        if not same_constants(bench.output("ours"), bench.output("theirs")):
             raise MismatchError(f"{name}: ours.mlir and theirs.mlir in {bench.work} differ")
 
 
@@ -167,9 +175,8 @@ def run(bench: Bench) -> Iterator[Row]:
     for name in bench.selected(["resnet18"]):
         model, argument = bench.models / f"{name}.mlir", bench.models / f"{name}.input.npy"
         files = ["--arg", str(argument), "--result", str(bench.work / "result.npy")]
-        ours = measure(bench.program, model, "--run", *files, runs=bench.runs)
-        graph = reference.serialize(model, bench.work)
-        theirs = measure(*reference.prepare(graph, [np.load(argument)]), runs=bench.runs)
+        rival = reference.prepare(reference.serialize(model, bench.work), [np.load(argument)])
+        ours, theirs = bench.measure([bench.program, model, "--run", *files], rival)
         yield {"input": name, **race(ours.seconds, "reference model", theirs.seconds, RUN_TARGET)}
 
 
@@ -177,7 +184,9 @@ def optimize(bench: Bench) -> Iterator[Row]:
     """`--tosa-optimize=reassociate`, beside mlir-opt-22 only reading and printing the file."""
     for name in bench.selected(["resnet18"]):
         model = bench.models / f"{name}.mlir"
-        ours, theirs = bench.ours("--tosa-optimize=reassociate", model), bench.theirs("", model)
+        ours, theirs = bench.measure(
+            bench.ours("--tosa-optimize=reassociate", model), bench.theirs("", model)
+        )
         yield {"input": name, **race(ours.seconds, PEER, theirs.seconds, OPTIMIZE_TARGET)}
 
 
@@ -185,13 +194,17 @@ def lower(bench: Bench) -> Iterator[Row]:
     """`--tosa-to-linalg-pipeline`; mlir-opt-22 runs its passes but for `tosa-validate`."""
     for name in bench.selected(["resnet18", "minilm"]):
         model = bench.models / f"{name}.mlir"
-        ours = bench.ours("--tosa-to-linalg-pipeline", model)
-        theirs = bench.theirs(PEER_LOWERING, model)
+        ours, theirs = bench.measure(
+            bench.ours("--tosa-to-linalg-pipeline", model), bench.theirs(PEER_LOWERING, model)
+        )
         yield {"input": name, **race(ours.seconds, PEER, theirs.seconds, LOWER_TARGET)}
 
 
 def grow(bench: Bench, name: str, flags: str) -> Row:
-    small, large = (bench.ours(flags, bench.generated(name, scale)) for scale in (1, 10))
+    small, large = bench.measure(
+        bench.ours(flags, bench.generated(name, 1)),
+        bench.ours(flags, bench.generated(name, 10), label="ours-large"),
+    )
     time, memory = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
     return {
         "input": name,
@@ -241,7 +254,7 @@ def main() -> int:
     parser.add_argument("--models", metavar="DIR", type=Path, help="output of export_models.py")
     parser.add_argument("--scale", metavar="N", type=int, default=1, help="size of the workloads")
     parser.add_argument("--only", metavar="REGEX", default="", help="inputs (and awkward passes)")
-    parser.add_argument("--runs", metavar="N", type=int, default=5, help="fewest timed runs")
+    parser.add_argument("--runs", metavar="N", type=int, default=5, help="turns of each command")
     parser.add_argument("--work", metavar="DIR", type=Path, default=work, help="keeps the inputs")
     args = parser.parse_args()
 

@@ -120,14 +120,19 @@ def write(path: Path, lines: Lines) -> None:
     unfinished.replace(path)
 
 
+def write_all(folder: Path, scale: int, seed: int = 0) -> None:
+    rng = np.random.default_rng(seed)
+    for name, workload in WORKLOADS.items():
+        write(folder / f"{name}.mlir", workload(rng, scale))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("--scale", type=int, default=1)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    for name, workload in WORKLOADS.items():
-        write(args.out / f"{name}.mlir", workload(np.random.default_rng(args.seed), args.scale))
+    write_all(args.out, args.scale, args.seed)
 
 
 if __name__ == "__main__":

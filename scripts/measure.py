@@ -1,16 +1,20 @@
-"""Wall time and peak memory of one command."""
+"""Wall time and peak memory of commands that are to be compared."""
 
 import json
 import shlex
+import statistics
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from differential.process import run
 
-# A median of a few runs says little about a command that takes a millisecond.
-LEAST_SECONDS = 0.5
-MOST_RUNS = 200
+# A few runs say little about a command that takes a millisecond, so a turn repeats it.
+TURN_SECONDS = 0.1
+MOST_RUNS_IN_A_TURN = 40
+
+Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,31 @@ class Cost:
     peak_bytes: int
 
 
-def measure(*command: str | Path, runs: int) -> Cost:
-    """One run under GNU time gives the peak resident memory; hyperfine gives the median time."""
+def measure(*commands: Command, rounds: int) -> list[Cost]:
+    """The commands take turns, so that a spell of load on the machine slows them all alike."""
     with tempfile.TemporaryDirectory() as directory:
-        usage, timing = Path(directory, "usage"), Path(directory, "timing.json")
-        run("time", "--format=%e %M", f"--output={usage}", *command)
-        rough_seconds, kibibytes = map(float, usage.read_text().split())
-        runs = max(runs, int(LEAST_SECONDS / max(rough_seconds, LEAST_SECONDS / MOST_RUNS)))
-        options = ["-N", "--warmup=1", f"--runs={runs}", f"--export-json={timing}"]
-        run("hyperfine", *options, shlex.join(map(str, command)))
-        return Cost(json.loads(timing.read_text())["results"][0]["median"], int(kibibytes) * 1024)
+        report = Path(directory, "report")
+        warm_ups = [warm_up(command, report) for command in commands]
+        times: list[list[float]] = [[] for _ in commands]
+        for _ in range(rounds):
+            for command, rough, found in zip(commands, warm_ups, times, strict=True):
+                found += take_turn(command, rough.seconds, report)
+    return [
+        Cost(statistics.median(found), rough.peak_bytes)
+        for rough, found in zip(warm_ups, times, strict=True)
+    ]
+
+
+def warm_up(command: Command, report: Path) -> Cost:
+    """GNU time gives the peak resident memory, and the time to a hundredth of a second."""
+    run("time", "--format=%e %M", f"--output={report}", *command)
+    seconds, kibibytes = map(float, report.read_text().split())
+    return Cost(seconds, int(kibibytes) * 1024)
+
+
+def take_turn(command: Command, rough_seconds: float, report: Path) -> list[float]:
+    runs = max(1, int(TURN_SECONDS / max(rough_seconds, TURN_SECONDS / MOST_RUNS_IN_A_TURN)))
+    options = ["-N", f"--runs={runs}", f"--export-json={report}"]
+    run("hyperfine", *options, shlex.join(map(str, command)))
+    times: list[float] = json.loads(report.read_text())["results"][0]["times"]
+    return times
