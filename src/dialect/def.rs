@@ -186,6 +186,10 @@ impl OpDef {
         Self { custom_in: Releases::since(first), ..self }
     }
 
+    pub(super) const fn generic_only(self) -> Self {
+        Self { custom_in: Releases::NONE, ..self }
+    }
+
     pub(super) const fn family(self, family: Family) -> Self {
         Self { family, ..self }
     }

@@ -4,6 +4,7 @@
 mod build;
 mod def;
 pub mod format;
+mod implied;
 mod keywords;
 mod kind;
 mod markers;

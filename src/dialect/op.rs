@@ -10,7 +10,7 @@ use crate::ir::{Attr, Attrs, BlockId, Dim, Name, OpId, Origin, Type, TypeKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// The longest list of sizes that a parameter may be, which is twice the highest rank.
-const LONGEST_LIST: usize = 2 * super::shape::MAX_RANK;
+const MAX_LIST_LENGTH: usize = 2 * super::shape::MAX_RANK;
 
 #[derive(Clone, Copy)]
 pub struct Op<'m> {
@@ -228,7 +228,7 @@ impl<'m> Op<'m> {
 
     /// A parameter that has an integer or two per dimension.
     pub fn ints(self, param: Param) -> Option<Vec<i64>> {
-        let tensor = self.tensor(param).filter(|tensor| tensor.len() <= LONGEST_LIST)?;
+        let tensor = self.tensor(param).filter(|tensor| tensor.len() <= MAX_LIST_LENGTH)?;
         tensor.scalars().map(|scalar| scalar.as_int()?.try_into().ok()).collect()
     }
 

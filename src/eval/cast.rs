@@ -36,7 +36,9 @@ pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
             false => Ok((a.round_ties_even() as i128).clamp(min, max)),
         }),
         (_, ElementType::I1) => map([input], to, shape, |[a]: [i128; 1]| Ok(i128::from(a != 0))),
-        (_, ElementType::Float(format)) => map([input], to, shape, |[a]| Ok(format.approach(a))),
+        (_, ElementType::Float(format)) => {
+            map([input], to, shape, |[a]| Ok(format.round_to_odd(a)))
+        }
         _ => map([input], to, shape, |[a]: [i128; 1]| Ok(a)),
     }
 }

@@ -2,6 +2,7 @@
 //! Folding and `--run` both use them. Knows nothing of rewriting.
 
 mod accumulate;
+mod call;
 mod cast;
 mod compare;
 mod cost;
@@ -12,6 +13,7 @@ mod interpreter;
 mod layout;
 mod limits;
 mod map;
+mod memory;
 mod products;
 mod reduce;
 mod samples;
@@ -27,9 +29,10 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
 use crate::ir::Type;
-use crate::tensor::{Allocation, ElementType, Lane, Scalar, Shape, Tensor, element_count};
+use crate::tensor::{ElementType, Shape, Tensor, element_count};
 
 pub use accumulate::accumulator_type;
+use call::{Call, malformed};
 pub use cast::convert;
 pub use compare::{Difference, compare};
 use cost::work;
@@ -37,16 +40,14 @@ pub use elementwise::clamp_bound;
 pub use interpreter::{Fault, Interpreter, Program};
 pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
+use memory::allocate;
+pub use memory::check_size;
 pub use samples::samples;
 pub use splats::{gives_splat, keeps_splats};
 pub use strided::transpose;
 
 /// The most steps that one op may take.
 const MAX_WORK: usize = 1 << 42;
-/// The largest tensor that a kernel will make. A splat takes no room.
-const MAX_BYTES: usize = 8 << 30;
-/// The memory that a kernel may take for granted, beside its large tensors.
-const SPARE_BYTES: usize = 64 << 20;
 
 pub type Results = SmallVec<[Tensor; 1]>;
 type Result<T, E = EvalError> = std::result::Result<T, E>;
@@ -68,16 +69,6 @@ pub enum EvalError {
     /// The specification makes this an error rather than unpredictable.
     #[error("{0}")]
     Invalid(String),
-}
-
-/// What a kernel works from.
-struct Call<'a> {
-    /// Bound to `operands`, so its parameters are all known.
-    op: Op<'a>,
-    operands: &'a [Tensor],
-    /// Of the first result.
-    ty: ElementType,
-    shape: Shape,
 }
 
 /// Computes the results of an op without regions from the values of all its operands.
@@ -185,68 +176,4 @@ fn inferred_shape(op: Op) -> Result<Shape> {
 pub fn element_of(ty: Type) -> Result<ElementType> {
     let element = ty.storage().or_else(|| shape_length(ty).map(|_| ElementType::Index));
     element.ok_or_else(|| EvalError::UnsupportedType(ty.element().to_string()))
-}
-
-impl Call<'_> {
-    fn unsupported(&self) -> EvalError {
-        let inputs: Vec<_> =
-            self.op.inputs().map(|input| input.ty().element().to_string()).collect();
-        EvalError::UnsupportedType(format!(
-            "{} with a result of {}",
-            inputs.join(" and "),
-            self.op.ty().element()
-        ))
-    }
-
-    fn inputs(&self) -> &[Tensor] {
-        &self.operands[..self.op.inputs().len()]
-    }
-
-    /// A parameter that is one integer.
-    fn int(&self, param: Param) -> Result<i128> {
-        self.op.scalar(param).and_then(|scalar| scalar.as_int()).ok_or_else(|| malformed(param))
-    }
-
-    /// The zero point of elements of type `ty`. Before LLVM 22, that of unsigned ones is written as signless.
-    fn zero_point<L: Lane>(&self, param: Param, ty: ElementType) -> Result<L> {
-        let written = self.op.scalar(param).ok_or_else(|| malformed(param))?;
-        let is_signless =
-            ty.is_unsigned() && written.ty() == ElementType::Signless(ty.bits() as u8);
-        Ok(L::of(if is_signless { Scalar::from_bits(ty, written.bits()) } else { written }))
-    }
-
-    fn sizes(&self, param: Param) -> Result<Vec<usize>> {
-        self.op.sizes(param).ok_or_else(|| malformed(param))
-    }
-
-    fn axis(&self) -> Result<usize> {
-        self.op.axis().ok_or_else(|| malformed(Param::Axis))
-    }
-}
-
-fn malformed(param: Param) -> EvalError {
-    EvalError::Invalid(format!("`{}` is out of range or of the wrong type", param.into_str()))
-}
-
-/// Fails unless `shape` fits in memory at `width` bytes an element. Returns the bytes.
-pub fn check_size(shape: &[usize], width: usize) -> Result<usize> {
-    let bytes = element_count(shape).and_then(|count| count.checked_mul(width));
-    let bytes = bytes.filter(|&bytes| bytes <= MAX_BYTES);
-    let bytes = bytes.ok_or(EvalError::TooLarge("8 GiB for one tensor"))?;
-    // A failed allocation would abort, so a large one is tried first. No page of it is touched.
-    let is_available = || {
-        let mut trial = Vec::<u8>::new();
-        let is_granted = trial.try_reserve_exact(bytes + SPARE_BYTES).is_ok();
-        std::hint::black_box(trial);
-        is_granted
-    };
-    if bytes < SPARE_BYTES || is_available() {
-        Ok(bytes)
-    } else {
-        Err(EvalError::OutOfMemory(bytes))
-    }
-}
-
-fn allocate(ty: ElementType, shape: &[usize]) -> Result<Allocation> {
-    check_size(shape, ty.width()).map(Allocation::zeroed)
 }

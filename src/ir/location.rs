@@ -7,7 +7,7 @@ use super::{Attr, Text};
 use crate::diagnostic::{Position, Source};
 
 /// A call stack starts anew at this depth, since printing and parsing one recurse.
-const DEEPEST_CALL_STACK: usize = 64;
+const MAX_CALL_STACK: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Origin {
@@ -84,7 +84,7 @@ impl Location {
 
     /// The location of an op that was inlined at `caller`.
     pub fn called_at(self, caller: Self) -> Self {
-        if self.is_within(DEEPEST_CALL_STACK) && caller.is_within(DEEPEST_CALL_STACK) {
+        if self.is_within(MAX_CALL_STACK) && caller.is_within(MAX_CALL_STACK) {
             Self::new(LocationKind::CallSite { callee: self, caller })
         } else {
             self

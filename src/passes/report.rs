@@ -12,7 +12,7 @@ use crate::dialect::Module;
 use crate::ir::{Contents, Name};
 
 /// A longer name pushes only its own row out of line.
-const WIDEST_COLUMN: usize = 80;
+const MAX_COLUMN_WIDTH: usize = 80;
 
 /// A module's op counts and constant bytes.
 #[derive(Default)]
@@ -57,7 +57,7 @@ impl Census {
         rows.push(("all ops".into(), self.ops.values().sum(), after.ops.values().sum()));
         rows.push(("constant bytes".into(), self.constant_bytes, after.constant_bytes));
 
-        let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0).min(WIDEST_COLUMN);
+        let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH);
         let mut text = format!("{:width$} {:>12} {:>12} {:>12}\n", "", "before", "after", "change");
         for (name, before, after) in rows {
             let change = if before == after {

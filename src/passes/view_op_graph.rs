@@ -23,7 +23,7 @@ pub static PASS: PassDef = PassDef {
 };
 
 /// A constant with more elements than this is a weight, whose values are not shown.
-const MOST_ELEMENTS: usize = 16;
+const MAX_ELEMENTS: usize = 16;
 
 fn check_length(text: &str) -> Result<(), String> {
     text.parse::<usize>().map(drop).map_err(|_| "a number of characters".into())
@@ -103,7 +103,7 @@ impl Drawing<'_> {
 
     fn summary(&self, attr: &Attr) -> String {
         let is_weight = attr.as_elements().is_some_and(|elements| match &elements.contents {
-            Contents::Dense(tensor) => tensor.as_splat().is_none() && tensor.len() > MOST_ELEMENTS,
+            Contents::Dense(tensor) => tensor.as_splat().is_none() && tensor.len() > MAX_ELEMENTS,
             _ => true,
         });
         let text = if is_weight { "(elided)".into() } else { attr.to_string() };

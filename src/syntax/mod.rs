@@ -62,7 +62,7 @@ impl Chunk<'_> {
         let mut parsed = parse::chunk(self.source, self.range.clone(), release)?;
         // A named release is held to its own rules, unless the module is about to leave it.
         if self.reading.release.is_none() || self.reading.target.is_some() {
-            parsed.mend();
+            parsed.complete_in_between_ops();
         }
         Ok(parsed)
     }

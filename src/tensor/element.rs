@@ -120,7 +120,9 @@ impl Scalar {
     /// Wraps into an integer type, and rounds into a float type.
     pub fn from_int(ty: ElementType, value: i128) -> Self {
         match ty {
-            ElementType::Float(format) => Self { ty, bits: format.narrow(format.approach(value)) },
+            ElementType::Float(format) => {
+                Self { ty, bits: format.narrow(format.round_to_odd(value)) }
+            }
             _ => Self::from_bits(ty, value as u64),
         }
     }

@@ -142,7 +142,7 @@ impl FloatFormat {
 
     /// An `f64` that narrows to the same value as `integer` would if it were rounded only once.
     #[inline]
-    pub fn approach(self, integer: i128) -> f64 {
+    pub fn round_to_odd(self, integer: i128) -> f64 {
         let magnitude = integer.unsigned_abs();
         if magnitude < 1 << 53 {
             return integer as i64 as f64;

@@ -13,7 +13,7 @@ use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// An `array<…>` spells out every element, so a longer splat must not become one.
-const LONGEST_ARRAY: usize = 1 << 24;
+const MAX_ARRAY_LENGTH: usize = 1 << 24;
 
 /// An op whose parameters are being stored.
 pub struct Draft {
@@ -148,7 +148,7 @@ impl Draft {
             AttrKind::Number(ty) => Attr::Number(numbers::convert(&numbers()?, ty)?.as_splat()?),
             AttrKind::Array(ty, _) => {
                 let numbers = numbers::convert(&numbers()?, ty)?;
-                let length = Some(numbers.len()).filter(|&length| length <= LONGEST_ARRAY)?;
+                let length = Some(numbers.len()).filter(|&length| length <= MAX_ARRAY_LENGTH)?;
                 Attr::Array(Arc::new(numbers.reshaped(&[length])))
             }
             AttrKind::Keyword(keywords) => {

@@ -4,10 +4,10 @@ mod draft;
 mod numbers;
 mod operand;
 
-use super::{Expr, Module, NewOp, OpKind, Opcode, Release, shape, shape_length};
+use super::{Expr, Module, NewOp, OpKind, Opcode, shape, shape_length};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Attrs, BlockId, Contents, Elements, OpId, Origin, Type, ValueId};
-use crate::tensor::{ElementType, Tensor};
+use crate::tensor::Tensor;
 use draft::Draft;
 
 /// Inserts ops at one place. It fails only if the release cannot express one.
@@ -117,33 +117,5 @@ impl<'m> Builder<'m> {
         self.module.set_operands(op, operands);
         self.module[op].kind = Opcode { op: kind, release: self.module.release };
         self.module[op].attrs = attrs;
-    }
-}
-
-impl Release {
-    /// The type that this release gives the data, zero point and bounds of a tensor.
-    /// Before LLVM 22, that of an unsigned quantized one is signless.
-    pub fn storage_of(self, ty: Type) -> Option<ElementType> {
-        match ty.storage()? {
-            ElementType::Unsigned(bits) if ty.quantized().is_some() && self < Self::Llvm22 => {
-                Some(ElementType::Signless(bits))
-            }
-            storage => Some(storage),
-        }
-    }
-}
-
-impl OpKind {
-    /// What a convolution or an average of `input` sums in where there is no `acc_type` to say.
-    pub fn accumulator(self, input: Type) -> Option<ElementType> {
-        let storage = input.storage()?;
-        Some(match storage.bits() {
-            64 => storage,
-            ..=8 if storage.is_float() => ElementType::F16,
-            _ if storage.is_float() => ElementType::F32,
-            16 if self != Self::AvgPool2d => ElementType::I48,
-            48 => ElementType::I48,
-            _ => ElementType::I32,
-        })
     }
 }

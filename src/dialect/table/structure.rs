@@ -15,7 +15,7 @@ const CALLABLE: &[Slot] = &[
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
-    OpDef::new(Foreign, "").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects().custom_since(u8::MAX),
+    OpDef::new(Foreign, "").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects().generic_only(),
     OpDef::new(Module, "builtin.module").form(Form::Module).regions(1).isolated().side_effects()
         .params(&[&[string(Param::SymName).optional()], VISIBILITY]),
     OpDef::new(Function, "func.func").form(Form::Function).regions(1).isolated().side_effects()

@@ -7,7 +7,7 @@ use crate::rewrite::Rewrite;
 use crate::tensor::{Scalar, Tensor};
 
 /// Many selects may share a chain of `not`s, and each would peel all of it.
-const MOST_PEELED_NOTS: usize = 16;
+const MAX_PEELED_NOTS: usize = 16;
 
 /// `x + 0` and `x - 0` are `x`. On floats that holds for `x + -0.0` and `x - 0.0`.
 pub fn add_zero(op: Op) -> Option<Rewrite> {
@@ -99,7 +99,7 @@ pub fn select_decided(op: Op) -> Option<Rewrite> {
 pub fn select_of_not<'m>(op: Op<'m>) -> Option<Rewrite> {
     let not_of = |op: &Op<'m>| op.input(0).producer(OpKind::LogicalNot);
     let not = not_of(&op)?;
-    let is_short = std::iter::successors(Some(not), not_of).nth(MOST_PEELED_NOTS).is_none();
+    let is_short = std::iter::successors(Some(not), not_of).nth(MAX_PEELED_NOTS).is_none();
     is_short.then(|| Rewrite::SetOperands(vec![not.input(0).id, op.input(2).id, op.input(1).id]))
 }
 

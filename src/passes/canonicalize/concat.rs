@@ -5,10 +5,10 @@ use crate::dialect::{Op, OpKind, Value};
 use crate::rewrite::Rewrite;
 
 /// Copying the parts of a concat that has other uses can double a list at each step, so it stops here.
-const MOST_COPIED_PARTS: usize = 128;
+const MAX_COPIED_PARTS: usize = 128;
 
 /// A concat that grows by a part at a time would otherwise move its list once for each.
-const MOST_MOVED_PARTS: usize = 1024;
+const MAX_MOVED_PARTS: usize = 1024;
 
 pub fn single_part(op: Op) -> Option<Rewrite> {
     let part = op.inputs().next().filter(|_| op.inputs().len() == 1)?;
@@ -29,7 +29,7 @@ pub fn flatten(op: Op) -> Option<Rewrite> {
         match nested_in(op, part) {
             Some(inner) if part.users().len() == 1 => pending.extend(inner.operands().rev()),
             Some(inner)
-                if parts.len() + pending.len() + inner.inputs().len() <= MOST_COPIED_PARTS =>
+                if parts.len() + pending.len() + inner.inputs().len() <= MAX_COPIED_PARTS =>
             {
                 parts.extend(inner.inputs().map(|part| part.id));
             }
@@ -46,6 +46,6 @@ fn nested_in<'m>(outer: Op, part: Value<'m>) -> Option<Op<'m>> {
         outer.kind() == OpKind::Concat
             && is_plain(outer)
             && inner.axis() == outer.axis()
-            && inner.inputs().len() <= MOST_MOVED_PARTS
+            && inner.inputs().len() <= MAX_MOVED_PARTS
     })
 }

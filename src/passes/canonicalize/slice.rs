@@ -5,7 +5,7 @@ use crate::dialect::{NewOp, Op, OpKind, Param};
 use crate::rewrite::Rewrite;
 
 /// Each slice searches its concat's parts from the first, which must not take quadratic time.
-const MOST_SEARCHED_PARTS: usize = 1024;
+const MAX_SEARCHED_PARTS: usize = 1024;
 
 pub fn whole(op: Op) -> Option<Rewrite> {
     op.ty().static_shape().and_then(|_| keep_input(op))
@@ -20,7 +20,7 @@ pub fn of_concat(op: Op) -> Option<Rewrite> {
         && let Some((index, start)) = containing_part(concat, &starts, &sizes)
     {
         (source, starts[concat.axis()?]) = (concat.input(index), start);
-        searched = Some(searched + index + 1).filter(|&count| count <= MOST_SEARCHED_PARTS)?;
+        searched = Some(searched + index + 1).filter(|&count| count <= MAX_SEARCHED_PARTS)?;
     }
     let slice = NewOp::like(op).with_input(0, source);
     (searched > 0)
@@ -31,7 +31,7 @@ pub fn of_concat(op: Op) -> Option<Rewrite> {
 fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize, usize)> {
     let axis = concat.axis()?;
     let (mut start, size) = (*starts.get(axis)?, usize::try_from(*sizes.get(axis)?).ok()?);
-    for (index, part) in concat.inputs().enumerate().take(MOST_SEARCHED_PARTS) {
+    for (index, part) in concat.inputs().enumerate().take(MAX_SEARCHED_PARTS) {
         let length = part.ty().size(axis)?;
         if start + size <= length {
             return Some((index, start));

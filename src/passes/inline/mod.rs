@@ -25,13 +25,13 @@ pub static PASS: PassDef = PassDef {
 };
 
 /// Functions that each call the next twice grow exponentially, so there is a limit.
-const MOST_NEW_OPS: usize = 1 << 20;
+const MAX_NEW_OPS: usize = 1 << 20;
 
 /// An op counts once more for each this many operands and results.
 const VALUES_PER_OP: usize = 8;
 
 /// Half of the nesting that the parser reads, which leaves room for types and locations.
-const DEEPEST_REGION: usize = 128;
+const MAX_REGION_DEPTH: usize = 128;
 
 /// Other dialects whose ops mean the same in any function.
 const MOVABLE_DIALECTS: &[&str] =
@@ -54,7 +54,7 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     }
     if inliner.is_exhausted {
         context.log += &format!(
-            "inline: some calls stay, since inlining would add more than {MOST_NEW_OPS} ops\n"
+            "inline: some calls stay, since inlining would add more than {MAX_NEW_OPS} ops\n"
         );
     }
     clean_up.iter().try_for_each(|pass| pass.run(module, context))
@@ -71,7 +71,7 @@ struct Inliner<'s> {
 
 impl<'s> Inliner<'s> {
     fn new(module: &Module, symbols: &'s Symbols) -> Self {
-        let budget = size(module, &module.op_ids()) + MOST_NEW_OPS;
+        let budget = size(module, &module.op_ids()) + MAX_NEW_OPS;
         Self { symbols, refused: recursive_functions(module), budget, is_exhausted: false }
     }
 
@@ -87,7 +87,7 @@ impl<'s> Inliner<'s> {
         let fits = |&op: &OpId| {
             let op = module.op(op);
             is_movable(op)
-                && (site_depth == 0 || site_depth + enclosing(op).count() <= DEEPEST_REGION)
+                && (site_depth == 0 || site_depth + enclosing(op).count() <= MAX_REGION_DEPTH)
         };
         if !is_straight(callee) || callee.attr(Param::NoInline).is_some() || !body.iter().all(fits)
         {

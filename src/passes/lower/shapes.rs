@@ -10,14 +10,14 @@ use crate::tensor::ElementType;
 const I64: ElementType = ElementType::I64;
 
 /// How many shape ops one parameter may take to compute. Each user computes its own.
-const MOST_STEPS: usize = 256;
+const MAX_STEPS: usize = 256;
 
 impl Lowering<'_> {
     /// Like [`Self::list`], but shape ops may compute the parameter.
     pub fn shape_param(&mut self, param: Param, count: usize, least: i64) -> Result<Vec<Val>> {
         let is_constant = self.op().ints(param).is_some();
         let operand = self.op().param_operand(param).filter(|_| !is_constant).map(|shape| shape.id);
-        match operand.and_then(|shape| self.computed(shape, &mut { MOST_STEPS })) {
+        match operand.and_then(|shape| self.computed(shape, &mut { MAX_STEPS })) {
             Some(sizes) if sizes.len() == count => Ok(sizes),
             _ => Ok(self.list(param, count, least)?.into_iter().map(Val::index).collect()),
         }

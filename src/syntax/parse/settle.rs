@@ -52,7 +52,7 @@ impl Parsed {
     }
 
     /// Completes the ops that were written between two releases and are valid in neither.
-    pub fn mend(&mut self) {
+    pub fn complete_in_between_ops(&mut self) {
         for spelling in &mut self.spellings {
             let op = self.module.op(spelling.op);
             match spelling.kind {

@@ -1,30 +1,15 @@
-//! Which form an op is printed in, and the custom forms of TOSA's ops.
+//! The custom forms of TOSA's ops.
 
 use std::io::{self, Write};
 
+use super::Printer;
 use super::ops::Implied;
-use super::{Printer, scf};
 use crate::dialect::{
     AttrKind, Form, Keywords, Op, OpKind, Param, Place, Presence, Release, Value,
 };
-use crate::ir::{Attr, Type};
-use crate::tensor::ElementType;
+use crate::ir::Attr;
 
 impl<'a> Printer<'a, '_> {
-    pub(super) fn has_custom_form(&self, op: Op) -> bool {
-        // An op that carries a name of its own is to be read by a tool that does not know it.
-        op.def().custom_in.contains(op.release())
-            && self.module[op.id].extras().is_none_or(|extras| extras.name.is_empty())
-            && match op.def().form {
-                Form::If => op.release() >= Release::Llvm22 || fits_old_if(op),
-                Form::While => scf::fits_while(op),
-                Form::ScfIf => scf::fits_if(op),
-                Form::ScfFor => scf::fits_for(op),
-                Form::Pieces(_) => op.groups().is_some(),
-                _ => true,
-            }
-    }
-
     pub(super) fn custom_form(&mut self, op: Op<'a>) -> io::Result<()> {
         // Directly inside a function or a module, that op's dialect goes without saying.
         let implied = match op.parent().map(Op::kind) {
@@ -202,12 +187,4 @@ impl<'a> Printer<'a, '_> {
         self.out.put(" : ")?;
         self.out.types(op.operands().chain(op.results()).map(Value::ty))
     }
-}
-
-/// Before LLVM 22, the custom form has no room for inputs or for the condition's type.
-/// `mlir-opt` uses it regardless, and prints text that it cannot read back.
-fn fits_old_if(op: Op) -> bool {
-    op.operands().len() == 1
-        && op.input(0).ty() == Type::static_tensor(&[], ElementType::I1)
-        && op.module.blocks_in(op.id).all(|block| op.module.arguments(block).is_empty())
 }

@@ -1,6 +1,7 @@
 //! The printer. It streams, and its text is byte for byte that of the module's release.
 
 mod custom;
+mod form;
 mod functions;
 mod names;
 mod ops;

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::Printer;
+use super::form::has_custom_form;
 use crate::dialect::{Op, Presence, Value};
 use crate::ir::{Attr, BlockId, Location, Name, Origin, RegionId, ValueId};
 
@@ -22,7 +23,7 @@ impl<'a> Printer<'a, '_> {
         let location = self.options.locations.then(|| self.location(op.origin()));
         location.map_or(Ok(()), |location| self.out.announce_location(location))?;
         self.names.write_results(op, self.out)?;
-        if !self.options.generic && self.has_custom_form(op) {
+        if !self.options.generic && has_custom_form(op) {
             self.custom_form(op)?
         } else {
             self.generic_form(op)?

@@ -1,11 +1,10 @@
-//! The custom forms of `scf.if` and `scf.for`, and whether an op with regions fits its form.
+//! The custom forms of `scf.if` and `scf.for`.
 
 use std::io;
 
 use super::Printer;
 use super::ops::Implied;
-use crate::dialect::{Op, OpKind, Value};
-use crate::ir::Type;
+use crate::dialect::{Op, Value};
 use crate::tensor::ElementType;
 
 impl<'a> Printer<'a, '_> {
@@ -47,41 +46,4 @@ impl<'a> Printer<'a, '_> {
         self.out.types(op.results().map(Value::ty))?;
         self.out.put(")").map(|()| Implied::Header)
     }
-}
-
-pub(super) fn fits_if(op: Op) -> bool {
-    op.operands().map(Value::ty).eq([ElementType::I1.into()])
-        && takes(op, 0, [])
-        && (op.body(1).is_none() || takes(op, 1, []))
-        && can_imply_terminators(op)
-}
-
-pub(super) fn fits_for(op: Op) -> bool {
-    let operands = op.operands().map(Value::ty);
-    let is_typed_like =
-        |counter| operands.clone().eq([counter; 3].into_iter().chain(op.results().map(Value::ty)));
-    operands.clone().next().is_some_and(is_typed_like)
-        && takes(op, 0, operands.skip(2))
-        && can_imply_terminators(op)
-}
-
-pub(super) fn fits_while(op: Op) -> bool {
-    takes(op, 0, op.operands().map(Value::ty))
-}
-
-/// An op without results leaves its terminators out, so they must say nothing.
-fn can_imply_terminators(op: Op) -> bool {
-    let module = op.module;
-    let is_bare = |last: Op| {
-        last.kind() == OpKind::ScfYield && last.operands().len() == 0 && last.attrs().is_empty()
-    };
-    let mut ends = module.blocks_in(op.id).map(|block| module.last_op(block));
-    op.results().len() > 0 || ends.all(|last| last.is_some_and(|last| is_bare(module.op(last))))
-}
-
-/// Whether a region's first block has arguments of these types.
-fn takes(op: Op, region: usize, types: impl IntoIterator<Item = Type>) -> bool {
-    let module = op.module;
-    op.body(region)
-        .is_some_and(|body| module.arguments(body).iter().map(|&id| module.type_of(id)).eq(types))
 }

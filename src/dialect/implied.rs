@@ -1,0 +1,33 @@
+//! Element types that the text leaves unsaid.
+
+use super::{OpKind, Release};
+use crate::ir::Type;
+use crate::tensor::ElementType;
+
+impl Release {
+    /// The type that this release gives the data, zero point and bounds of a tensor.
+    /// Before LLVM 22, that of an unsigned quantized one is signless.
+    pub fn storage_of(self, ty: Type) -> Option<ElementType> {
+        match ty.storage()? {
+            ElementType::Unsigned(bits) if ty.quantized().is_some() && self < Self::Llvm22 => {
+                Some(ElementType::Signless(bits))
+            }
+            storage => Some(storage),
+        }
+    }
+}
+
+impl OpKind {
+    /// What a convolution or an average of `input` sums in where there is no `acc_type` to say.
+    pub fn accumulator(self, input: Type) -> Option<ElementType> {
+        let storage = input.storage()?;
+        Some(match storage.bits() {
+            64 => storage,
+            ..=8 if storage.is_float() => ElementType::F16,
+            _ if storage.is_float() => ElementType::F32,
+            16 if self != Self::AvgPool2d => ElementType::I48,
+            48 => ElementType::I48,
+            _ => ElementType::I32,
+        })
+    }
+}

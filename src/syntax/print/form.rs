@@ -1,0 +1,64 @@
+//! Whether an op's custom form can say all that there is to say about it.
+
+use crate::dialect::{Form, Op, OpKind, Release, Value};
+use crate::ir::Type;
+use crate::tensor::ElementType;
+
+pub fn has_custom_form(op: Op) -> bool {
+    // An op that carries a name of its own is to be read by a tool that does not know it.
+    op.def().custom_in.contains(op.release())
+        && op.module[op.id].extras().is_none_or(|extras| extras.name.is_empty())
+        && match op.def().form {
+            Form::If => op.release() >= Release::Llvm22 || fits_old_if(op),
+            Form::While => fits_while(op),
+            Form::ScfIf => fits_scf_if(op),
+            Form::ScfFor => fits_scf_for(op),
+            Form::Pieces(_) => op.groups().is_some(),
+            _ => true,
+        }
+}
+
+/// Before LLVM 22, the custom form has no room for inputs or for the condition's type.
+/// `mlir-opt` uses it regardless, and prints text that it cannot read back.
+fn fits_old_if(op: Op) -> bool {
+    op.operands().len() == 1
+        && op.input(0).ty() == Type::static_tensor(&[], ElementType::I1)
+        && op.module.blocks_in(op.id).all(|block| op.module.arguments(block).is_empty())
+}
+
+fn fits_scf_if(op: Op) -> bool {
+    op.operands().map(Value::ty).eq([ElementType::I1.into()])
+        && takes(op, 0, [])
+        && (op.body(1).is_none() || takes(op, 1, []))
+        && can_imply_terminators(op)
+}
+
+fn fits_scf_for(op: Op) -> bool {
+    let operands = op.operands().map(Value::ty);
+    let is_typed_like =
+        |counter| operands.clone().eq([counter; 3].into_iter().chain(op.results().map(Value::ty)));
+    operands.clone().next().is_some_and(is_typed_like)
+        && takes(op, 0, operands.skip(2))
+        && can_imply_terminators(op)
+}
+
+fn fits_while(op: Op) -> bool {
+    takes(op, 0, op.operands().map(Value::ty))
+}
+
+/// An op without results leaves its terminators out, so they must say nothing.
+fn can_imply_terminators(op: Op) -> bool {
+    let module = op.module;
+    let is_bare = |last: Op| {
+        last.kind() == OpKind::ScfYield && last.operands().len() == 0 && last.attrs().is_empty()
+    };
+    let mut ends = module.blocks_in(op.id).map(|block| module.last_op(block));
+    op.results().len() > 0 || ends.all(|last| last.is_some_and(|last| is_bare(module.op(last))))
+}
+
+/// Whether a region's first block has arguments of these types.
+fn takes(op: Op, region: usize, types: impl IntoIterator<Item = Type>) -> bool {
+    let module = op.module;
+    op.body(region)
+        .is_some_and(|body| module.arguments(body).iter().map(|&id| module.type_of(id)).eq(types))
+}
