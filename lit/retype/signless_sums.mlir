@@ -2,9 +2,11 @@
 // RUN: tosa-opt --tosa-convert-integer-type-to-signless --strict-float --check-equivalence %s | FileCheck %s --check-prefixes=CHECK,STRICT
 // RUN: tosa-opt --tosa-convert-integer-type-to-signless %s | FileCheck %s --check-prefixes=CHECK,DEFAULT
 
-// CHECK: tosa.reduce_sum {{.*}} -> tensor<1xi16>
+// CHECK-LABEL: @main
+// STRICT: tosa.reduce_sum {{.*}} -> tensor<1xi16>
 // STRICT: tosa.sub {{.*}} -> tensor<2xi16>
 // STRICT: tosa.add {{.*}} -> tensor<2xi16>
+// DEFAULT: tosa.reduce_sum {{.*}} -> tensor<1xi8>
 // DEFAULT: tosa.sub {{.*}} -> tensor<2xi8>
 // DEFAULT: tosa.add {{.*}} -> tensor<2xi8>
 func.func @main() -> tensor<2xui8> {

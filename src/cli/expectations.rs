@@ -65,7 +65,9 @@ pub fn check(
             expected[index].severity == severity
                 && (by_lines || expected[index].matches(&message.text))
         });
-        met.map(|&index| is_met[index] = true).count() > 0
+        let met: Vec<_> = met.collect();
+        met.iter().for_each(|&&index| is_met[index] = true);
+        !met.is_empty()
     };
     let mut unexpected = Vec::new();
     for error in &errors {

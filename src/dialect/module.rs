@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Op, OpKind, Opcode, Param, Release, Value};
 use crate::ir::{Attr, Graph, OpId, Text, ValueId};
@@ -16,6 +16,8 @@ pub struct Module {
     /// The release that new ops are built for, and that the text is printed in.
     pub release: Release,
     pub other_resources: Vec<ResourceGroup>,
+    /// Ops whose regions could use values from outside, but must not come to.
+    pub sealed: HashSet<OpId>,
 }
 
 /// Entries of the file's `{-# … #-}` block that no op refers to, kept as they were written.
@@ -28,7 +30,8 @@ pub struct ResourceGroup {
 
 impl Module {
     pub fn new(graph: Graph<Opcode>, root: OpId, other_resources: Vec<ResourceGroup>) -> Self {
-        Self { release: graph[root].kind.release, graph, revision: 0, root, other_resources }
+        let (release, sealed) = (graph[root].kind.release, HashSet::default());
+        Self { release, graph, revision: 0, root, other_resources, sealed }
     }
 
     /// Stays the same for as long as nothing asks to change the graph.

@@ -128,6 +128,13 @@ impl<'m> Op<'m> {
         std::iter::successors(self.parent(), |op| op.parent())
     }
 
+    /// Whether a pass may make its regions use a value from outside.
+    pub fn may_capture(self) -> bool {
+        !self.def().is_isolated
+            && self.kind() != OpKind::Foreign
+            && !self.module.sealed.contains(&self.id)
+    }
+
     /// Each use in its regions of a value from outside them: the user, and the value.
     pub fn captures(self) -> impl Iterator<Item = (Self, Value<'m>)> {
         let (module, inner) = (self.module, self.module.descendants(self.id));

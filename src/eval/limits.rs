@@ -5,7 +5,7 @@ use crate::dialect::Op;
 use crate::tensor::Tensor;
 
 /// The steps that it takes to interpret an op, however small its tensors are.
-const STEPS_PER_OP: usize = 1 << 10;
+const STEPS_PER_OP: usize = 1 << 8;
 
 #[derive(Clone, Copy)]
 pub struct Limit {
@@ -19,14 +19,12 @@ pub struct Limits {
     /// Of all loops and calls together.
     pub iterations: Limit,
     /// Steps of all ops together.
-    work: Limit,
+    work: Option<Limit>,
     /// The bytes by which one op's results may exceed its operands.
-    excess: Limit,
+    excess: Option<Limit>,
 }
 
 impl Limit {
-    const NONE: Self = Self { left: usize::MAX, name: "" };
-
     fn check(self, amount: usize) -> Result<()> {
         if amount <= self.left { Ok(()) } else { Err(EvalError::TooLarge(self.name)) }
     }
@@ -39,14 +37,14 @@ impl Limit {
 impl Limits {
     pub const FOLDING: Self = Self {
         iterations: Limit { left: 10_000, name: "10,000 loop iterations for one fold" },
-        work: Limit { left: 1 << 31, name: "2^31 steps for one fold" },
-        excess: Limit { left: 1 << 30, name: "1 GiB more than its operands for one fold" },
+        work: Some(Limit { left: 1 << 31, name: "2^31 steps for one fold" }),
+        excess: Some(Limit { left: 1 << 30, name: "1 GiB more than its operands for one fold" }),
     };
 
     pub const RUNNING: Self = Self {
         iterations: Limit { left: 1_000_000, name: "1,000,000 loop iterations and calls" },
-        work: Limit::NONE,
-        excess: Limit::NONE,
+        work: None,
+        excess: None,
     };
 
     /// Decides from shapes whether an op that has a kernel may run. Returns the stored bytes of its results.
@@ -55,14 +53,16 @@ impl Limits {
         let is_splat = gives_splat(op, operands);
         let count = if is_splat { 1 } else { result_shape(op, operands)?.iter().product() };
         let bytes = (op.results().len() * element_of(op.ty())?.width()).saturating_mul(count);
-        self.excess.check(bytes.saturating_sub(stored_bytes(operands)))?;
-        self.work.check(work(op, operands)).map(|()| bytes)
+        let excess = bytes.saturating_sub(stored_bytes(operands));
+        self.excess.map_or(Ok(()), |limit| limit.check(excess))?;
+        self.work.map_or(Ok(()), |limit| limit.check(work(op, operands))).map(|()| bytes)
     }
 
     /// Like [`Self::admit`], for one op of many. In a loop, even moving bytes adds up.
     pub(super) fn spend_on(&mut self, op: Op, operands: &[Tensor]) -> Result<()> {
         let moved = self.admit(op, operands)?.saturating_add(stored_bytes(operands));
-        self.work.spend(work(op.bind(operands), operands).max(moved).max(STEPS_PER_OP))
+        let steps = || work(op.bind(operands), operands).max(moved).max(STEPS_PER_OP);
+        self.work.as_mut().map_or(Ok(()), |limit| limit.spend(steps()))
     }
 }
 

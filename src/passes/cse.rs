@@ -1,7 +1,7 @@
 //! `--cse`: one op for each pure computation.
 
 use super::PassDef;
-use crate::dialect::{Module, OpKind};
+use crate::dialect::Module;
 use crate::ir::{BlockId, Location, OpId};
 use crate::rewrite::Twins;
 
@@ -23,10 +23,8 @@ fn run(module: &mut Module) {
 
 /// `visible` has the ops of each block whose values can be used here.
 fn visit_regions(module: &mut Module, op: OpId, visible: &mut Vec<Twins>, dead: &mut Vec<OpId>) {
-    let kind = module[op].kind.op;
     let mut own = Vec::new();
-    let visible =
-        if kind.def().is_isolated || kind == OpKind::Foreign { &mut own } else { visible };
+    let visible = if module.op(op).may_capture() { visible } else { &mut own };
     for region in module[op].regions().to_vec() {
         // The first block comes before all the others, so it stays visible for them.
         let outer = visible.len();

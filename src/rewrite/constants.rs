@@ -1,10 +1,10 @@
 //! Merges equal constants and moves them to the front, in the order that `mlir-opt` gives them.
 
 use super::Twins;
-use crate::dialect::{Family, Module, OpKind};
+use crate::dialect::{Family, Module};
 use crate::ir::{BlockId, Location, OpId, RegionId};
 
-/// Where constants gather: the first block of a function, a module, or an op that we do not know.
+/// Where constants gather: the first block of a region that may not use values from outside.
 struct Scope {
     entry: BlockId,
     known: Twins,
@@ -17,12 +17,10 @@ pub fn merge_and_hoist(module: &mut Module) {
 }
 
 fn visit_regions(module: &mut Module, op: OpId, mut outer: Option<&mut Scope>) {
-    let kind = module[op].kind.op;
+    let may_capture = module.op(op).may_capture();
     for region in module[op].regions().to_vec() {
         match (outer.as_deref_mut(), module.blocks(region).first()) {
-            (Some(scope), _) if !kind.def().is_isolated && kind != OpKind::Foreign => {
-                visit_region(module, region, scope)
-            }
+            (Some(scope), _) if may_capture => visit_region(module, region, scope),
             (_, Some(&entry)) => visit_region(
                 module,
                 region,

@@ -6,12 +6,14 @@ mod windows;
 
 use super::{Family, Op, OpKind, Param, Release, shape_length};
 use crate::ir::Dim;
-pub use layout::is_reshape_target;
 
-pub use layout::{keeps_order, permuted};
+pub use layout::{is_reshape_target, keeps_order, permuted};
 
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;
+
+/// The largest window, and the most padding, that the specification's level 8K allows.
+pub const MAX_KERNEL: i128 = 8192;
 
 /// How many elements share a scale in a block-scaled tensor.
 pub const BLOCK_SIZE: usize = 32;

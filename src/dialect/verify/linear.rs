@@ -149,7 +149,6 @@ pub fn matmul_types(op: Op) -> Result<()> {
     Ok(())
 }
 
-/// All but the last two dimensions broadcast.
 pub fn fourier(op: Op) -> Result<()> {
     require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
     for size in op.inputs().flat_map(|input| [1, 2].map(|axis| input.ty().size(axis))).flatten() {

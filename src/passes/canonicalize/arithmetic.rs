@@ -7,7 +7,7 @@ use crate::rewrite::Rewrite;
 use crate::tensor::{Scalar, Tensor};
 
 /// Many selects may share a chain of `not`s, and each would peel all of it.
-const MAX_PEELED_NOTS: usize = 16;
+const MAX_PEELED_NOTS: usize = 256;
 
 /// `x + 0` and `x - 0` are `x`. On floats that holds for `x + -0.0` and `x - 0.0`.
 pub fn add_zero(op: Op) -> Option<Rewrite> {
@@ -98,9 +98,10 @@ pub fn select_decided(op: Op) -> Option<Rewrite> {
 /// `select(not(p), a, b)` becomes `select(p, b, a)`.
 pub fn select_of_not<'m>(op: Op<'m>) -> Option<Rewrite> {
     let not_of = |op: &Op<'m>| op.input(0).producer(OpKind::LogicalNot);
-    let not = not_of(&op)?;
-    let is_short = std::iter::successors(Some(not), not_of).nth(MAX_PEELED_NOTS).is_none();
-    is_short.then(|| Rewrite::SetOperands(vec![not.input(0).id, op.input(2).id, op.input(1).id]))
+    let nots = std::iter::successors(not_of(&op), not_of).zip(1..).take(MAX_PEELED_NOTS + 1);
+    let (innermost, count) = nots.last().filter(|&(_, count)| count <= MAX_PEELED_NOTS)?;
+    let [a, b] = if count % 2 == 1 { [2, 1] } else { [1, 2] };
+    Some(Rewrite::SetOperands(vec![innermost.input(0).id, op.input(a).id, op.input(b).id]))
 }
 
 /// The largest of one element is the first.

@@ -20,7 +20,11 @@ pub fn of_concat(op: Op) -> Option<Rewrite> {
         && let Some((index, start)) = containing_part(concat, &starts, &sizes)
     {
         (source, starts[concat.axis()?]) = (concat.input(index), start);
-        searched = Some(searched + index + 1).filter(|&count| count <= MAX_SEARCHED_PARTS)?;
+        searched += index + 1;
+        if searched > MAX_SEARCHED_PARTS {
+            // To go part of the way would only have the new slice go on from there.
+            return None;
+        }
     }
     let slice = NewOp::like(op).with_input(0, source);
     (searched > 0)

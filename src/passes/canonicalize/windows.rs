@@ -1,9 +1,9 @@
 //! Convolutions, pools and resizes.
 
 use super::{is_float, keep_input, plain_producer};
+use crate::dialect::shape::MAX_KERNEL;
 use crate::dialect::{NewOp, Op, OpKind, Param};
 use crate::eval::{accumulator_type, pad_value};
-use crate::passes::validate::MAX_KERNEL;
 use crate::rewrite::Rewrite;
 use crate::tensor::Scalar;
 

@@ -5,7 +5,8 @@ use super::{is_float, refusal};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
 use crate::ir::Type;
-use crate::tensor::{ElementType, Scalar, Tensor};
+use crate::passes::common::zero_extension;
+use crate::tensor::ElementType;
 
 /// From LLVM 20 on, the operands must have one rank. Those of a lower one get leading ones.
 pub fn with_equal_ranks(op: Op, mut new: NewOp) -> Result<NewOp> {
@@ -73,16 +74,7 @@ pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
         32..64 => ElementType::I64,
         _ => return Err(refusal(op, "cannot express input_unsigned = true")),
     };
-    Ok(new.with_input(0, NewOp::zero_extension(input, bits.into(), wide)))
-}
-
-impl NewOp {
-    /// The low `bits` of `value` as a `wide` number, whether or not a cast extends their sign.
-    pub(crate) fn zero_extension(value: Value, bits: u32, wide: ElementType) -> Self {
-        let ty = value.ty().with_element(wide);
-        let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
-        Self::new(OpKind::BitwiseAnd, [cast(value, ty).into(), mask], ty)
-    }
+    Ok(new.with_input(0, zero_extension(input, bits.into(), wide)))
 }
 
 /// The first minimum is the first maximum once the order is reversed, which cannot overflow.
@@ -90,11 +82,6 @@ pub fn argmin_as_argmax(op: Op, new: NewOp) -> NewOp {
     let input = op.input(0);
     let reversal = if is_float(input.ty()) { OpKind::Negate } else { OpKind::BitwiseNot };
     NewOp { kind: OpKind::ArgMax, ..new.with_input(0, NewOp::new(reversal, [input], input.ty())) }
-}
-
-/// One element that broadcasts against a tensor of type `like`.
-pub fn broadcast_constant(value: Scalar, like: Type) -> Expr {
-    Expr::constant(Tensor::splat(value, &vec![1; like.rank().unwrap_or(0)]), like)
 }
 
 fn cast(input: impl Into<Expr>, ty: Type) -> NewOp {

@@ -1,11 +1,11 @@
 //! Whether the input and the output of a rescale are unsigned. Up to LLVM 19 only their types can
 //! say so, and from LLVM 20 on there are flags.
 
-use super::elementwise::broadcast_constant;
 use super::{refusal, rises_to};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release};
 use crate::ir::{Attr, Type};
+use crate::passes::common::broadcast_constant;
 use crate::tensor::{ElementType, Scalar};
 
 pub fn with_signs(op: Op, mut new: NewOp) -> Result<NewOp> {

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::change::Change;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Family, Module, Op, OpKind, Param};
-use crate::passes::{OptionDef, Options, PassDef, PassResult};
+use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 const OPTIONS: &[OptionDef] =
@@ -15,17 +15,22 @@ pub static NARROW_I64: PassDef = PassDef {
     name: "tosa-narrow-i64-to-i32",
     summary: "Narrow i64 tensors to i32",
     options: OPTIONS,
-    run: |module, options, _| narrow(module, options, ElementType::I64),
+    run: |module, options, context| narrow(module, options, context, ElementType::I64),
 };
 
 pub static NARROW_F64: PassDef = PassDef {
     name: "tosa-narrow-f64-to-f32",
     summary: "Narrow f64 tensors to f32",
     options: OPTIONS,
-    run: |module, options, _| narrow(module, options, ElementType::F64),
+    run: |module, options, context| narrow(module, options, context, ElementType::F64),
 };
 
-fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResult {
+fn narrow(
+    module: &mut Module,
+    options: &Options,
+    context: &Context,
+    wide: ElementType,
+) -> PassResult {
     let is_aggressive = options.flag("aggressive-rewrite");
     let converts_boundaries = options.flag("convert-function-boundaries");
 
@@ -57,8 +62,12 @@ fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResu
             Ok(saturate(numbers, ty))
         },
     };
-    let is_risky =
-        |&op: &Op| includes(op) && change.affects(op) && !is_exact(op, wide) && !may_round(op);
+    let is_risky = |&op: &Op| {
+        includes(op)
+            && change.affects(op)
+            && !is_exact(op, wide, context.strict_float)
+            && !may_round(op)
+    };
     if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
         return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());
     }
@@ -66,14 +75,15 @@ fn narrow(module: &mut Module, options: &Options, wide: ElementType) -> PassResu
 }
 
 /// Whether narrowing leaves the result as it is, for inputs that the narrow type holds.
-fn is_exact(op: Op, wide: ElementType) -> bool {
+fn is_exact(op: Op, wide: ElementType, is_strict: bool) -> bool {
     use OpKind::*;
     match op.kind() {
         ArgMax | ArgMin => {
             let size = op.axis().and_then(|axis| op.input(0).ty().size(axis));
             size.is_none_or(|size| i32::try_from(size).is_ok())
         }
-        Cast => is_exact_cast(op, wide),
+        // By default, as in `mlir-opt`, what a cast brings in is trusted to fit, like an argument.
+        Cast => !is_strict || is_exact_cast(op, wide),
         Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
         Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d | Dim => true,
         CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Call | TensorCast => true,

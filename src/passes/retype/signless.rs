@@ -3,6 +3,7 @@
 use super::change::Change;
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
+use crate::passes::common::zero_extension;
 use crate::passes::{Context, Options, PassDef, PassResult};
 use crate::rewrite::{Rewrite, Rewriter};
 use crate::tensor::{ElementType, Scalar};
@@ -62,9 +63,9 @@ fn spell_out_sign(op: Op, is_strict: bool) -> Result<Option<NewOp>> {
         Cast if !is_unsigned(op.input(0)) || keeps_width() && !is_float(op.result()) => None,
         Cast => Some(NewOp::new(Cast, [extended(op, op.input(0))?], op.ty())),
         Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
-        | MaxPool2d | Clamp | ReduceSum => Some(in_wider_type(op)?),
-        // Existing tests expect these to stay, although they may now overflow.
-        Add | Sub => is_strict.then(|| in_wider_type(op)).transpose()?,
+        | MaxPool2d | Clamp => Some(in_wider_type(op)?),
+        // As in `mlir-opt`, these stay by default, although they may now overflow.
+        Add | Sub | ReduceSum => is_strict.then(|| in_wider_type(op)).transpose()?,
         Mul if keeps_width() && op.int(Param::Shift) == Some(0) => None,
         ReduceProduct | Equal | Select | Identity | Clz | Dim => None,
         BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot => None,
@@ -86,7 +87,7 @@ fn wider(op: Op, value: Value) -> Result<(ElementType, Scalar)> {
 /// `value` in a wider type, also once its own has lost its sign.
 fn extended(op: Op, value: Value) -> Result<Expr> {
     let (element, max) = wider(op, value)?;
-    Ok(NewOp::zero_extension(value, max.bits().count_ones(), element).into())
+    Ok(zero_extension(value, max.bits().count_ones(), element).into())
 }
 
 /// For ops that compare their inputs, or that may overflow.

@@ -3,12 +3,11 @@
 use std::fmt::Display;
 
 use super::Check;
+use crate::dialect::shape::MAX_KERNEL;
 use crate::dialect::{Family, OpKind, Param, shape_length};
 use crate::ir::Type;
 
 const MAX_RANK: i128 = 6;
-/// It also limits padding.
-pub const MAX_KERNEL: i128 = 8192;
 const MAX_STRIDE: i128 = 8192;
 const MAX_SCALE: i128 = 256;
 const MAX_BYTES: i128 = (1 << 31) - 1;

@@ -12,7 +12,6 @@ use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op};
 use crate::ir::Attr;
-pub use levels::MAX_KERNEL;
 use target::{ATTRIBUTE, EXTENSIONS, LEVELS, PROFILE_NAMES, Target, VERSIONS};
 
 const STRICT: &str = "strict-op-spec-alignment";

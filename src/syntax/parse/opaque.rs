@@ -1,5 +1,5 @@
-//! Numbers and data of the types that we do not compute with. They are checked, and kept as text
-//! without the comments and line ends among their tokens.
+//! Numbers and data of the types that we do not compute with. Their brackets, shape and kind of
+//! number are checked. They are kept as text, without the comments and line ends among their tokens.
 
 use nom::branch::alt;
 use nom::bytes::complete::take;

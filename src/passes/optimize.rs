@@ -1,6 +1,6 @@
 //! `--tosa-optimize`: the passes that preserve values, until none of them finds anything.
 
-mod isolation;
+use foldhash::HashSet;
 
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
 use super::{cse, fold, fuse_conv_affine, infer_shapes, reduce_transposes, symbol_dce};
@@ -29,11 +29,18 @@ const CHANGE_LAYOUT: &[Step] = &[(&reduce_transposes::PASS, "relocate")];
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let was_strict = std::mem::replace(&mut context.strict_float, true);
-    let isolated = isolation::find(module);
+    module.sealed = isolated_control_flow(module);
     let outcome = optimize(module, options.flag("reassociate"), context);
-    isolation::restore(module, isolated);
+    module.sealed.clear();
     context.strict_float = was_strict;
     outcome
+}
+
+/// The specification lets a branch or a loop body see only its own inputs, so those that keep to
+/// that must go on doing so.
+fn isolated_control_flow(module: &Module) -> HashSet<OpId> {
+    let control = module.ops().filter(|op| matches!(op.kind(), OpKind::CondIf | OpKind::WhileLoop));
+    control.filter(|op| op.captures().next().is_none()).map(|op| op.id).collect()
 }
 
 fn optimize(module: &mut Module, reassociate: bool, context: &mut Context) -> PassResult {
