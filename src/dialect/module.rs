@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use foldhash::{HashMap, HashSet};
 
 use super::{Op, OpKind, Opcode, Param, Release, Value};
+use crate::diagnostic::Result;
 use crate::ir::{Attr, Graph, OpId, Text, ValueId};
 
 #[derive(Clone)]
@@ -75,6 +76,24 @@ impl Module {
         let old = self.op(op).result().id;
         self.replace_uses(old, new);
         self.erase(op);
+    }
+
+    /// Fails if a user of `old` would reject `new` in its place. The verifier sees the value of a
+    /// parameter only once that is a constant, so one that is wrong has to stay unknown.
+    pub fn check_as_parameter(&mut self, old: ValueId, new: ValueId) -> Result<()> {
+        if !self.value(new).is_constant() {
+            return Ok(());
+        }
+        let users = self.value(old).parameter_users().filter(|user| user.verify().is_ok());
+        for user in users.map(|user| user.id).collect::<Vec<_>>() {
+            let former: Vec<_> = self[user].operands().collect();
+            let trial: Vec<_> = former.iter().map(|&it| if it == old { new } else { it }).collect();
+            self.set_operands(user, &trial);
+            let verdict = self.op(user).verify();
+            self.set_operands(user, &former);
+            verdict?;
+        }
+        Ok(())
     }
 
     /// Erases the op that defines `value`, if nothing needs it any more.

@@ -88,6 +88,10 @@ impl<'m> Op<'m> {
         self.operands().take(if is_variadic { usize::MAX } else { rules.len() })
     }
 
+    pub fn parameter_operands(self) -> impl ExactSizeIterator<Item = Value<'m>> {
+        (self.inputs().len()..self.operands().len()).map(move |index| self.input(index))
+    }
+
     /// The verifier has checked that the op has as many as its row says.
     pub fn input(self, index: usize) -> Value<'m> {
         self.module.value(self.module[self.id].operand(index).expect("the op has this input"))

@@ -48,6 +48,11 @@ impl<'m> Value<'m> {
         self.module.users(self.id).map(move |op| self.module.op(op))
     }
 
+    /// The users that take it as a parameter rather than as data.
+    pub fn parameter_users(self) -> impl Iterator<Item = Op<'m>> {
+        self.users().filter(move |user| user.parameter_operands().any(|operand| operand == self))
+    }
+
     pub fn is_unused(self) -> bool {
         self.users().len() == 0
     }

@@ -133,11 +133,25 @@ impl<'m> Rewriter<'m> {
                     self.build(op, operands, |builder, operand| builder.value(operand))?;
                 self.amend(op, &operands, attrs).inspect_err(|_| self.module.erase_since(first))?;
             }
-            Rewrite::Constant(tensor) => self.make_constant(op, tensor),
+            Rewrite::Constant(tensor) => {
+                let result = self.module.op(op).result();
+                if result.parameter_users().next().is_some() {
+                    return self.rewrite(
+                        op,
+                        Rewrite::Replace([Expr::Constant(tensor, result.ty())].into()),
+                    );
+                }
+                self.make_constant(op, tensor);
+            }
             Rewrite::Replace(replacements) => {
-                let results = self.module[op].results();
+                let (results, first) = (self.module[op].results(), self.module.next_op_id());
                 let values =
                     self.build(op, results.clone().zip(replacements), build_replacement)?;
+                for (result, &value) in results.clone().zip(&values) {
+                    self.module
+                        .check_as_parameter(result, value)
+                        .inspect_err(|_| self.module.erase_since(first))?;
+                }
                 for (result, value) in results.zip(values) {
                     self.queue_users(result);
                     self.module.replace_uses(result, value);

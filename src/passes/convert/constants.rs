@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use crate::diagnostic::Result;
 use crate::dialect::{Builder, Family, Module, NewOp, Op, Param, Release};
 use crate::eval::known_result;
 use crate::ir::{Attr, BlockId, Contents, Elements, OpId, ValueId};
@@ -43,7 +44,7 @@ fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
 }
 
 /// Replaces each computed shape that is known with a constant.
-pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) {
+pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) -> Result<()> {
     for id in module.op_ids() {
         let op = module.op(id);
         let Some(sizes) = (op.family() == Family::Shape).then(|| known_result(op)).flatten() else {
@@ -52,8 +53,10 @@ pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) {
         let ty = op.ty();
         former_operands.extend(module[id].operands());
         let constant = Builder::before(module, id).constant(sizes, ty);
+        module.check_as_parameter(module.op(id).result().id, constant)?;
         module.supersede(id, constant);
     }
+    Ok(())
 }
 
 /// Erases the constants among `values` that nothing uses.

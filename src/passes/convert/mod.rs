@@ -37,7 +37,7 @@ const MAX_ERRORS: usize = 20;
 fn convert(module: &mut Module, target: Release) -> PassResult {
     let mut former_operands = Vec::new();
     if target < Release::Llvm22 {
-        constants::fold_shapes(module, &mut former_operands);
+        constants::fold_shapes(module, &mut former_operands)?;
     }
     module.release = target;
 

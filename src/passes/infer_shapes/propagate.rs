@@ -151,6 +151,12 @@ impl Inference<'_> {
         let ty = op.ty();
         let producers: Vec<_> = op.operands().filter_map(|it| Some(it.op()?.id)).collect();
         let constant = Builder::before(self.module, id).constant(sizes, ty);
+        if let Err(conflict) =
+            self.module.check_as_parameter(self.module.op(id).result().id, constant)
+        {
+            self.conflicts.insert(id, conflict);
+            return self.module.erase_if_dead(constant);
+        }
         self.module.supersede(id, constant);
         for producer in producers {
             let op = self.module.op(producer);

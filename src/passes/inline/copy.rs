@@ -2,11 +2,13 @@
 
 use foldhash::HashMap;
 
-use crate::dialect::Module;
+use crate::dialect::{Module, Op};
 use crate::ir::{BlockId, Location, OpId, Origin, RegionId, ValueId};
 
 /// Puts the ops of `body`, which ends with `return`, in the place of `call`, and returns them.
-pub fn replace_call(module: &mut Module, call: OpId, body: BlockId) -> Vec<OpId> {
+/// The call stays if it hides a constant from an op that would reject that as a parameter.
+pub fn replace_call(module: &mut Module, call: OpId, body: BlockId) -> Option<Vec<OpId>> {
+    let first = module.next_op_id();
     let block = module.block_of(call).expect("the call is in a block");
     let mut copier = Copier {
         values: module.arguments(body).iter().copied().zip(module[call].operands()).collect(),
@@ -21,12 +23,17 @@ pub fn replace_call(module: &mut Module, call: OpId, body: BlockId) -> Vec<OpId>
     let returned = ops.pop().expect("the body ends with `return`");
     let values: Vec<_> = module[returned].operands().collect();
     module.erase(returned);
-    module[call]
-        .results()
-        .zip(values)
-        .for_each(|(result, value)| module.replace_uses(result, value));
+    let results = module[call].results().zip(values);
+    let is_rejected = |op: Op| op.parameter_operands().len() > 0 && op.verify().is_err();
+    if module.newest_until(first).any(|op| is_rejected(module.op(op)))
+        || results.clone().any(|(result, value)| module.check_as_parameter(result, value).is_err())
+    {
+        module.erase_since(first);
+        return None;
+    }
+    results.for_each(|(result, value)| module.replace_uses(result, value));
     module.erase(call);
-    ops
+    Some(ops)
 }
 
 struct Copier<'m> {

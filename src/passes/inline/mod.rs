@@ -98,7 +98,7 @@ impl<'s> Inliner<'s> {
         self.is_exhausted = size > self.budget;
         self.budget = self.budget.checked_sub(size)?;
         let entry = callee.body(0)?;
-        Some(copy::replace_call(module, op, entry))
+        copy::replace_call(module, op, entry)
     }
 }
 
