@@ -105,14 +105,15 @@ class Bench:
         return path
 
     def output(self, label: str) -> Path:
-        """Commands that take turns each need their own, since replacing a large file takes time."""
         return self.work / f"{label}.mlir"
 
-    def ours(self, flags: str, source: Path, label: str = "ours") -> Command:
-        return [self.program, *flags.split(), source, "-o", self.output(label)]
+    def ours(self, flags: str, source: Path) -> Command:
+        out = self.output("ours")
+        return Command([self.program, *flags.split(), source, "-o", out], out)
 
     def theirs(self, flags: str, source: Path) -> Command:
-        return [PEER, *flags.split(), source, "-o", self.output("theirs")]
+        out = self.output("theirs")
+        return Command([PEER, *flags.split(), source, "-o", out], out)
 
     def measure(self, *commands: Command) -> list[Cost]:
         return measure(*commands, rounds=self.runs)
@@ -141,7 +142,7 @@ def race(ours: float, rival: str, theirs: float, goal: float | None) -> Row:
 
 def fold(bench: Bench, source: Path) -> Row:
     name = source.stem
-    cp: Command = ["cp", source, bench.output("copy")]
+    cp = Command(["cp", source, bench.output("copy")], bench.output("copy"))
     ours, theirs, copy = bench.measure(bench.ours(FOLD, source), bench.theirs(FOLD, source), cp)
     share = MEMORY_TARGETS.get(name)
     allowed = int((share or 0) * theirs.peak_bytes)
@@ -176,7 +177,9 @@ def run(bench: Bench) -> Iterator[Row]:
         model, argument = bench.models / f"{name}.mlir", bench.models / f"{name}.input.npy"
         files = ["--arg", str(argument), "--result", str(bench.work / "result.npy")]
         rival = reference.prepare(reference.serialize(model, bench.work), [np.load(argument)])
-        ours, theirs = bench.measure([bench.program, model, "--run", *files], rival)
+        ours, theirs = bench.measure(
+            Command([bench.program, model, "--run", *files]), Command(rival)
+        )
         yield {"input": name, **race(ours.seconds, "reference model", theirs.seconds, RUN_TARGET)}
 
 
@@ -201,10 +204,7 @@ def lower(bench: Bench) -> Iterator[Row]:
 
 
 def grow(bench: Bench, name: str, flags: str) -> Row:
-    small, large = bench.measure(
-        bench.ours(flags, bench.generated(name, 1)),
-        bench.ours(flags, bench.generated(name, 10), label="ours-large"),
-    )
+    small, large = bench.measure(*(bench.ours(flags, bench.generated(name, n)) for n in (1, 10)))
     time, memory = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
     return {
         "input": name,

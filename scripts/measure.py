@@ -14,7 +14,12 @@ from differential.process import run
 TURN_SECONDS = 0.1
 MOST_RUNS_IN_A_TURN = 40
 
-Command = Sequence[str | Path]
+
+@dataclass(frozen=True)
+class Command:
+    words: Sequence[str | Path]
+    # Removed before each run: how long it takes to free an old file is up to the disk.
+    output: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ def measure(*commands: Command, rounds: int) -> list[Cost]:
 
 def warm_up(command: Command, report: Path) -> Cost:
     """GNU time gives the peak resident memory, and the time to a hundredth of a second."""
-    run("time", "--format=%e %M", f"--output={report}", *command)
+    run("time", "--format=%e %M", f"--output={report}", *command.words)
     seconds, kibibytes = map(float, report.read_text().split())
     return Cost(seconds, int(kibibytes) * 1024)
 
@@ -48,6 +53,8 @@ def warm_up(command: Command, report: Path) -> Cost:
 def take_turn(command: Command, rough_seconds: float, report: Path) -> list[float]:
     runs = max(1, int(TURN_SECONDS / max(rough_seconds, TURN_SECONDS / MOST_RUNS_IN_A_TURN)))
     options = ["-N", f"--runs={runs}", f"--export-json={report}"]
-    run("hyperfine", *options, shlex.join(map(str, command)))
+    if command.output:
+        options.append(f"--prepare=rm -f {shlex.quote(str(command.output))}")
+    run("hyperfine", *options, shlex.join(map(str, command.words)))
     times: list[float] = json.loads(report.read_text())["results"][0]["times"]
     return times
