@@ -8,7 +8,7 @@ func.func private @comments() attributes {d.wide = dense<[[1,-2], // a > b
 
 // -----
 
-// expected-error @+1 {{expected a number}}
+// expected-error @+1 {{expected a number, found `two`}}
 func.func private @word() attributes {d.wide = dense<[1, two]> : tensor<2xi128>}
 
 // -----

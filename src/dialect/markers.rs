@@ -16,9 +16,6 @@ impl Op<'_> {
     /// `spelled` has the releases that its name and syntax allow.
     pub fn markers(self, spelled: Releases) -> Markers {
         let def = self.def();
-        if def.params.is_empty() {
-            return Markers { possible: spelled, likely: spelled };
-        }
         let (mut possible, mut has_operand_slots) = (spelled, false);
         for slot in def.all_slots() {
             let fits = match slot.attr_name().map(|name| self.attrs().get(name)) {

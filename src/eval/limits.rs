@@ -1,6 +1,7 @@
 //! How much an evaluation may take.
 
-use super::{EvalError, Result, element_of, gives_splat, result_shape, work};
+use super::splats::gives_splat;
+use super::{EvalError, Result, element_of, result_shape, work};
 use crate::dialect::Op;
 use crate::tensor::Tensor;
 
@@ -50,20 +51,26 @@ impl Limits {
     /// Decides from shapes whether an op that has a kernel may run. Returns the stored bytes of its results.
     pub fn admit(&self, op: Op, operands: &[Tensor]) -> Result<usize> {
         let op = op.bind(operands);
-        let is_splat = gives_splat(op, operands);
-        let count = if is_splat { 1 } else { result_shape(op, operands)?.iter().product() };
-        let bytes = (op.results().len() * element_of(op.ty())?.width()).saturating_mul(count);
-        let excess = bytes.saturating_sub(stored_bytes(operands));
-        self.excess.map_or(Ok(()), |limit| limit.check(excess))?;
+        let bytes = result_bytes(op, operands, self.excess)?;
         self.work.map_or(Ok(()), |limit| limit.check(work(op, operands))).map(|()| bytes)
     }
 
     /// Like [`Self::admit`], for one op of many. In a loop, even moving bytes adds up.
     pub(super) fn spend_on(&mut self, op: Op, operands: &[Tensor]) -> Result<()> {
-        let moved = self.admit(op, operands)?.saturating_add(stored_bytes(operands));
-        let steps = || work(op.bind(operands), operands).max(moved).max(STEPS_PER_OP);
-        self.work.as_mut().map_or(Ok(()), |limit| limit.spend(steps()))
+        let Some(limit) = &mut self.work else { return Ok(()) };
+        let op = op.bind(operands);
+        let moved = result_bytes(op, operands, self.excess)?.saturating_add(stored_bytes(operands));
+        limit.spend(work(op, operands).max(moved).max(STEPS_PER_OP))
     }
+}
+
+/// The stored bytes of a bound op's results, which may exceed its operands' by `excess`.
+fn result_bytes(op: Op, operands: &[Tensor], excess: Option<Limit>) -> Result<usize> {
+    let is_splat = gives_splat(op, operands);
+    let count = if is_splat { 1 } else { result_shape(op, operands)?.iter().product() };
+    let bytes = (op.results().len() * element_of(op.ty())?.width()).saturating_mul(count);
+    let grown = bytes.saturating_sub(stored_bytes(operands));
+    excess.map_or(Ok(()), |limit| limit.check(grown)).map(|()| bytes)
 }
 
 pub fn stored_bytes(tensors: &[Tensor]) -> usize {

@@ -43,7 +43,7 @@ pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
 pub use samples::samples;
-pub use splats::{gives_splat, keeps_splats};
+pub use splats::keeps_splats;
 pub use strided::transpose;
 
 /// The most steps that one op may take.

@@ -26,6 +26,7 @@ pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> 
             // An op that is wrong in every release is for the verifier to explain.
             let releases =
                 if markers.possible.is_empty() { spelling.releases } else { markers.possible };
+            // Most ops rule nothing out, and then their position need not be fetched.
             if !releases.is_empty() && !(votes.possible - releases).is_empty() {
                 votes.count(
                     source,

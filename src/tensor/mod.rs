@@ -171,6 +171,11 @@ impl Tensor {
         })
     }
 
+    /// Like [`Self::scalars`], but a splat gives its value only once.
+    pub fn stored_scalars(&self) -> impl Iterator<Item = Scalar> + use<> {
+        self.scalars().take(if self.as_splat().is_some() { 1 } else { usize::MAX })
+    }
+
     /// Hashes every element, unlike [`Hash`].
     pub fn hash_all(&self, state: &mut impl Hasher) {
         if let Some(buffer) = self.buffer() {

@@ -29,13 +29,7 @@ pub fn convolution_of_pad(op: Op) -> Option<Rewrite> {
 fn has_finite_weights(op: Op) -> Option<bool> {
     let weights = op.input(1).uncast().constant()?;
     let ty = accumulator_type(op, op.input(0).ty().number()?, op.ty().number()?);
-    let distinct = if weights.as_splat().is_some() { 1 } else { usize::MAX };
-    Some(
-        weights
-            .scalars()
-            .take(distinct)
-            .all(|weight| weight.saturate_to(ty).to_float().is_finite()),
-    )
+    Some(weights.stored_scalars().all(|weight| weight.saturate_to(ty).to_float().is_finite()))
 }
 
 /// A max pool can take over a pad whose value never wins. Ignoring NaN, any value wins over that.

@@ -120,8 +120,7 @@ fn check_numbers(op: Op, numbers: &Tensor, ty: ElementType, may_round: bool) -> 
             false => !value.is_nan() && narrow.saturate_to(number.ty()) != *number,
         }
     };
-    let distinct = if numbers.as_splat().is_some() { 1 } else { usize::MAX };
-    match numbers.scalars().take(distinct).find(is_lost) {
+    match numbers.stored_scalars().find(is_lost) {
         Some(number) => Err(refusal(op, format!("{ty} cannot hold {number}"))),
         None => Ok(()),
     }

@@ -93,7 +93,7 @@ impl<'s> Parser<'s> {
     pub(super) fn case(&mut self, keywords: &Keywords) -> Result<Attr> {
         let case = nom::combinator::map_opt(tokens::identifier, |word| keywords.case(word));
         let case = self.token(&format!("one of {}", keywords.cases.join(", ")), case)?;
-        Ok(keywords.attr(case, PROVISIONAL))
+        Ok(keywords.attr(case, Release::Llvm22))
     }
 
     /// `%c -> (types) {…} else {…}`, or from LLVM 22 on `%c (%x = %a) : type (types) -> types {…} else {…}`.
