@@ -52,8 +52,17 @@ PASSES = [
     "--tosa-fuse-conv-affine",
     "--tosa-scale-reciprocal",
     "--tosa-optimize=reassociate",
+    "--tosa-set-input-shapes",
+    "--tosa-validate=level=none",
+    "--tosa-attach-target",
+    "--tosa-to-linalg-pipeline",
     "--tosa-to-linalg",
+    "--tosa-to-linalg-named",
+    "--tosa-to-arith",
     "--tosa-to-tensor",
+    "--tosa-to-scf",
+    "--view-op-graph",
+    "--print-op-stats",
     "--output-version=17",
 ]
 
