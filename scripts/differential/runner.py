@@ -4,6 +4,7 @@ A generated entry point reads the arguments' bytes from standard input, and writ
 sizes and bytes to standard output, so no value passes through text.
 """
 
+import platform
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -40,6 +41,10 @@ TO_LLVM = (
 
 # LLVM has no 8-bit floats, so functions that use them do their arithmetic in software.
 SOFT_FLOAT = "--convert-arith-to-apfloat"
+
+# Both x86 extensions add an instruction that narrows f32 to bf16 and flushes subnormals to zero.
+# Without them LLVM narrows in software. Turning off an extension that the CPU lacks does nothing.
+KEEP_SUBNORMALS = ["--mattr=-avx512bf16,-avxneconvert"] if platform.machine() == "x86_64" else []
 
 LIBRARIES = ("libmlir_c_runner_utils.so", "libmlir_apfloat_wrappers.so")
 
@@ -139,5 +144,5 @@ def evaluate(lowered: Path, arguments: Sequence[Array], work: Path) -> list[Arra
     run("mlir-opt-22", source, *TO_LOOPS, *soft_float, *TO_LLVM, "--emit-bytecode", "-o", compiled)
     options = ["-e=entry", "--entry-point-result=void", f"--shared-libs={shared_libraries()}"]
     with inputs.open("rb") as stdin, outputs.open("wb") as stdout:
-        run("mlir-runner-22", compiled, *options, stdin=stdin, stdout=stdout)
+        run("mlir-runner-22", compiled, *options, *KEEP_SUBNORMALS, stdin=stdin, stdout=stdout)
     return list(read_results(outputs, main.results))
