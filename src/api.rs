@@ -4,8 +4,8 @@ use std::{fmt, io};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::dialect::{Module, Release};
+use crate::formats::text::{self as syntax, PrintOptions};
 use crate::passes::{Context, Pass, parse_pipeline};
-use crate::syntax::{self, PrintOptions};
 
 /// A valid MLIR module. It displays as the text that its release's `mlir-opt` would print.
 pub struct Model {

@@ -20,10 +20,11 @@ mod cli;
 mod diagnostic;
 mod dialect;
 mod eval;
+mod formats;
 mod ir;
 mod passes;
 mod rewrite;
-mod syntax;
+
 mod tensor;
 
 pub use api::{Error, Model};

@@ -12,8 +12,8 @@ use clap_complete::Shell;
 
 use super::{Failure, roundtrip};
 use crate::dialect::Release;
+use crate::formats::text::PrintOptions;
 use crate::passes::{Options, Pass, REGISTRY, parse_pipeline};
-use crate::syntax::PrintOptions;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::dialect::Module;
+use crate::formats::text::{self as syntax, PrintOptions};
 use crate::passes::{Options, Pass, PassDef, PassResult};
-use crate::syntax::{self, PrintOptions};
 
 static PASS: PassDef = PassDef {
     name: "verify-roundtrip",

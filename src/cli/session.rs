@@ -10,8 +10,9 @@ use super::{Failure, arguments, equivalence, expectations, input, npy, run, tell
 use crate::diagnostic::{Diagnostic, Position, Source, counted};
 use crate::dialect::Module;
 use crate::eval::{Program, Results};
+use crate::formats::text as syntax;
 use crate::passes::{Census, Context};
-use crate::{syntax, tensor};
+use crate::tensor;
 
 struct Session<'a> {
     flags: &'a Flags,

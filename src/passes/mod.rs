@@ -1,69 +1,24 @@
 //! The passes, and the registry that names them. Knows nothing of flags or files.
 
-mod arith_const;
-mod canonicalize;
 mod common;
 mod convert;
-mod cse;
-mod decompose;
 mod fold;
-mod fuse_conv_affine;
-mod infer_shapes;
-mod inline;
+mod inspect;
+mod legalize;
 mod lower;
-mod make_broadcastable;
-mod op_stats;
 mod optimize;
 mod options;
 mod pipeline;
-mod reduce_transposes;
-mod report;
-mod retype;
-mod scale_reciprocal;
-mod set_input_shapes;
-mod strip_debuginfo;
-mod symbol_dce;
-mod validate;
-mod view_op_graph;
+mod registry;
+mod simplify;
 
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Module;
 use crate::rewrite::Outcome;
+pub use inspect::report::Census;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pipeline::{Pass, PipelineError, parse_pipeline};
-pub use report::Census;
-
-/// Every pass, in the order that `--help` lists them.
-pub static REGISTRY: &[&PassDef] = &[
-    &fold::PASS,
-    &optimize::PASS,
-    &canonicalize::PASS,
-    &cse::PASS,
-    &inline::PASS,
-    &symbol_dce::PASS,
-    &strip_debuginfo::PASS,
-    &infer_shapes::PASS,
-    &set_input_shapes::PASS,
-    &make_broadcastable::PASS,
-    &decompose::PASS,
-    &reduce_transposes::PASS,
-    &fuse_conv_affine::PASS,
-    &scale_reciprocal::PASS,
-    &retype::SIGNLESS,
-    &retype::NARROW_I64,
-    &retype::NARROW_F64,
-    &arith_const::PASS,
-    &validate::PASS,
-    &validate::ATTACH_TARGET,
-    &lower::PIPELINE,
-    &lower::LINALG,
-    &lower::LINALG_NAMED,
-    &lower::ARITH,
-    &lower::TENSOR,
-    &lower::SCF,
-    &view_op_graph::PASS,
-    &op_stats::PASS,
-];
+pub use registry::REGISTRY;
 
 /// A pass fails with all the errors that it found.
 pub type PassResult = Result<(), Vec<Diagnostic>>;

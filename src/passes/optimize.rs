@@ -2,8 +2,10 @@
 
 use foldhash::HashSet;
 
+use super::fold;
+use super::legalize::infer_shapes;
+use super::simplify::{cse, fuse_conv_affine, reduce_transposes, symbol_dce};
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
-use super::{cse, fold, fuse_conv_affine, infer_shapes, reduce_transposes, symbol_dce};
 use crate::dialect::{Module, OpKind};
 use crate::ir::OpId;
 use crate::rewrite::MAX_ITERATIONS;

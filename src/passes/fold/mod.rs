@@ -4,7 +4,8 @@ mod explain;
 mod single;
 mod subgraphs;
 
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, canonicalize};
+use super::simplify::canonicalize;
+use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::dialect::Module;
 use crate::rewrite;
 pub use explain::explain;

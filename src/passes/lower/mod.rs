@@ -17,6 +17,8 @@ mod tensors;
 mod term;
 mod window;
 
+use super::legalize::{decompose, infer_shapes};
+use super::simplify::canonicalize;
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
 use crate::diagnostic::printable;
 use crate::dialect::{Family, Module, Op, OpKind, Release};
@@ -99,10 +101,10 @@ fn awaits_lowering(op: Op) -> bool {
 
 fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     if !options.flag(NO_DECOMPOSITIONS.name) {
-        Pass::of(&super::decompose::PASS, "").run(module, context)?;
+        Pass::of(&decompose::PASS, "").run(module, context)?;
     }
-    Pass::of(&super::canonicalize::PASS, "").run(module, context)?;
-    Pass::of(&super::infer_shapes::PASS, "fold-shape-expressions").run(module, context)?;
+    Pass::of(&canonicalize::PASS, "").run(module, context)?;
+    Pass::of(&infer_shapes::PASS, "fold-shape-expressions").run(module, context)?;
     // The named ops go first, so that folding does not spend its time transposing weights.
     let named = |op: Op| named(op, options.flag(HWCF.name));
     driver::run(module, named)?;

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
 
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::printable;
 use crate::dialect::{Family, Module, Op, OpKind, Value};
 use crate::ir::{Attr, BlockId, Contents};
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 
 pub static PASS: PassDef = PassDef {
     name: "view-op-graph",

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Pass, fold};
 use crate::diagnostic::{Source, counted, printable};
 use crate::dialect::Module;
 use crate::ir::{Contents, Name};
+use crate::passes::{Pass, fold};
 
 /// A longer name pushes only its own row out of line.
 const MAX_COLUMN_WIDTH: usize = 80;

@@ -8,9 +8,9 @@ mod layout;
 mod slice;
 mod windows;
 
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::counted;
 use crate::dialect::{Family, Module, Op, OpKind, Value};
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::rewrite::{self, Outcome, Rewrite};
 
 pub static PASS: PassDef = PassDef {

@@ -5,10 +5,10 @@ mod propagate;
 
 use foldhash::HashMap;
 
-use super::{OptionDef, PassDef};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, OpKind};
 use crate::ir::{Dim, OpId, Type, ValueId, are_compatible};
+use crate::passes::{OptionDef, PassDef};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-infer-shapes",

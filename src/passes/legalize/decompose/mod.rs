@@ -3,9 +3,9 @@
 mod pointwise;
 mod transposed;
 
-use super::PassDef;
 use crate::dialect::{Builder, Family, Module, Op, OpKind, Param, shape};
 use crate::ir::{Dim, OpId, ValueId};
+use crate::passes::PassDef;
 use crate::rewrite;
 use crate::tensor::Scalar;
 

@@ -1,8 +1,8 @@
 //! `--tosa-make-broadcastable`: gives the inputs of an elementwise op the same rank.
 
-use super::PassDef;
 use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
+use crate::passes::PassDef;
 use crate::rewrite::{self, Rewrite};
 
 pub static PASS: PassDef = PassDef {

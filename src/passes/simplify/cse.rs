@@ -1,8 +1,8 @@
 //! `--cse`: one op for each pure computation.
 
-use super::PassDef;
 use crate::dialect::Module;
 use crate::ir::{BlockId, Location, OpId};
+use crate::passes::PassDef;
 use crate::rewrite::Twins;
 
 pub static PASS: PassDef = PassDef {

@@ -1,7 +1,7 @@
 //! `--symbol-dce`: drops the private functions and modules that nothing public leads to.
 
-use super::PassDef;
-use super::common::Symbols;
+use crate::passes::PassDef;
+use crate::passes::common::Symbols;
 
 pub static PASS: PassDef = PassDef {
     name: "symbol-dce",

@@ -5,9 +5,9 @@ mod movable;
 mod perms;
 mod route;
 
-use super::{Context, OptionDef, Options, PassDef, PassResult};
 use crate::dialect::{Module, OpKind};
 use crate::ir::OpId;
+use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
 use crate::rewrite::Rewriter;
 use island::{Balance, Island};
 use perms::Perms;

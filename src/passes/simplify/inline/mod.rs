@@ -8,10 +8,10 @@ use foldhash::HashSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::common::Symbols;
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::OpId;
+use crate::passes::common::Symbols;
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
 
 pub static PASS: PassDef = PassDef {
     name: "inline",

@@ -1,8 +1,8 @@
 //! `--strip-debuginfo`: forgets every location. Errors still point into the input.
 
-use super::PassDef;
 use crate::dialect::Module;
 use crate::ir::Location;
+use crate::passes::PassDef;
 
 pub static PASS: PassDef = PassDef {
     name: "strip-debuginfo",

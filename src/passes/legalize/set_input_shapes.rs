@@ -3,10 +3,10 @@
 use foldhash::HashSet;
 
 use super::infer_shapes::{Inference, Settings};
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::{Result, counted};
 use crate::dialect::{Module, Op, shape::MAX_RANK};
 use crate::ir::{Dim, Type, ValueId};
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::tensor::element_count;
 
 pub static PASS: PassDef = PassDef {

@@ -1,7 +1,7 @@
 //! `--tosa-arith-const-to-tosa-const`: turns the constants that TOSA can hold into its own.
 
-use super::PassDef;
 use crate::dialect::{NewOp, Op, OpKind, Param};
+use crate::passes::PassDef;
 use crate::rewrite::{self, Rewrite};
 use crate::tensor::ElementType;
 

@@ -8,10 +8,10 @@ mod target;
 
 use std::fmt::Display;
 
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op};
 use crate::ir::Attr;
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use target::{ATTRIBUTE, EXTENSIONS, LEVELS, PROFILE_NAMES, Target, VERSIONS};
 
 const STRICT: &str = "strict-op-spec-alignment";

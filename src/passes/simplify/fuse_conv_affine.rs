@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::PassDef;
 use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{Dim, OpId, Text};
+use crate::passes::PassDef;
 use crate::rewrite;
 use crate::tensor::{ElementType, Scalar, Tensor, element_count};
 

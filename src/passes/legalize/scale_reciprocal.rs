@@ -4,9 +4,9 @@
 
 use foldhash::HashMap;
 
-use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::dialect::{Builder, Module, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{OpId, ValueId};
+use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::tensor::{ElementType, Scalar};
 
 pub static PASS: PassDef = PassDef {

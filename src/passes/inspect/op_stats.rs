@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{OptionDef, PassDef};
 use crate::diagnostic::printable;
 use crate::ir::Name;
+use crate::passes::{OptionDef, PassDef};
 
 pub static PASS: PassDef = PassDef {
     name: "print-op-stats",

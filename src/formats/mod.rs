@@ -1,0 +1,4 @@
+//! The file formats. Each is a reader and a writer, driven by the op tables.
+//! Knows nothing of passes.
+
+pub mod text;
