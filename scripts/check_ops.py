@@ -1,89 +1,100 @@
 #!/usr/bin/env python3
-"""Check PROGRAM's kernels, or its lowering to linalg, on seeded random instances of every op.
+"""Check PROGRAM's kernels, or its lowering to linalg, on every variant of every op.
 
-Round R of `--seed S` is the only round of `--seed S+R`, so any failure can be run again alone.
+A variant fixes the element types and the modes, as in `clamp element=f32 nan_mode=IGNORE`. Its
+shapes and data follow from its name and the seed, so `--only` and `--seed` repeat a failure.
+Round R of `--seed S` is the only round of `--seed S+R`.
 """
 
 import argparse
 import os
 import re
-import shutil
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from functools import partial
+from itertools import groupby, product
 from pathlib import Path
 
-from differential.checks import CHECKS, NOT_LOWERED, Trial
-from differential.compare import MismatchError
-from differential.ops import GENERATORS
-from differential.process import CommandError
+from differential.checks import CHECKS
+from differential.ops import VARIANTS
+from differential.outcome import CI_SEED, Outcome, check_variant
+from differential.variants import Variant
 
-# An instance that nobody can judge is counted, and another is drawn in its place.
-DRAWS = 12
-UNJUDGED = "no judge"
-
-
-@dataclass
-class Outcome:
-    judges: Counter[str] = field(default_factory=Counter)
-    failures: list[str] = field(default_factory=list)
+# How many variants must have a judge, in each round of a run without `--only`.
+LEAST_JUDGED = {"kernels": 1105, "lowering": 1100}
+# Every other op must have a judge for some variant. The target dialects have no variables.
+NEVER_JUDGED = {"kernels": [], "lowering": ["variable"]}
 
 
-def check_round(check: str, program: Path, work: Path, op: str, seed: int, out: Outcome) -> None:
-    optional = check == "lowering" and op in NOT_LOWERED
-    for draw in range(1 if optional else DRAWS):
-        trial = Trial(program, op, f"{op}-{seed}-{draw}", work / check / f"{op}-{seed}-{draw}")
-        shutil.rmtree(trial.work, ignore_errors=True)
-        trial.work.mkdir(parents=True)
-        try:
-            judge = CHECKS[check](trial)
-        except (CommandError, MismatchError, OSError) as error:
-            out.failures.append(f"FAIL {op}, --seed {seed}, files in {trial.work}\n{error}")
-            return
-        out.judges[judge or UNJUDGED] += 1
-        if judge:
-            shutil.rmtree(trial.work)
-            return
-    if not optional:
-        out.failures.append(f"FAIL {op}, --seed {seed}, files in {trial.work}\nnever judged")
+def print_op(op: str, outcomes: Sequence[Outcome]) -> None:
+    judges = Counter(outcome.judge for outcome in outcomes if outcome.judge)
+    tally = "; ".join(f"{judge}: {count}" for judge, count in sorted(judges.items()))
+    print(f"{op:24}{tally}")
+    for outcome in outcomes:
+        which = f"{outcome.variant.name}, --seed {outcome.seed}"
+        if outcome.error:
+            print(f"FAIL {which}, files in {outcome.work}\n{outcome.error}")
+        elif not outcome.judge:
+            print(f"  no judge: {which}")
+    sys.stdout.flush()
 
 
-def check_op(check: str, program: Path, work: Path, seeds: range, op: str) -> Outcome:
-    outcome = Outcome()
-    for seed in seeds:
-        check_round(check, program, work, op, seed, outcome)
-    return outcome
+def shortfalls(check: str, outcomes: Sequence[Outcome], is_whole: bool) -> Iterator[str]:
+    """The ways in which too little was judged. A failed variant counts as judged."""
+    judged = [outcome for outcome in outcomes if outcome.judge or outcome.error]
+    if not judged:
+        yield "nothing was judged"
+    ops = {outcome.variant.op for outcome in outcomes}
+    judged_ops = {outcome.variant.op for outcome in judged}
+    for op in sorted(ops.difference(judged_ops, NEVER_JUDGED[check])):
+        yield f"no variant of {op} was judged"
+    if is_whole:
+        for seed in sorted({outcome.seed for outcome in outcomes}):
+            count = sum(outcome.seed == seed for outcome in judged)
+            if count < LEAST_JUDGED[check]:
+                yield f"--seed {seed} judged {count} variants, fewer than {LEAST_JUDGED[check]}"
 
 
-def main() -> int:
+def parse_arguments() -> argparse.Namespace:
     work = Path(__file__).resolve().parents[1] / "target" / "differential"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=CHECKS)
     parser.add_argument("program", metavar="PROGRAM", type=Path)
-    parser.add_argument("--seed", metavar="N", type=int, default=0)
-    parser.add_argument("--rounds", metavar="N", type=int, default=3, help="instances of each op")
-    parser.add_argument("--only", metavar="REGEX", default="", help="ops to check")
+    parser.add_argument("--seed", metavar="N", type=int, default=CI_SEED)
+    parser.add_argument("--rounds", metavar="N", type=int, default=1, help="seeds to try")
+    parser.add_argument("--only", metavar="REGEX", default="", help="names of the variants")
     parser.add_argument("--jobs", metavar="N", type=int, default=os.cpu_count())
     parser.add_argument("--work", metavar="DIR", type=Path, default=work, help="keeps failures")
-    args = parser.parse_args()
+    return parser.parse_args()
 
-    ops = [op for op in GENERATORS if re.search(args.only, op)]
+
+def main() -> int:
+    args = parse_arguments()
+    variants = [variant for variant in VARIANTS if re.search(args.only, variant.name)]
     seeds = range(args.seed, args.seed + args.rounds)
-    check = partial(check_op, args.check, args.program.resolve(), args.work, seeds)
-    judges: Counter[str] = Counter()
-    failed = 0
+
+    def check(task: tuple[Variant, int]) -> Outcome:
+        return check_variant(args.check, args.program.resolve(), args.work, *task)
+
+    outcomes: list[Outcome] = []
     with ThreadPoolExecutor(args.jobs) as pool:
-        for op, outcome in zip(ops, pool.map(check, ops), strict=True):
-            tally = "; ".join(f"{judge}: {n}" for judge, n in sorted(outcome.judges.items()))
-            print(f"{op:24}{tally}", *outcome.failures, sep="\n", flush=True)
-            judges += outcome.judges
-            failed += len(outcome.failures)
-    if unjudged := judges.pop(UNJUDGED, 0):
-        print(f"{unjudged} instances had no judge: see refusals.txt under {args.work / args.check}")
-    print(f"{judges.total()} passed, {failed} failed")
-    return 0 if judges and not failed else 1
+        finished = pool.map(check, product(variants, seeds))
+        for op, group in groupby(finished, lambda outcome: outcome.variant.op):
+            of_op = list(group)
+            print_op(op, of_op)
+            outcomes += of_op
+
+    missing = list(shortfalls(args.check, outcomes, is_whole=not args.only))
+    for shortfall in missing:
+        print(f"FAIL: {shortfall}")
+    passed = sum(outcome.judge is not None for outcome in outcomes)
+    failed = sum(outcome.error is not None for outcome in outcomes)
+    unjudged = len(outcomes) - passed - failed
+    if unjudged:
+        print(f"Why a variant had no judge is in its refusals.txt, under {args.work / args.check}")
+    print(f"{len(variants)} variants: {passed} passed, {failed} failed, {unjudged} had no judge")
+    return 1 if failed or missing else 0
 
 
 if __name__ == "__main__":

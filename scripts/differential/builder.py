@@ -1,12 +1,12 @@
 """Writes one test function, and keeps the arguments that it is to be called with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from .draw import Draw, Dynamic, Shape
+from .draw import Draw, Dynamic, Shape, Shapes
 from .elements import CARRIER, Array, hold, is_float, limits, literal
 
 Attribute = bool | int | str | Sequence[int]
@@ -30,6 +30,12 @@ class Instance:
     element: str
     # What NumPy computes, for the ops that no other judge may be able to run.
     expected: list[Array] | None
+    # For a result's number, the elements in which a zero may have either sign. The specification
+    # allows that to the ops that pick an extreme. It is granted only where 0.0 ties with -0.0.
+    either_zero: Mapping[int, Array]
+    # The same, if one side has been lowered. linalg starts a dot product from its bias, not from
+    # 0.0, so a bias of -0.0 may stay negative. The specification only bounds the error there.
+    either_zero_in_linalg: Mapping[int, Array]
 
 
 def attribute(value: Attribute) -> str:
@@ -61,8 +67,8 @@ class Builder(Draw):
     which has no cast from i48 and marks unsigned data by attributes alone.
     """
 
-    def __init__(self, seed: str, *, pinned: bool = False, strict: bool = False) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: str, shapes: Shapes, *, pinned: bool, strict: bool) -> None:
+        super().__init__(seed, shapes)
         self.pinned = pinned
         self.strict = strict
         self.release = 22
@@ -120,10 +126,11 @@ class Builder(Draw):
         )
         return result
 
-    def zero_point(self, element: str) -> Value:
-        """Only 8-bit integers may have one that is not zero."""
-        free = element in ("i8", "ui8") and self.chance(0.8)
-        return self.const(element, [self.between(*limits(element)) if free else 0])
+    def zero_point(self, element: str, wanted: bool) -> Value:
+        """One that is not zero, if that is wanted. Only 8-bit integers may have such a one."""
+        if not wanted or element not in ("i8", "ui8"):
+            return self.const(element, [0])
+        return self.const(element, [self.between(*limits(element)) or 1])
 
     def input(self, element: str, shape: Shape, values: Array) -> Value:
         """An argument, cast from its carrier; or a constant, where TOSA has no such cast."""
@@ -137,8 +144,8 @@ class Builder(Draw):
     def any_input(self, element: str, shape: Shape) -> Value:
         return self.input(element, shape, self.anything(element, shape))
 
-    def summable_input(self, element: str, shape: Shape) -> Value:
-        return self.input(element, shape, self.summable(element, shape))
+    def summable_input(self, element: str, shape: Shape, accumulator: str = "") -> Value:
+        return self.input(element, shape, self.summable(element, shape, accumulator))
 
     @contextmanager
     def nested(self, like: Sequence[Value]) -> Iterator[tuple[list[Value], list[str]]]:
@@ -152,7 +159,13 @@ class Builder(Draw):
             return value
         return self.op("cast", [value], value.shape, CARRIER[value.element])
 
-    def finish(self, *results: Value, expected: list[Array] | None = None) -> Instance:
+    def finish(
+        self,
+        *results: Value,
+        expected: list[Array] | None = None,
+        either_zero: Mapping[int, Array] | None = None,
+        either_zero_in_linalg: Mapping[int, Array] | None = None,
+    ) -> Instance:
         returned = [self._carry(result) for result in results]
         lines = [
             *self.globals,
@@ -161,6 +174,13 @@ class Builder(Draw):
             f"  return {names(returned)} : {types(returned)}",
             "}\n",
         ]
-        text = "\n".join(lines)
-        element = results[0].element
-        return Instance(text, self.release, self._arguments, len(results), element, expected)
+        return Instance(
+            text="\n".join(lines),
+            release=self.release,
+            arguments=self._arguments,
+            result_count=len(results),
+            element=results[0].element,
+            expected=expected,
+            either_zero=either_zero or {},
+            either_zero_in_linalg=either_zero_in_linalg or {},
+        )

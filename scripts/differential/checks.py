@@ -5,25 +5,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import program, reference, runner
-from .builder import Builder, Instance
+from .builder import Instance
 from .compare import BOUNDS, require_agreement
 from .elements import NATIVE, Array
-from .ops import GENERATORS
 from .process import CommandError
-
-# The target dialects have no variables.
-NOT_LOWERED = {"variable"}
+from .variants import Variant
 
 
 @dataclass(frozen=True)
 class Trial:
     program: Path
-    op: str
+    variant: Variant
     seed: str
     work: Path
 
     def write(self, name: str, **options: bool) -> tuple[Instance, Path]:
-        instance = GENERATORS[self.op](Builder(self.seed, **options), self.op)
+        instance = self.variant.instance(self.seed, **options)
         path = self.work / f"{name}.mlir"
         path.write_text(instance.text)
         return instance, path
@@ -31,6 +28,15 @@ class Trial:
     def evaluate(self, instance: Instance, model: Path) -> list[Array]:
         flags, count = release_flags(instance), instance.result_count
         return program.evaluate(self.program, model, instance.arguments, self.work, flags, count)
+
+    def compare(
+        self, instance: Instance, actual: list[Array], expected: list[Array], *, in_linalg: bool
+    ) -> None:
+        either_zero = dict(instance.either_zero)
+        if in_linalg:
+            either_zero.update(instance.either_zero_in_linalg)
+        bound = BOUNDS.get(self.variant.op)
+        require_agreement(actual, expected, bound, instance.element, either_zero)
 
     def record(self, refusal: CommandError) -> None:
         with (self.work / "refusals.txt").open("a") as file:
@@ -80,7 +86,7 @@ def kernels(trial: Trial) -> str | None:
         return None
     judge, expected = verdict
     (trial.work / "judge.txt").write_text(f"{judge}\n{expected}\n")
-    require_agreement(actual, expected, BOUNDS.get(trial.op), instance.element)
+    trial.compare(instance, actual, expected, in_linalg=judge == "mlir-runner")
     return judge
 
 
@@ -102,7 +108,7 @@ def lowering(trial: Trial) -> str | None:
             return None
         raise
     expected = trial.evaluate(instance, model)
-    require_agreement(actual, expected, BOUNDS.get(trial.op), instance.element)
+    trial.compare(instance, actual, expected, in_linalg=True)
     return "--run, dynamic sizes" if "?" in instance.text else "--run"
 
 

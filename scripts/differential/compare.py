@@ -1,6 +1,6 @@
 """Decides whether two results agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,8 @@ class MismatchError(Exception):
 class Bound:
     """Allows `epsilons` machine epsilons, relative to the larger of the result and `scale`.
 
-    Ops whose results can cancel have a `scale` of the size of their terms.
+    Ops whose results can cancel have a `scale` of the size of their terms. Where both results are
+    zero, their signs must agree all the same.
     """
 
     epsilons: float
@@ -24,12 +25,8 @@ class Bound:
 
 
 # Integers, and float ops that are not listed, must agree bit for bit, but any NaN equals any other.
+# That includes sums, whose terms are drawn so that no order of adding them rounds.
 BOUNDS = {
-    # Exact, except that the sign of a zero is left open. The terms of the sums are drawn so that
-    # no order of adding them rounds.
-    **dict.fromkeys(["maximum", "minimum", "clamp", "negate"], Bound(0)),
-    **dict.fromkeys(["reduce_max", "reduce_min", "max_pool2d"], Bound(0)),
-    **dict.fromkeys(["reduce_sum", "matmul", "fully_connected"], Bound(0)),
     # The sum may be narrowed before or after the bias is added.
     **dict.fromkeys(["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"], Bound(1, 4)),
     "avg_pool2d": Bound(1),
@@ -46,18 +43,27 @@ BOUNDS = {
 }
 
 
-def agreement(actual: Array, expected: Array, bound: Bound | None, element: str) -> Array:
-    if expected.dtype.kind != "f":
-        return np.asarray(actual == expected)
-    both_nan = np.isnan(actual) & np.isnan(expected)
-    equal = actual == expected
-    if bound is None or not is_float(element):
-        return np.asarray(both_nan | (equal & (np.signbit(actual) == np.signbit(expected))))
-    info, wide = float_info(element), expected.astype(np.float64)
+def is_close(actual: Array, expected: Array, bound: Bound, element: str) -> Array:
+    info = float_info(element)
+    wide = expected.astype(np.float64)
     size = np.maximum(np.abs(wide), max(bound.scale, float(info.smallest_normal)))
     with np.errstate(all="ignore"):
         close = np.abs(actual - wide) <= bound.epsilons * float(info.eps) * size
-    return np.asarray(both_nan | equal | (close & np.isfinite(expected)))
+    return np.asarray(close & np.isfinite(expected))
+
+
+def agreement(
+    actual: Array, expected: Array, bound: Bound | None, element: str, either_zero: Array | bool
+) -> Array:
+    agrees = np.asarray(actual == expected)
+    if expected.dtype.kind != "f":
+        return agrees
+    agrees = agrees | (np.isnan(actual) & np.isnan(expected))
+    if bound is not None and is_float(element):
+        agrees = agrees | is_close(actual, expected, bound, element)
+    both_zero = (actual == 0) & (expected == 0)
+    wrong_zero = both_zero & (np.signbit(actual) != np.signbit(expected))
+    return np.asarray(agrees & (~wrong_zero | either_zero))
 
 
 def require_same_type(actual: Array, expected: Array) -> None:
@@ -71,10 +77,12 @@ def require_agreement(
     expected: Sequence[Array],
     bound: Bound | None = None,
     element: str = "",
+    either_zero: Mapping[int, Array] | None = None,
 ) -> None:
     for number, (got, wanted) in enumerate(zip(actual, expected, strict=True)):
         require_same_type(got, wanted)
-        wrong = np.argwhere(~agreement(got, wanted, bound, element))
+        open_signs = (either_zero or {}).get(number, False)
+        wrong = np.argwhere(~agreement(got, wanted, bound, element, open_signs))
         if len(wrong):
             first = tuple(wrong[0].tolist())
             raise MismatchError(

@@ -1,8 +1,8 @@
 """Evaluates LLVM 22 TOSA with Arm's reference model: one function, static shapes, and no f64."""
 
 import json
-import sys
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from .elements import Array
 from .process import run
 
-# tosa-tools stays off PATH, because it ships a `tosa-opt` of its own.
-TOOLS = Path(sys.executable).parent
+# tosa-tools stays off PATH, because it ships a `tosa-opt` of its own. These are the programs
+# themselves: the launchers that pip installs take longer to start than the programs to run.
+TOOLS = Path(str(metadata.distribution("tosa-tools").locate_file("tosa_tools/bin")))
 
 
 def serialize(model: Path, work: Path) -> Path:

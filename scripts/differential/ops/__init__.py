@@ -1,19 +1,25 @@
-"""A generator of random instances for each op. None draws an unpredictable result."""
+"""The variants of every op, and their generators. None draws an unpredictable result."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
-from ..builder import Builder, Instance
+from ..draw import Shapes
+from ..variants import Variant
 from . import control, elementwise, layout, legacy, quantized, reductions, shapes, windows
 
-Generator = Callable[[Builder, str], Instance]
+FAMILIES = (elementwise, quantized, reductions, windows, layout, shapes, control, legacy)
 
-GENERATORS: dict[str, Generator] = {
-    **elementwise.GENERATORS,
-    **quantized.GENERATORS,
-    **reductions.GENERATORS,
-    **windows.GENERATORS,
-    **layout.GENERATORS,
-    **shapes.GENERATORS,
-    **control.GENERATORS,
-    **legacy.GENERATORS,
-}
+
+def variants_by_op() -> dict[str, list[Variant]]:
+    by_op: dict[str, list[Variant]] = {}
+    for family in FAMILIES:
+        for variant in family.VARIANTS:
+            by_op.setdefault(variant.op, []).append(variant)
+    # Large shapes are never scalars, and only sometimes dynamic, so each op gets two more.
+    for variants in by_op.values():
+        any_shape = replace(variants[0], shapes=Shapes.ANY)
+        dynamic = replace(variants[-1], shapes=Shapes.DYNAMIC)
+        variants += [any_shape, dynamic]
+    return by_op
+
+
+VARIANTS = [variant for variants in variants_by_op().values() for variant in variants]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ..builder import Builder, Instance, Value, declare, names, types
-from ..elements import literal
+from ..elements import hold, literal
+from ..variants import each
 
 Body = Callable[..., Sequence[Value]]
 
@@ -12,8 +13,8 @@ def binary(b: Builder, op: str, x: Value, y: Value) -> Value:
     return b.op(op, [x, y], x.shape, "i1" if op == "greater" else x.element)
 
 
-def pair(b: Builder) -> list[Value]:
-    element, shape = b.pick("i32", "f16", "f32"), b.shape()
+def pair(b: Builder, element: str) -> list[Value]:
+    shape = b.shape()
     return [b.summable_input(element, shape) for _ in range(2)]
 
 
@@ -36,29 +37,30 @@ def with_regions(
     return results
 
 
-def cond_if(b: Builder, op: str) -> Instance:
+def cond_if(b: Builder, op: str, element: str, condition: bool) -> Instance:
     def then(x: Value, y: Value) -> list[Value]:
         return [binary(b, "add", x, y), x]
 
     def otherwise(x: Value, y: Value) -> list[Value]:
         return [y, binary(b, "sub", x, y)]
 
-    return b.finish(*with_regions(b, op, [b.any_input("i1", [])], pair(b), then, otherwise))
+    flag = b.input("i1", [], hold(condition, "i1"))
+    return b.finish(*with_regions(b, op, [flag], pair(b, element), then, otherwise))
 
 
-def while_loop(b: Builder, op: str) -> Instance:
+def while_loop(b: Builder, op: str, element: str, repeats: bool) -> Instance:
     def condition(count: Value, x: Value, y: Value) -> list[Value]:
         return [binary(b, "greater", count, b.const("i32", 0))]
 
     def body(count: Value, x: Value, y: Value) -> list[Value]:
         return [binary(b, "sub", count, b.const("i32", 1)), y, binary(b, "sub", x, y)]
 
-    count = b.input("i32", [], b.within("i32", [], 0, 6))
-    return b.finish(*with_regions(b, op, [], [count, *pair(b)], condition, body))
+    count = b.input("i32", [], hold(b.between(2, 6) if repeats else 0, "i32"))
+    return b.finish(*with_regions(b, op, [], [count, *pair(b, element)], condition, body))
 
 
-def call(b: Builder, op: str) -> Instance:
-    values = pair(b)
+def call(b: Builder, op: str, element: str) -> Instance:
+    values = pair(b, element)
     with b.nested(values) as ((x, y), lines):
         b.emit(f"return {names([y, binary(b, 'sub', x, y)])} : {types(values)}")
     b.globals += [
@@ -73,9 +75,9 @@ def call(b: Builder, op: str) -> Instance:
     return b.finish(*values)
 
 
-def variable(b: Builder, op: str) -> Instance:
+def variable(b: Builder, op: str, element: str) -> Instance:
     """Covers variable_read and variable_write too: reads the initial value, then a written one."""
-    element, shape = b.pick("i8", "f16", "f32"), [int(n) for n in b.shape(min_rank=1)]
+    shape = [int(n) for n in b.shape(min_rank=1)]
     initial, written = b.anything(element, shape), b.anything(element, shape)
     x = b.input(element, shape, written)
     before, after = b.tensor(shape, element), b.tensor(shape, element)
@@ -86,4 +88,11 @@ def variable(b: Builder, op: str) -> Instance:
     return b.finish(before, after, expected=[initial, written])
 
 
-GENERATORS = {"cond_if": cond_if, "while_loop": while_loop, "call": call, "variable": variable}
+CARRIED = ("i32", "f16", "f32")
+
+VARIANTS = [
+    *each("cond_if", cond_if, element=CARRIED, condition=(False, True)),
+    *each("while_loop", while_loop, element=CARRIED, repeats=(False, True)),
+    *each("call", call, element=CARRIED),
+    *each("variable", variable, element=("i8", "f16", "f32")),
+]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..builder import Builder, Instance, Value
 from ..draw import Dynamic, Shape
+from ..variants import each
 
 ARITHMETIC: dict[str, Callable[..., int]] = {
     "add_shape": operator.add,
@@ -35,7 +36,8 @@ def sizes(b: Builder) -> list[int]:
 
 
 def arithmetic(b: Builder, op: str) -> Instance:
-    rule, rank = ARITHMETIC[op], b.between(1, 3)
+    rule = ARITHMETIC[op]
+    rank = 3 if b.is_large else b.between(1, 3)
     arity = 1 if op.startswith(("exp2", "log2")) else 2
     columns: list[list[int]] = []
     while len(columns) < rank:
@@ -71,10 +73,10 @@ def dim(b: Builder, op: str) -> Instance:
     return reveal(b, b.shape_op(op, [x], 1, axis=axis), [x.shape[axis]])
 
 
-GENERATORS = {
-    **dict.fromkeys(ARITHMETIC, arithmetic),
-    "const_shape": const_shape,
-    "concat_shape": concat_shape,
-    "slice_shape": slice_shape,
-    "dim": dim,
-}
+VARIANTS = [
+    *each(" ".join(ARITHMETIC), arithmetic),
+    *each("const_shape", const_shape),
+    *each("concat_shape", concat_shape),
+    *each("slice_shape", slice_shape),
+    *each("dim", dim),
+]

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..builder import Builder, Instance
+from ..draw import has_both_zeros, is_negative_zero
 from ..elements import FLOATS, FP8
-from .elementwise import nan_mode
+from ..variants import each
+from .elementwise import each_nan_mode, nan_attribute
 
 # Input, weight, accumulator and result types.
 CONVOLUTIONS = [
@@ -17,7 +21,7 @@ CONVOLUTIONS = [
 
 # Element and accumulator types.
 AVERAGES = [
-    *((element, "i32") for element in ("i8", "i8", "i16")),
+    *((element, "i32") for element in ("i8", "i16")),
     *((element, "f16") for element in (*FP8, "f16")),
     *((element, "f32") for element in ("f16", "bf16", "f32")),
 ]
@@ -35,17 +39,23 @@ class Window:
     pad: list[int] = field(default_factory=list)
 
 
-def window(b: Builder, axes: int, max_dilation: int = 1, transposed: bool = False) -> Window:
-    """Works back from the number of steps, since TOSA wants the last to end at the edge."""
+def window(
+    b: Builder, axes: int, max_dilation: int = 1, transposed: bool = False, least_kernel: int = 1
+) -> Window:
+    """Works back from the number of steps, since TOSA wants the last to end at the edge.
+
+    A large window covers several elements, and takes several steps, along its first axis.
+    """
     w = Window()
     while len(w.input) < axes:
-        steps, kernel, stride = b.between(1, 5), b.between(1, 3), b.between(1, 3)
+        steps, kernel, stride = b.between(1, 5), b.between(least_kernel, 3), b.between(1, 3)
         dilation = b.between(1, max_dilation)
         pad = [b.between(-2 if transposed else 1 - kernel, kernel - 1) for _ in range(2)]
         pad = [-p if transposed else abs(p) for p in pad]
         span = (steps - 1) * stride + (kernel - 1) * dilation + 1
         size = span + sum(pad) if transposed else span - sum(pad)
-        if size > 0:
+        is_trivial = kernel < 2 or min(steps, size) < 4
+        if size > 0 and not (is_trivial and b.is_large and not w.input):
             w.input.append(steps if transposed else size)
             w.output.append(size if transposed else steps)
             w.kernel.append(kernel)
@@ -55,52 +65,88 @@ def window(b: Builder, axes: int, max_dilation: int = 1, transposed: bool = Fals
     return w
 
 
-def convolution(b: Builder, op: str) -> Instance:
-    element, weight, accumulator, result = b.pick(*CONVOLUTIONS)
+def convolution(
+    b: Builder, op: str, types: tuple[str, ...], zero_points: bool, **attrs: bool
+) -> Instance:
+    element, weight, accumulator, result = types
     transposed = op == "transpose_conv2d"
-    w = window(b, 3 if op == "conv3d" else 2, 1 if transposed else 2, transposed)
-    batch, channels, filters = b.size(2), b.between(1, 4), b.between(1, b.pick(3, 18))
+    # Only here may `acc_type` be chosen. It shows on many terms that are far above the bias.
+    widens_f16 = (element, accumulator) == ("f16", "f32")
+    w = window(
+        b,
+        axes=3 if op == "conv3d" else 2,
+        max_dilation=1 if transposed else 2,
+        transposed=transposed,
+        least_kernel=3 if widens_f16 else 1,
+    )
+    batch = b.size(2)
+    channels = b.between(2 if b.is_large else 1, 4)
+    filters = b.between(2 if b.is_large else 1, b.pick(3, 18))
     weights = [filters, *w.kernel, channels]
     if op == "depthwise_conv2d":
         weights, filters = [*w.kernel, channels, filters], channels * filters
+    source = [batch, *w.input, channels]
+    values = b.summable(element, source, accumulator)
+    if widens_f16:
+        values = values * 32
+    bias = b.summable(result, [b.pick(filters, filters, 1)])
     operands = [
-        b.summable_input(element, [batch, *w.input, channels]),
-        b.summable_input(weight, weights),
-        b.summable_input(result, [b.pick(filters, filters, 1)]),
-        b.zero_point(element),
-        b.zero_point(weight),
+        b.input(element, source, values),
+        b.summable_input(weight, weights, accumulator),
+        b.input(result, bias.shape, bias),
+        b.zero_point(element, zero_points),
+        b.zero_point(weight, zero_points),
     ]
     geometry = {"out_pad": w.pad} if transposed else {"pad": w.pad, "dilation": w.dilation}
     shape = [batch, *w.output, filters]
-    return b.finish(
-        b.op(op, operands, shape, result, acc_type=accumulator, stride=w.stride, **geometry)
+    output = b.op(
+        op, operands, shape, result, acc_type=accumulator, stride=w.stride, **geometry, **attrs
     )
+    return b.finish(output, either_zero_in_linalg={0: is_negative_zero(bias)})
 
 
-def pool(b: Builder, op: str) -> Instance:
-    w, batch, channels = window(b, 2), b.size(2), b.between(1, 9)
-    source, shape = [batch, *w.input, channels], [batch, *w.output, channels]
-    if op == "avg_pool2d":
-        element, accumulator = b.pick(*AVERAGES)
-        operands = [b.summable_input(element, source), b.zero_point(element), b.zero_point(element)]
-        attrs = {"acc_type": accumulator}
-    else:
-        element = b.pick("i8", "i16", *FP8, *["f16", "bf16", "f32"] * 2)
-        operands, attrs = [b.input(element, source, b.among(b.few(element), source))], nan_mode(b)
-    return b.finish(
-        b.op(op, operands, shape, element, kernel=w.kernel, stride=w.stride, pad=w.pad, **attrs)
-    )
+def average_pool(b: Builder, op: str, types: tuple[str, str], zero_points: bool) -> Instance:
+    element, accumulator = types
+    w = window(b, 2)
+    batch = b.size(2)
+    channels = b.between(1, 9)
+    source = [batch, *w.input, channels]
+    values = b.summable(element, source)
+    if types == ("f16", "f32"):
+        # The sums of this channel overflow f16, and its averages do not.
+        values[..., 0] = b.within(element, source[:-1], 40_000, 60_000)
+    operands = [
+        b.input(element, source, values),
+        b.zero_point(element, zero_points),
+        b.zero_point(element, zero_points),
+    ]
+    shape = [batch, *w.output, channels]
+    geometry = {"kernel": w.kernel, "stride": w.stride, "pad": w.pad}
+    return b.finish(b.op(op, operands, shape, element, acc_type=accumulator, **geometry))
 
 
-def resize(b: Builder, op: str) -> Instance:
-    element, mode = b.pick("i8", "i16", *FLOATS), b.pick("NEAREST_NEIGHBOR", "BILINEAR")
+def max_pool(b: Builder, op: str, element: str, nan_mode: str) -> Instance:
+    w = window(b, 2)
+    batch = b.size(2)
+    channels = b.between(16, 20) if b.is_large else b.between(1, 9)
+    values = np.moveaxis(b.contests(element, channels, [batch, *w.input]), 0, -1).copy()
+    x = b.input(element, [batch, *w.input, channels], values)
+    shape = [batch, *w.output, channels]
+    geometry = {"kernel": w.kernel, "stride": w.stride, "pad": w.pad}
+    result = b.op(op, [x], shape, element, **geometry, **nan_attribute(nan_mode))
+    return b.finish(result, either_zero={0: has_both_zeros(values, axis=(1, 2))})
+
+
+def resize(b: Builder, op: str, element: str, mode: str) -> Instance:
     result = {"i8": "i32", "i16": "i48"}.get(element, element) if mode == "BILINEAR" else element
     axes: list[tuple[int, ...]] = []
     while len(axes) < 2:
         size, up, down = b.between(1, 5), b.between(1, 6), b.between(1, 4)
         start, end = b.between(-up, up - 1), b.between(-up, up - 1)
         steps, rest = divmod((size - 1) * up - start + end, down)
-        if steps >= 0 and rest == 0:
+        # The modes differ only where a sample falls between two elements.
+        interpolates = size > 1 and steps > 2 and down % up != 0
+        if steps >= 0 and rest == 0 and (interpolates or axes or not b.is_large):
             axes.append((size, steps + 1, up, down, start, end))
     sizes, resized, ups, downs, offset, border = zip(*axes, strict=True)
     batch, channels = b.size(2), b.between(1, 4)
@@ -113,8 +159,15 @@ def resize(b: Builder, op: str) -> Instance:
     return b.finish(b.op(op, operands, [batch, *resized, channels], result, mode=mode))
 
 
-GENERATORS = {
-    **dict.fromkeys(["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"], convolution),
-    **dict.fromkeys(["avg_pool2d", "max_pool2d"], pool),
-    "resize": resize,
-}
+CONVS = "conv2d conv3d depthwise_conv2d transpose_conv2d"
+OF_I8 = [types for types in CONVOLUTIONS if types[0] == "i8" or types[1] == "i8"]
+
+VARIANTS = [
+    *each(CONVS, convolution, types=CONVOLUTIONS, zero_points=[False]),
+    *each(CONVS, convolution, types=OF_I8, zero_points=[True]),
+    *each(CONVS, convolution, types=[("f32",) * 4], zero_points=[False], local_bound=[True]),
+    *each("avg_pool2d", average_pool, types=AVERAGES, zero_points=[False]),
+    *each("avg_pool2d", average_pool, types=[("i8", "i32")], zero_points=[True]),
+    *each_nan_mode("max_pool2d", max_pool, ("i8", "i16", *FP8, "f16", "bf16", "f32")),
+    *each("resize", resize, element=("i8", "i16", *FLOATS), mode=("NEAREST_NEIGHBOR", "BILINEAR")),
+]
