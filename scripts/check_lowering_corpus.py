@@ -1,9 +1,9 @@
 """Checks that tosa-opt lowers whatever upstream lowers among LLVM 21's conversion tests.
 
 Each function in `llvm21/Conversion__tosa-to-*.mlir` under the corpus folder goes through the pass
-that its file is named after. If mlir-opt-21 lowers it and tosa-opt reads it, then
-tosa-opt must lower it too, leave no TOSA op that upstream removes, use the named linalg ops that
-upstream uses, and print text that mlir-opt-22 accepts and that tosa-opt reads back.
+that its file is named after. If mlir-opt-21 lowers it, then tosa-opt must read it and lower it too,
+leave no TOSA op that upstream removes, use the named linalg ops that upstream uses, and print text
+that mlir-opt-22 accepts and that tosa-opt reads back.
 """
 
 import argparse
@@ -37,6 +37,9 @@ NAMED_OP = re.compile(r"\blinalg\.(\w*(?:conv|matmul|pooling|transpose|reduce)\w
 # Upstream drops or folds some of these on the way, where tosa-opt leaves them to another pass.
 LEFT_TO_OTHERS = {"const", "const_shape", "apply_scale"}
 
+# What the corpus gives. With fewer, files are missing or mlir-opt-21 is not doing its part.
+FLOORS = {"lowered": 155, "lowered to named ops": 105}
+
 
 def functions(path: Path) -> Iterator[tuple[str, str]]:
     """The name and the text of each function, after the aliases of its chunk."""
@@ -57,20 +60,22 @@ def verdict(program: Path, text: str, name: str) -> tuple[str, str]:
     theirs = run(text, "mlir-opt-21", pipeline)
     if theirs.returncode != 0:
         return "not lowered by upstream", ""
-    if run(text, program, "--input-version=21").returncode != 0:
-        return "not read", ""
+    read = run(text, program, "--input-version=21")
+    if read.returncode != 0:
+        return "not read", read.stderr
     ours = run(text, program, "--input-version=21", pipeline)
     if ours.returncode != 0:
         return "failed", ours.stderr
     left = set(TOSA_OP.findall(ours.stdout)) - set(TOSA_OP.findall(theirs.stdout)) - LEFT_TO_OTHERS
-    missing = set(NAMED_OP.findall(theirs.stdout)) - set(NAMED_OP.findall(ours.stdout))
+    named = set(NAMED_OP.findall(theirs.stdout))
+    missing = named - set(NAMED_OP.findall(ours.stdout))
     if left or missing:
         return "failed", f"TOSA ops left: {sorted(left)}; named ops missing: {sorted(missing)}"
     for reader in ("mlir-opt-22", str(program)):
         reread = run(ours.stdout, reader)
         if reread.returncode != 0 or reread.stdout != ours.stdout:
             return "failed", reread.stderr or f"{reader} prints the result differently"
-    return "lowered", ""
+    return "lowered to named ops" if named else "lowered", ""
 
 
 def main() -> int:
@@ -88,7 +93,10 @@ def main() -> int:
                 if outcome in ("failed", "not read"):
                     print(f"{path.name} @{function} {name}: {outcome}\n{reason}".rstrip())
     print(", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items())))
-    return int(counts["failed"] > 0 or counts["lowered"] == 0)
+    too_few = [outcome for outcome, floor in FLOORS.items() if counts[outcome] < floor]
+    for outcome in too_few:
+        print(f"FAIL: fewer than {FLOORS[outcome]} {outcome}")
+    return 1 if counts["failed"] or counts["not read"] or too_few else 0
 
 
 if __name__ == "__main__":

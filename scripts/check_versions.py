@@ -3,7 +3,8 @@
 
 A result must be accepted by the target's own tool and compute what the original does. A refusal
 must be located, and of a kind that docs/versions.md lists. What the tools of LLVM 20 and 24 print
-must print back unchanged. Of the cases from outside LLVM's test suite, 95% must convert.
+must print back unchanged. A case may be refused or skipped, so each kind of check must also reach a
+stated share of the cases that it is meant for.
 """
 
 import argparse
@@ -24,10 +25,22 @@ from pathlib import Path
 RELEASES = (17, 19, 20, 21, 22, 24)
 # The corpus has no text of these, so their tools' own output stands in for it.
 PRINTED_BACK = (20, 24)
-LEAST_CONVERTED = 0.95
+# The corpus has this many distinct cases.
+LEAST_CASES = 3062
+# What is counted, what it is a share of, and the least share.
+FLOORS = [
+    ("accepted", "conversions", 0.85),
+    ("converted from outside LLVM's tests", "conversions from outside LLVM's tests", 0.95),
+    ("equivalent", "conversions to evaluate", 0.6),
+    ("results compared", "conversions to evaluate", 0.5),
+    ("printed back", "conversions to print back", 0.85),
+    ("printed back in generic form", "conversions to print back", 0.85),
+    ("printed back when detected", "conversions to print back", 0.85),
+]
 # In elements. Tests of level limits have tensors of gigabytes.
 LARGEST_EVALUATED = 1 << 13
 UNEVALUATED = re.compile("and is not checked|no function to check")
+COMPARED = "largest difference"
 # Arm's tool lacks these two dialects, so it keeps their generic form, and we do not.
 UNREGISTERED = re.compile(rb'"arith.constant"|"tensor.cast"')
 # An older tool gives the line of the chunk and then an offset. Two lines of excerpt follow.
@@ -156,14 +169,17 @@ class Batch:
 
     def run(self) -> Tally:
         tally = Tally()
+        tally.counts["conversions"] = len(self.cases)
         versions = [f"--input-version={self.cases[0].release}", f"--output-version={self.target}"]
         converted = self.convert(tally, [self.program, *versions])
         judged = ask([self.tool], list(converted.values()))
         for case, answer in zip(converted, judged, strict=True):
             tally.check(bool(answer.output), "accepted", self.blame(case, f"rejected: {answer}"))
         if self.evaluates:
+            tally.counts["conversions to evaluate"] = len(self.cases)
             self.compare_results(tally, [self.program, *versions], list(converted))
         if self.target in PRINTED_BACK:
+            tally.counts["conversions to print back"] = len(self.cases)
             generic = ask([self.tool, GENERIC], list(converted.values()))
             self.print_back(tally, dict(zip(converted, judged, strict=True)))
             self.print_back(tally, dict(zip(converted, generic, strict=True)), GENERIC)
@@ -174,8 +190,8 @@ class Batch:
         answers = ask(command, [case.text for case in self.cases])
         for case, answer in zip(self.cases, answers, strict=True):
             if not case.is_from_llvm:
-                tally.counts["outside"] += 1
-                tally.counts["outside converted"] += bool(answer.output)
+                tally.counts["conversions from outside LLVM's tests"] += 1
+                tally.counts["converted from outside LLVM's tests"] += bool(answer.output)
             if answer.output:
                 converted[case] = answer.output
                 continue
@@ -188,6 +204,10 @@ class Batch:
     def compare_results(self, tally: Tally, command: list[str | Path], cases: list[Case]) -> None:
         cases = [case for case in cases if case.largest_tensor <= LARGEST_EVALUATED]
         answers = ask([*command, "--check-equivalence"], [case.text for case in cases])
+        # A program that ignores the flag prints the module too, but reports no comparison.
+        # The answers of one process share what it said.
+        reports = {answer.said for answer in answers}
+        tally.counts["results compared"] += sum(said.count(COMPARED) for said in reports)
         for case, answer in zip(cases, answers, strict=True):
             if answer.errors and all(UNEVALUATED.search(error) for error in answer.errors):
                 continue
@@ -205,7 +225,8 @@ class Batch:
             if answer.errors and not ask([self.tool], [text])[0].output:
                 continue
             failure = self.blame(case, f"prints back changed {flags}: {answer}")
-            tally.check(answer.output == text, "printed back", failure)
+            what = "printed back in generic form" if GENERIC in flags else "printed back"
+            tally.check(answer.output == text, what, failure)
             if GENERIC in flags:
                 continue
             # Text without a marker is taken for another release. If it is not valid there, a
@@ -213,7 +234,7 @@ class Batch:
             [answer] = ask([self.program], [text])
             is_advised = re.search(rf"is valid in .*\b{self.target}\b", str(answer))
             failure = self.blame(case, f"prints back changed when detected: {answer}")
-            what = "advised" if is_advised else "printed back"
+            what = "advised" if is_advised else "printed back when detected"
             tally.check(answer.output == text or bool(is_advised), what, failure)
 
     def blame(self, case: Case, why: str) -> str:
@@ -228,6 +249,18 @@ def batches(args: argparse.Namespace, cases: list[Case]) -> Iterator[Batch]:
             for start in range(0, len(own), BATCH_SIZE):
                 part = own[start : start + BATCH_SIZE]
                 yield Batch(args.program.resolve(), tool, part, target, not args.no_equivalence)
+
+
+def check_floors(total: Tally, holds_shares: bool) -> None:
+    """Without `holds_shares`, it is enough that each check ran once."""
+    for what, among, share in FLOORS:
+        count = total.counts[what]
+        possible = total.counts[among]
+        least = math.ceil(share * possible) if holds_shares else min(1, possible)
+        print(f"{count:6} {what}, in {possible} {among}")
+        if count < least:
+            total.failures.append(f"too few {what}")
+            print(f"FAIL: that is fewer than {least}")
 
 
 def main() -> int:
@@ -248,7 +281,11 @@ def main() -> int:
     )
     args = parser.parse_args()
 
-    cases = [case for case in load(args.corpus) if re.search(args.only, case.id)]
+    cases = load(args.corpus)
+    if len(cases) < LEAST_CASES:
+        print(f"FAIL: the corpus has {len(cases)} cases, fewer than {LEAST_CASES}")
+        return 1
+    cases = [case for case in cases if re.search(args.only, case.id)]
     if args.sample and args.sample < len(cases):
         cases = random.Random(args.seed).sample(cases, args.sample)
     total = Tally()
@@ -261,14 +298,9 @@ def main() -> int:
 
     for kind, count in total.refusals.most_common():
         print(f"{count:6} refused: {kind}")
-    for what in ("accepted", "equivalent", "printed back", "advised"):
-        print(f"{total.counts[what]:6} {what}")
-    converted, outside = total.counts["outside converted"], total.counts["outside"]
-    print(f"{converted} of {outside} conversions of cases from outside LLVM's tests succeeded")
-    # A sample is too small to hold to a share.
-    if not args.sample and converted < LEAST_CONVERTED * outside:
-        total.failures.append("too few")
-        print(f"FAIL: that is less than {LEAST_CONVERTED:.0%}")
+    print(f"{total.counts['advised']:6} advised to name their release")
+    # The shares are those of the whole corpus and of all releases, not of a chosen part.
+    check_floors(total, holds_shares=not args.only and set(args.to) == set(RELEASES))
     print(f"{total.counts['passed']} passed, {len(total.failures)} failed")
     return 0 if total.counts["passed"] and not total.failures else 1
 
