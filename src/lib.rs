@@ -12,11 +12,20 @@
 //! assert!(folded.to_string().contains("dense<[2.500000e-01, -2.000000e+00]>"));
 //! # Ok::<(), tosa_opt::Error>(())
 //! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Read, convert and write | [`Model`] |
+//! | Run passes with options, logs or a [`Report`], and check that they keep results | [`Pipeline`] |
+//! | Evaluate | [`Function`] and [`Tensor`] |
+//! | Learn what went wrong, and where | [`Error`] and [`Origin`] |
+//!
+//! The `tosa-opt` program uses nothing else. It is the default feature `cli`.
 
 #![warn(missing_docs)]
 
 mod api;
-mod cli;
+mod check;
 mod diagnostic;
 mod dialect;
 mod eval;
@@ -24,10 +33,24 @@ mod formats;
 mod ir;
 mod passes;
 mod rewrite;
-
 mod tensor;
 
-pub use api::{Error, Model};
+pub use api::{
+    Census, Equivalence, Error, Function, Leftover, Message, Model, Origin, Pass, PassLog,
+    Pipeline, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor,
+};
+pub use check::ResultDifference;
+pub use dialect::Release;
+pub use formats::text::PrintOptions;
+pub use rewrite::Grade;
+pub use tensor::on_one_thread;
+
+// The program compiles `cli` itself, where only the public items are in reach. It is here as well
+// for those who embed the whole program.
+#[cfg(feature = "cli")]
+extern crate self as tosa_opt;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use dialect::Release;

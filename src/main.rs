@@ -1,5 +1,7 @@
 //! The `tosa-opt` program.
 
+mod cli;
+
 fn main() -> std::process::ExitCode {
-    tosa_opt::run_command_line()
+    cli::run_command_line()
 }

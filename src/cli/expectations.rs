@@ -10,13 +10,14 @@ use nom::character::complete::{alpha1, char, isize, space0};
 use nom::combinator::{map, opt, rest, value};
 use nom::sequence::preceded;
 use regex_lite::Regex;
+use tosa_opt::{Error, Message, Origin, Severity, Source};
 
 use super::flags::Expectations;
-use crate::diagnostic::{Diagnostic, Message, Position, Source};
 
 struct Expected {
-    position: Position,
+    origin: Origin,
     severity: String,
+    target: Target,
     /// `None` for any line.
     line: Option<usize>,
     text: String,
@@ -41,102 +42,129 @@ enum Target {
 /// The errors that were not expected, and one for each expectation that was not met.
 pub fn check(
     source: &Source,
-    chunk: Range<Position>,
+    range: Range<usize>,
     mode: Expectations,
-    errors: Vec<Diagnostic>,
-) -> Vec<Diagnostic> {
-    let expected = match find(source, chunk) {
-        Ok(expected) => expected,
+    messages: &[Message],
+) -> Vec<Error> {
+    let mut checklist = match find(source, range) {
+        Ok(expected) => Checklist::new(expected, mode),
         Err(error) => return vec![error],
     };
-    let by_lines = mode == Expectations::Lines;
-    let mut by_line = HashMap::<_, Vec<usize>>::default();
-    for (index, expected) in expected.iter().enumerate() {
-        by_line.entry(expected.line).or_default().push(index);
-    }
-    // Another tool's notes and warnings say nothing about ours.
-    let mut is_met: Vec<_> = expected.iter().map(|it| by_lines && it.severity != "error").collect();
-    // Returns whether the message meets any expectation.
-    let mut offer = |severity: &str, message: &Message| {
-        let line = message.position.map(|position| source.line_and_column(position).0);
-        let candidates =
-            line.map(Some).into_iter().chain([None]).filter_map(|line| by_line.get(&line));
-        let met = candidates.flatten().filter(|&&index| {
-            expected[index].severity == severity
-                && (by_lines || expected[index].matches(&message.text))
-        });
-        let met: Vec<_> = met.collect();
-        met.iter().for_each(|&&index| is_met[index] = true);
-        !met.is_empty()
-    };
-    let mut unexpected = Vec::new();
-    for error in &errors {
-        error.notes().iter().for_each(|note| _ = offer("note", note));
-        if !offer("error", error.error()) && mode != Expectations::OnlyExpected {
-            unexpected.push(error);
+    let mut errors = Vec::new();
+    for message in messages {
+        message.notes.iter().for_each(|note| _ = checklist.offer(note));
+        let is_expected = checklist.offer(message);
+        if !is_expected && message.severity == Severity::Error && mode != Expectations::OnlyExpected
+        {
+            errors.push(Error::new(
+                message.origin.clone(),
+                format!("this error was not expected: {}", message.text),
+            ));
         }
     }
-    let surprises = unexpected.into_iter().map(|error| {
-        let Message { position, text } = error.error();
-        Diagnostic::new(
-            position.unwrap_or_default(),
-            format!("this error was not expected: {text}"),
-        )
-    });
-    let misses = expected.iter().zip(is_met).filter(|(_, is_met)| !is_met).map(|(expected, _)| {
-        Diagnostic::new(
-            expected.position,
-            format!("the expected {} did not occur: {}", expected.severity, expected.text),
-        )
-    });
-    surprises.chain(misses).collect()
+    for Expected { origin, severity, text, .. } in checklist.into_unmet() {
+        errors.push(Error::new(origin, format!("the expected {severity} did not occur: {text}")));
+    }
+    errors
 }
 
-fn find(source: &Source, chunk: Range<Position>) -> Result<Vec<Expected>, Diagnostic> {
-    let line_of = |position| source.line_and_column(position).0;
-    let mut found = Vec::new();
-    let mut next = chunk.start;
-    for position in memchr::memmem::find_iter(&source.text()[chunk.clone()], "expected-")
-        .map(|at| chunk.start + at)
-    {
-        // An expectation runs to the end of its line.
-        if position < next {
-            continue;
+/// The expectations, and which of them have been met.
+struct Checklist {
+    expected: Vec<Expected>,
+    is_met: Vec<bool>,
+    by_line: HashMap<Option<usize>, Vec<usize>>,
+    ignores_wording: bool,
+}
+
+impl Checklist {
+    fn new(expected: Vec<Expected>, mode: Expectations) -> Self {
+        let ignores_wording = mode == Expectations::Lines;
+        let mut by_line = HashMap::<_, Vec<usize>>::default();
+        for (index, expected) in expected.iter().enumerate() {
+            by_line.entry(expected.line).or_default().push(index);
         }
-        next = source.line_around(position).end;
-        let line = String::from_utf8_lossy(&source.text()[position..next]);
-        let mut comments =
-            line.match_indices("expected-").filter_map(|(at, _)| comment(&line[at..]));
-        let Some((severity, is_pattern, target, text)) = comments.next() else { continue };
-        let bad_pattern =
-            |error| Diagnostic::new(position, format!("this is not a valid pattern: {error}"));
-        let pattern = is_pattern.then(|| pattern(text)).transpose().map_err(bad_pattern)?;
-        found.push((
-            Expected {
-                position,
-                severity: severity.into(),
-                line: None,
-                text: text.into(),
-                pattern,
-            },
-            target,
-        ));
+        // Another tool's notes and warnings say nothing about ours.
+        let is_met = expected.iter().map(|it| ignores_wording && it.severity != "error").collect();
+        Self { expected, is_met, by_line, ignores_wording }
     }
 
-    let taken: Vec<usize> = found.iter().map(|(expected, _)| line_of(expected.position)).collect();
-    // Expectations on consecutive lines share their neighbours.
-    let runs =
-        taken.chunk_by(|a, b| a + 1 == *b).flat_map(|run| run.iter().map(move |&own| (own, run)));
-    let place = |((expected, target), (own, run)): ((Expected, Target), (usize, &[usize]))| {
-        let line = match target {
-            Target::Anywhere => None,
-            Target::Offset(offset) => Some(own.saturating_add_signed(offset)),
-            Target::Above => Some(run[0] - 1),
-            Target::Below => Some(run[run.len() - 1] + 1),
-        };
-        Expected { line, ..expected }
-    };
-    Ok(found.into_iter().zip(runs).map(place).collect())
+    /// Returns whether the message meets any expectation.
+    fn offer(&mut self, message: &Message) -> bool {
+        let lines =
+            message.origin.as_ref().map(|origin| Some(line_of(origin))).into_iter().chain([None]);
+        let mut meets_any = false;
+        for &index in lines.filter_map(|line| self.by_line.get(&line)).flatten() {
+            let expected = &self.expected[index];
+            if expected.severity == message.severity.to_string()
+                && (self.ignores_wording || expected.matches(&message.text))
+            {
+                self.is_met[index] = true;
+                meets_any = true;
+            }
+        }
+        meets_any
+    }
+
+    fn into_unmet(self) -> impl Iterator<Item = Expected> {
+        self.expected
+            .into_iter()
+            .zip(self.is_met)
+            .filter(|(_, is_met)| !is_met)
+            .map(|(expected, _)| expected)
+    }
+}
+
+fn line_of(origin: &Origin) -> usize {
+    origin.line_and_column().map_or(0, |(line, _)| line)
+}
+
+fn find(source: &Source, range: Range<usize>) -> Result<Vec<Expected>, Error> {
+    let mut found = Vec::new();
+    let mut line_end = range.start;
+    for offset in memchr::memmem::find_iter(&source.bytes()[range.clone()], "expected-") {
+        let start = range.start + offset;
+        // An expectation runs to the end of its line.
+        if start >= line_end {
+            let rest = &source.bytes()[start..];
+            let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+            line_end = start + line.len();
+            found.extend(expectation(source.origin(start), &String::from_utf8_lossy(line))?);
+        }
+    }
+    resolve_targets(&mut found);
+    Ok(found)
+}
+
+fn expectation(origin: Origin, line: &str) -> Result<Option<Expected>, Error> {
+    let mut comments = line.match_indices("expected-").filter_map(|(at, _)| comment(&line[at..]));
+    let Some((severity, is_pattern, target, text)) = comments.next() else { return Ok(None) };
+    let bad_pattern =
+        |error| Error::new(origin.clone(), format!("this is not a valid pattern: {error}"));
+    let pattern = if is_pattern { Some(pattern(text).map_err(bad_pattern)?) } else { None };
+    Ok(Some(Expected {
+        origin,
+        severity: severity.into(),
+        target,
+        line: None,
+        text: text.into(),
+        pattern,
+    }))
+}
+
+/// Sets the line that each is about. Those on consecutive lines share their neighbours.
+fn resolve_targets(all: &mut [Expected]) {
+    for run in all.chunk_by_mut(|a, b| line_of(&a.origin) + 1 == line_of(&b.origin)) {
+        let first = line_of(&run[0].origin);
+        let after = first + run.len();
+        for (own, expected) in (first..).zip(run) {
+            expected.line = match expected.target {
+                Target::Anywhere => None,
+                Target::Offset(offset) => Some(own.saturating_add_signed(offset)),
+                Target::Above => Some(first - 1),
+                Target::Below => Some(after),
+            };
+        }
+    }
 }
 
 /// `expected-error-re @+1 {{text}}`: the severity, whether it has `-re`, the target and the text.

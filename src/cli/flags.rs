@@ -10,10 +10,9 @@ use clap::{
 };
 use clap_complete::Shell;
 
-use super::{Failure, roundtrip};
-use crate::dialect::Release;
-use crate::formats::text::PrintOptions;
-use crate::passes::{Options, Pass, REGISTRY, parse_pipeline};
+use tosa_opt::{Pass, Pipeline, PrintOptions, ReadOptions, Release};
+
+use super::Failure;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +50,7 @@ pub struct Flags {
     pub output: PathBuf,
     /// Read as LLVM N, not as detected; also TOSA_OPT_INPUT_VERSION
     #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env = true)]
-    pub input_version: Option<Release>,
+    input_version: Option<Release>,
     /// Convert to LLVM N after the passes
     #[arg(long, value_name = "N")]
     pub output_version: Option<Release>,
@@ -60,7 +59,7 @@ pub struct Flags {
     pass_pipeline: Vec<String>,
     /// Skip rewrites such as float x * 0.0 to 0.0
     #[arg(long)]
-    pub strict_float: bool,
+    strict_float: bool,
     /// Print completions for bash, zsh, fish, ...
     #[arg(long, value_name = "SHELL", hide_possible_values = true)]
     pub completions: Option<Shell>,
@@ -82,10 +81,14 @@ pub struct Flags {
     #[arg(long, help_heading = "Running")]
     pub report: bool,
 
+    /// List each rule that is applied or refused, with its place
+    #[arg(long, help_heading = "Running")]
+    print_rewrites: bool,
+
     /// Treat each part between `// -----` lines on its own
     #[arg(long, help_heading = "Testing", value_name = "MARKER", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "// -----")]
-    pub split_input_file: Option<String>,
+    split_input_file: Option<String>,
     /// Check expected-error comments; =lines ignores their wording
     #[arg(long, help_heading = "Testing", value_name = "MODE", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "all", hide_possible_values = true)]
@@ -94,10 +97,10 @@ pub struct Flags {
     #[arg(long, help_heading = "Testing", value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
     #[arg(action = ArgAction::Set, hide_default_value = true, hide_possible_values = true)]
-    pub verify_each: bool,
+    verify_each: bool,
     /// Check that the input prints as text that reads back
     #[arg(long, help_heading = "Testing")]
-    verify_roundtrip: bool,
+    pub verify_roundtrip: bool,
     /// Accepted: other dialects' generic ops always pass
     #[arg(long, help_heading = "Testing")]
     allow_unregistered_dialect: bool,
@@ -130,8 +133,8 @@ pub struct Flags {
     #[arg(long, help_heading = "Printing", value_name = "N", allow_negative_numbers = true)]
     mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
 
-    #[arg(skip)]
-    pub passes: Vec<Pass>,
+    #[arg(skip = Pipeline::new(Vec::new()))]
+    pub pipeline: Pipeline,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -142,23 +145,31 @@ pub enum Expectations {
 }
 
 impl Flags {
+    pub fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.release = self.input_version;
+        options.converts_to = self.output_version;
+        options.split_marker = self.split_input_file.clone();
+        options
+    }
+
     pub fn print_options(&self) -> PrintOptions {
-        let hex_above =
-            self.mlir_print_elementsattrs_with_hex_if_larger.map(|limit| limit.try_into().ok());
-        PrintOptions {
-            generic: self.mlir_print_op_generic,
-            locations: self.mlir_print_debuginfo,
-            local_scope: self.mlir_print_local_scope,
-            hex_above: hex_above.unwrap_or(PrintOptions::default().hex_above),
-            elide_elements_above: self.mlir_elide_elementsattrs_if_larger,
-            elide_resources_above: self.mlir_elide_resource_strings_if_larger,
+        let mut options = PrintOptions::default();
+        options.generic = self.mlir_print_op_generic;
+        options.locations = self.mlir_print_debuginfo;
+        options.local_scope = self.mlir_print_local_scope;
+        if let Some(limit) = self.mlir_print_elementsattrs_with_hex_if_larger {
+            options.hex_above = limit.try_into().ok();
         }
+        options.elide_elements_above = self.mlir_elide_elementsattrs_if_larger;
+        options.elide_resources_above = self.mlir_elide_resource_strings_if_larger;
+        options
     }
 }
 
 pub fn command() -> Command {
-    Flags::command().args(REGISTRY.iter().map(|pass| {
-        let arg = Arg::new(pass.name).long(pass.name).help(pass.summary).help_heading("Passes");
+    Flags::command().args(Pass::all().map(|(name, summary)| {
+        let arg = Arg::new(name).long(name).help(summary).help_heading("Passes");
         arg.action(ArgAction::Append)
             .value_name("OPTS")
             .num_args(0..=1)
@@ -171,11 +182,12 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     let command = command();
     let arguments = normalized(&command, arguments);
     let matches = command.try_get_matches_from(arguments)?;
-    let mut flags = Flags { passes: passes(&matches)?, ..Flags::from_arg_matches(&matches)? };
-    if flags.verify_roundtrip {
-        flags.passes.insert(0, roundtrip::pass());
-    }
-    flags.passes.extend(flags.output_version.map(Pass::conversion));
+    let mut flags = Flags::from_arg_matches(&matches)?;
+    flags.pipeline.passes = passes(&matches)?;
+    flags.pipeline.passes.extend(flags.output_version.map(Pass::conversion));
+    flags.pipeline.strict_float = flags.strict_float;
+    flags.pipeline.verify_each = flags.verify_each || flags.mlir_print_ir_after_all;
+    flags.pipeline.records_rewrites = flags.print_rewrites;
     Ok(flags)
 }
 
@@ -196,7 +208,12 @@ fn normalized(command: &Command, arguments: impl Iterator<Item = OsString>) -> V
             name == "verify-diagnostics"
                 || known.any(|arg| matches!(arg.get_action(), ArgAction::SetTrue))
         };
-        match Options::truth(value) {
+        let truth = match value {
+            "true" | "True" | "TRUE" | "1" => Some(true),
+            "false" | "False" | "FALSE" | "0" => Some(false),
+            _ => None,
+        };
+        match truth {
             _ if WITHOUT_EFFECT.contains(&name) => None,
             Some(is_on) if is_switch() => is_on.then(|| format!("--{name}").into()),
             _ if name.len() > 1 && name.starts_with(char::is_alphabetic) => {
@@ -218,13 +235,13 @@ fn passes(matches: &ArgMatches) -> Result<Vec<Pass>, Failure> {
             .zip(matches.get_many::<String>(id).into_iter().flatten())
     };
     let mut passes = Vec::new();
-    for def in REGISTRY {
-        for (index, options) in occurrences(def.name) {
-            passes.push((index, Pass::new(def.name, options)?));
+    for (name, _) in Pass::all() {
+        for (index, options) in occurrences(name) {
+            passes.push((index, Pass::new(name, options)?));
         }
     }
     for (index, text) in occurrences("pass_pipeline") {
-        passes.extend(parse_pipeline(text)?.into_iter().map(|pass| (index, pass)));
+        passes.extend(Pipeline::parse(text)?.passes.into_iter().map(|pass| (index, pass)));
     }
     passes.sort_by_key(|&(index, _)| index);
     Ok(passes.into_iter().map(|(_, pass)| pass).collect())

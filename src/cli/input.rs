@@ -1,14 +1,13 @@
-//! Reading the input, and cutting it into chunks.
+//! Reading a file, or standard input.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::path::Path;
 
 use bytes::Bytes;
+use tosa_opt::Source;
 
 use super::Failure;
-use crate::diagnostic::{Position, Source};
 
 /// Smaller files are read, which is quicker than mapping them.
 const MAP_FROM: u64 = 1 << 16;
@@ -35,19 +34,4 @@ pub fn read_file(path: &Path) -> io::Result<Bytes> {
     // SAFETY: the map is only read, and we never change the file: `-o` replaces it by renaming.
     // As with any compiler, another process must not rewrite the input while we run.
     unsafe { memmap2::Mmap::map(&file) }.map(Bytes::from_owner)
-}
-
-/// The parts between occurrences of `marker`. More dashes after one make it an ordinary comment.
-pub fn chunks(text: &[u8], marker: Option<&str>) -> Vec<Range<Position>> {
-    let (mut chunks, mut start) = (Vec::new(), 0);
-    if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
-        for at in memchr::memmem::find_iter(text, marker) {
-            if at >= start && text.get(at + marker.len()) != Some(&b'-') {
-                chunks.push(start..at);
-                start = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length);
-            }
-        }
-    }
-    chunks.push(start..text.len());
-    chunks
 }

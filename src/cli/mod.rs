@@ -1,21 +1,17 @@
-//! Flags, files and exit status. Knows nothing of how any pass works.
+//! Flags, files and exit status. It uses only the library's public items.
 
-mod arguments;
-mod equivalence;
 mod expectations;
 mod flags;
 mod input;
-mod npy;
+
 mod output;
-mod roundtrip;
+mod progress;
 mod run;
 mod session;
 mod timing;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-
-use crate::diagnostic::printable;
 
 /// What ends a run, other than errors in the input.
 #[derive(Debug, thiserror::Error)]
@@ -25,9 +21,9 @@ enum Failure {
     #[error("cannot write {path}: {source}")]
     Write { path: String, source: io::Error },
     #[error("--result holds the results of one module, but --split-input-file finds {0}")]
-    ResultsOfChunks(usize),
+    ResultsOfSplits(usize),
     #[error(transparent)]
-    Pipeline(#[from] crate::passes::PipelineError),
+    Pipeline(#[from] tosa_opt::Error),
     #[error(transparent)]
     Usage(#[from] clap::Error),
 }
@@ -41,7 +37,11 @@ pub fn run_command_line() -> ExitCode {
             is_shown && !usage.use_stderr()
         }
         Err(failure) => {
-            tell(&format!("tosa-opt: error: {}\n", printable(&failure.to_string())));
+            // An `Error` escapes what a path may hold.
+            tell(&format!(
+                "tosa-opt: error: {}\n",
+                tosa_opt::Error::new(None, failure.to_string())
+            ));
             false
         }
     };
@@ -49,7 +49,14 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
-    let Some(shell) = flags.completions else { return session::run(flags) };
+    match flags.completions {
+        Some(shell) => write_completions(shell, flags),
+        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(|| session::run(flags)),
+        None => session::run(flags),
+    }
+}
+
+fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Result<bool, Failure> {
     // Through a buffer, because the generator panics if it cannot write.
     let (mut script, mut output) = (Vec::new(), output::Output::open(&flags.output)?);
     clap_complete::generate(shell, &mut flags::command(), "tosa-opt", &mut script);

@@ -1,77 +1,75 @@
-//! `--run`: choosing a function, evaluating it, and showing its results.
+//! `--run` and `--check-equivalence`, with the files of `--arg`.
 
-use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use super::tell;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{Module, Op};
-use crate::eval::{Fault, Interpreter, Program, Results};
-use crate::ir::Elements;
-use crate::ir::text::{Style, Writer};
-use crate::tensor::Tensor;
+use tosa_opt::{Error, Function, Model, Tensor};
 
-/// The function called `name` or, if that is empty, `@main` or the only public one.
-pub fn entry<'m>(module: &'m Module, name: &str) -> Result<Op<'m>> {
-    let defined: Vec<_> =
-        module.functions().filter(|function| function.body(0).is_some()).collect();
-    let named = |name: &str| {
-        defined.iter().copied().find(|function| function.symbol() == Some(name.as_bytes()))
-    };
-    let only = |functions: &[Op<'m>]| functions.first().copied().filter(|_| functions.len() == 1);
-    let public: Vec<_> = defined.iter().copied().filter(|function| function.is_public()).collect();
-    let found = match name {
-        "" => named("main").or(only(&public)).or(only(&defined)),
-        _ => named(name.strip_prefix('@').unwrap_or(name)),
-    };
-    found.ok_or_else(|| {
-        let names: Vec<_> =
-            defined.iter().take(20).map(|function| function.symbol_text()).collect();
-        let message = match name {
-            _ if names.is_empty() => "there is no function to run".to_owned(),
-            "" => format!("choose a function with --run=NAME: there are {}", names.join(", ")),
-            _ => format!("there is no function @{name} with a body, only {}", names.join(", ")),
-        };
-        Diagnostic::new(module[module.root].origin.position, message)
-    })
-}
+use super::flags::Flags;
+use super::progress::ProgressLine;
+use super::{input, tell};
 
-/// Shows progress on a terminal once it has taken a second.
-pub fn call(program: &Program, function: Op, arguments: &[Tensor]) -> Result<Results, Fault> {
-    let (module, is_watched) = (function.module, io::stderr().is_terminal());
-    let ops = if is_watched { module.descendants(function.id) } else { Vec::new() };
-    let (mut due, mut is_shown) = (Instant::now() + Duration::from_secs(1), false);
-    let mut show = |op: Op| {
-        if is_watched
-            && Instant::now() >= due
-            && let Some(index) = ops.iter().position(|&other| other == op.id)
-        {
-            tell(&format!(
-                "\r\x1b[K{}: op {} of {}, {}",
-                function.symbol_text(),
-                index + 1,
-                ops.len(),
-                op.def().name
-            ));
-            (due, is_shown) = (Instant::now() + Duration::from_millis(100), true);
-        }
-    };
-    let results = Interpreter::for_calls(program).observed_by(&mut show).call(function, arguments);
-    tell(if is_shown { "\r\x1b[K" } else { "" });
-    results
-}
-
-/// Each result as a dense literal on a line of its own.
-pub fn print(
-    results: &[Tensor],
-    elide_above: Option<usize>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let mut writer =
-        Writer::new(out, 1 << 16, Style { hex_above: None, elide_above, ..Style::default() });
-    for result in results {
-        writer.attr(&Elements::dense(result.clone()).into())?;
-        writer.put("\n")?;
+pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
+    let function = chosen_function(model, flags)?;
+    let arguments = read_arguments(function, flags)?;
+    let results = function.result_types().len();
+    if !flags.result.is_empty() && flags.result.len() != results {
+        let has = format!("has {}", counted(results, "result"));
+        return Err(miscounted(function, &has, "--result", flags.result.len()));
     }
-    writer.flush()
+    let mut line = ProgressLine::new();
+    function.run_observed(&arguments, |progress| line.update(progress))
+}
+
+/// Shows the differences, and fails unless every function could be evaluated and agrees.
+pub fn check_equivalence(before: &Model, after: &Model, flags: &Flags) -> Result<(), Error> {
+    let mut line = ProgressLine::new();
+    let equivalence = if flags.arg.is_empty() {
+        flags.pipeline.check_equivalence(before, after, |progress| line.update(progress))
+    } else {
+        let function = chosen_function(before, flags)?;
+        let arguments = read_arguments(function, flags)?;
+        flags.pipeline.check_call(function, &arguments, after, |progress| line.update(progress))
+    };
+    drop(line);
+    equivalence.differences.iter().for_each(|difference| tell(&format!("{difference}\n")));
+    equivalence.verdict
+}
+
+fn chosen_function<'m>(model: &'m Model, flags: &Flags) -> Result<Function<'m>, Error> {
+    model.function(flags.run.as_deref().filter(|name| !name.is_empty()))
+}
+
+fn read_arguments(function: Function, flags: &Flags) -> Result<Vec<Tensor>, Error> {
+    let types = function.argument_types();
+    if types.len() != flags.arg.len() {
+        let takes = format!("takes {} ({})", counted(types.len(), "argument"), types.join(", "));
+        return Err(miscounted(function, &takes, "--arg", flags.arg.len()));
+    }
+    let mut arguments = Vec::new();
+    for (index, (path, origin)) in flags.arg.iter().zip(function.argument_origins()).enumerate() {
+        let unreadable = |why| {
+            let argument = format!("argument {index} of {} is a {}", function.name(), types[index]);
+            Error::new(origin, format!("{argument}, but {} cannot be read: {why}", path.display()))
+        };
+        arguments.push(read_tensor(path).map_err(unreadable)?);
+    }
+    Ok(arguments)
+}
+
+fn read_tensor(path: &Path) -> Result<Tensor, String> {
+    let contents = input::read_file(path).map_err(|error| error.to_string())?;
+    Tensor::from_npy(&path.display().to_string(), contents)
+        .map_err(|error| error.message().to_owned())
+}
+
+fn miscounted(function: Function, needs: &str, flag: &str, given: usize) -> Error {
+    let given = counted(given, "time");
+    Error::new(
+        function.origin(),
+        format!("func.func: {} {needs}, but {flag} is given {given}", function.name()),
+    )
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,16 +3,12 @@
 use std::ops::Range;
 use std::{io, slice};
 
+use tosa_opt::{Error, Message, Model, PassLog, Release, Source, Split, Tensor};
+
 use super::flags::Flags;
 use super::output::Output;
 use super::timing::Timing;
-use super::{Failure, arguments, equivalence, expectations, input, npy, run, tell};
-use crate::diagnostic::{Diagnostic, Position, Source, counted};
-use crate::dialect::Module;
-use crate::eval::{Program, Results};
-use crate::formats::text as syntax;
-use crate::passes::{Census, Context};
-use crate::tensor;
+use super::{Failure, expectations, input, run, tell};
 
 struct Session<'a> {
     flags: &'a Flags,
@@ -20,25 +16,30 @@ struct Session<'a> {
     timing: Timing,
     /// Each `--result`, or else `-o`. None is replaced unless all goes well.
     outputs: Vec<Output>,
+    /// Those of the present module, which `--verify-diagnostics` may expect.
+    warnings: Vec<Message>,
 }
 
-/// What a chunk comes to.
+/// What a module comes to.
 enum Product {
-    Module(Box<Module>),
-    Results(Results),
+    Model(Box<Model>),
+    Results(Vec<Tensor>),
 }
 
 /// Returns whether it succeeded. Errors in the input have been shown by then.
 pub fn run(flags: &Flags) -> Result<bool, Failure> {
-    if flags.mlir_disable_threading {
-        tensor::disable_threads();
-    }
-    let (timing, source) = (Timing::start(), input::read(&flags.input)?);
+    let mut timing = Timing::start();
+    let source = input::read(&flags.input)?;
     let paths =
         if flags.result.is_empty() { slice::from_ref(&flags.output) } else { &flags.result };
     let outputs = paths.iter().map(|path| Output::open(path)).collect::<Result<_, _>>()?;
-    let mut session = Session { flags, source: &source, timing, outputs };
-    let succeeded = session.all_chunks()?;
+    let splits = timing.measure("Parser", || Model::read(&source, &flags.read_options()));
+
+    let mut session = Session { flags, source: &source, timing, outputs, warnings: Vec::new() };
+    let succeeded = match splits {
+        Ok(splits) => session.process_all(splits)?,
+        Err(conflict) => session.show(0..source.bytes().len(), Some(conflict)),
+    };
     if succeeded {
         session
             .timing
@@ -51,129 +52,116 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
 }
 
 impl Session<'_> {
-    fn all_chunks(&mut self) -> Result<bool, Failure> {
-        let (flags, source) = (self.flags, self.source);
-        let chunks = input::chunks(source.text(), flags.split_input_file.as_deref());
-        if chunks.len() > 1 && !flags.result.is_empty() {
-            return Err(Failure::ResultsOfChunks(chunks.len()));
+    fn process_all(&mut self, splits: Vec<Split>) -> Result<bool, Failure> {
+        let count = splits.len();
+        if count > 1 && !self.flags.result.is_empty() {
+            return Err(Failure::ResultsOfSplits(count));
         }
-        let reading =
-            syntax::Reading { release: flags.input_version, target: flags.output_version };
-        let read = || syntax::parse(source, &chunks, reading);
-        let modules = match self.timing.measure("Parser", read) {
-            Ok(modules) => modules,
-            Err(conflict) => return Ok(self.show(0..source.text().len(), vec![conflict])),
-        };
-        // Read twice rather than cloned, since folding asks whether a resource has other users.
-        let mut originals = flags.check_equivalence.then(read).into_iter().flatten().flatten();
+        let first_read = splits.iter().find_map(|split| split.model.as_ref().ok());
+        let separator = separator(self.flags.output_version.or(first_read.map(Model::release)));
 
-        let release =
-            flags.output_version.or(modules.iter().flatten().next().map(|module| module.release));
-        let separator = syntax::chunk_separator(release);
         let mut succeeded = true;
-        for (index, (module, chunk)) in modules.into_iter().zip(&chunks).enumerate() {
+        for (index, Split { range, model, .. }) in splits.into_iter().enumerate() {
             if index > 0 {
                 self.outputs[0].write(|out| out.write_all(separator.as_bytes()))?;
             }
-            let original = originals.next().and_then(Result::ok);
-            let errors =
-                match module.map_err(Vec::from).and_then(|module| self.process(module, original)) {
-                    Ok(product) => {
-                        self.write(&product)?;
-                        if index + 1 == chunks.len() {
-                            // The process is about to end, and freeing a large graph takes a while.
-                            std::mem::forget(product);
-                        }
-                        Vec::new()
+            let error = match model.and_then(|model| self.process(model)) {
+                Ok(product) => {
+                    self.write(&product)?;
+                    if index + 1 == count {
+                        // The process is about to end, and freeing a large graph takes a while.
+                        std::mem::forget(product);
                     }
-                    Err(errors) => errors,
-                };
-            succeeded &= self.show(chunk.clone(), errors);
+                    None
+                }
+                Err(error) => Some(error),
+            };
+            succeeded &= self.show(range, error);
         }
         Ok(succeeded)
     }
 
-    /// Shows a chunk's errors, or those that its comments do not expect. Returns whether there were none.
-    fn show(&self, chunk: Range<Position>, errors: Vec<Diagnostic>) -> bool {
+    /// Shows a module's errors, or those that its comments do not expect. Returns whether there were none.
+    fn show(&mut self, range: Range<usize>, error: Option<Error>) -> bool {
         let errors = match self.flags.verify_diagnostics {
-            Some(mode) => expectations::check(self.source, chunk, mode, errors),
-            None => errors,
+            Some(mode) => {
+                let mut messages = std::mem::take(&mut self.warnings);
+                messages.extend(error.iter().flat_map(Error::messages).cloned());
+                expectations::check(self.source, range, mode, &messages)
+            }
+            None => Vec::from_iter(error),
         };
-        errors.iter().for_each(|error| tell(&error.render(self.source)));
+        errors.iter().for_each(|error| tell(&format!("{error}\n")));
         errors.is_empty()
     }
 
-    fn process(
-        &mut self,
-        mut module: Module,
-        original: Option<Module>,
-    ) -> Result<Product, Vec<Diagnostic>> {
+    fn process(&mut self, model: Model) -> Result<Product, Error> {
         let flags = self.flags;
-        let census = flags.report.then(|| Census::of(&module));
-        self.run_passes(&mut module)?;
-        if let Some(census) = census {
-            tell(&census.report(&module, &flags.passes, self.source));
+        if flags.verify_roundtrip {
+            self.timing.measure("verify-roundtrip", || model.verify_roundtrip())?;
         }
+        let original = flags.check_equivalence.then(|| model.clone());
+        let model = self.run_passes(model)?;
         if let Some(original) = original {
-            self.timing.measure("Equivalence", || equivalence::check(original, &module, flags))?;
+            self.timing
+                .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
         }
-        let Some(name) = &flags.run else { return Ok(Product::Module(module.into())) };
-
-        let function = run::entry(&module, name)?;
-        let (values, count) =
-            (arguments::read(function, &flags.arg)?, function.signature().1.len());
-        if !flags.result.is_empty() && flags.result.len() != count {
-            let (name, has, given) = (
-                function.symbol_text(),
-                counted(count, "result"),
-                counted(flags.result.len(), "time"),
-            );
-            return Err(function
-                .error(format_args!("{name} has {has}, but --result is given {given}"))
-                .into());
+        match flags.run {
+            Some(_) => {
+                self.timing.measure("Run", || run::evaluate(&model, flags)).map(Product::Results)
+            }
+            None => Ok(Product::Model(model.into())),
         }
-        let results =
-            self.timing.measure("Run", || run::call(&Program::of(&module), function, &values));
-        Ok(Product::Results(results.map_err(|fault| fault.diagnostic(&module))?))
     }
 
-    fn run_passes(&mut self, module: &mut Module) -> Result<(), Vec<Diagnostic>> {
-        let (flags, mut verified) = (self.flags, module.revision());
-        let mut context = Context::new(flags.strict_float);
-        for (index, pass) in flags.passes.iter().enumerate() {
-            let result = self.timing.measure(pass.def.name, || pass.run(module, &mut context));
-            tell(&std::mem::take(&mut context.log));
-            result?;
-            // The printer and the evaluator rely on the verifier, so what reaches them is always checked.
-            let is_due = flags.verify_each
-                || flags.mlir_print_ir_after_all
-                || index + 1 == flags.passes.len();
-            if is_due && module.revision() != verified {
-                self.timing.measure("Verifier", || pass.verify(module))?;
-                verified = module.revision();
-            }
-            if flags.mlir_print_ir_after_all {
-                tell(&format!("// -----// IR Dump After {} //----- //\n", pass.def.name));
-                let _ =
-                    syntax::print(module, self.source, flags.print_options(), &mut io::stderr());
-            }
+    fn run_passes(&mut self, model: Model) -> Result<Model, Error> {
+        let flags = self.flags;
+        let observe = |log, model: Option<&Model>| self.after_pass(log, model);
+        if !flags.report {
+            return flags.pipeline.run(model, observe);
         }
-        Ok(())
+        let (model, report) = flags.pipeline.run_with_report(model, observe)?;
+        tell(&format!("{report}\n"));
+        Ok(model)
+    }
+
+    fn after_pass(&mut self, log: PassLog, model: Option<&Model>) {
+        self.timing.add(log.pass, log.time);
+        if let Some(time) = log.verifier_time {
+            self.timing.add("Verifier", time);
+        }
+        if !log.rewrites.is_empty() {
+            let lines: String = log.rewrites.iter().map(|rewrite| format!("{rewrite}\n")).collect();
+            tell(&format!("// -----// Rewrites of {} //----- //\n{lines}", log.pass));
+        }
+        tell(&log.output);
+        log.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
+        self.warnings.extend(log.warnings);
+        if let Some(model) = model.filter(|_| self.flags.mlir_print_ir_after_all) {
+            tell(&format!("// -----// IR Dump After {} //----- //\n", log.pass));
+            let _ = model.write_with(self.flags.print_options(), io::stderr());
+        }
     }
 
     fn write(&mut self, product: &Product) -> Result<(), Failure> {
-        let (options, outputs) = (self.flags.print_options(), &mut self.outputs);
+        let options = self.flags.print_options();
+        let outputs = &mut self.outputs;
         self.timing.measure("Output", || match product {
-            Product::Module(module) => {
-                outputs[0].write(|out| syntax::print(module, self.source, options, out))
-            }
-            Product::Results(results) if self.flags.result.is_empty() => {
-                outputs[0].write(|out| run::print(results, options.elide_elements_above, out))
-            }
+            Product::Model(model) => outputs[0].write(|out| model.write_with(options, out)),
+            Product::Results(results) if self.flags.result.is_empty() => outputs[0].write(|out| {
+                results.iter().try_for_each(|result| {
+                    result.write_text(options, &mut *out).and_then(|()| writeln!(out))
+                })
+            }),
             Product::Results(results) => outputs
                 .iter_mut()
                 .zip(results)
-                .try_for_each(|(file, result)| file.write(|out| npy::write(result, out))),
+                .try_for_each(|(file, result)| file.write(|out| result.write_npy(out))),
         })
     }
+}
+
+/// What stands between the modules of a split file. LLVM 17 leaves one more blank line.
+fn separator(release: Option<Release>) -> &'static str {
+    if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" }
 }

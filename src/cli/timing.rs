@@ -13,14 +13,19 @@ impl Timing {
         Self { start: Instant::now(), steps: Vec::new() }
     }
 
-    /// Steps of the same name add up.
     pub fn measure<T>(&mut self, name: &'static str, step: impl FnOnce() -> T) -> T {
-        let (start, result) = (Instant::now(), step());
-        match self.steps.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, time)) => *time += start.elapsed(),
-            None => self.steps.push((name, start.elapsed())),
-        }
+        let start = Instant::now();
+        let result = step();
+        self.add(name, start.elapsed());
         result
+    }
+
+    /// Steps of the same name add up.
+    pub fn add(&mut self, name: &'static str, time: Duration) {
+        match self.steps.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, total)) => *total += time,
+            None => self.steps.push((name, time)),
+        }
     }
 }
 

@@ -1,29 +1,28 @@
-//! An error with a position in the input, and how it is shown.
+//! An error and its origin. Knows nothing of the IR.
 
 mod source;
 
-use std::borrow::Cow;
-use std::fmt::Write;
-
 pub use source::Source;
 
-/// A byte offset into a [`Source`].
+/// A byte offset into a [`Source`], be that text or binary.
 pub type Position = usize;
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// One error and its notes. Boxed, so that a `Result` stays small on the happy path.
+/// One error or warning, and its notes. Boxed, so that a `Result` stays small on the happy path.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Contents>);
 
 #[derive(Clone, Debug)]
 struct Contents {
-    error: Message,
-    notes: Vec<Message>,
+    error: Remark,
+    /// The name of the op that it is about.
+    op: Option<String>,
+    notes: Vec<Remark>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Message {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
     /// A note without one is advice about the error as a whole.
     pub position: Option<Position>,
     pub text: String,
@@ -32,39 +31,36 @@ pub struct Message {
 impl Diagnostic {
     #[cold]
     pub fn new(position: Position, text: impl Into<String>) -> Self {
-        let error = Message { position: Some(position), text: text.into() };
-        Self(Box::new(Contents { error, notes: Vec::new() }))
+        let error = Remark { position: Some(position), text: text.into() };
+        Self(Box::new(Contents { error, op: None, notes: Vec::new() }))
     }
 
-    pub fn note(mut self, position: impl Into<Option<Position>>, text: impl Into<String>) -> Self {
-        self.0.notes.push(Message { position: position.into(), text: text.into() });
+    pub fn at_op(mut self, name: &str) -> Self {
+        self.0.op = Some(name.into());
         self
     }
 
-    pub fn error(&self) -> &Message {
+    /// Puts `prefix` in front of its text.
+    pub fn prefixed(mut self, prefix: &str) -> Self {
+        self.0.error.text.insert_str(0, prefix);
+        self
+    }
+
+    pub fn note(mut self, position: impl Into<Option<Position>>, text: impl Into<String>) -> Self {
+        self.0.notes.push(Remark { position: position.into(), text: text.into() });
+        self
+    }
+
+    pub fn error(&self) -> &Remark {
         &self.0.error
     }
 
-    pub fn notes(&self) -> &[Message] {
-        &self.0.notes
+    pub fn op(&self) -> Option<&str> {
+        self.0.op.as_deref()
     }
 
-    /// `file:line:col: error: …` with the source line and a caret, then the notes.
-    pub fn render(&self, source: &Source) -> String {
-        let mut out = String::new();
-        let notes = self.notes().iter().map(|note| ("note", note));
-        for (severity, message) in [("error", self.error())].into_iter().chain(notes) {
-            let text = printable(&shortened(&message.text));
-            let _ = match message.position {
-                Some(position) => {
-                    let (line, column) = source.line_and_column(position);
-                    let (name, excerpt) = (printable(source.name()), excerpt(source, position));
-                    writeln!(out, "{name}:{line}:{column}: {severity}: {text}{excerpt}")
-                }
-                None => writeln!(out, "{severity}: {text}"),
-            };
-        }
-        out
+    pub fn notes(&self) -> &[Remark] {
+        &self.0.notes
     }
 }
 
@@ -90,31 +86,4 @@ pub fn printable(text: &str) -> String {
         }
     }
     out
-}
-
-/// A message may quote an attribute or a type of any length.
-fn shortened(text: &str) -> Cow<'_, str> {
-    const LONGEST: usize = 1000;
-    if text.len() > LONGEST {
-        format!("{}...", &text[..text.floor_char_boundary(LONGEST)]).into()
-    } else {
-        text.into()
-    }
-}
-
-/// A window of the line around `position`, with a caret under it. Lines can be 300 MB long.
-fn excerpt(source: &Source, position: Position) -> String {
-    const REACH: usize = 100;
-    let line = source.line_around(position);
-    let position = position.min(line.end);
-    let start = position.saturating_sub(REACH).max(line.start);
-    let end = (position + REACH).min(line.end);
-    if source.text()[start..end].contains(&0) {
-        return String::new(); // Not text at all.
-    }
-    let show = |range| printable(&String::from_utf8_lossy(&source.text()[range]));
-    let ellipsis = |cut| if cut { "..." } else { "" };
-    let before = format!("{}{}", ellipsis(start > line.start), show(start..position));
-    let (after, indent) = (show(position..end), before.chars().count());
-    format!("\n{before}{after}{}\n{:indent$}^", ellipsis(end < line.end), "")
 }

@@ -1,16 +1,17 @@
-//! The text being read, and line numbers in it.
+//! The file being read, and line numbers in it.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use bytes::Bytes;
 
-use super::Position;
+use super::{Position, printable};
 
 /// A named input. Constants keep slices of its text instead of copying it.
 pub struct Source {
     name: String,
     text: Bytes,
+    is_binary: bool,
     /// Built on first use: a run without errors or locations never counts lines.
     line_starts: OnceLock<Vec<Position>>,
 }
@@ -19,7 +20,16 @@ impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<Bytes>) -> Self {
         let text = text.into();
         let text = text.slice_ref(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text));
-        Self { name: name.into(), text, line_starts: OnceLock::new() }
+        Self { name: name.into(), text, is_binary: false, line_starts: OnceLock::new() }
+    }
+
+    /// A file that has no lines, so that a position is shown as an offset.
+    pub fn binary(name: impl Into<String>, bytes: Bytes) -> Self {
+        Self { name: name.into(), text: bytes, is_binary: true, line_starts: OnceLock::new() }
+    }
+
+    pub fn is_binary(&self) -> bool {
+        self.is_binary
     }
 
     pub fn name(&self) -> &str {
@@ -38,11 +48,31 @@ impl Source {
     }
 
     /// The line that holds `position`, without its line ending.
-    pub fn line_around(&self, position: Position) -> Range<Position> {
+    fn line_around(&self, position: Position) -> Range<Position> {
         let (line, starts) = (self.line_and_column(position).0, self.line_starts());
         let start = starts[line - 1];
         let end = starts.get(line).map_or(self.text.len(), |next| next - 1);
         start..end - usize::from(self.text[start..end].ends_with(b"\r"))
+    }
+
+    /// A window of the line around `position`, with a caret under it. Lines can be 300 MB long.
+    pub fn excerpt(&self, position: Position) -> Option<String> {
+        const REACH: usize = 100;
+        if self.is_binary {
+            return None;
+        }
+        let line = self.line_around(position);
+        let position = position.min(line.end);
+        let start = position.saturating_sub(REACH).max(line.start);
+        let end = (position + REACH).min(line.end);
+        if self.text[start..end].contains(&0) {
+            return None; // Not text after all.
+        }
+        let show = |range| printable(&String::from_utf8_lossy(&self.text[range]));
+        let ellipsis = |is_cut| if is_cut { "..." } else { "" };
+        let before = format!("{}{}", ellipsis(start > line.start), show(start..position));
+        let after = format!("{}{}", show(position..end), ellipsis(end < line.end));
+        Some(format!("{before}{after}\n{:indent$}^", "", indent = before.chars().count()))
     }
 
     fn line_starts(&self) -> &[Position] {

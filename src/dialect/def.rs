@@ -1,10 +1,9 @@
-//! A row of the op tables: what the parser, the printer and the verifier know of an op.
+//! A row of the op tables: what every format, the builder and the verifier know of an op.
 
 use std::ops::RangeInclusive;
 
-use super::format::{Format, Property};
 use super::type_rule::TypeRule;
-use super::{OpKind, Payload, Place, Presence, Release, Releases, Slot};
+use super::{Grouping, OpKind, Payload, Place, Presence, Release, Releases, Slot};
 
 #[derive(Clone, Copy)]
 pub struct OpDef {
@@ -13,23 +12,17 @@ pub struct OpDef {
     pub name: &'static str,
     pub former_names: &'static [(Releases, &'static str)],
     pub releases: Releases,
-    pub form: Form,
-    /// The releases in which it has a custom form.
-    pub custom_in: Releases,
+
     pub family: Family,
     /// The operands that are data. Those that are parameters follow them.
     pub inputs: &'static [TypeRule],
     /// For each parameter, where each release keeps it.
     pub params: &'static [&'static [Slot]],
-    /// The attributes that its format shows.
-    pub properties: &'static [Property],
+    /// How the operands of a core dialect's op divide.
+    pub grouping: Option<&'static Grouping>,
     pub results: &'static [TypeRule],
-    /// What results are called in the text, if not by number.
-    pub result_names: &'static [&'static str],
-    /// What the arguments of its body are called, for each group of operands.
-    pub argument_names: &'static [&'static str],
     pub regions: usize,
-    /// The body that its custom form implies.
+    /// The body that a named op of linalg has.
     pub payload: Option<Payload>,
     /// Whether it may be dropped or repeated, provided that the ops in its regions may.
     pub is_pure: bool,
@@ -37,29 +30,6 @@ pub struct OpDef {
     pub is_terminator: bool,
     /// Whether its regions cannot see the values outside it.
     pub is_isolated: bool,
-}
-
-/// The shape of an op's custom syntax.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// `name operands {attributes} : (types) -> types`.
-    Functional,
-    Module,
-    Function,
-    Return,
-    Yield,
-    Call,
-    Constant,
-    /// `name operand : type to type`.
-    Cast,
-    If,
-    While,
-    Variable,
-    VariableRead,
-    VariableWrite,
-    ScfIf,
-    ScfFor,
-    Pieces(&'static Format),
 }
 
 /// Ops that passes and shape rules treat alike.
@@ -136,15 +106,13 @@ impl OpDef {
             name,
             former_names: &[],
             releases: Releases::ALL,
-            form: Form::Functional,
-            custom_in: Releases::ALL,
+
             family: Family::Other,
             inputs: &[],
             params: &[],
-            properties: &[],
+            grouping: None,
             results: &[],
-            result_names: &[],
-            argument_names: &[],
+
             regions: 0,
             payload: None,
             is_pure: true,
@@ -178,32 +146,12 @@ impl OpDef {
         Self { former_names, ..self }
     }
 
-    pub(super) const fn form(self, form: Form) -> Self {
-        Self { form, ..self }
-    }
-
-    pub(super) const fn custom_since(self, first: u8) -> Self {
-        Self { custom_in: Releases::since(first), ..self }
-    }
-
-    pub(super) const fn generic_only(self) -> Self {
-        Self { custom_in: Releases::NONE, ..self }
-    }
-
     pub(super) const fn family(self, family: Family) -> Self {
         Self { family, ..self }
     }
 
-    pub(super) const fn result_names(self, result_names: &'static [&'static str]) -> Self {
-        Self { result_names, ..self }
-    }
-
-    pub(super) const fn argument_names(self, argument_names: &'static [&'static str]) -> Self {
-        Self { argument_names, ..self }
-    }
-
-    pub(super) const fn properties(self, properties: &'static [Property]) -> Self {
-        Self { properties, ..self }
+    pub(super) const fn grouping(self, grouping: &'static Grouping) -> Self {
+        Self { grouping: Some(grouping), ..self }
     }
 
     pub(super) const fn payload(self, payload: Payload) -> Self {

@@ -9,8 +9,7 @@ pub struct Opcode {
     pub release: Release,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount)]
-#[cfg_attr(test, derive(strum::VariantArray))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumCount, strum::VariantArray)]
 pub enum OpKind {
     // Any other dialect's op, which is read and printed in generic form and may have side effects.
     Foreign,
@@ -310,3 +309,40 @@ pub enum OpKind {
     ToBuffer,
     MemrefCast,
 }
+
+/// A pattern for every op that is not TOSA's. A `match` that ends in this rather than in `_` has to
+/// name each TOSA op, so a new one cannot be forgotten there. It needs `use OpKind::*`.
+#[rustfmt::skip]
+macro_rules! not_tosa {
+    () => {
+        Foreign | Module | Function | Return | Call | ArithConstant | TensorCast | ArithAddF
+        | ArithMulF | ArithSubF | ArithDivF | ArithRemF | ArithMaxNumF | ArithMinNumF
+        | ArithMaximumF | ArithMinimumF | ArithNegF | ArithAddI | ArithMulI | ArithSubI
+        | ArithShlI | ArithDivSi | ArithDivUi | ArithShrSi | ArithShrUi | ArithCeilDivSi
+        | ArithCeilDivUi | ArithFloorDivSi | ArithRemSi | ArithRemUi | ArithAndI | ArithOrI
+        | ArithXorI | ArithMaxSi | ArithMaxUi | ArithMinSi | ArithMinUi | ArithMulSiExtended
+        | ArithMulUiExtended | ArithCmpI | ArithCmpF | ArithSelect | ArithExtSi | ArithExtUi
+        | ArithSiToFp | ArithUiToFp | ArithFpToSi | ArithFpToUi | ArithIndexCast
+        | ArithIndexCastUi | ArithBitcast | ArithTruncI | ArithExtF | ArithTruncF | MathAbsF
+        | MathAtan | MathCeil | MathCos | MathErf | MathExp | MathExp2 | MathExpM1 | MathFloor
+        | MathLog | MathLog10 | MathLog1p | MathLog2 | MathRound | MathRoundEven | MathRsqrt
+        | MathSin | MathSqrt | MathTan | MathTanh | MathTrunc | MathAtan2 | MathCopySign
+        | MathPowF | MathFPowI | MathFma | MathAbsI | MathCtlz | IndexAdd | IndexSub | IndexMul
+        | IndexDivS | IndexDivU | IndexRemS | IndexRemU | IndexMaxS | IndexMaxU | IndexMinS
+        | IndexMinU | IndexCastS | IndexCastU | IndexConstant | UnrealizedCast | TensorEmpty
+        | TensorDim | TensorRank | TensorExtract | TensorInsert | TensorFromElements | TensorSplat
+        | TensorGenerate | TensorExtractSlice | TensorInsertSlice | TensorCollapseShape
+        | TensorExpandShape | TensorReshape | TensorBitcast | TensorConcat | TensorPad
+        | TensorYield | LinalgGeneric | LinalgReduce | LinalgTranspose | LinalgBroadcast
+        | LinalgFill | LinalgCopy | LinalgSelect | LinalgAdd | LinalgSub | LinalgMul | LinalgDiv
+        | LinalgMax | LinalgMin | LinalgAbs | LinalgNegF | LinalgExp | LinalgLog | LinalgSqrt
+        | LinalgRsqrt | LinalgTanh | LinalgErf | LinalgSoftmax | LinalgDot | LinalgMatvec
+        | LinalgMatmul | LinalgBatchMatmul | LinalgMatmulQ | LinalgBatchMatmulQ | LinalgConv2dFhwc
+        | LinalgConv2dFhwcQ | LinalgConv2dHwcf | LinalgConv2dHwcfQ | LinalgConv2dNchw
+        | LinalgConv3d | LinalgConv3dQ | LinalgDepthwiseHwc | LinalgDepthwise | LinalgDepthwiseQ
+        | LinalgPoolSum | LinalgPoolMax | LinalgPoolMaxUnsigned | LinalgIndex | LinalgYield
+        | ScfIf | ScfFor | ScfWhile | ScfCondition | ScfYield | QuantQCast | QuantDCast
+        | QuantSCast | ShapeOf | ToBuffer | MemrefCast
+    };
+}
+pub(crate) use not_tosa;

@@ -1,7 +1,7 @@
 //! What an op's name, operands and attributes say about the release that wrote it.
 
-use super::param::Carrier;
-use super::{AttrKind, Op, Place, Presence, Releases, shape_length};
+use super::Carrier;
+use super::{AttrKind, Op, Place, Presence, Releases};
 use crate::ir::Attr;
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Op<'_> {
             let fits = def.operand_counts(release).contains(&self.operands().len())
                 && params.all(|(slot, value)| {
                     matches!(slot.place, Place::Operand(Carrier::Shape(_)))
-                        == shape_length(value.ty()).is_some()
+                        == value.ty().shape_length().is_some()
                 });
             if !fits {
                 possible = possible - release.into();

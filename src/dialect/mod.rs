@@ -1,11 +1,11 @@
 //! Op tables, typed access to an op's parameters, shape rules and the verifier.
-//! Knows nothing of text, kernels or passes.
+//! Knows nothing of any file format, kernels or passes.
 
 mod build;
 mod def;
-pub mod format;
-mod implied;
-mod keywords;
+mod element_types;
+mod groups;
+mod idioms;
 mod kind;
 mod markers;
 mod module;
@@ -15,23 +15,29 @@ mod param;
 mod payload;
 mod release;
 pub mod shape;
+mod slot;
 mod table;
 mod type_rule;
 mod value;
 mod verify;
+mod vocabulary;
 
 pub use build::Builder;
-pub use def::{Family, Form, OpDef};
-pub use keywords::{Keywords, QUANTIZATION_ATTRS, QuantizationAttr};
+pub use def::{Family, OpDef};
+pub use groups::{Arity, DYNAMIC, Group, GroupRanges, Grouping, SEGMENTS, Typing};
+pub(crate) use kind::not_tosa;
+
+pub use idioms::PadFill;
 pub use kind::{OpKind, Opcode};
 pub use markers::Markers;
 pub use module::{Module, ResourceGroup};
 pub use new_op::{Expr, NewOp, sizes};
 pub use op::Op;
-pub use param::{AttrKind, Param, Place, Presence, Slot};
-pub use payload::{BodyBuilder, Payload, conversion};
+pub use param::Param;
+pub use payload::{BodyBuilder, Payload, conversion, iterator_type};
 pub use release::{Release, Releases};
+pub use slot::{AttrKind, Carrier, Place, Presence, Slot};
 pub use table::{FLOAT_PREDICATES, INTEGER_PREDICATES, lookup};
-pub use type_rule::{shape_length, shape_type};
 pub use value::Value;
 pub use verify::verify;
+pub use vocabulary::Feature;

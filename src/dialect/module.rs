@@ -17,8 +17,6 @@ pub struct Module {
     /// The release that new ops are built for, and that the text is printed in.
     pub release: Release,
     pub other_resources: Vec<ResourceGroup>,
-    /// Ops whose regions could use values from outside, but must not come to.
-    pub sealed: HashSet<OpId>,
 }
 
 /// Entries of the file's `{-# … #-}` block that no op refers to, kept as they were written.
@@ -31,8 +29,7 @@ pub struct ResourceGroup {
 
 impl Module {
     pub fn new(graph: Graph<Opcode>, root: OpId, other_resources: Vec<ResourceGroup>) -> Self {
-        let (release, sealed) = (graph[root].kind.release, HashSet::default());
-        Self { release, graph, revision: 0, root, other_resources, sealed }
+        Self { release: graph[root].kind.release, graph, revision: 0, root, other_resources }
     }
 
     /// Stays the same for as long as nothing asks to change the graph.
@@ -64,6 +61,22 @@ impl Module {
     /// Whether its release gives it a default target to be validated against, if it names none.
     pub fn implies_a_target(&self) -> bool {
         self.release >= Release::Llvm22
+    }
+
+    /// The branches and loops whose regions use no value from outside, as the specification demands.
+    pub fn isolated_control_flow(&self) -> impl Iterator<Item = Op<'_>> {
+        let is_control = |op: &Op| matches!(op.kind(), OpKind::CondIf | OpKind::WhileLoop);
+        self.ops().filter(is_control).filter(|op| op.captures().next().is_none())
+    }
+
+    /// The stored bytes of all constants. A splat stores one element, and a resource counts once.
+    pub fn constant_bytes(&self) -> usize {
+        let mut resources = HashSet::default();
+        let attrs = self.ops().flat_map(|op| op.attrs().iter());
+        let elements = attrs.filter_map(|(_, attr)| attr.as_elements());
+        let counted = elements
+            .filter(|it| it.resource().is_none_or(|resource| resources.insert(&resource.name)));
+        counted.map(|elements| elements.stored_bytes()).sum()
     }
 
     /// Whether `op` is still part of the program.
@@ -110,7 +123,7 @@ impl Module {
         let slot =
             op.attrs_of(param).next().and_then(|(name, _)| op.def().attr_slot(op.release(), name));
         if let Some(slot) = slot.filter(|slot| slot.accepts(&attr)) {
-            self[id].attrs.set(slot.name, attr);
+            self.set_attr(id, slot.name, attr);
         }
     }
 

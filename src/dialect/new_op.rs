@@ -1,7 +1,7 @@
 //! Ops that do not exist yet, described without regard to a release.
 
 use super::{Op, OpKind, Param, Value};
-use crate::ir::{Attr, Dim, Name, Type, ValueId};
+use crate::ir::{Attr, Attrs, Dim, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// An input or a parameter of a new op, or the replacement of a result.
@@ -13,6 +13,8 @@ pub enum Expr {
     /// A constant of this type, which is static: a tensor or a `!tosa.shape`.
     Constant(Tensor, Type),
     Op(Box<NewOp>),
+    /// The result of the op with this number in a list of ops that are built one after another.
+    Planned(usize),
 }
 
 #[derive(Clone)]
@@ -21,21 +23,19 @@ pub struct NewOp {
     pub inputs: Vec<Expr>,
     pub params: Vec<(Param, Expr)>,
     pub results: Vec<Type>,
-    pub extra_attrs: Vec<(Name, Attr)>,
-    /// Whether the op's shape rule gives the result's dimensions.
-    pub infers_shape: bool,
+    pub extra_attrs: Attrs,
 }
 
 impl NewOp {
     pub fn new(kind: OpKind, inputs: impl IntoIterator<Item: Into<Expr>>, result: Type) -> Self {
         let inputs = inputs.into_iter().map(Into::into).collect();
-        let (params, extra_attrs, infers_shape) = Default::default();
-        Self { kind, inputs, params, results: vec![result], extra_attrs, infers_shape }
-    }
-
-    /// An op with a result of `like`'s element type, and the dimensions that its shape rule gives.
-    pub fn inferred(kind: OpKind, inputs: impl IntoIterator<Item: Into<Expr>>, like: Type) -> Self {
-        Self { infers_shape: true, ..Self::new(kind, inputs, like) }
+        Self {
+            kind,
+            inputs,
+            params: Vec::new(),
+            results: vec![result],
+            extra_attrs: Attrs::default(),
+        }
     }
 
     /// A copy of `op`, without its regions.
@@ -45,8 +45,7 @@ impl NewOp {
             inputs: op.inputs().map(Expr::from).collect(),
             params: Vec::new(),
             results: op.results().map(Value::ty).collect(),
-            extra_attrs: op.extra_attrs().map(|(name, attr)| (name, attr.clone())).collect(),
-            infers_shape: false,
+            extra_attrs: op.to_extra_attrs(),
         };
         for slot in op.def().slots(op.release()) {
             copy = copy.with_that_of(op, slot.param);
@@ -85,6 +84,17 @@ impl NewOp {
 }
 
 impl Expr {
+    /// Replaces each [`Self::Planned`] by the value that it has become.
+    pub fn resolve_planned(&mut self, built: &[ValueId]) {
+        match self {
+            Self::Planned(index) => *self = Self::Value(built[*index]),
+            Self::Op(new) => {
+                let params = new.params.iter_mut().map(|(_, value)| value);
+                new.inputs.iter_mut().chain(params).for_each(|expr| expr.resolve_planned(built));
+            }
+            Self::Value(_) | Self::Attr(_) | Self::Constant(..) => {}
+        }
+    }
     /// A constant with the tensor's shape and `like`'s element type.
     pub fn constant(tensor: Tensor, like: Type) -> Self {
         let ty = like.with_shape(tensor.shape());

@@ -1,12 +1,14 @@
 //! A read-only view of an op, which hides where each release keeps things.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use foldhash::HashSet;
+use smallvec::SmallVec;
 
-use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Release, Slot, Value};
+use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Presence, Release, Slot, Value};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Attr, Attrs, BlockId, Dim, Name, OpId, Origin, Type, TypeKind};
+use crate::ir::{Attr, Attrs, BlockId, Case, Dim, OpId, Origin, Type, TypeKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// The longest list of sizes that a parameter may be, which is twice the highest rank.
@@ -43,14 +45,14 @@ impl<'m> Op<'m> {
         self.def().family
     }
 
-    /// Only `dialect` and `syntax` should care.
+    /// The release whose layout the op is in. Of the passes, only conversion and lowering may ask.
     pub fn release(self) -> Release {
         self.module[self.id].kind.release
     }
 
-    pub fn name(self) -> Name {
+    pub fn name(self) -> &'m str {
         match self.module[self.id].extras() {
-            Some(extras) if self.kind() == OpKind::Foreign => extras.name,
+            Some(extras) if self.kind() == OpKind::Foreign => &extras.name,
             _ => self.def().name_in(self.release()),
         }
     }
@@ -62,17 +64,40 @@ impl<'m> Op<'m> {
     /// An error at this op, which starts with its name.
     pub fn error(self, message: impl Display) -> Diagnostic {
         Diagnostic::new(self.origin().position, format!("{}: {message}", self.name()))
+            .at_op(self.name())
     }
 
     pub fn attrs(self) -> &'m Attrs {
-        &self.module[self.id].attrs
+        self.module[self.id].attrs()
     }
 
-    /// The attributes that are not parameters.
-    pub fn extra_attrs(self) -> impl Iterator<Item = (Name, &'m Attr)> + Clone {
+    /// The attributes that its release takes for the op's own, by name. Defaults that a tool of
+    /// that release would list are among them.
+    pub fn properties(self) -> SmallVec<[(&'static str, Cow<'m, Attr>); 4]> {
+        let mut properties = SmallVec::<[_; 4]>::new();
+        for slot in self.def().slots(self.release()) {
+            let Some(name) = slot.attr_name() else { continue };
+            let value = match self.attrs().get(name) {
+                None if slot.presence == Presence::Defaulted => slot.default().map(Cow::Owned),
+                given => given.map(Cow::Borrowed),
+            };
+            properties.extend(value.map(|value| (name, value)));
+        }
+        properties.sort_by_key(|&(name, _)| name);
+        // Two zero points share one `quantization_info`.
+        properties.dedup_by_key(|&mut (name, _)| name);
+        properties
+    }
+
+    /// The attributes that are not [properties](Self::properties).
+    pub fn extra_attrs(self) -> impl Iterator<Item = (&'m str, &'m Attr)> + Clone {
         self.attrs()
             .iter()
             .filter(move |(name, _)| self.def().attr_slot(self.release(), name).is_none())
+    }
+
+    pub fn to_extra_attrs(self) -> Attrs {
+        self.attrs().filtered(|name| self.def().attr_slot(self.release(), name).is_none())
     }
 
     pub fn operands(
@@ -132,11 +157,9 @@ impl<'m> Op<'m> {
         std::iter::successors(self.parent(), |op| op.parent())
     }
 
-    /// Whether a pass may make its regions use a value from outside.
+    /// Whether its regions can use a value from outside.
     pub fn may_capture(self) -> bool {
-        !self.def().is_isolated
-            && self.kind() != OpKind::Foreign
-            && !self.module.sealed.contains(&self.id)
+        !self.def().is_isolated && self.kind() != OpKind::Foreign
     }
 
     /// Each use in its regions of a value from outside them: the user, and the value.
@@ -183,7 +206,7 @@ impl<'m> Op<'m> {
                 && slot.for_floats.is_none_or(|for_floats| for_floats == is_float())
                 && slot
                     .attr_name()
-                    .map_or(data.operand(index).is_some(), |name| data.attrs.get(name).is_some())
+                    .map_or(data.operand(index).is_some(), |name| data.attrs().get(name).is_some())
             {
                 return Some((slot, index));
             }
@@ -207,7 +230,7 @@ impl<'m> Op<'m> {
     }
 
     /// Each attribute that holds a parameter. An old clamp has two for each bound.
-    pub fn attrs_of(self, param: Param) -> impl Iterator<Item = (Name, &'m Attr)> {
+    pub(super) fn attrs_of(self, param: Param) -> impl Iterator<Item = (&'static str, &'m Attr)> {
         let slots = self.def().slots(self.release()).filter(move |slot| slot.param == param);
         slots.filter_map(move |slot| Some((slot.name, self.attrs().get(slot.name)?)))
     }
@@ -257,18 +280,36 @@ impl<'m> Op<'m> {
         self.int(param) == Some(1)
     }
 
-    /// Whether an enumeration is set to `case`, which must not be its default.
-    pub fn is_case(self, param: Param, case: &str) -> bool {
-        matches!(self.setting(param), Some(Expr::Attr(attr)) if attr.as_text() == Some(case.as_bytes()))
+    /// The value of a parameter that is an enumeration, or its default.
+    pub fn case(self, param: Param) -> Option<Case> {
+        match self.setting(param) {
+            Some(Expr::Attr(attr)) => attr.as_case(),
+            _ => param.default()?.as_case(),
+        }
+    }
+
+    /// Whether it is a `rescale` to more bits, as the inputs of a quantized `add` or `mul` have.
+    pub fn is_widening_rescale(self) -> bool {
+        let bits = |value: Value| value.ty().storage().map(ElementType::bits);
+        self.kind() == OpKind::Rescale && bits(self.input(0)) < bits(self.result())
+    }
+
+    pub fn is_bilinear(self) -> bool {
+        self.case(Param::Mode) == Some(Case::Bilinear)
+    }
+
+    /// `INEXACT_ROUND` allows any nearby result, so it rounds once, as `SINGLE_ROUND` does.
+    pub fn rounds_twice(self) -> bool {
+        self.case(Param::RoundingMode) == Some(Case::DoubleRound)
     }
 
     pub fn ignores_nan(self) -> bool {
-        self.is_case(Param::NanMode, "IGNORE")
+        self.case(Param::NanMode) == Some(Case::Ignore)
     }
 
     /// The name of a function, a variable or a callee.
     pub fn symbol(self) -> Option<&'m [u8]> {
-        let foreign = || match self.module[self.id].extras()?.properties.as_ref() {
+        let foreign = || match self.module[self.id].foreign_properties() {
             Some(Attr::Dictionary(properties)) => properties.get("sym_name"),
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use super::OpKind::{self, *};
 use super::{Opcode, Release};
-use crate::ir::{Attrs, BlockId, Graph, Origin, RegionId, Type, ValueId};
+use crate::ir::{Attr, Attrs, BlockId, Graph, Origin, RegionId, Type, ValueId};
 use crate::tensor::{Class, ElementType};
 
 /// What a named op computes from an element of each input and the element of its output.
@@ -18,6 +18,11 @@ pub enum Payload {
     Combine(OpKind, OpKind),
     /// Applies this op to the output and the input, in that order.
     Apply(OpKind),
+}
+
+/// The attribute that makes a loop of a `linalg.generic` `parallel` or a `reduction`.
+pub fn iterator_type(case: &[u8]) -> Attr {
+    Attr::opaque([b"#linalg.iterator_type<", case, b">"].concat())
 }
 
 /// The op that turns a `from` into a `to`, where one is needed and one is enough.

@@ -87,6 +87,11 @@ impl Releases {
         self == Self::NONE
     }
 
+    /// Of two that are as near, the older.
+    pub fn nearest_to(self, release: Release) -> Option<Release> {
+        self.iter().min_by_key(|&other| (other as u8).abs_diff(release as u8))
+    }
+
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Release> {
         Release::VARIANTS.iter().copied().filter(move |&release| self.contains(release))
     }

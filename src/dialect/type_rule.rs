@@ -1,7 +1,5 @@
 //! What an op table can say about the type of an operand or a result.
 
-use crate::ir::{Type, TypeKind};
-
 #[derive(Clone, Copy, Debug)]
 pub struct TypeRule {
     pub holds: Holds,
@@ -62,15 +60,4 @@ impl TypeRule {
     pub const fn many(self) -> Self {
         Self { is_variadic: true, ..self }
     }
-}
-
-/// `!tosa.shape<length>`.
-pub fn shape_type(length: usize) -> Type {
-    Type::opaque(&format!("!tosa.shape<{length}>"))
-}
-
-/// The number of sizes in a `!tosa.shape`, or `None` for any other type.
-pub fn shape_length(ty: Type) -> Option<usize> {
-    let TypeKind::Opaque(text) = ty.kind() else { return None };
-    str::from_utf8(text.strip_prefix(b"!tosa.shape<")?.strip_suffix(b">")?).ok()?.parse().ok()
 }

@@ -1,7 +1,7 @@
 //! A read-only view of a value.
 
 use super::{Family, Module, Op, OpKind, Param};
-use crate::ir::{Attr, BlockId, Definition, Type, ValueId};
+use crate::ir::{Attr, BlockId, Definition, Resource, Type, ValueId};
 use crate::tensor::{Scalar, Tensor};
 
 #[derive(Clone, Copy)]
@@ -75,6 +75,16 @@ impl<'m> Value<'m> {
         op.attrs().only().map(|(_, attr)| attr).or_else(|| op.attr(Param::Values))
     }
 
+    /// The resource that it views, if it is such a constant.
+    pub fn resource(self) -> Option<&'m Resource> {
+        Some(self.constant_attr()?.as_elements()?.resource()?)
+    }
+
+    /// False for a constant whose resource something else views too.
+    pub fn has_own_data(self) -> bool {
+        self.resource().is_none_or(|resource| self.module.resources.uses(resource) == 1)
+    }
+
     /// Its elements, if it is a constant whose data is at hand.
     pub fn constant(self) -> Option<Tensor> {
         let tensor = self.constant_attr()?.to_tensor()?;
@@ -84,7 +94,7 @@ impl<'m> Value<'m> {
             Some(ty) => (self.ty().quantized().is_some()
                 && ty.bits() == tensor.element_type().bits())
             .then(|| tensor.reinterpreted(ty)),
-            None => (super::shape_length(self.ty()) == Some(tensor.len()))
+            None => (self.ty().shape_length() == Some(tensor.len()))
                 .then(|| tensor.reshaped(&[tensor.len()])),
         }
     }

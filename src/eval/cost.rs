@@ -1,7 +1,7 @@
 //! What an op will cost, known from shapes before it runs.
 
 use super::{products, reduce, result_shape, splats};
-use crate::dialect::{Op, OpKind, Param};
+use crate::dialect::{Op, OpKind, Param, not_tosa};
 use crate::tensor::{ElementType, Tensor, element_count};
 
 /// What a step counts, unless it is one of the `f32` products that vector instructions do.
@@ -52,7 +52,33 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
             let kernel = kernel.unwrap_or(usize::MAX);
             (kernel.saturating_mul(SCALAR_STEP), unstored(operands).max(kernel))
         }
-        _ => return 0,
+        // One step for each element that they read or write, or no kernel at all.
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate
+        | Reciprocal | Rsqrt | Sigmoid | Sin | Tanh | Clamp | Cast | Identity | Rescale
+        | ApplyScale | Table | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor
+        | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor
+        | Maximum | Minimum | Mul | Pow | Sub | Equal | Greater | GreaterEqual | Select
+        | ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct
+        | ReduceSum | Concat | Pad | Reshape | Reverse | Slice | Tile | Transpose | Dim
+        | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape
+        | DivFloorShape | ModShape | MaxShape | MinShape | Exp2Shape | Log2CeilShape
+        | Log2FloorShape | AssertEqualShape => return 0,
+        Const
+        | ConstShape
+        | CondIf
+        | WhileLoop
+        | Yield
+        | Variable
+        | VariableRead
+        | VariableWrite
+        | Custom
+        | CastFromBlockScaled
+        | CastToBlockScaled
+        | MatMulTBlockScaled
+        | Conv2dBlockScaled
+        | ReshapeBlockScaled
+        | RowGatherBlockScaled
+        | not_tosa!() => return 0,
     };
     each.saturating_mul(result_count()).max(unstored.saturating_mul(EXPANSION))
 }

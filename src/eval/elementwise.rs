@@ -94,6 +94,11 @@ pub fn shift_rounding(value: i128, places: u32) -> i128 {
     (value + (1 << places >> 1)) >> places
 }
 
+/// The product of two float tensors of one type, of which the second broadcasts to the first.
+pub fn multiply(tensor: &Tensor, factors: &Tensor) -> Result<Tensor> {
+    map([tensor, factors], tensor.element_type(), tensor.shape(), |[a, b]: [f64; 2]| Ok(a * b))
+}
+
 fn mul(call: &Call) -> Result<Tensor> {
     match call.int(Param::Shift)? {
         0 if call.ty.is_float() => call.floats(|[a, b]| a * b),

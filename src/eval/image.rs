@@ -114,8 +114,7 @@ fn resize<L: Lane>(
         [(before, up - past), (before + 1, past)]
             .map(|(index, weight)| (index.clamp(0, size as i128 - 1) as usize, weight))
     };
-    let (is_bilinear, height, width) =
-        (call.op.is_case(Param::Mode, "BILINEAR"), call.shape[1], call.shape[2]);
+    let (is_bilinear, height, width) = (call.op.is_bilinear(), call.shape[1], call.shape[2]);
     each_pixel(call, |_, pixel, values: &[L], results| {
         let rows = neighbours(pixel / width % height, up_y, down_y, offset_y, input[1]);
         let columns = neighbours(pixel % width, up_x, down_x, offset_x, input[2]);

@@ -2,39 +2,43 @@
 
 use super::strided::{self, axes_of};
 use super::{Call, EvalError, Result, allocate, check_size, malformed};
-use crate::dialect::{OpKind, Param};
+use crate::dialect::Param;
 use crate::tensor::{ElementType, Scalar, Tensor};
 
-pub fn evaluate(call: &Call) -> Result<Tensor> {
+pub fn identity(call: &Call) -> Result<Tensor> {
+    Ok(call.operands[0].clone())
+}
+
+pub fn slice(call: &Call) -> Result<Tensor> {
     let input = &call.operands[0];
     let mut axes = axes_of(input.shape());
     let mut start = 0;
-    match call.op.kind() {
-        OpKind::Reshape => return Ok(input.reshaped(&call.shape)),
-        OpKind::Transpose => return strided::transpose(input, &call.sizes(Param::Perms)?),
-        OpKind::Concat => return concat(call.inputs(), call.axis()?),
-        OpKind::Pad => return pad(call),
-        OpKind::Gather | OpKind::RowGather => return gather(call),
-        OpKind::Scatter => return scatter(call),
-        OpKind::Slice => {
-            for ((axis, first), &size) in
-                axes.iter_mut().zip(call.sizes(Param::Start)?).zip(&call.shape)
-            {
-                (start, axis.0) = (start + first * axis.1 as usize, size);
-            }
-        }
-        OpKind::Reverse => {
-            if let Some((size, stride)) = axes.get_mut(call.axis()?) {
-                (start, *stride) = (size.saturating_sub(1) * *stride as usize, -*stride);
-            }
-        }
-        OpKind::Tile => {
-            let repeats = call.sizes(Param::Multiples)?.into_iter().map(|times| (times, 0));
-            axes = repeats.zip(axes).flat_map(<[_; 2]>::from).collect();
-        }
-        _ => return Err(EvalError::NoKernel),
+    for (((size, stride), first), &kept) in
+        axes.iter_mut().zip(call.sizes(Param::Start)?).zip(&call.shape)
+    {
+        start += first * *stride as usize;
+        *size = kept;
     }
     strided::gather(input, start, &axes, &call.shape)
+}
+
+pub fn reverse(call: &Call) -> Result<Tensor> {
+    let input = &call.operands[0];
+    let mut axes = axes_of(input.shape());
+    let mut start = 0;
+    if let Some((size, stride)) = axes.get_mut(call.axis()?) {
+        start = size.saturating_sub(1) * *stride as usize;
+        *stride = -*stride;
+    }
+    strided::gather(input, start, &axes, &call.shape)
+}
+
+/// Each axis gets one before it that counts the copies, and does not move through the input.
+pub fn tile(call: &Call) -> Result<Tensor> {
+    let input = &call.operands[0];
+    let repeats = call.sizes(Param::Multiples)?.into_iter().map(|times| (times, 0));
+    let axes: Vec<_> = repeats.zip(axes_of(input.shape())).flat_map(<[_; 2]>::from).collect();
+    strided::gather(input, 0, &axes, &call.shape)
 }
 
 /// The inputs have one type, and one shape apart from `axis`.
@@ -75,7 +79,7 @@ pub fn pad_value(value: Scalar, ty: ElementType) -> Scalar {
     value.as_int().map_or_else(|| value.saturate_to(ty), |value| Scalar::from_int(ty, value))
 }
 
-fn pad(call: &Call) -> Result<Tensor> {
+pub fn pad(call: &Call) -> Result<Tensor> {
     let mut padded = call.operands[0].clone();
     let value = call.op.scalar(Param::PadConst).ok_or_else(|| malformed(Param::PadConst))?;
     let value = pad_value(value, padded.element_type());
@@ -103,7 +107,7 @@ fn rows(indices: &Tensor, count: usize, run: usize) -> Result<Vec<usize>> {
     rows.ok_or(EvalError::Unpredictable("an index is out of range"))
 }
 
-fn gather(call: &Call) -> Result<Tensor> {
+pub fn gather(call: &Call) -> Result<Tensor> {
     let (values, indices) = (&call.operands[0], &call.operands[1]);
     let (ty, count) = (values.element_type(), values.shape()[1]);
     let run = call.shape[1] / indices.shape()[1].max(1);
@@ -123,7 +127,7 @@ fn gather(call: &Call) -> Result<Tensor> {
     Ok(Tensor::new(ty, &call.shape, out))
 }
 
-fn scatter(call: &Call) -> Result<Tensor> {
+pub fn scatter(call: &Call) -> Result<Tensor> {
     let (values, updates) = (&call.operands[0], &call.operands[2]);
     let (ty, rows) = (values.element_type(), rows(&call.operands[1], values.shape()[1], 1)?);
     if rows.iter().collect::<foldhash::HashSet<_>>().len() < rows.len() {

@@ -4,7 +4,7 @@
 mod accumulate;
 mod call;
 mod cast;
-mod compare;
+
 mod cost;
 mod elementwise;
 mod fourier;
@@ -16,7 +16,7 @@ mod map;
 mod memory;
 mod products;
 mod reduce;
-mod samples;
+
 mod scale;
 mod shapes;
 mod splats;
@@ -27,22 +27,22 @@ mod window;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::dialect::{Family, Op, OpKind, Param, Value, shape, shape_length};
+use crate::dialect::{Family, Op, OpKind, Param, Value, not_tosa, shape};
 use crate::ir::Type;
 use crate::tensor::{ElementType, Shape, Tensor, element_count};
 
 pub use accumulate::accumulator_type;
 use call::{Call, malformed};
 pub use cast::convert;
-pub use compare::{Difference, compare};
+
 use cost::work;
-pub use elementwise::clamp_bound;
+pub use elementwise::{clamp_bound, multiply};
 pub use interpreter::{Fault, Interpreter, Program};
 pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
-pub use samples::samples;
+
 pub use splats::keeps_splats;
 pub use strided::transpose;
 
@@ -106,8 +106,11 @@ pub fn known_result(op: Op) -> Option<Tensor> {
         return Some(Tensor::from_ints(ElementType::Index, &[size.try_into().ok()?]));
     }
     let operands: Vec<_> = op.operands().map(Value::constant).collect::<Option<_>>()?;
-    let is_admitted = has_kernel(op) && Limits::FOLDING.admit(op, &operands).is_ok();
-    is_admitted.then(|| evaluate(op, &operands).ok()?.pop())?
+    if !has_kernel(op) {
+        return None;
+    }
+    Limits::FOLDING.admit(op, &operands).ok()?;
+    evaluate(op, &operands).ok()?.pop()
 }
 
 enum Kernel {
@@ -115,27 +118,44 @@ enum Kernel {
     Several(fn(&Call) -> Result<Results>),
 }
 
+#[rustfmt::skip]
 fn kernel(op: Op) -> Option<Kernel> {
     use OpKind::*;
-    Some(Kernel::One(match (op.kind(), op.family()) {
-        (Identity | TensorCast, _) => |call| Ok(call.operands[0].clone()),
-        (Cast, _) => cast::cast,
-        (_, Family::Unary | Family::Broadcast) => elementwise::evaluate,
-        (_, Family::Layout) => layout::evaluate,
-        (_, Family::Shape) => shapes::evaluate,
-        (_, Family::Reduction) | (ArgMax | ArgMin, _) => reduce::evaluate,
-        (
-            Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected | MatMul | MatMulT,
-            _,
-        ) => products::evaluate,
-        (AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive | Resize, _) => {
-            image::evaluate
-        }
-        (Rescale, _) => scale::rescale,
-        (ApplyScale, _) => scale::apply_scale,
-        (Table, _) => scale::table,
-        (Fft2d | Rfft2d, _) => return Some(Kernel::Several(fourier::evaluate)),
-        _ => return None,
+    Some(Kernel::One(match op.kind() {
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
+        | Sigmoid | Sin | Tanh | Clamp | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv
+        | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum | Mul | Pow
+        | Sub | Equal | Greater | GreaterEqual | Select => elementwise::evaluate,
+        Cast => cast::cast,
+        Rescale => scale::rescale,
+        ApplyScale => scale::apply_scale,
+        Table => scale::table,
+
+        ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => reduce::evaluate,
+        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected | MatMul | MatMulT => products::evaluate,
+        AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive | Resize => image::evaluate,
+        Fft2d | Rfft2d => return Some(Kernel::Several(fourier::evaluate)),
+
+        Identity => layout::identity,
+        _ if op.kind() == TensorCast => layout::identity,
+        Concat => |call| layout::concat(call.inputs(), call.axis()?),
+        Pad => layout::pad,
+        Reshape => |call| Ok(call.operands[0].reshaped(&call.shape)),
+        Reverse => layout::reverse,
+        Slice => layout::slice,
+        Tile => layout::tile,
+        Transpose => |call| strided::transpose(&call.operands[0], &call.sizes(Param::Perms)?),
+        Gather | RowGather => layout::gather,
+        Scatter => layout::scatter,
+
+        Dim | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape | DivFloorShape | ModShape
+        | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape => shapes::evaluate,
+
+        // These compute no tensor from their operands alone, and are the interpreter's affair.
+        Const | ConstShape | CondIf | WhileLoop | Yield | Variable | VariableRead | VariableWrite
+        | AssertEqualShape => return None,
+        Custom | CastFromBlockScaled | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled
+        | RowGatherBlockScaled | not_tosa!() => return None,
     }))
 }
 
@@ -174,6 +194,6 @@ fn inferred_shape(op: Op) -> Result<Shape> {
 
 /// The element type of the tensor that holds a value of type `ty`.
 pub fn element_of(ty: Type) -> Result<ElementType> {
-    let element = ty.storage().or_else(|| shape_length(ty).map(|_| ElementType::Index));
+    let element = ty.storage().or_else(|| ty.shape_length().map(|_| ElementType::Index));
     element.ok_or_else(|| EvalError::UnsupportedType(ty.element().to_string()))
 }

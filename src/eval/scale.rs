@@ -32,13 +32,8 @@ fn scale_32(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> O
     }
 }
 
-/// `INEXACT_ROUND` allows any nearby result, so it gets that of `SINGLE_ROUND`.
-fn rounds_twice(call: &Call) -> bool {
-    call.op.is_case(Param::RoundingMode, "DOUBLE_ROUND")
-}
-
 pub fn apply_scale(call: &Call) -> Result<Tensor> {
-    let rounds_twice = rounds_twice(call);
+    let rounds_twice = call.op.rounds_twice();
     if call.operands.iter().any(|operand| operand.shape() != &call.shape[..]) {
         return Err(EvalError::Invalid("its operands must have one shape".into()));
     }
@@ -71,7 +66,7 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
     let operands =
         [&input.reinterpreted(from), &per_channel(Param::Multiplier)?, &per_channel(Param::Shift)?];
     let rule = if call.op.flag(Param::Scale32) { scale_32 } else { scale };
-    let (rounds_twice, (min, max)) = (rounds_twice(call), to.range().into_inner());
+    let (rounds_twice, (min, max)) = (call.op.rounds_twice(), to.range().into_inner());
     let result = map(operands, to, &call.shape, |[value, multiplier, shift]: [i128; 3]| {
         let moved = rule(value - input_zp, multiplier, shift, rounds_twice)? + output_zp;
         i32::try_from(moved).map(|_| moved.clamp(min, max)).map_err(|_| OVERFLOW)

@@ -8,12 +8,17 @@ use crate::tensor::{Shape, Tensor};
 pub fn keeps_splats(op: Op) -> bool {
     use OpKind::*;
     match op.kind() {
-        Concat | ConcatShape | Pad | Scatter => false,
         Rescale => !op.flag(Param::PerChannel),
-        ArgMax | ArgMin | Table | ApplyScale | MatMul | MatMulT | FullyConnected => true,
         Conv2d | Conv3d | DepthwiseConv2d | AvgPool2d | MaxPool2d => op.int(Param::Pad) == Some(0),
-        Resize => !op.is_case(Param::Mode, "BILINEAR"),
-        _ => op.family() != Family::Other,
+        Resize => !op.is_bilinear(),
+        ArgMax | ArgMin | Table | ApplyScale | MatMul | MatMulT | FullyConnected => true,
+        Reshape | Reverse | Slice | Tile | Transpose | Gather | RowGather => true,
+        ConcatShape => false,
+        // No is the safe answer for any other op.
+        _ => matches!(
+            op.family(),
+            Family::Unary | Family::Broadcast | Family::Reduction | Family::Shape
+        ),
     }
 }
 
@@ -55,7 +60,10 @@ pub fn for_one_element(op: Op, operands: &[Tensor]) -> Option<Vec<Tensor>> {
         Resize => &[&[0, 1, 2, 3]],
         _ => return None,
     };
-    let result = gives_splat(op, operands).then(|| result_shape(op, operands).ok())??;
+    if !gives_splat(op, operands) {
+        return None;
+    }
+    let result = result_shape(op, operands).ok()?;
     let mut shapes: Vec<Shape> = operands.iter().map(|operand| operand.shape().into()).collect();
     for (shape, axes) in shapes.iter_mut().zip(repeated) {
         for &axis in *axes {

@@ -1,22 +1,18 @@
 //! Attributes. Cloning one shares whatever is large in it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use internment::Intern;
 use smallvec::SmallVec;
 
-use super::{AffineMap, Elements, Location, Type};
+use super::{AffineMap, Case, Elements, Location, TargetEnv, Type, ZeroPoints};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// The contents of an MLIR string, which need not be UTF-8.
 pub type Text = Arc<[u8]>;
 
-/// The name of an attribute or of an op.
-pub type Name = &'static str;
-
-pub fn intern(name: &str) -> Name {
-    Intern::<str>::from(name).as_ref()
-}
+/// The name of an attribute or of an op. Those that the op tables know are borrowed from there.
+pub type Name = Cow<'static, str>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Attr {
@@ -35,7 +31,12 @@ pub enum Attr {
     /// An affine map or an integer set.
     Affine(Arc<AffineMap>),
     Distinct(u64, Arc<Attr>),
-    /// An attribute kept as text: `#dialect.name<…>`, a strided layout, an `f80` number.
+    /// `#tosa.nan_mode<IGNORE>`.
+    Case(Case),
+    ZeroPoints(ZeroPoints),
+    TargetEnv(Arc<TargetEnv>),
+    /// What no pass asks about, as text: another dialect's `#dialect.name<…>`, a strided layout,
+    /// an `f80` number.
     Opaque(Text, Option<Type>),
 }
 
@@ -76,6 +77,22 @@ impl Attr {
         if let Self::Elements(elements) = self { Some(elements) } else { None }
     }
 
+    pub fn as_case(&self) -> Option<Case> {
+        if let Self::Case(case) = self { Some(*case) } else { None }
+    }
+
+    /// Calls `visit` on this attribute and on each one inside it, but not on those in a type or a
+    /// location.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Attr)) {
+        visit(self);
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.walk(visit)),
+            Self::Dictionary(entries) => entries.iter().for_each(|(_, item)| item.walk(visit)),
+            Self::Distinct(_, inner) => inner.walk(visit),
+            _ => {}
+        }
+    }
+
     /// The numbers in a number, an array, or elements whose data is at hand.
     pub fn to_tensor(&self) -> Option<Tensor> {
         match self {
@@ -103,6 +120,12 @@ impl From<bool> for Attr {
     }
 }
 
+impl From<Case> for Attr {
+    fn from(case: Case) -> Self {
+        Self::Case(case)
+    }
+}
+
 impl From<Elements> for Attr {
     fn from(elements: Elements) -> Self {
         Self::Elements(Arc::new(elements))
@@ -119,9 +142,9 @@ type Entries = SmallVec<[(Name, Attr); 1]>;
 impl Attrs {
     /// Fails with a name that occurs twice.
     pub fn from_entries(mut entries: Entries) -> Result<Self, Name> {
-        entries.sort_by_key(|&(name, _)| name);
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
         match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => Err(pair[0].0),
+            Some(pair) => Err(pair[0].0.clone()),
             None => Ok(Self(entries)),
         }
     }
@@ -130,27 +153,37 @@ impl Attrs {
         self.0.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Name, &Attr)> + Clone {
-        self.0.iter().map(|(name, attr)| (*name, attr))
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Attr)> + Clone {
+        self.0.iter().map(|(name, attr)| (&**name, attr))
+    }
+
+    /// A copy of those whose names `keep` accepts.
+    pub fn filtered(&self, keep: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.iter().filter(|(name, _)| keep(name)).cloned().collect())
     }
 
     pub fn get(&self, name: &str) -> Option<&Attr> {
         // An op's own attributes have the very names that are in its row.
         self.0
             .iter()
-            .find(|entry| std::ptr::eq(entry.0, name) || entry.0 == name)
+            .find(|entry| std::ptr::eq(&*entry.0, name) || entry.0 == name)
             .map(|entry| &entry.1)
     }
 
     /// The attribute, if there is exactly one.
-    pub fn only(&self) -> Option<(Name, &Attr)> {
+    pub fn only(&self) -> Option<(&str, &Attr)> {
         if let [(name, attr)] = &self.0[..] { Some((name, attr)) } else { None }
     }
 
-    pub fn set(&mut self, name: Name, attr: Attr) {
-        match self.0.binary_search_by_key(&name, |entry| entry.0) {
-            Ok(index) => self.0[index].1 = attr,
-            Err(index) => self.0.insert(index, (name, attr)),
+    /// Returns the attribute that had this name before.
+    pub fn set(&mut self, name: impl Into<Name>, attr: Attr) -> Option<Attr> {
+        let name = name.into();
+        match self.0.binary_search_by(|entry| entry.0.cmp(&name)) {
+            Ok(index) => Some(std::mem::replace(&mut self.0[index].1, attr)),
+            Err(index) => {
+                self.0.insert(index, (name, attr));
+                None
+            }
         }
     }
 
@@ -161,5 +194,16 @@ impl Attrs {
 
     pub fn into_entries(self) -> Entries {
         self.0
+    }
+}
+
+impl<N: Into<Name>> FromIterator<(N, Attr)> for Attrs {
+    /// Of two with one name, the later counts.
+    fn from_iter<I: IntoIterator<Item = (N, Attr)>>(entries: I) -> Self {
+        let mut attrs = Self::default();
+        for (name, attr) in entries {
+            attrs.set(name, attr);
+        }
+        attrs
     }
 }

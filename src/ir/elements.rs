@@ -1,14 +1,14 @@
-//! The attributes that hold a constant's elements, and the resources that some refer to.
+//! The attributes that hold a constant's elements.
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::{Text, Type};
-use crate::tensor::{Buffer, Scalar, Tensor};
+use super::{Resource, Text, Type};
+use crate::tensor::{Scalar, Tensor};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Elements {
-    /// Has a static shape.
+    /// Has a static shape, unless the contents are a resource.
     pub ty: Type,
     pub contents: Contents,
 }
@@ -41,6 +41,15 @@ impl Elements {
         if let Contents::Resource(view) = &self.contents { Some(&view.resource) } else { None }
     }
 
+    pub fn stored_bytes(&self) -> usize {
+        match &self.contents {
+            Contents::Dense(tensor) | Contents::Complex(tensor) => tensor.stored_bytes(),
+            Contents::Sparse(parts) => parts.iter().map(Tensor::stored_bytes).sum(),
+            Contents::Resource(view) => view.resource.blob.get().map_or(0, |blob| blob.data.len()),
+            Contents::EmptySplat(..) | Contents::Opaque(_) => 0,
+        }
+    }
+
     /// The values, if they are dense or in a resource that has data.
     pub fn tensor(&self) -> Option<&Tensor> {
         match &self.contents {
@@ -49,20 +58,6 @@ impl Elements {
             _ => None,
         }
     }
-}
-
-/// A named blob from the end of the file. Several constants may view it, each with its own type.
-#[derive(Debug)]
-pub struct Resource {
-    pub name: Text,
-    /// Set when the parser reaches it, which is after its uses. A file need not have it at all.
-    pub blob: OnceLock<Blob>,
-}
-
-#[derive(Debug)]
-pub struct Blob {
-    pub alignment: u32,
-    pub data: Buffer,
 }
 
 #[derive(Clone, Debug)]

@@ -5,11 +5,18 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
-use super::{Attr, Attrs, Name, Origin, Type};
+use super::{Attr, Attrs, Name, Origin, ResourceTable, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
 entity_impl!(OpId, "op");
+
+impl OpId {
+    /// The ops that were made from one on and before another, oldest first.
+    pub fn each_in(range: std::ops::Range<Self>) -> impl DoubleEndedIterator<Item = Self> {
+        (range.start.0..range.end.0).map(Self)
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ValueId(u32);
@@ -31,12 +38,13 @@ pub struct Graph<Kind> {
     blocks: PrimaryMap<BlockId, BlockData>,
     regions: PrimaryMap<RegionId, RegionData>,
     pub(super) layout: Layout,
+    pub resources: ResourceTable,
 }
 
 #[derive(Clone)]
 pub struct OpData<Kind> {
     pub kind: Kind,
-    pub attrs: Attrs,
+    attrs: Attrs,
     pub origin: Origin,
     operands: SmallVec<[Operand; 2]>,
     /// Results have consecutive ids.
@@ -52,7 +60,7 @@ pub struct Extras {
     /// The name of an op that its kind does not name.
     pub name: Name,
     /// The `<{…}>` of such an op.
-    pub properties: Option<Attr>,
+    properties: Option<Attr>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,8 +101,14 @@ struct RegionData {
 
 impl<Kind> Default for Graph<Kind> {
     fn default() -> Self {
-        let (ops, values, blocks, regions, layout) = Default::default();
-        Self { ops, values, blocks, regions, layout }
+        Self {
+            ops: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            regions: PrimaryMap::new(),
+            layout: Layout::default(),
+            resources: ResourceTable::default(),
+        }
     }
 }
 
@@ -123,6 +137,20 @@ impl<Kind> OpData<Kind> {
 
     pub fn results(&self) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<Kind> {
         self.results.clone().map(ValueId)
+    }
+
+    pub fn attrs(&self) -> &Attrs {
+        &self.attrs
+    }
+
+    /// The `<{…}>` of an op that its kind does not name.
+    pub fn foreign_properties(&self) -> Option<&Attr> {
+        self.extras()?.properties.as_ref()
+    }
+
+    /// The values of its attributes, and its foreign properties.
+    pub fn all_attrs(&self) -> impl Iterator<Item = &Attr> {
+        self.attrs.iter().map(|(_, attr)| attr).chain(self.foreign_properties())
     }
 
     pub fn regions(&self) -> &[RegionId] {
@@ -157,6 +185,7 @@ impl<Kind> Graph<Kind> {
         for &ty in result_types {
             self.create_value(ty, Definition::Result(op));
         }
+        attrs.iter().for_each(|(_, attr)| self.resources.add_uses(attr));
         let results = first..self.values.next_key().0;
         self.ops.push(OpData {
             kind,
@@ -190,7 +219,7 @@ impl<Kind> Graph<Kind> {
 
     /// The ops from the last one made back to `first`.
     pub fn newest_until(&self, first: OpId) -> impl Iterator<Item = OpId> + use<Kind> {
-        (first.0..self.next_op_id().0).rev().map(OpId)
+        OpId::each_in(first..self.next_op_id()).rev()
     }
 
     /// Erases `first` and every op that was made after it.
@@ -226,13 +255,45 @@ impl<Kind> Graph<Kind> {
     fn empty(&mut self, op: OpId) {
         self.detach(op);
         self.set_operands(op, &[]);
-        (self.ops[op].operands, self.ops[op].attrs) = Default::default();
+        self.ops[op].operands = SmallVec::new();
+        self.replace_attrs(op, Attrs::default());
+        if self.ops[op].foreign_properties().is_some() {
+            self.set_foreign_properties(op, None);
+        }
     }
 
     fn add_use(&mut self, value: ValueId, op: OpId, index: u32) -> Operand {
         let uses = &mut self.values[value].uses;
         uses.push((op, index));
         Operand { value, slot: uses.len() as u32 - 1 }
+    }
+}
+
+/// Attributes. Every change passes here, so that the resources' uses stay counted.
+impl<Kind> Graph<Kind> {
+    pub fn set_attr(&mut self, op: OpId, name: impl Into<Name>, attr: Attr) {
+        self.resources.add_uses(&attr);
+        if let Some(former) = self.ops[op].attrs.set(name, attr) {
+            self.resources.remove_uses(&former);
+        }
+    }
+
+    pub fn remove_attr(&mut self, op: OpId, name: &str) -> Option<Attr> {
+        self.ops[op].attrs.remove(name).inspect(|former| self.resources.remove_uses(former))
+    }
+
+    /// Returns the former ones.
+    pub fn replace_attrs(&mut self, op: OpId, attrs: Attrs) -> Attrs {
+        attrs.iter().for_each(|(_, attr)| self.resources.add_uses(attr));
+        let former = std::mem::replace(&mut self.ops[op].attrs, attrs);
+        former.iter().for_each(|(_, attr)| self.resources.remove_uses(attr));
+        former
+    }
+
+    pub fn set_foreign_properties(&mut self, op: OpId, properties: Option<Attr>) {
+        properties.iter().for_each(|attr| self.resources.add_uses(attr));
+        let former = std::mem::replace(&mut self.ops[op].extras_mut().properties, properties);
+        former.iter().for_each(|attr| self.resources.remove_uses(attr));
     }
 }
 

@@ -1,20 +1,30 @@
 //! Ops, values, blocks and regions, with their types, attributes and locations.
-//! Knows nothing of TOSA: what kind an op is, is a type parameter.
+//! Knows nothing of what any op means: an op's kind is a type parameter.
 
 mod affine;
 mod attr;
 mod dominance;
 mod elements;
+mod enumeration;
 mod graph;
 mod layout;
 mod location;
+mod quantized;
+mod resource;
+mod target_env;
 pub mod text;
 mod types;
+mod zero_points;
 
 pub use affine::{AffineExpr, AffineMap, AffineOperator};
-pub use attr::{Attr, Attrs, Name, Text, intern};
+pub use attr::{Attr, Attrs, Name, Text};
 pub use dominance::Dominators;
-pub use elements::{Blob, Contents, Elements, Resource};
+pub use elements::{Contents, Elements};
+pub use enumeration::{Case, Enumeration};
 pub use graph::{BlockId, Definition, Graph, OpId, RegionId, ValueId};
 pub use location::{Location, LocationKind, Origin, Resolver};
-pub use types::{Dim, Quantized, Type, TypeKind, are_compatible};
+pub use quantized::{AxisBlock, BlockScaled, Granularity, Quantized, Scale, Storage};
+pub use resource::{Blob, Resource, ResourceTable};
+pub use target_env::{Extension, Level, Profile, SpecVersion, TargetEnv};
+pub use types::{Dim, RareFloat, Signedness, Type, TypeKind, are_compatible};
+pub use zero_points::{ZeroPoints, ZeroPointsKind};

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use internment::Intern;
 
-use super::{Attr, Text};
-use crate::tensor::{ElementType, Shape, element_count};
+use super::{Attr, BlockScaled, Quantized, Text};
+use crate::tensor::{ElementType, FloatFormat, Shape, element_count};
 
 /// The size of one dimension, or `None` if it is dynamic.
 pub type Dim = Option<usize>;
@@ -17,6 +17,10 @@ pub struct Type(Intern<Interned>);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Number(ElementType),
+    /// An integer of more than 64 bits, or of none. Nothing computes on it.
+    WideInteger(Signedness, usize),
+    RareFloat(RareFloat),
+    None,
     /// `dims` is `None` if the tensor is unranked.
     Tensor {
         dims: Option<Vec<Dim>>,
@@ -41,18 +45,47 @@ pub enum TypeKind {
         results: Vec<Type>,
     },
     Quantized(Quantized),
-    /// A type that is only ever compared and printed: `f80`, `none`, `!dialect.name<…>`.
+    BlockScaled(BlockScaled),
+    /// `!tosa.mxint8`: the fixed-point elements of an MXINT8 block.
+    MxInt8,
+    /// `!tosa.shape`: a list of this many sizes.
+    Shape(usize),
+    /// Another dialect's `!dialect.name<…>`, which is only ever compared and printed.
     Opaque(Text),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Quantized {
-    /// The type as MLIR prints it.
-    pub text: String,
-    /// `None` for a calibrated type.
-    pub storage: Option<ElementType>,
-    /// Whether the scale depends on the position, so that moving elements changes the type.
-    pub is_per_axis: bool,
+/// Displays as the letters that an integer type starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+pub enum Signedness {
+    #[strum(serialize = "i")]
+    Signless,
+    #[strum(serialize = "si")]
+    Signed,
+    #[strum(serialize = "ui")]
+    Unsigned,
+}
+
+/// The float formats that no TOSA model holds. Nothing computes on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr)]
+pub enum RareFloat {
+    #[strum(serialize = "f80")]
+    F80,
+    #[strum(serialize = "f128")]
+    F128,
+    #[strum(serialize = "tf32")]
+    TF32,
+    #[strum(serialize = "f8E3M4")]
+    F8E3M4,
+    #[strum(serialize = "f8E4M3")]
+    F8E4M3,
+    #[strum(serialize = "f8E4M3B11FNUZ")]
+    F8E4M3B11Fnuz,
+    #[strum(serialize = "f8E4M3FNUZ")]
+    F8E4M3Fnuz,
+    #[strum(serialize = "f8E5M2FNUZ")]
+    F8E5M2Fnuz,
+    #[strum(serialize = "f8E5M3FNU")]
+    F8E5M3Fnu,
 }
 
 struct Interned {
@@ -65,8 +98,20 @@ impl Type {
         Self(Intern::new(Interned { kind, text: OnceLock::new() }))
     }
 
-    pub fn opaque(text: &str) -> Self {
-        Self::new(TypeKind::Opaque(text.as_bytes().into()))
+    pub fn integer(signedness: Signedness, bits: usize) -> Self {
+        let Ok(narrow @ 1..=64) = u8::try_from(bits) else {
+            return Self::new(TypeKind::WideInteger(signedness, bits));
+        };
+        Self::from(match signedness {
+            Signedness::Signless => ElementType::Signless(narrow),
+            Signedness::Signed => ElementType::Signed(narrow),
+            Signedness::Unsigned => ElementType::Unsigned(narrow),
+        })
+    }
+
+    /// `!tosa.shape<length>`.
+    pub fn shape(length: usize) -> Self {
+        Self::new(TypeKind::Shape(length))
     }
 
     pub fn tensor(dims: Option<Vec<Dim>>, element: impl Into<Type>) -> Self {
@@ -87,6 +132,12 @@ impl Type {
 
     pub fn is_tensor(self) -> bool {
         matches!(self.kind(), TypeKind::Tensor { .. })
+    }
+
+    /// The number of sizes in a `!tosa.shape`, or `None` for any other type.
+    pub fn shape_length(self) -> Option<usize> {
+        let TypeKind::Shape(length) = self.kind() else { return None };
+        Some(*length)
     }
 
     /// The inputs and results of a function type.
@@ -130,6 +181,34 @@ impl Type {
         Some(*number)
     }
 
+    /// Whether the elements are floats, of any format.
+    pub fn is_float(self) -> bool {
+        matches!(
+            self.element().kind(),
+            TypeKind::Number(ElementType::Float(_)) | TypeKind::RareFloat(_)
+        )
+    }
+
+    /// Whether the elements are plain integers, of any width. An `index` is none.
+    pub fn is_integer(self) -> bool {
+        match self.element().kind() {
+            TypeKind::Number(number) => !number.is_float() && *number != ElementType::Index,
+            TypeKind::WideInteger(..) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the elements are of a format that a block-scaled tensor can hold.
+    pub fn is_micro_scaled(self) -> bool {
+        match *self.element().kind() {
+            TypeKind::Number(ElementType::Float(format)) => {
+                format.bits() <= 8 && format != FloatFormat::F8E8M0FNU
+            }
+            TypeKind::MxInt8 => true,
+            _ => false,
+        }
+    }
+
     pub fn quantized(self) -> Option<&'static Quantized> {
         let TypeKind::Quantized(quantized) = self.element().kind() else { return None };
         Some(quantized)
@@ -137,7 +216,7 @@ impl Type {
 
     /// How the elements are stored: as the number that they are, or as a quantized one's integer.
     pub fn storage(self) -> Option<ElementType> {
-        self.number().or_else(|| self.quantized()?.storage)
+        self.number().or_else(|| self.quantized()?.storage())
     }
 
     /// A tensor of this type's elements, with its encoding, in another shape.
@@ -174,9 +253,36 @@ impl Type {
         self.dims().is_some_and(|dims| dims.contains(&Some(0)))
     }
 
-    /// Whether its quantized type names a dimension, which must then stay where it is.
-    pub fn is_per_axis(self) -> bool {
-        self.quantized().is_some_and(|quantized| quantized.is_per_axis)
+    /// Whether an element's value may depend on where it stands, so that no rewrite may move it.
+    /// That is so if there are several scales, and may be so for a type that we do not know.
+    pub fn depends_on_position(self) -> bool {
+        match self.element().kind() {
+            TypeKind::Quantized(quantized) => quantized.has_several_scales(),
+            TypeKind::BlockScaled(_) | TypeKind::Opaque(_) => true,
+            _ => false,
+        }
+    }
+
+    /// The types and the attributes that stand directly inside it.
+    pub fn parts(self) -> (Vec<Type>, &'static [Attr]) {
+        match self.kind() {
+            TypeKind::Tensor { element, encoding, .. } => (vec![*element], encoding.as_slice()),
+            TypeKind::MemRef { element, attrs, .. } => (vec![*element], attrs),
+            TypeKind::Vector { element, .. } | TypeKind::Complex(element) => (vec![*element], &[]),
+            TypeKind::Tuple(types) => (types.clone(), &[]),
+            TypeKind::Function { inputs, results } => ([&inputs[..], results].concat(), &[]),
+            TypeKind::Quantized(quantized) => {
+                (quantized.expressed().copied().into_iter().collect(), &[])
+            }
+            TypeKind::BlockScaled(scaled) => (vec![scaled.value], &[]),
+            TypeKind::Number(_)
+            | TypeKind::WideInteger(..)
+            | TypeKind::RareFloat(_)
+            | TypeKind::None
+            | TypeKind::MxInt8
+            | TypeKind::Shape(_)
+            | TypeKind::Opaque(_) => (Vec::new(), &[]),
+        }
     }
 
     /// With leading sizes of 1 up to `rank`, as broadcasting sees it.

@@ -113,7 +113,7 @@ impl Options {
     }
 
     /// The spellings of a switch that LLVM takes.
-    pub fn truth(text: &str) -> Option<bool> {
+    fn truth(text: &str) -> Option<bool> {
         match text {
             "true" | "True" | "TRUE" | "1" => Some(true),
             "false" | "False" | "FALSE" | "0" => Some(false),
@@ -125,8 +125,8 @@ impl Options {
         Self::truth(self.text(name)) == Some(true)
     }
 
-    /// For an integer or a float option. `None` if the value does not fit `T`.
-    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+    /// `None` if the value is no `T`.
+    pub fn parsed<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
         self.text(name).parse().ok()
     }
 

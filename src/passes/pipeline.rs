@@ -1,14 +1,7 @@
-//! A pass with its options, and pipelines of them as `--pass-pipeline` writes them.
+//! Passes by name, and pipelines of them as `--pass-pipeline` writes them.
 
-use super::{Context, Options, PassDef, PassResult, REGISTRY, convert};
-use crate::diagnostic::Diagnostic;
-use crate::dialect::{Module, Release, verify};
-
-#[derive(Clone)]
-pub struct Pass {
-    pub def: &'static PassDef,
-    pub options: Options,
-}
+use super::{Options, Pass, REGISTRY, convert};
+use crate::dialect::Release;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PipelineError {
@@ -24,38 +17,17 @@ pub enum PipelineError {
     Malformed(String),
 }
 
-impl Pass {
-    pub fn new(name: &str, options: &str) -> Result<Self, PipelineError> {
-        let def = REGISTRY
-            .iter()
-            .find(|def| def.name == name)
-            .ok_or_else(|| PipelineError::UnknownPass(name.into()))?;
-        let options = Options::parse(def.options, options)
-            .map_err(|why| PipelineError::BadOptions { pass: def.name, why })?;
-        Ok(Self { def, options })
-    }
+pub fn parse_pass(name: &str, options: &str) -> Result<Pass, PipelineError> {
+    let def = REGISTRY.iter().find(|def| def.name == name);
+    let def = def.ok_or_else(|| PipelineError::UnknownPass(name.into()))?;
+    let options = Options::parse(def.options, options)
+        .map_err(|why| PipelineError::BadOptions { pass: def.name, why })?;
+    Ok(Pass { def, options })
+}
 
-    /// For a pass that runs another, with options that it knows to be valid.
-    pub(super) fn of(def: &'static PassDef, options: &str) -> Self {
-        Self {
-            def,
-            options: Options::parse(def.options, options).expect("the pass has these options"),
-        }
-    }
-
-    pub fn conversion(release: Release) -> Self {
-        Self::of(&convert::PASS, &format!("version={release}"))
-    }
-
-    pub fn run(&self, module: &mut Module, context: &mut Context) -> PassResult {
-        (self.def.run)(module, &self.options, context)
-    }
-
-    /// Verifies what this pass has left.
-    pub fn verify(&self, module: &Module) -> Result<(), Diagnostic> {
-        verify(module)
-            .map_err(|error| error.note(None, format!("this is the result of --{}", self.def.name)))
-    }
+/// The pass behind `--output-version`.
+pub fn conversion(release: Release) -> Pass {
+    Pass::of(&convert::PASS, &format!("version={release}"))
 }
 
 /// The passes in order. Every pass finds the ops that it works on by itself, so nesting only groups.
@@ -80,7 +52,7 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
             (options, rest) = (&after[1..end], after[end + 1..].trim_start());
         }
         if !name.is_empty() || !rest.starts_with(')') {
-            passes.push(Pass::new(name, options)?);
+            passes.push(parse_pass(name, options)?);
         }
         while let Some(after) = rest.strip_prefix(')') {
             depth = depth.checked_sub(1).ok_or_else(|| malformed(rest))?;

@@ -1,37 +1,31 @@
 //! Merges equal constants and moves them to the front, in the order that `mlir-opt` gives them.
 
-use super::Twins;
+use super::{EquivalentOps, Policy};
 use crate::dialect::{Family, Module};
 use crate::ir::{BlockId, Location, OpId, RegionId};
 
 /// Where constants gather: the first block of a region that may not use values from outside.
 struct Scope {
     entry: BlockId,
-    known: Twins,
+    known: EquivalentOps,
     /// The last of the constants that lead the block.
     last: Option<OpId>,
 }
 
-pub fn merge_and_hoist(module: &mut Module) {
-    visit_regions(module, module.root, None);
+pub fn merge_and_hoist(module: &mut Module, policy: &Policy) {
+    visit_regions(module, policy, module.root, None);
 }
 
-fn visit_regions(module: &mut Module, op: OpId, mut outer: Option<&mut Scope>) {
-    let may_capture = module.op(op).may_capture();
+fn visit_regions(module: &mut Module, policy: &Policy, op: OpId, outer: Option<&mut Scope>) {
+    let mut outer = outer.filter(|_| policy.may_capture(module.op(op)));
     for region in module[op].regions().to_vec() {
-        match (outer.as_deref_mut(), module.blocks(region).first()) {
-            (Some(scope), _) if may_capture => visit_region(module, region, scope),
-            (_, Some(&entry)) => visit_region(
-                module,
-                region,
-                &mut Scope { entry, known: Twins::default(), last: None },
-            ),
-            (_, None) => {}
-        }
+        let Some(&entry) = module.blocks(region).first() else { continue };
+        let mut own = Scope { entry, known: EquivalentOps::default(), last: None };
+        visit_region(module, policy, region, outer.as_deref_mut().unwrap_or(&mut own));
     }
 }
 
-fn visit_region(module: &mut Module, region: RegionId, scope: &mut Scope) {
+fn visit_region(module: &mut Module, policy: &Policy, region: RegionId, scope: &mut Scope) {
     for block in module.blocks(region).to_vec() {
         let mut next = module.first_op(block);
         while let Some(op) = next {
@@ -39,7 +33,7 @@ fn visit_region(module: &mut Module, region: RegionId, scope: &mut Scope) {
             if module.op(op).family() == Family::Constant {
                 visit_constant(module, op, scope);
             } else if !module[op].regions().is_empty() {
-                visit_regions(module, op, Some(scope));
+                visit_regions(module, policy, op, Some(scope));
             }
         }
     }
@@ -47,10 +41,10 @@ fn visit_region(module: &mut Module, region: RegionId, scope: &mut Scope) {
 
 /// The first of equal constants wins. One that does not continue the leading run goes to the very front.
 fn visit_constant(module: &mut Module, op: OpId, scope: &mut Scope) {
-    if let Some(twin) = scope.known.find_or_insert(module.op(op)) {
-        module.supersede(op, module.op(twin).result().id);
+    if let Some(earlier) = scope.known.find_or_insert(module.op(op)) {
+        module.supersede(op, module.op(earlier).result().id);
         // It now stands for several places in the source.
-        module[twin].origin.location = Some(Location::unknown());
+        module[earlier].origin.location = Some(Location::unknown());
     } else if module.block_of(op) == Some(scope.entry) && module.previous_op(op) == scope.last {
         scope.last = Some(op);
     } else {

@@ -106,7 +106,7 @@ impl Scalar {
 
     /// From a stored element.
     pub fn from_bytes(ty: ElementType, bytes: &[u8]) -> Self {
-        Self::from_bits(ty, super::lanes::little_endian(bytes))
+        Self::from_bits(ty, little_endian(bytes))
     }
 
     /// Appends the stored element.
@@ -196,5 +196,13 @@ pub(super) fn extend(ty: ElementType, bits: u64) -> i128 {
         ((bits << spare) as i64 >> spare).into()
     } else {
         (bits & ty.mask()).into()
+    }
+}
+
+#[inline]
+pub(super) fn little_endian(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
     }
 }

@@ -1,6 +1,8 @@
 //! Float formats, and exact conversion between their bits and `f64`.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
 pub enum FloatFormat {
     #[strum(serialize = "f64")]
     F64,
@@ -53,7 +55,16 @@ impl FloatFormat {
 
     pub fn bits(self) -> u32 {
         let (exponent, fraction, _) = self.layout();
-        exponent + fraction + u32::from(self != Self::F8E8M0FNU)
+        exponent + fraction + u32::from(self.has_sign())
+    }
+
+    pub fn has_sign(self) -> bool {
+        self != Self::F8E8M0FNU
+    }
+
+    /// The smallest positive value that still has the format's full precision.
+    pub fn smallest_normal(self) -> f64 {
+        power_of_two(self.min_exponent())
     }
 
     /// Significant bits, the implicit one included.

@@ -8,7 +8,7 @@ use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 use multiversion::multiversion;
 
-use super::element::extend;
+use super::element::{extend, little_endian};
 use super::{ElementType, FloatFormat, Scalar};
 
 pub trait Lane: Copy + Default + PartialOrd + Send + Sync {
@@ -124,14 +124,6 @@ fn round_to_odd(value: f64) -> f32 {
 #[inline(always)]
 fn quiet(value: f32) -> f32 {
     f32::from_bits(if value.is_nan() { 0x7FC0_0000 } else { value.to_bits() })
-}
-
-#[inline]
-pub(super) fn little_endian(bytes: &[u8]) -> u64 {
-    match *bytes {
-        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
-        _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
-    }
 }
 
 fn load_bits<T>(ty: ElementType, bytes: &[u8], lanes: &mut [T], convert: impl Fn(u64) -> T) {

@@ -19,7 +19,7 @@ pub use buffer::{Allocation, Buffer};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
-pub use parallel::{disable_threads, fill_pieces, join};
+pub use parallel::{fill_pieces, join, on_one_thread};
 
 /// The size of each dimension. The product of any of them fits an `i64`.
 pub type Shape = SmallVec<[usize; 4]>;

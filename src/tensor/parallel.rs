@@ -1,7 +1,7 @@
 //! Cache-sized pieces of work, on several threads when there are enough of them.
 
+use std::cell::Cell;
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -9,18 +9,30 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Below this many basic steps, waking another thread costs more than it saves.
 const THRESHOLD: usize = 1 << 17;
 
-static ENABLED: AtomicBool = AtomicBool::new(true);
+thread_local! {
+/// Set for as long as this thread is inside [`on_one_thread`].
+static IS_CONFINED: Cell<bool> = const { Cell::new(false) };
+}
 
-/// Keeps all later work on the calling thread. No result depends on it.
-pub fn disable_threads() {
-    ENABLED.store(false, Ordering::Relaxed);
+/// Runs `work`, and keeps all that it does on the calling thread. Other threads and later calls
+/// are not affected, and no result depends on it.
+pub fn on_one_thread<T>(work: impl FnOnce() -> T) -> T {
+    /// Also restores the setting if `work` panics.
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_CONFINED.set(self.0);
+        }
+    }
+    let _restore = Restore(IS_CONFINED.replace(true));
+    work()
 }
 
 /// `None` if `work` is too little, or if the system has no threads to give.
 fn pool_for(work: usize) -> Option<&'static ThreadPool> {
     static POOL: LazyLock<Option<ThreadPool>> =
         LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
-    (work >= THRESHOLD && ENABLED.load(Ordering::Relaxed)).then(|| POOL.as_ref())?
+    if work < THRESHOLD || IS_CONFINED.get() { None } else { POOL.as_ref() }
 }
 
 /// Runs both, side by side if their `work` is worth it.
@@ -50,5 +62,26 @@ pub fn fill_pieces<T: Send, S: Default, E: Send>(
     } else {
         let mut scratch = S::default();
         out.chunks_mut(piece.max(1)).enumerate().try_for_each(|piece| fill(&mut scratch, piece))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    fn stays_on_this_thread() -> bool {
+        let here = thread::current().id();
+        join(THRESHOLD, || thread::current().id(), || thread::current().id()) == (here, here)
+    }
+
+    #[test]
+    fn one_thread_holds_only_for_the_caller_and_the_call() {
+        on_one_thread(|| {
+            assert!(stays_on_this_thread());
+            assert!(!thread::spawn(stays_on_this_thread).join().unwrap());
+        });
+        assert!(!stays_on_this_thread());
     }
 }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::{Builder, numbers};
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{
-    AttrKind, Expr, Module, NewOp, OpKind, Param, Place, Presence, QuantizationAttr, Release, Slot,
-    sizes,
+    AttrKind, Expr, Module, NewOp, OpKind, Param, Place, Presence, Release, Slot, sizes,
 };
-use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId};
+use crate::ir::{Attr, Attrs, Elements, Name, Type, ValueId, ZeroPoints, ZeroPointsKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// An `array<…>` spells out every element, so a longer splat must not become one.
@@ -43,7 +42,10 @@ impl Draft {
 
         draft.check_nothing_is_lost(builder.module)?;
         kind.def().slots(release).try_for_each(|slot| draft.store(builder, slot))?;
-        extra_attrs.into_iter().try_for_each(|(name, attr)| draft.store_extra(name, attr))?;
+        extra_attrs
+            .into_entries()
+            .into_iter()
+            .try_for_each(|(name, attr)| draft.store_extra(name, attr))?;
         Ok(draft)
     }
 
@@ -62,8 +64,8 @@ impl Draft {
 
     fn store(&mut self, builder: &mut Builder, slot: &Slot) -> Result<()> {
         let (param, module) = (slot.param, &*builder.module);
-        if let Place::Quantization(info) = slot.place {
-            return self.store_quantization(module, info);
+        if let Place::Quantization(kind, _) = slot.place {
+            return self.store_quantization(module, kind);
         }
         let value = self.setting(param).cloned().or_else(|| self.default(param).map(Expr::Attr));
         if slot.presence != Presence::Required
@@ -76,7 +78,9 @@ impl Draft {
             Place::Operand(carrier) => {
                 self.operand(builder, param, carrier, &value).map(|id| self.operands.push(id))
             }
-            _ => self.attribute(module, slot, &value).map(|attr| self.attrs.set(slot.name, attr)),
+            _ => {
+                self.attribute(module, slot, &value).map(|attr| _ = self.attrs.set(slot.name, attr))
+            }
         };
         stored.ok_or_else(|| self.inexpressible(builder.module, param, &value))
     }
@@ -98,9 +102,9 @@ impl Draft {
 
     /// An extra attribute must not turn into a parameter that says something else.
     fn store_extra(&mut self, name: Name, attr: Attr) -> Result<()> {
-        match self.kind.def().attr_slot(self.release, name) {
-            None => self.attrs.set(name, attr),
-            Some(slot) if self.attrs.get(name).map_or(slot.is_default(&attr), |a| *a == attr) => {}
+        match self.kind.def().attr_slot(self.release, &name) {
+            None => _ = self.attrs.set(name, attr),
+            Some(slot) if self.attrs.get(&name).map_or(slot.is_default(&attr), |a| *a == attr) => {}
             Some(_) => {
                 let why = format!("would take the extra attribute {name} = {attr} for a parameter");
                 return Err(self.refusal(why));
@@ -110,7 +114,7 @@ impl Draft {
     }
 
     /// Products of integers get a `quantization_info`, and those of floats must not.
-    fn store_quantization(&mut self, module: &Module, info: &QuantizationAttr) -> Result<()> {
+    fn store_quantization(&mut self, module: &Module, kind: ZeroPointsKind) -> Result<()> {
         if self.kind == OpKind::Pad && !self.pads_with_zero_point() {
             return Ok(()); // Its value is in the operand.
         }
@@ -124,7 +128,7 @@ impl Draft {
             whole.ok_or_else(|| self.inexpressible(module, slot.param, value))
         };
         let slots = self.kind.def().slots(self.release);
-        let slots = slots.filter(|slot| matches!(slot.place, Place::Quantization(_)));
+        let slots = slots.filter(|slot| matches!(slot.place, Place::Quantization(..)));
         let values: Vec<_> = slots.map(zero_point).collect::<Result<_>>()?;
         let is_product = !matches!(self.kind, OpKind::Negate | OpKind::AvgPool2d | OpKind::Pad);
         let is_quantized = self.inputs[0].storage().is_some_and(|ty| ty.bits() == 8)
@@ -132,7 +136,7 @@ impl Draft {
         if (is_product || is_quantized) && !self.is_float()
             || values.iter().any(|&value| value != 0)
         {
-            self.attrs.set("quantization_info", info.attr(&values));
+            self.attrs.set("quantization_info", Attr::ZeroPoints(ZeroPoints::new(kind, &values)));
         }
         Ok(())
     }
@@ -151,14 +155,9 @@ impl Draft {
                 let length = Some(numbers.len()).filter(|&length| length <= MAX_ARRAY_LENGTH)?;
                 Attr::Array(Arc::new(numbers.reshaped(&[length])))
             }
-            AttrKind::Keyword(keywords) => {
-                keywords.attr(keywords.case(attr?.as_text()?)?, self.release)
+            AttrKind::Quoted(_) | AttrKind::Keyword(_) | AttrKind::DoubleRound => {
+                kind.encode_case(attr?.as_case()?)?
             }
-            AttrKind::DoubleRound => match attr?.as_text()? {
-                b"SINGLE_ROUND" => false.into(),
-                b"DOUBLE_ROUND" => true.into(),
-                _ => return None,
-            },
             _ => attr?.clone(),
         };
         kind.accepts(&stored).then_some(stored)
@@ -246,6 +245,9 @@ impl Draft {
     fn inexpressible(&self, module: &Module, param: Param, value: &Expr) -> Diagnostic {
         let name = param.into_str();
         self.refusal(match (value, numbers::of(module, value)) {
+            (Expr::Attr(Attr::Case(case)), _) => {
+                format!("cannot express {name} = \"{}\"", case.name())
+            }
             (Expr::Attr(attr), _) => format!("cannot express {name} = {attr}"),
             (_, Some(numbers)) => {
                 format!("cannot express {name} = {}", Attr::from(Elements::dense(numbers)))

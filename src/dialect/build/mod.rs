@@ -4,9 +4,9 @@ mod draft;
 mod numbers;
 mod operand;
 
-use super::{Expr, Module, NewOp, OpKind, Opcode, shape, shape_length};
+use super::{Expr, Module, NewOp, OpKind, Opcode};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Attrs, BlockId, Contents, Elements, OpId, Origin, Type, ValueId};
+use crate::ir::{Attrs, BlockId, Contents, Definition, Elements, OpId, Origin, Type, ValueId};
 use crate::tensor::Tensor;
 use draft::Draft;
 
@@ -28,6 +28,18 @@ impl<'m> Builder<'m> {
     /// Inserts into `block`, before `next` or else at the end.
     pub fn at(module: &'m mut Module, block: BlockId, next: Option<OpId>, origin: Origin) -> Self {
         Self { module, block, next, origin }
+    }
+
+    /// Inserts right after `value`'s definition, where all its users can see the result.
+    pub fn after_definition(module: &'m mut Module, value: ValueId, origin: Origin) -> Self {
+        let (block, next) = match module.definition(value) {
+            Definition::Result(op) => {
+                (module.block_of(op).expect("a used op is in a block"), module.next_op(op))
+            }
+            Definition::Argument(block) => (block, module.first_op(block)),
+            Definition::Pending => unreachable!("a reader resolves every value"),
+        };
+        Self::at(module, block, next, origin)
     }
 
     /// Inserts an op exactly as given.
@@ -61,6 +73,7 @@ impl<'m> Builder<'m> {
             Expr::Value(value) => Ok(value),
             Expr::Constant(tensor, ty) => Ok(self.constant(tensor, ty)),
             Expr::Op(new) => self.op(*new).map(|op| self.module.op(op).result().id),
+            Expr::Planned(_) => unreachable!("whoever plans an op resolves it before building"),
             Expr::Attr(attr) => {
                 Err(Diagnostic::new(self.origin.position, format!("{attr} is not a value")))
             }
@@ -74,7 +87,7 @@ impl<'m> Builder<'m> {
 
     fn constant_parts(&self, tensor: Tensor, ty: Type) -> (OpKind, Attrs) {
         let (kind, elements) = match self.module.release.storage_of(ty) {
-            _ if shape_length(ty).is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
+            _ if ty.shape_length().is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
             Some(storage) if ty.quantized().is_some() => {
                 (OpKind::Const, Elements::dense(tensor.reinterpreted(storage)))
             }
@@ -88,16 +101,8 @@ impl<'m> Builder<'m> {
     }
 
     pub fn op(&mut self, new: NewOp) -> Result<OpId> {
-        let infers_shape = new.infers_shape;
         let Draft { kind, operands, results, attrs, .. } = Draft::of(new, self)?;
-        let op = self.insert(kind, &operands, &results, attrs);
-        if infers_shape {
-            let dims =
-                shape::infer(self.module.op(op)).map_err(|why| self.module.op(op).error(why))?;
-            let result = self.module.op(op).result().id;
-            self.module.set_type(result, results[0].with_dims(dims));
-        }
-        Ok(op)
+        Ok(self.insert(kind, &operands, &results, attrs))
     }
 
     /// Makes `op` into `new`. It keeps its results, its regions and its place.
@@ -116,6 +121,6 @@ impl<'m> Builder<'m> {
     fn redefine(&mut self, op: OpId, kind: OpKind, operands: &[ValueId], attrs: Attrs) {
         self.module.set_operands(op, operands);
         self.module[op].kind = Opcode { op: kind, release: self.module.release };
-        self.module[op].attrs = attrs;
+        self.module.replace_attrs(op, attrs);
     }
 }

@@ -9,7 +9,7 @@ pub fn of(module: &Module, value: &Expr) -> Option<Tensor> {
         Expr::Value(id) => module.value(*id).constant(),
         Expr::Attr(attr) => attr.to_tensor(),
         Expr::Constant(tensor, _) => Some(tensor.clone()),
-        Expr::Op(_) => None,
+        Expr::Op(_) | Expr::Planned(_) => None,
     }
 }
 

@@ -1,8 +1,8 @@
 //! The operands that carry parameters.
 
 use super::{Builder, Draft, numbers};
-use crate::dialect::param::Carrier;
-use crate::dialect::{Expr, Module, NewOp, OpKind, Param, Release, shape_length, shape_type};
+use crate::dialect::Carrier;
+use crate::dialect::{Expr, Module, NewOp, OpKind, Param, Release};
 use crate::ir::{Type, ValueId};
 use crate::tensor::{ElementType, Tensor};
 
@@ -20,7 +20,7 @@ impl Draft {
         let ty = self.carrier_type(builder.module, carrier, numbers.as_ref())?;
         if let &Expr::Value(id) = value {
             let found = builder.module.type_of(id);
-            let is_same_sort = shape_length(found).is_some() == shape_length(ty).is_some();
+            let is_same_sort = found.shape_length().is_some() == ty.shape_length().is_some();
             let is_as_good = match carrier {
                 Carrier::Pairs => is_same_sort,
                 Carrier::PadValue if numbers.is_none() && found.rank() != ty.rank() => {
@@ -57,7 +57,7 @@ impl Draft {
         let count = numbers.map_or(0, Tensor::len);
         let one_of = |ty| Some(Type::static_tensor(&[1], self.release.storage_of(ty)?));
         Some(match carrier {
-            Carrier::Shape(_) => shape_type(count),
+            Carrier::Shape(_) => Type::shape(count),
             Carrier::LikeInput(index) => one_of(self.inputs[index])?,
             Carrier::LikeResult => one_of(self.results[0])?,
             Carrier::One(ty) => Type::static_tensor(&[1], ty),

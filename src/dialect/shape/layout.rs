@@ -1,53 +1,40 @@
 //! Shape rules of the ops that move data.
 
 use super::{Inferred, agree, axis, ranked, size};
-use crate::dialect::{Op, OpKind, Param, shape_length};
+use crate::dialect::{Op, OpKind, Param};
 use crate::ir::Dim;
 
-pub fn infer(op: Op) -> Inferred {
-    match op.kind() {
-        OpKind::Concat => concat(op),
-        OpKind::Reshape => reshape(op),
-        OpKind::Transpose => transpose(op),
-        OpKind::Slice => slice(op),
-        OpKind::Pad => per_dimension(op, Param::Padding, 2, |size, pads| size + pads[0] + pads[1]),
-        OpKind::Tile => per_dimension(op, Param::Multiples, 1, |size, times| size * times[0]),
-        OpKind::Gather | OpKind::RowGather => {
-            let ([batch, _, channels], [index_batch, count]) = (ranked(op, 0)?, ranked(op, 1)?);
-            let rows = if op.kind() == OpKind::Gather { Some(1) } else { op.int(Param::RowCount) };
-            let count = count.zip(rows).map(|(count, rows)| size(count as i128 * i128::from(rows)));
-            Ok(Some(vec![
-                agree("the batch sizes", batch, index_batch)?,
-                count.transpose()?,
-                channels,
-            ]))
-        }
-        OpKind::Scatter => {
-            let ([batch, rows, channels], [index_batch, count]) = (ranked(op, 0)?, ranked(op, 1)?);
-            let [update_batch, update_count, update_channels] = ranked(op, 2)?;
-            agree("the numbers of indices and of updates", count, update_count)?;
-            let batch = agree(
-                "the batch sizes",
-                agree("the batch sizes", batch, index_batch)?,
-                update_batch,
-            )?;
-            Ok(Some(vec![batch, rows, agree("the channel counts", channels, update_channels)?]))
-        }
-        _ => {
-            let dims = op.input_dims(0);
-            if let Some(dims) = dims.as_ref().filter(|dims| !dims.is_empty()) {
-                axis(op, dims.len())?;
-            }
-            Ok(dims)
-        }
+pub fn gather(op: Op) -> Inferred {
+    let [batch, _, channels] = ranked(op, 0)?;
+    let [index_batch, count] = ranked(op, 1)?;
+    let rows = if op.kind() == OpKind::Gather { Some(1) } else { op.int(Param::RowCount) };
+    let count = count.zip(rows).map(|(count, rows)| size(count as i128 * i128::from(rows)));
+    Ok(Some(vec![agree("the batch sizes", batch, index_batch)?, count.transpose()?, channels]))
+}
+
+pub fn scatter(op: Op) -> Inferred {
+    let [batch, rows, channels] = ranked(op, 0)?;
+    let [index_batch, count] = ranked(op, 1)?;
+    let [update_batch, update_count, update_channels] = ranked(op, 2)?;
+    agree("the numbers of indices and of updates", count, update_count)?;
+    let batch = agree("the batch sizes", batch, index_batch)?;
+    let batch = agree("the batch sizes", batch, update_batch)?;
+    Ok(Some(vec![batch, rows, agree("the channel counts", channels, update_channels)?]))
+}
+
+pub fn reverse(op: Op) -> Inferred {
+    let dims = op.input_dims(0);
+    if let Some(dims) = dims.as_ref().filter(|dims| !dims.is_empty()) {
+        axis(op, dims.len())?;
     }
+    Ok(dims)
 }
 
 /// How many numbers a parameter has, which its type may tell when its values are not known.
 fn length(op: Op, param: Param) -> Option<usize> {
     op.tensor(param).map(|tensor| tensor.len()).or_else(|| {
         let ty = op.param_operand(param)?.ty();
-        shape_length(ty).or_else(|| Some(ty.static_shape()?.iter().product()))
+        ty.shape_length().or_else(|| Some(ty.static_shape()?.iter().product()))
     })
 }
 
@@ -68,20 +55,37 @@ fn dims_for(op: Op, param: Param, each: usize) -> Inferred {
     }
 }
 
-/// For pad and tile. A parameter of -1 is one that is not known yet.
-fn per_dimension(op: Op, param: Param, each: usize, rule: fn(i128, &[i128]) -> i128) -> Inferred {
-    let Some(dims) = dims_for(op, param, each)? else { return Ok(None) };
-    let Some(values) = op.ints(param) else { return Ok(Some(vec![None; dims.len()])) };
-    let values: Vec<i128> = values.into_iter().map(i128::from).collect();
-    let one = |(dim, values): (Dim, &[i128])| {
-        dim.filter(|_| values.iter().all(|&value| value >= 0))
-            .map(|dim| size(rule(dim as i128, values)))
-            .transpose()
-    };
-    dims.into_iter().zip(values.chunks_exact(each)).map(one).collect::<Result<_, _>>().map(Some)
+pub fn pad(op: Op) -> Inferred {
+    let Some(dims) = dims_for(op, Param::Padding, 2)? else { return Ok(None) };
+    let Some(padding) = op.ints(Param::Padding) else { return Ok(Some(vec![None; dims.len()])) };
+    padded(&dims, &padding).map(Some)
 }
 
-fn concat(op: Op) -> Inferred {
+/// `padding` has the sizes before and after each dimension. One of -1 is not known yet.
+pub fn padded(dims: &[Dim], padding: &[i64]) -> Result<Vec<Dim>, String> {
+    let grown = |(dim, &[before, after]): (&Dim, &[i64; 2])| match *dim {
+        Some(dim) if before >= 0 && after >= 0 => {
+            size(dim as i128 + i128::from(before) + i128::from(after)).map(Some)
+        }
+        _ => Ok(None),
+    };
+    dims.iter().zip(padding.as_chunks().0).map(grown).collect()
+}
+
+/// A multiple of -1 is not known yet.
+pub fn tile(op: Op) -> Inferred {
+    let Some(dims) = dims_for(op, Param::Multiples, 1)? else { return Ok(None) };
+    let Some(multiples) = op.ints(Param::Multiples) else {
+        return Ok(Some(vec![None; dims.len()]));
+    };
+    let tiled = |(dim, times): (Dim, i64)| match dim {
+        Some(dim) if times >= 0 => size(dim as i128 * i128::from(times)).map(Some),
+        _ => Ok(None),
+    };
+    dims.into_iter().zip(multiples).map(tiled).collect::<Result<_, _>>().map(Some)
+}
+
+pub fn concat(op: Op) -> Inferred {
     let mut ranked = (0..op.inputs().len()).filter_map(|index| op.input_dims(index));
     let Some(mut result) = ranked.next() else { return Ok(None) };
     let axis = axis(op, result.len())?;
@@ -101,30 +105,44 @@ fn concat(op: Op) -> Inferred {
 }
 
 /// A size of -1 takes what the others leave.
-fn reshape(op: Op) -> Inferred {
+pub fn reshape(op: Op) -> Inferred {
     let Some(sizes) = op.ints(Param::Shape) else {
         return Ok(length(op, Param::Shape)
             .filter(|&rank| rank <= super::MAX_RANK)
             .map(|rank| vec![None; rank]));
     };
     let mut dims: Vec<Dim> = sizes.iter().map(|&size| size.try_into().ok()).collect();
-    let product =
-        |dims: &[Dim]| dims.iter().flatten().fold(1usize, |all, &size| all.saturating_mul(size));
-    let Some(input) = op.input_dims(0).filter(|dims| dims.iter().all(Option::is_some)) else {
-        return Ok(Some(dims));
-    };
-    let (count, known) = (product(&input), product(&dims));
+    let Some(input) = op.input_dims(0) else { return Ok(Some(dims)) };
+    let count = known_product(&input);
+    if !can_hold(&input, &dims) {
+        let multiple = if input.contains(&None) { "a multiple of " } else { "" };
+        return Err(format!("{multiple}{count} elements do not fill the shape {sizes:?}"));
+    }
+    let others = known_product(&dims);
     let mut unknown = dims.iter_mut().filter(|dim| dim.is_none());
-    match (unknown.next(), unknown.next()) {
-        (None, _) if known == count => {}
-        (Some(dim), None) if known > 0 && count % known == 0 => *dim = Some(count / known),
-        (Some(_), Some(_)) => {}
-        _ => return Err(format!("{count} elements do not fill the shape {sizes:?}")),
+    if let (Some(only), None) = (unknown.next(), unknown.next())
+        && !input.contains(&None)
+    {
+        *only = count.checked_div(others);
     }
     Ok(Some(dims))
 }
 
-fn transpose(op: Op) -> Inferred {
+/// Whether the dynamic sizes can be chosen so that both shapes have as many elements.
+pub fn can_hold(a: &[Dim], b: &[Dim]) -> bool {
+    match (a.contains(&None), b.contains(&None)) {
+        (false, false) => known_product(a) == known_product(b),
+        (false, true) => known_product(a).is_multiple_of(known_product(b)),
+        (true, false) => known_product(b).is_multiple_of(known_product(a)),
+        (true, true) => true,
+    }
+}
+
+fn known_product(dims: &[Dim]) -> usize {
+    dims.iter().flatten().fold(1, |product, &size| product.saturating_mul(size))
+}
+
+pub fn transpose(op: Op) -> Inferred {
     let Some(dims) = dims_for(op, Param::Perms, 1)? else { return Ok(None) };
     let Some(perms) = op.ints(Param::Perms) else {
         let is_uniform = dims.iter().all(|&dim| dim == dims[0]);
@@ -154,7 +172,7 @@ pub fn keeps_order(dims: &[Dim], perms: &[usize]) -> bool {
 }
 
 /// A size of -1 runs to the end.
-fn slice(op: Op) -> Inferred {
+pub fn slice(op: Op) -> Inferred {
     dims_for(op, Param::Start, 1)?;
     let Some(dims) = dims_for(op, Param::Size, 1)? else { return Ok(None) };
     let (Some(starts), Some(sizes)) = (op.ints(Param::Start), op.ints(Param::Size)) else {

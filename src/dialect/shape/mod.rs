@@ -4,10 +4,11 @@
 mod layout;
 mod windows;
 
-use super::{Family, Op, OpKind, Param, Release, shape_length};
+use super::{Family, Op, OpKind, Param, Release, not_tosa};
 use crate::ir::Dim;
 
-pub use layout::{is_reshape_target, keeps_order, permuted};
+pub use layout::{can_hold, is_reshape_target, keeps_order, padded, permuted};
+pub use windows::{Travel, kernel_sizes, spread_sizes, travels};
 
 /// The highest rank that a type may have.
 pub const MAX_RANK: usize = 1024;
@@ -25,53 +26,82 @@ pub type Dims = Option<Vec<Dim>>;
 type Inferred = Result<Dims, String>;
 
 /// What is known of the shape of `op`'s first result. A `!tosa.shape` counts as a list.
+#[rustfmt::skip]
 pub fn infer(op: Op) -> Inferred {
     use OpKind::*;
-    match (op.kind(), op.family()) {
-        (
-            Rescale | Table | ApplyScale | CastFromBlockScaled | CastToBlockScaled | TensorCast,
-            _,
-        )
-        | (_, Family::Unary) => Ok(op.input_dims(0)),
-        (_, Family::Broadcast) => {
-            broadcast((0..op.inputs().len()).map(|index| op.input_dims(index)))
-        }
-        (_, Family::Reduction) | (ArgMax | ArgMin, _) => reduce(op),
-        (_, Family::Layout) => layout::infer(op),
-        (Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d, _) => windows::convolution(op),
-        (AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive, _) => windows::pool(op),
-        (Resize, _) => windows::resize(op),
-        (FullyConnected, _) => {
-            let ([batch, depth], [outputs, weight_depth]) = (ranked(op, 0)?, ranked(op, 1)?);
-            agree("the input channels", depth, weight_depth)?;
-            Ok(Some(vec![batch, output_channels(op, outputs)?]))
-        }
-        (MatMul | MatMulT | MatMulTBlockScaled, _) => matrix_product(op),
-        (Fft2d, _) => {
-            let parts = ranked::<3>(op, 0)?.into_iter().zip(ranked::<3>(op, 1)?);
-            let one = |(real, imaginary)| agree("the sizes of the two parts", real, imaginary);
-            parts.map(one).collect::<Result<_, _>>().map(Some)
-        }
-        (Rfft2d, _) => {
-            let [batch, height, width] = ranked(op, 0)?;
-            Ok(Some(vec![batch, height, width.map(|width| width / 2 + 1)]))
-        }
-        _ => Ok(op.results().next().and_then(|result| match shape_length(result.ty()) {
-            Some(length) => Some(vec![Some(length)]),
-            None => result.ty().dims().map(<[_]>::to_vec),
-        })),
+    match op.kind() {
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
+        | Sigmoid | Sin | Tanh | Clamp | Cast | Identity | Rescale | Table | ApplyScale | CastFromBlockScaled
+        | CastToBlockScaled => Ok(op.input_dims(0)),
+        Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv | LogicalAnd | LogicalLeftShift
+        | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum | Mul | Pow | Sub | Equal | Greater
+        | GreaterEqual | Select => broadcast((0..op.inputs().len()).map(|index| op.input_dims(index))),
+        ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => reduce(op),
+
+        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d => windows::convolution(op),
+        AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive | Resize => windows::image(op),
+        FullyConnected => fully_connected(op),
+        MatMul | MatMulT => matrix_product(op, matrices(op, 0)?, matrices(op, 1)?),
+        MatMulTBlockScaled => matrix_product(op, matrices(op, 0)?, matrices(op, 2)?),
+        Fft2d => fourier(op),
+        Rfft2d => real_fourier(op),
+
+        Concat => layout::concat(op),
+        Pad => layout::pad(op),
+        Reshape => layout::reshape(op),
+        Reverse => layout::reverse(op),
+        Slice => layout::slice(op),
+        Tile => layout::tile(op),
+        Transpose => layout::transpose(op),
+        Gather | RowGather => layout::gather(op),
+        Scatter => layout::scatter(op),
+
+        _ if op.kind() == TensorCast => Ok(op.input_dims(0)),
+        Const | ConstShape | CondIf | WhileLoop | Yield | Variable | VariableRead | VariableWrite | Custom | Dim
+        | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape | DivFloorShape | ModShape
+        | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape | AssertEqualShape | Conv2dBlockScaled
+        | ReshapeBlockScaled | RowGatherBlockScaled | not_tosa!() => Ok(declared(op)),
     }
+}
+
+fn declared(op: Op) -> Dims {
+    let ty = op.results().next()?.ty();
+    match ty.shape_length() {
+        Some(length) => Some(vec![Some(length)]),
+        None => ty.dims().map(<[_]>::to_vec),
+    }
+}
+
+fn fully_connected(op: Op) -> Inferred {
+    let [batch, depth] = ranked(op, 0)?;
+    let [outputs, weight_depth] = ranked(op, 1)?;
+    agree("the input channels", depth, weight_depth)?;
+    Ok(Some(vec![batch, output_channels(op, outputs)?]))
+}
+
+fn fourier(op: Op) -> Inferred {
+    let parts = ranked::<3>(op, 0)?.into_iter().zip(ranked::<3>(op, 1)?);
+    let one = |(real, imaginary)| agree("the sizes of the two parts", real, imaginary);
+    parts.map(one).collect::<Result<_, _>>().map(Some)
+}
+
+fn real_fourier(op: Op) -> Inferred {
+    let [batch, height, width] = ranked(op, 0)?;
+    Ok(Some(vec![batch, height, width.map(|width| width / 2 + 1)]))
+}
+
+/// The shape of the scales of block-scaled data.
+pub fn scales_for(mut data: Vec<Dim>) -> Vec<Dim> {
+    if let Some(Some(last)) = data.last_mut() {
+        *last /= BLOCK_SIZE;
+    }
+    data
 }
 
 /// Like [`infer`], for any of `op`'s results.
 pub fn infer_result(op: Op, index: usize) -> Inferred {
     match op.kind() {
-        OpKind::CastToBlockScaled if index == 1 => Ok(infer(op)?.map(|mut dims| {
-            if let Some(Some(last)) = dims.last_mut() {
-                *last /= BLOCK_SIZE;
-            }
-            dims
-        })),
+        OpKind::CastToBlockScaled if index == 1 => Ok(infer(op)?.map(scales_for)),
         OpKind::Fft2d | OpKind::Rfft2d => infer(op),
         _ if index == 0 => infer(op),
         _ => Ok(None),
@@ -102,16 +132,18 @@ pub fn broadcasts_batches(op: Op) -> bool {
     op.release() >= Release::Llvm24 && matches!(op.kind(), OpKind::MatMul | OpKind::MatMulT)
 }
 
-fn matrix_product(op: Op) -> Inferred {
+/// The dimensions of an operand of a matrix product.
+fn matrices(op: Op, input: usize) -> Inferred {
+    if broadcasts_batches(op) {
+        Ok(op.input_dims(input))
+    } else {
+        Ok(Some(ranked::<3>(op, input)?.to_vec()))
+    }
+}
+
+pub fn matrix_product(op: Op, left: Dims, right: Dims) -> Inferred {
     let is_block_scaled = op.kind() == OpKind::MatMulTBlockScaled;
-    let operand = |input| match broadcasts_batches(op) {
-        true => Ok(op.input_dims(input)),
-        false => ranked::<3>(op, input).map(|dims| Some(dims.to_vec())),
-    };
-    let (Some(left), Some(right)) = (operand(0)?, operand(if is_block_scaled { 2 } else { 1 })?)
-    else {
-        return Ok(None);
-    };
+    let (Some(left), Some(right)) = (left, right) else { return Ok(None) };
     let ([batch @ .., rows, depth], [other_batch @ .., first, second]) = (&left[..], &right[..])
     else {
         return Err("its operands must have a rank of at least 2".into());

@@ -1,9 +1,10 @@
 //! The op tables, and the two ways into them: by kind and by name.
 
-mod formats;
+mod core;
+mod groupings;
 mod slots;
 mod structure;
-mod targets;
+
 mod tosa;
 
 use std::sync::LazyLock;
@@ -11,10 +12,10 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use strum::EnumCount;
 
+pub use self::core::{FLOAT_PREDICATES, INTEGER_PREDICATES};
 use super::{OpDef, OpKind, Releases};
-pub use formats::{FLOAT_PREDICATES, INTEGER_PREDICATES};
 
-static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, targets::OPS];
+static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, core::OPS];
 
 /// Sorted while compiling, which also proves that every kind has a row.
 static BY_KIND: [&OpDef; OpKind::COUNT] = {

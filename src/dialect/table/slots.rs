@@ -1,7 +1,8 @@
 //! The parameters that several ops share, and shorthand for writing slots.
 
-use crate::dialect::param::Carrier;
-use crate::dialect::{AttrKind, Keywords, Param, Place, QuantizationAttr, Slot};
+use crate::dialect::Carrier;
+use crate::dialect::{AttrKind, Param, Place, Slot};
+use crate::ir::{Enumeration, ZeroPointsKind};
 use crate::tensor::ElementType;
 
 pub const fn attr(param: Param, kind: AttrKind) -> Slot {
@@ -45,37 +46,36 @@ pub const fn array_then_shape(param: Param, length: Option<usize>, since: u8) ->
 }
 
 /// An enumeration that release `since` introduced.
-pub const fn keyword(param: Param, keywords: &'static Keywords, since: u8) -> [Slot; 2] {
+pub const fn keyword(param: Param, cases: Enumeration, since: u8) -> [Slot; 2] {
     [
-        attr(param, AttrKind::Quoted(keywords)).since(since).until(21),
-        attr(param, AttrKind::Keyword(keywords)).since(22),
+        attr(param, AttrKind::Quoted(cases)).since(since).until(21),
+        attr(param, AttrKind::Keyword(cases)).since(22),
     ]
 }
 
-pub const fn quantization(param: Param, info: &'static QuantizationAttr, field: usize) -> Slot {
-    Slot::new(param, Place::Quantization(info)).named(info.fields[field]).optional().until(20)
+pub const fn quantization(param: Param, kind: ZeroPointsKind, field: usize) -> Slot {
+    Slot::new(param, Place::Quantization(kind, field))
+        .named(kind.fields()[field])
+        .optional()
+        .until(20)
 }
 
 /// Two zero points: fields of `quantization_info` up to LLVM 20, and then operands.
-const fn zero_points(
-    info: &'static QuantizationAttr,
-    second: Param,
-    carrier: Carrier,
-) -> [Slot; 4] {
+const fn zero_points(kind: ZeroPointsKind, second: Param, carrier: Carrier) -> [Slot; 4] {
     [
-        quantization(Param::InputZp, info, 0),
-        quantization(second, info, 1),
-        operand(Param::InputZp, Carrier::LikeInput(0)).named(info.fields[0]).since(21),
-        operand(second, carrier).named(info.fields[1]).since(21),
+        quantization(Param::InputZp, kind, 0),
+        quantization(second, kind, 1),
+        operand(Param::InputZp, Carrier::LikeInput(0)).named(kind.fields()[0]).since(21),
+        operand(second, carrier).named(kind.fields()[1]).since(21),
     ]
 }
 
 pub const UNARY_ZERO_POINTS: &[Slot] =
-    &zero_points(&QuantizationAttr::UNARY, Param::OutputZp, Carrier::LikeResult);
+    &zero_points(ZeroPointsKind::Unary, Param::OutputZp, Carrier::LikeResult);
 pub const CONV_ZERO_POINTS: &[Slot] =
-    &zero_points(&QuantizationAttr::CONV, Param::WeightZp, Carrier::LikeInput(1));
+    &zero_points(ZeroPointsKind::Conv, Param::WeightZp, Carrier::LikeInput(1));
 pub const MATMUL_ZERO_POINTS: &[Slot] =
-    &zero_points(&QuantizationAttr::MATMUL, Param::WeightZp, Carrier::LikeInput(1));
+    &zero_points(ZeroPointsKind::MatMul, Param::WeightZp, Carrier::LikeInput(1));
 
 pub const AXIS: &[Slot] = &[
     number(Param::Axis, ElementType::I64).until(17),
@@ -83,14 +83,14 @@ pub const AXIS: &[Slot] = &[
 ];
 
 pub const NAN_MODE: &[Slot] = {
-    const SLOTS: [Slot; 2] = keyword(Param::NanMode, &Keywords::NAN_MODE, 20);
+    const SLOTS: [Slot; 2] = keyword(Param::NanMode, Enumeration::NanMode, 20);
     &[SLOTS[0].defaulted(), SLOTS[1].defaulted()]
 };
 
 pub const DOUBLE_ROUND: &[Slot] =
     &[attr(Param::RoundingMode, AttrKind::DoubleRound).named("double_round").until(20)];
-pub const ROUNDING_MODE: &[Slot] = &keyword(Param::RoundingMode, &Keywords::ROUNDING_MODE, 21);
-pub const BLOCK_SIZE: &[Slot] = &keyword(Param::BlockSize, &Keywords::BLOCK_SIZE, 22);
+pub const ROUNDING_MODE: &[Slot] = &keyword(Param::RoundingMode, Enumeration::RoundingMode, 21);
+pub const BLOCK_SIZE: &[Slot] = &keyword(Param::BlockSize, Enumeration::BlockSize, 22);
 pub const LOCAL_BOUND: &[Slot] = &[flag(Param::LocalBound).optional().since(19)];
 pub const POOL_ACC_TYPE: &[Slot] = &[attr(Param::AccType, AttrKind::Type)];
 pub const CONV_ACC_TYPE: &[Slot] = &[attr(Param::AccType, AttrKind::Type).since(20)];

@@ -3,7 +3,7 @@
 use super::slots::{attr, string};
 use crate::dialect::OpKind::*;
 use crate::dialect::type_rule::ANYTHING;
-use crate::dialect::{AttrKind, Family, Form, OpDef, Param, Slot};
+use crate::dialect::{AttrKind, Family, OpDef, Param, Slot};
 
 const VISIBILITY: &[Slot] = &[string(Param::SymVisibility).optional()];
 
@@ -15,15 +15,15 @@ const CALLABLE: &[Slot] = &[
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
-    OpDef::new(Foreign, "").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects().generic_only(),
-    OpDef::new(Module, "builtin.module").form(Form::Module).regions(1).isolated().side_effects()
+    OpDef::new(Foreign, "").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects(),
+    OpDef::new(Module, "builtin.module").regions(1).isolated().side_effects()
         .params(&[&[string(Param::SymName).optional()], VISIBILITY]),
-    OpDef::new(Function, "func.func").form(Form::Function).regions(1).isolated().side_effects()
+    OpDef::new(Function, "func.func").regions(1).isolated().side_effects()
         .params(&[&[string(Param::SymName), attr(Param::FunctionType, AttrKind::FunctionType)], VISIBILITY, CALLABLE]),
-    OpDef::new(Return, "func.return").form(Form::Return).types(&[ANYTHING.many()], &[]).terminator(),
-    OpDef::new(Call, "func.call").form(Form::Call).types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects()
+    OpDef::new(Return, "func.return").types(&[ANYTHING.many()], &[]).terminator(),
+    OpDef::new(Call, "func.call").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects()
         .params(&[&[attr(Param::Callee, AttrKind::Symbol)], CALLABLE]),
-    OpDef::new(ArithConstant, "arith.constant").form(Form::Constant).family(Family::Constant).types(&[], &[ANYTHING])
+    OpDef::new(ArithConstant, "arith.constant").family(Family::Constant).types(&[], &[ANYTHING])
         .params(&[&[attr(Param::Values, AttrKind::Any).named("value")]]),
-    OpDef::new(TensorCast, "tensor.cast").form(Form::Cast).types(&[ANYTHING], &[ANYTHING]).result_names(&["cast"]),
+    OpDef::new(TensorCast, "tensor.cast").types(&[ANYTHING], &[ANYTHING]),
 ];

@@ -1,28 +1,23 @@
 //! Every TOSA op of every release. A row lists its parameters in the order of LLVM 24's clauses.
 
 use super::slots::*;
+use crate::dialect::Carrier;
 use crate::dialect::OpKind::{self, *};
-use crate::dialect::param::Carrier;
 use crate::dialect::type_rule::*;
-use crate::dialect::{
-    AttrKind, Family, Form, Keywords, OpDef, Param, QuantizationAttr, Releases, Slot,
-};
+use crate::dialect::{AttrKind, Family, OpDef, Param, Releases, Slot};
+use crate::ir::{Enumeration, ZeroPointsKind};
 use crate::tensor::ElementType;
 
 const I8: ElementType = ElementType::I8;
 const I32: ElementType = ElementType::I32;
 const I64: ElementType = ElementType::I64;
 
-const fn op(kind: OpKind, name: &'static str) -> OpDef {
-    OpDef::new(kind, name).custom_since(19)
-}
-
 const fn unary(kind: OpKind, name: &'static str) -> OpDef {
-    op(kind, name).family(Family::Unary).types(&[TENSOR], &[TENSOR])
+    OpDef::new(kind, name).family(Family::Unary).types(&[TENSOR], &[TENSOR])
 }
 
 const fn binary(kind: OpKind, name: &'static str) -> OpDef {
-    op(kind, name).family(Family::Broadcast).types(&[TENSOR, TENSOR], &[TENSOR])
+    OpDef::new(kind, name).family(Family::Broadcast).types(&[TENSOR, TENSOR], &[TENSOR])
 }
 
 const fn logical(kind: OpKind, name: &'static str) -> OpDef {
@@ -34,50 +29,49 @@ const fn comparison(kind: OpKind, name: &'static str) -> OpDef {
 }
 
 const fn reduction(kind: OpKind, name: &'static str) -> OpDef {
-    op(kind, name).family(Family::Reduction).types(&[ARRAY], &[ARRAY]).params(&[AXIS])
+    OpDef::new(kind, name).family(Family::Reduction).types(&[ARRAY], &[ARRAY]).params(&[AXIS])
 }
 
 const fn layout(kind: OpKind, name: &'static str) -> OpDef {
-    op(kind, name).family(Family::Layout).types(&[ARRAY], &[ARRAY])
+    OpDef::new(kind, name).family(Family::Layout).types(&[ARRAY], &[ARRAY])
 }
 
 const fn image(kind: OpKind, name: &'static str) -> OpDef {
-    op(kind, name).types(&[RANK4], &[RANK4])
+    OpDef::new(kind, name).types(&[RANK4], &[RANK4])
 }
 
 const fn convolution(kind: OpKind, name: &'static str) -> OpDef {
     const PARAMS: &[&[Slot]] = &[CONV_ZERO_POINTS, &conv_window(2), CONV_ACC_TYPE, LOCAL_BOUND];
-    op(kind, name).types(&[RANK4, RANK4, RANK1], &[RANK4]).params(PARAMS)
+    OpDef::new(kind, name).types(&[RANK4, RANK4, RANK1], &[RANK4]).params(PARAMS)
 }
 
 const fn shape_op(kind: OpKind, name: &'static str, inputs: &'static [TypeRule]) -> OpDef {
-    op(kind, name).family(Family::Shape).types(inputs, &[SHAPE]).since(22)
+    OpDef::new(kind, name).family(Family::Shape).types(inputs, &[SHAPE]).since(22)
 }
 
-const FFT_RESULTS: &[&str] = &["output_real", "output_imag"];
 const VARIABLE_NAME: &[Slot] = &[string(Param::SymName).named("name")];
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
-    op(Const, "tosa.const").family(Family::Constant).types(&[], &[TENSOR]).custom_since(24)
+    OpDef::new(Const, "tosa.const").family(Family::Constant).types(&[], &[TENSOR])
         .params(&[&values(AttrKind::Elements)]),
-    op(ConstShape, "tosa.const_shape").family(Family::Constant).types(&[], &[SHAPE]).since(20)
+    OpDef::new(ConstShape, "tosa.const_shape").family(Family::Constant).types(&[], &[SHAPE]).since(20)
         .params(&[&values(AttrKind::IndexElements)]),
-    op(CondIf, "tosa.cond_if").form(Form::If).types(&[BOOLS, TENSOR.many()], &[TENSOR.many()]).regions(2),
-    op(WhileLoop, "tosa.while_loop").form(Form::While).types(&[TENSOR.many()], &[TENSOR.many()]).regions(2),
-    op(Yield, "tosa.yield").form(Form::Yield).types(&[TENSOR.many()], &[]).terminator(),
-    op(Variable, "tosa.variable").form(Form::Variable).side_effects().since(19).params(&[&[
+    OpDef::new(CondIf, "tosa.cond_if").types(&[BOOLS, TENSOR.many()], &[TENSOR.many()]).regions(2),
+    OpDef::new(WhileLoop, "tosa.while_loop").types(&[TENSOR.many()], &[TENSOR.many()]).regions(2),
+    OpDef::new(Yield, "tosa.yield").types(&[TENSOR.many()], &[]).terminator(),
+    OpDef::new(Variable, "tosa.variable").side_effects().since(19).params(&[&[
         string(Param::SymName).named("name").until(21),
         string(Param::SymName).since(22),
         attr(Param::VarShape, AttrKind::IndexElements).since(21),
         attr(Param::Type, AttrKind::Type),
         attr(Param::InitialValue, AttrKind::Any).optional(),
     ]]),
-    op(VariableRead, "tosa.variable_read").form(Form::VariableRead).types(&[], &[TENSOR]).side_effects().since(19)
+    OpDef::new(VariableRead, "tosa.variable_read").types(&[], &[TENSOR]).side_effects().since(19)
         .formerly(&[(Releases::until(20), "tosa.variable.read")]).params(&[VARIABLE_NAME]),
-    op(VariableWrite, "tosa.variable_write").form(Form::VariableWrite).types(&[TENSOR], &[]).side_effects().since(19)
+    OpDef::new(VariableWrite, "tosa.variable_write").types(&[TENSOR], &[]).side_effects().since(19)
         .formerly(&[(Releases::until(20), "tosa.variable.write")]).params(&[VARIABLE_NAME]),
-    op(Custom, "tosa.custom").types(&[TENSOR.many()], &[TENSOR.many()]).side_effects().params(&[&[
+    OpDef::new(Custom, "tosa.custom").types(&[TENSOR.many()], &[TENSOR.many()]).side_effects().params(&[&[
         string(Param::OperatorName).named("identifier").until(17),
         string(Param::OperatorName).since(19),
         string(Param::DomainName).named("config").until(17),
@@ -108,7 +102,7 @@ pub static OPS: &[OpDef] = &[
     ]),
     unary(Cast, "tosa.cast").params(&[&[flag(Param::InputUnsigned).optional().since(24)]]),
     unary(Identity, "tosa.identity"),
-    op(Rescale, "tosa.rescale").types(&[TENSOR], &[TENSOR]).params(&[
+    OpDef::new(Rescale, "tosa.rescale").types(&[TENSOR], &[TENSOR]).params(&[
         &[array(Param::Multiplier, I32).until(20), operand(Param::Multiplier, Carrier::Multipliers).since(21)],
         &[array(Param::Shift, I32).until(17), array(Param::Shift, I8).since(19).until(20), operand(Param::Shift, Carrier::List(I8)).since(21)],
         &[number(Param::InputZp, I32).until(20), operand(Param::InputZp, Carrier::LikeInput(0)).since(21)],
@@ -117,8 +111,8 @@ pub static OPS: &[OpDef] = &[
         &[flag(Param::InputUnsigned).optional().since(20).until(20), flag(Param::InputUnsigned).since(21)],
         &[flag(Param::OutputUnsigned).optional().since(20).until(20), flag(Param::OutputUnsigned).since(21)],
     ]),
-    op(ApplyScale, "tosa.apply_scale").types(&[INTEGER_LIKE; 3], &[INTEGER_LIKE]).params(&[DOUBLE_ROUND, ROUNDING_MODE]),
-    op(Table, "tosa.table").types(&[TENSOR, RANK1], &[TENSOR]),
+    OpDef::new(ApplyScale, "tosa.apply_scale").types(&[INTEGER_LIKE; 3], &[INTEGER_LIKE]).params(&[DOUBLE_ROUND, ROUNDING_MODE]),
+    OpDef::new(Table, "tosa.table").types(&[TENSOR, RANK1], &[TENSOR]),
 
     binary(Add, "tosa.add").commutative(),
     binary(ArithmeticRightShift, "tosa.arithmetic_right_shift").params(&[&[flag(Param::Round)]]),
@@ -147,8 +141,8 @@ pub static OPS: &[OpDef] = &[
     comparison(GreaterEqual, "tosa.greater_equal"),
     binary(Select, "tosa.select").types(&[BOOLS, TENSOR, TENSOR], &[TENSOR]),
 
-    op(ArgMax, "tosa.argmax").types(&[ARRAY], &[TENSOR]).params(&[AXIS, NAN_MODE]),
-    op(ArgMin, "tosa.argmin").types(&[ARRAY], &[TENSOR]).params(&[AXIS, NAN_MODE]).since(24),
+    OpDef::new(ArgMax, "tosa.argmax").types(&[ARRAY], &[TENSOR]).params(&[AXIS, NAN_MODE]),
+    OpDef::new(ArgMin, "tosa.argmin").types(&[ARRAY], &[TENSOR]).params(&[AXIS, NAN_MODE]).since(24),
     reduction(ReduceAll, "tosa.reduce_all"),
     reduction(ReduceAny, "tosa.reduce_any"),
     reduction(ReduceMax, "tosa.reduce_max").params(&[AXIS, NAN_MODE]),
@@ -169,23 +163,23 @@ pub static OPS: &[OpDef] = &[
         &[sizes(Param::OutPad, 4), sizes(Param::Stride, 2), array(Param::OutShape, I64).until(20)],
         CONV_ACC_TYPE, LOCAL_BOUND,
     ]),
-    op(FullyConnected, "tosa.fully_connected").types(&[RANK2, RANK2, RANK1], &[RANK2]).params(&[CONV_ZERO_POINTS]).until(20),
-    op(MatMul, "tosa.matmul").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]),
-    op(MatMulT, "tosa.matmul_t").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]).since(24),
-    op(Fft2d, "tosa.fft2d").types(&[RANK3; 2], &[RANK3; 2]).result_names(FFT_RESULTS).params(&[&[flag(Param::Inverse)], LOCAL_BOUND]),
-    op(Rfft2d, "tosa.rfft2d").types(&[RANK3], &[RANK3; 2]).result_names(FFT_RESULTS).params(&[LOCAL_BOUND]),
+    OpDef::new(FullyConnected, "tosa.fully_connected").types(&[RANK2, RANK2, RANK1], &[RANK2]).params(&[CONV_ZERO_POINTS]).until(20),
+    OpDef::new(MatMul, "tosa.matmul").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]),
+    OpDef::new(MatMulT, "tosa.matmul_t").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]).since(24),
+    OpDef::new(Fft2d, "tosa.fft2d").types(&[RANK3; 2], &[RANK3; 2]).params(&[&[flag(Param::Inverse)], LOCAL_BOUND]),
+    OpDef::new(Rfft2d, "tosa.rfft2d").types(&[RANK3], &[RANK3; 2]).params(&[LOCAL_BOUND]),
     image(Resize, "tosa.resize").params(&[
         &array_then_shape(Param::Scale, Some(4), 21),
         &array_then_shape(Param::Offset, Some(2), 21),
         &array_then_shape(Param::Border, Some(2), 21),
-        &keyword(Param::Mode, &Keywords::RESIZE_MODE, 17),
+        &keyword(Param::Mode, Enumeration::ResizeMode, 17),
     ]),
 
     layout(Concat, "tosa.concat").types(&[ARRAY.many()], &[ARRAY]).params(&[AXIS]),
     layout(Pad, "tosa.pad").params(&[
         &[operand(Param::Padding, Carrier::Pairs).until(19), shape(Param::Padding, None).since(20)],
         &[operand(Param::PadConst, Carrier::PadValue).optional().until(20), operand(Param::PadConst, Carrier::PadValue).since(21)],
-        &[quantization(Param::PadConst, &QuantizationAttr::PAD, 0)],
+        &[quantization(Param::PadConst, ZeroPointsKind::Pad, 0)],
     ]),
     layout(Reshape, "tosa.reshape").types(&[TENSOR], &[TENSOR])
         .params(&[&[array(Param::Shape, I64).named("new_shape").until(20), shape(Param::Shape, None).since(21)]]),
@@ -214,18 +208,17 @@ pub static OPS: &[OpDef] = &[
     shape_op(Exp2Shape, "tosa.exp2_shape", &[SHAPE]),
     shape_op(Log2CeilShape, "tosa.log2_ceil_shape", &[SHAPE]),
     shape_op(Log2FloorShape, "tosa.log2_floor_shape", &[SHAPE]),
-    op(AssertEqualShape, "tosa.assert_equal_shape").types(&[SHAPE; 2], &[]).side_effects().since(24)
+    OpDef::new(AssertEqualShape, "tosa.assert_equal_shape").types(&[SHAPE; 2], &[]).side_effects().since(24)
         .params(&[&[flag(Param::AllowBroadcast)]]),
 
-    op(CastFromBlockScaled, "tosa.cast_from_block_scaled").types(&[ARRAY; 2], &[ARRAY]).params(&[BLOCK_SIZE]).since(22),
-    op(CastToBlockScaled, "tosa.cast_to_block_scaled").types(&[ARRAY], &[ARRAY; 2]).params(&[BLOCK_SIZE]).since(22)
-        .result_names(&["output_data", "output_scale"]),
-    op(MatMulTBlockScaled, "tosa.matmul_t_block_scaled").types(&[RANK3; 4], &[RANK3]).params(&[BLOCK_SIZE]).since(22),
-    op(Conv2dBlockScaled, "tosa.conv2d_block_scaled").types(&[RANK4, RANK4, RANK4, RANK4, RANK1], &[RANK4]).since(24)
+    OpDef::new(CastFromBlockScaled, "tosa.cast_from_block_scaled").types(&[ARRAY; 2], &[ARRAY]).params(&[BLOCK_SIZE]).since(22),
+    OpDef::new(CastToBlockScaled, "tosa.cast_to_block_scaled").types(&[ARRAY], &[ARRAY; 2]).params(&[BLOCK_SIZE]).since(22),
+    OpDef::new(MatMulTBlockScaled, "tosa.matmul_t_block_scaled").types(&[RANK3; 4], &[RANK3]).params(&[BLOCK_SIZE]).since(22),
+    OpDef::new(Conv2dBlockScaled, "tosa.conv2d_block_scaled").types(&[RANK4, RANK4, RANK4, RANK4, RANK1], &[RANK4]).since(24)
         .params(&[&[shape(Param::Pad, Some(4)), shape(Param::Stride, Some(2)), shape(Param::Dilation, Some(2))], BLOCK_SIZE]),
     // The data and its optional scales come first, so the other operands have no fixed place.
-    op(ReshapeBlockScaled, "tosa.reshape_block_scaled").types(&[TENSOR, ANYTHING, ANYTHING.many()], &[TENSOR, TENSOR.many()])
+    OpDef::new(ReshapeBlockScaled, "tosa.reshape_block_scaled").types(&[TENSOR, ANYTHING, ANYTHING.many()], &[TENSOR, TENSOR.many()])
         .params(&[BLOCK_SIZE]).since(24),
-    op(RowGatherBlockScaled, "tosa.row_gather_block_scaled").types(&[RANK3, TENSOR, TENSOR, TENSOR.many()], &[RANK3, RANK3.many()])
+    OpDef::new(RowGatherBlockScaled, "tosa.row_gather_block_scaled").types(&[RANK3, TENSOR, TENSOR, TENSOR.many()], &[RANK3, RANK3.many()])
         .params(&[BLOCK_SIZE]).since(24),
 ];

@@ -1,15 +1,14 @@
 //! Which element types must be the same.
 
 use super::require;
-use super::types::is_integer;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, Value};
-use crate::ir::{Attr, Type};
+use crate::ir::{Attr, Quantized, Type};
 use crate::tensor::ElementType;
 
 /// The elements as they are stored. MLIR's storage types have no sign.
 pub fn stored(ty: Type) -> Type {
-    match ty.quantized().and_then(|quantized| quantized.storage) {
+    match ty.quantized().and_then(Quantized::storage) {
         Some(ElementType::Unsigned(bits)) => ElementType::Signless(bits).into(),
         Some(storage) => storage.into(),
         None => ty.element(),
@@ -68,7 +67,8 @@ pub fn moved(op: Op) -> Result<()> {
     let inputs = op.inputs().enumerate().filter(|&(index, _)| is_data(index));
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
         let (expected, found) = (op.ty().element(), value.ty().element());
-        let is_alike = expected == found || expected.is_per_axis() || found.is_per_axis();
+        let has_scales = |ty: Type| ty.quantized().is_some_and(Quantized::has_several_scales);
+        let is_alike = expected == found || has_scales(expected) || has_scales(found);
         require!(
             op,
             is_alike,
@@ -93,14 +93,14 @@ pub fn product(op: Op) -> Result<()> {
     let sees_storage = op.release() < Release::Llvm21;
     let element = |ty: Type| if sees_storage { stored(ty) } else { ty.element() };
     let (a, b, result) = (element(op.input(0).ty()), element(op.input(1).ty()), op.ty().element());
-    if !is_integer(result) {
+    if !result.is_integer() {
         let is_allowed = result.quantized().is_none() || op.release() > Release::Llvm17;
         require!(op, is_allowed, "its result must hold integers or floats, found {result}");
         return all_alike(op);
     }
     require!(
         op,
-        a == b && is_integer(a),
+        a == b && a.is_integer(),
         "its inputs must have one integer type, found {a} and {b}"
     );
     let bits = |ty: Type| ty.number().map_or(u32::MAX, ElementType::bits);

@@ -3,7 +3,6 @@
 use super::elements::is_storage_of;
 use super::require;
 use super::sizes::wrong_result;
-use super::types::is_float;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release, shape};
 use crate::ir::{Attr, Dim, Type, are_compatible};
@@ -65,7 +64,7 @@ pub fn same_shape(op: Op) -> Result<()> {
 }
 
 pub fn no_float_shift(op: Op) -> Result<()> {
-    if is_float(op.ty()) {
+    if op.ty().is_float() {
         let shift = op.int(Param::Shift).unwrap_or(0);
         require!(op, shift == 0, "`shift` must be 0 for floats, found {shift}");
     }
@@ -75,7 +74,7 @@ pub fn no_float_shift(op: Op) -> Result<()> {
 pub fn clamp_bounds(op: Op) -> Result<()> {
     let input = op.input(0).ty().element();
     let is_old = op.release() < Release::Llvm21;
-    if is_old && !is_float(input) {
+    if is_old && !input.is_float() {
         return Ok(());
     }
     let names = if is_old { ["min_fp", "max_fp"] } else { ["min_val", "max_val"] };
@@ -98,7 +97,7 @@ pub fn clamp_order(op: Op) -> Result<()> {
     let (Some(min), Some(max)) = (op.scalar(Param::MinVal), op.scalar(Param::MaxVal)) else {
         return Ok(());
     };
-    let is_unsigned = op.ty().storage().is_some_and(|storage| storage.is_unsigned());
+    let is_unsigned = op.release().storage_of(op.ty()).is_some_and(|storage| storage.is_unsigned());
     let is_ordered = match (min.as_int(), max.as_int()) {
         (Some(_), Some(_)) if is_unsigned && min.bits() <= max.bits() => true,
         (Some(min), Some(max)) => min <= max,

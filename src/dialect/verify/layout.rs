@@ -1,9 +1,9 @@
 //! The ops that only move data.
 
 use super::require;
-use super::sizes::{agree, at_least, count, has_inferred_shape};
+use super::sizes::{agree, at_least, count, has_inferred_shape, has_sizes};
 use crate::diagnostic::Result;
-use crate::dialect::{Op, OpKind, Param, Release, shape_length};
+use crate::dialect::{Op, OpKind, Param, Release, shape};
 
 pub fn concat(op: Op) -> Result<()> {
     require!(op, op.inputs().len() > 0, "needs at least one input");
@@ -39,14 +39,21 @@ pub fn reshape_sizes(op: Op) -> Result<()> {
             .all(|(&size, dim)| size == -1 || dim.is_none_or(|dim| dim as i64 == size));
     require!(op, fits, "the result must have the shape {sizes:?}, found {}", op.ty());
 
-    let Some(count) = count(op.input(0).ty()).filter(|_| op.release() >= Release::Llvm20) else {
-        return Ok(());
-    };
-    let known = sizes.iter().filter(|&&size| size > 0);
-    let product = known.fold(1usize, |all, &size| all.saturating_mul(size as usize));
-    let fills =
-        if sizes.iter().all(|&size| size > 0) { product == count } else { product <= count };
-    require!(op, fills, "{count} elements do not fill the shape {sizes:?}");
+    Ok(())
+}
+
+/// Both its new shape and its result's type have room for just the input's elements.
+pub fn reshape_holds_input(op: Op) -> Result<()> {
+    shape::infer(op).map_err(|why| op.error(why))?;
+    let input = op.input(0).ty();
+    if let (Some(from), Some(to)) = (input.dims(), op.ty().dims()) {
+        require!(
+            op,
+            shape::can_hold(from, to),
+            "the elements of a {input} cannot fill a {}",
+            op.ty()
+        );
+    }
     Ok(())
 }
 
@@ -67,7 +74,7 @@ pub fn list_lengths(op: Op) -> Result<()> {
                 agree(op, format_args!("the rank of `{name}`"), Some(1), ty.rank())?;
                 ty.size(0)
             }
-            Some(ty) => shape_length(ty),
+            Some(ty) => ty.shape_length(),
             None => op.tensor(param).map(|list| list.len()),
         };
         agree(op, format_args!("the length of `{name}`"), expected, found)?;
@@ -79,12 +86,8 @@ pub fn list_lengths(op: Op) -> Result<()> {
 pub fn pad(op: Op) -> Result<()> {
     let (Some(dims), Some(_)) = (op.input(0).ty().dims(), op.ty().dims()) else { return Ok(()) };
     let Some(padding) = at_least(op, Param::Padding, -1)? else { return Ok(()) };
-    for (axis, (dim, pads)) in dims.iter().zip(padding.chunks(2)).enumerate() {
-        let add = |size: usize, &pad: &i64| Some(size.saturating_add(pad.try_into().ok()?));
-        let expected = dim.and_then(|dim| pads.iter().try_fold(dim, add));
-        agree(op, format_args!("dimension {axis} of the result"), expected, op.ty().size(axis))?;
-    }
-    Ok(())
+    let expected = shape::padded(dims, &padding).map_err(|why| op.error(why))?;
+    has_sizes(op, 0, expected.into_iter().map(|size| Some(size? as i128)))
 }
 
 pub fn multiples(op: Op) -> Result<()> {
@@ -105,11 +108,10 @@ pub fn permutation(op: Op) -> Result<()> {
 }
 
 pub fn transposed_sizes(op: Op) -> Result<()> {
-    for (axis, from) in op.sizes(Param::Perms).unwrap_or_default().into_iter().enumerate() {
-        let (expected, found) = (op.input(0).ty().size(from), op.ty().size(axis));
-        agree(op, format_args!("dimension {axis} of the result"), expected, found)?;
-    }
-    Ok(())
+    let input = op.input(0).ty().dims().zip(op.sizes(Param::Perms));
+    let expected =
+        input.and_then(|(dims, perms)| shape::permuted(dims, &perms)).unwrap_or_default();
+    has_sizes(op, 0, expected.into_iter().map(|size| Some(size? as i128)))
 }
 
 pub fn ranked_indices(op: Op) -> Result<()> {

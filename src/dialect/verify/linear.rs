@@ -3,10 +3,9 @@
 use super::elements::{are_stored_alike, stored};
 use super::require;
 use super::sizes::{agree, has_inferred_shape, last_size};
-use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release};
-use crate::ir::{Attr, Type, TypeKind};
+use crate::ir::{Attr, RareFloat, Type, TypeKind};
 use crate::tensor::ElementType::{self, Float, Signed, Signless, Unsigned};
 use crate::tensor::FloatFormat;
 
@@ -25,7 +24,7 @@ pub fn weight_type(op: Op) -> Result<()> {
     let weight = op.input(1).ty();
     let is_small = matches!(weight.number(), Some(Signless(4 | 8)));
     let fits =
-        weight.rank().is_some() && (is_small || is_float(weight) || weight.quantized().is_some());
+        weight.rank().is_some() && (is_small || weight.is_float() || weight.quantized().is_some());
     require!(
         op,
         fits,
@@ -36,16 +35,16 @@ pub fn weight_type(op: Op) -> Result<()> {
 
 /// The 8-bit floats that MLIR has rules for. It overlooks `f8E4M3FN`, which is the one in TOSA.
 fn is_fp8(element: Type) -> bool {
-    match element.kind() {
-        TypeKind::Opaque(name) => **name == *b"f8E4M3",
-        _ => element.number() == Some(Float(FloatFormat::F8E5M2)),
-    }
+    matches!(
+        element.kind(),
+        TypeKind::RareFloat(RareFloat::F8E4M3) | TypeKind::Number(Float(FloatFormat::F8E5M2))
+    )
 }
 
 pub fn conv_types(op: Op) -> Result<()> {
     let [input, weight, bias, result] =
         [op.input(0), op.input(1), op.input(2), op.result()].map(|value| stored(value.ty()));
-    let is_alike = is_float(input) == is_float(weight);
+    let is_alike = input.is_float() == weight.is_float();
     require!(
         op,
         is_alike,
@@ -58,7 +57,7 @@ pub fn conv_types(op: Op) -> Result<()> {
             "its weight must hold {input}, as its input does, found {weight}"
         );
     }
-    if is_float(bias) && is_float(result) {
+    if bias.is_float() && result.is_float() {
         require!(
             op,
             bias == result,
@@ -116,9 +115,9 @@ pub fn pool_accumulator(op: Op) -> Result<()> {
 pub fn pool_types(op: Op) -> Result<()> {
     let (input, result) = (op.input(0).ty().element(), op.ty().element());
     let bits = |ty: Type| ty.storage().map(ElementType::bits);
-    let fits = match is_integer(stored(input)) {
+    let fits = match stored(input).is_integer() {
         true => {
-            is_integer(stored(result))
+            stored(result).is_integer()
                 && bits(input) == bits(result)
                 && matches!(bits(input), Some(8 | 16))
         }
@@ -150,7 +149,7 @@ pub fn matmul_types(op: Op) -> Result<()> {
 }
 
 pub fn fourier(op: Op) -> Result<()> {
-    require!(op, is_float(op.ty()), "transforms only floats, found {}", op.ty().element());
+    require!(op, op.ty().is_float(), "transforms only floats, found {}", op.ty().element());
     for size in op.inputs().flat_map(|input| [1, 2].map(|axis| input.ty().size(axis))).flatten() {
         require!(
             op,

@@ -3,12 +3,11 @@
 use super::elements::{is_storage_of, stored};
 use super::require;
 use super::sizes::{agree, last_size, result_fits};
-use super::types::{is_float, is_integer};
 use crate::diagnostic::Result;
-use crate::dialect::param::Carrier;
-use crate::dialect::shape::BLOCK_SIZE;
+use crate::dialect::Carrier;
+use crate::dialect::shape::{self, BLOCK_SIZE};
 use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
-use crate::ir::{Type, TypeKind, are_compatible};
+use crate::ir::{Case, Type, are_compatible};
 use crate::tensor::{ElementType, FloatFormat, Scalar};
 
 /// Each zero point's slot and type, and the type of the tensor that it belongs to.
@@ -39,7 +38,7 @@ pub fn zero_points(op: Op) -> Result<()> {
             "`{name}` must be stored as {owner} is, found {ty}"
         );
         if let Some(value) = nonzero(op, param) {
-            let may_have_one = is_integer(ty) && bits(ty) == Some(8);
+            let may_have_one = ty.is_integer() && bits(ty) == Some(8);
             require!(op, may_have_one, "`{name}` must be 0 for {ty}, found {value}");
         }
     }
@@ -49,13 +48,13 @@ pub fn zero_points(op: Op) -> Result<()> {
 /// Before zero points were operands, integer ops had to have them, and float ops must not.
 pub fn info(op: Op) -> Result<()> {
     let (input, weight) = (op.input(0).ty().element(), op.input(1).ty().element());
-    let is_alike = is_float(input) == is_float(weight);
+    let is_alike = input.is_float() == weight.is_float();
     require!(
         op,
         is_alike,
         "its input and weight must both be floats or neither, found {input} and {weight}"
     );
-    match (is_float(input), op.attrs().get("quantization_info")) {
+    match (input.is_float(), op.attrs().get("quantization_info")) {
         (true, Some(_)) => {
             Err(op.error(format_args!("must not have `quantization_info` for {input}")))
         }
@@ -67,8 +66,8 @@ pub fn info(op: Op) -> Result<()> {
 pub fn rescale(op: Op) -> Result<()> {
     let sides = zero_point_operands(op).zip([Param::InputUnsigned, Param::OutputUnsigned]);
     for ((&Slot { name, param, .. }, ty, owner), unsigned) in sides {
-        require!(op, is_integer(stored(owner)), "rescales only integers, found {owner}");
-        let is_alike = is_integer(ty) && bits(ty) == bits(owner);
+        require!(op, stored(owner).is_integer(), "rescales only integers, found {owner}");
+        let is_alike = ty.is_integer() && bits(ty) == bits(owner);
         require!(op, is_alike, "`{name}` must be an integer as wide as {owner}, found {ty}");
         match (nonzero(op, param), bits(ty)) {
             (None, _) | (_, Some(8)) => {}
@@ -131,7 +130,7 @@ pub fn apply_scale(op: Op) -> Result<()> {
 pub fn block_scaled(op: Op) -> Result<()> {
     require!(
         op,
-        !op.is_case(Param::BlockSize, "BLOCK_SIZE_1"),
+        op.case(Param::BlockSize) == Some(Case::BlockSize32),
         "`block_size` must be BLOCK_SIZE_32"
     );
     let types: Vec<Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
@@ -149,19 +148,14 @@ pub fn block_scaled(op: Op) -> Result<()> {
 }
 
 fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
-    let is_small = match data.element().kind() {
-        TypeKind::Number(ElementType::Float(format)) => {
-            format.bits() <= 8 && *format != FloatFormat::F8E8M0FNU
-        }
-        other => matches!(other, TypeKind::Opaque(name) if **name == *b"!tosa.mxint8"),
-    };
+    let is_small = data.is_micro_scaled();
     require!(op, is_small, "block-scaled data must be a micro-scaling format, found {data}");
     let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));
     require!(op, is_exponent, "block scales must be f8E8M0FNU, found {scale}");
-    let Some([outer @ .., last]) = data.dims() else { return Ok(()) };
+    let Some(dims @ [.., last]) = data.dims() else { return Ok(()) };
     let is_whole = last.is_none_or(|size| size % BLOCK_SIZE == 0);
     require!(op, is_whole, "the last size must be a multiple of {BLOCK_SIZE}, found {data}");
-    let expected = [outer, &[last.map(|size| size / BLOCK_SIZE)]].concat();
+    let expected = shape::scales_for(dims.to_vec());
     let fits = scale.dims().is_none_or(|found| are_compatible(&expected, found));
     require!(op, fits, "the scales must be a {}, found {scale}", scale.with_dims(Some(expected)));
     Ok(())
@@ -172,9 +166,11 @@ fn block_scaled_product(op: Op, [a, a_scale, b, b_scale]: [Type; 4]) -> Result<(
     blocks(op, b, b_scale)?;
     let is_alike = a.element() == b.element();
     require!(op, is_alike, "its inputs must have one element type, found {a} and {b}");
-    agree(op, "the inner dimension", a.size(2), b.size(2))?;
-    let either = |data: Type, scale: Type, axis| data.size(axis).or(scale.size(axis));
-    let shared_batch = either(b, b_scale, 0).filter(|&batch| batch != 1);
-    let batch = agree(op, "the batch size", either(a, a_scale, 0), shared_batch)?;
-    result_fits(op, &[batch, either(a, a_scale, 1), either(b, b_scale, 1)])
+    // The scales may know a batch size or a number of rows that the data does not.
+    let dims = |data: Type, scale: Type| {
+        Some(vec![data.size(0).or(scale.size(0)), data.size(1).or(scale.size(1)), data.size(2)])
+    };
+    let expected = shape::matrix_product(op, dims(a, a_scale), dims(b, b_scale))
+        .map_err(|why| op.error(why))?;
+    expected.map_or(Ok(()), |dims| result_fits(op, &dims))
 }

@@ -2,7 +2,6 @@
 
 use super::require;
 use super::sizes::{agree, has_inferred_shape};
-use super::types::is_integer;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release};
 use crate::tensor::ElementType;
@@ -27,7 +26,7 @@ pub fn result(op: Op) -> Result<()> {
 /// For `argmax` and `argmin`.
 pub fn index(op: Op) -> Result<()> {
     let element = op.ty().element();
-    let is_index = is_integer(element) || element.number() == Some(ElementType::Index);
+    let is_index = element.is_integer() || element.number() == Some(ElementType::Index);
     require!(op, is_index, "its result must hold integers, found {element}");
     axis_of_input(op)
 }

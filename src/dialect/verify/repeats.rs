@@ -46,7 +46,7 @@ impl Passed {
 }
 
 /// The name and type of an op's only attribute, if that is dense.
-fn dense_type(op: Op) -> Option<(&'static str, Type)> {
+fn dense_type(op: Op<'_>) -> Option<(&str, Type)> {
     match op.attrs().only()? {
         (name, Attr::Elements(elements)) if matches!(elements.contents, Contents::Dense(_)) => {
             Some((name, elements.ty))

@@ -119,11 +119,11 @@ static RULES: &[Rule] = &[
     rule(linear::fourier,                   since(21),       &[&[Fft2d, Rfft2d]]),
 
     rule(windows::not_empty,                until(19),       &[FORWARD_CONVS, &[AvgPool2d, FullyConnected, Reshape]]),
-    rule(windows::pool,                     since(21),       &[AVERAGE_POOLS, MAX_POOLS]),
-    rule(windows::convolution,              since(21),       &[FORWARD_CONVS]),
+    rule(windows::pool_padding,             since(21),       &[AVERAGE_POOLS, MAX_POOLS]),
+    rule(windows::steps_evenly,             since(21),       &[AVERAGE_POOLS, MAX_POOLS, FORWARD_CONVS]),
     rule(windows::out_shape,                until(20),       &[&[TransposeConv2d]]),
     rule(windows::transposed_convolution,   since(21),       &[&[TransposeConv2d]]),
-    rule(windows::resize,                   between(21, 22), &[&[Resize]]),
+    rule(windows::steps_evenly,             between(21, 22), &[&[Resize]]),
 
     rule(layout::concat,                    ALWAYS,          &[&[Concat]]),
     rule(layout::ranked_result,             until(20),       &[&[Pad, Reshape]]),
@@ -132,6 +132,7 @@ static RULES: &[Rule] = &[
     rule(layout::keeps_rank,                since(21),       &[&[Slice]]),
     rule(layout::reshape_count,             ALWAYS,          &[&[Reshape]]),
     rule(layout::reshape_sizes,             since(19),       &[&[Reshape]]),
+    rule(layout::reshape_holds_input,       ALWAYS,          &[&[Reshape]]),
     rule(layout::list_lengths,              since(19),       &[&[Slice, Tile, Transpose]]),
     rule(layout::list_lengths,              since(20),       &[&[Pad]]),
     rule(layout::pad,                       between(21, 22), &[&[Pad]]),

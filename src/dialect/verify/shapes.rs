@@ -4,11 +4,11 @@ use super::reductions::axis_of_input;
 use super::require;
 use super::sizes::{agree, at_least};
 use crate::diagnostic::Result;
-use crate::dialect::{Op, Param, Release, Value, shape_length};
+use crate::dialect::{Op, Param, Release, Value};
 use crate::ir::{Attr, Dim, Type};
 
 fn length(shape: Value) -> Dim {
-    shape_length(shape.ty())
+    shape.ty().shape_length()
 }
 
 fn result_has_length(op: Op, expected: Dim) -> Result<()> {

@@ -12,6 +12,9 @@ pub fn check(op: Op) -> Result<()> {
     check_count(op, "result", def.result_counts(), op.results().len())?;
     check_count(op, "region", def.regions..=def.regions, data.regions().len())?;
     check_count(op, "successor", 0..=0, data.successors().len())?;
+    if def.grouping.is_some() {
+        return Ok(()); // A core dialect's op, whose properties are for its own tools to judge.
+    }
     for slot in def.slots(release) {
         let (Some(name), expected) = (slot.attr_name(), slot.place) else { continue };
         match op.attrs().get(name) {

@@ -41,6 +41,24 @@ pub fn has_inferred_shape(op: Op) -> Result<()> {
     inferred.map_or(Ok(()), |dims| result_fits(op, &dims))
 }
 
+/// The result's sizes from the axis `first` on are these, where both are known.
+pub fn has_sizes(
+    op: Op,
+    first: usize,
+    expected: impl IntoIterator<Item = Option<i128>>,
+) -> Result<()> {
+    for (axis, expected) in (first..).zip(expected) {
+        if let (Some(expected), Some(found)) = (expected, op.ty().size(axis)) {
+            require!(
+                op,
+                expected == found as i128,
+                "dimension {axis} of the result must be {expected}, found {found}"
+            );
+        }
+    }
+    Ok(())
+}
+
 /// The numbers of a parameter, if they are known.
 pub fn at_least(op: Op, param: Param, least: i64) -> Result<Option<Vec<i64>>> {
     shape::at_least(op, param, least).map_err(|why| op.error(why))

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{require, type_list};
 use crate::diagnostic::{Result, counted};
-use crate::dialect::{Module, Op, OpKind, Param, Value, shape_length};
+use crate::dialect::{Module, Op, OpKind, Param, Value};
 use crate::ir::{Attr, BlockId};
 
 pub fn check(op: Op) -> Result<()> {
@@ -161,7 +161,7 @@ fn check_constant(op: Op) -> Result<()> {
     let fits = match op.kind() {
         OpKind::Const => result.is_tensor() && ty.dims() == result.dims(),
         OpKind::ConstShape => {
-            ty.static_shape().map(|shape| shape.iter().product()) == shape_length(result)
+            ty.static_shape().map(|shape| shape.iter().product()) == result.shape_length()
         }
         _ => ty == result,
     };

@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::require;
 use crate::diagnostic::Result;
-use crate::dialect::param::Carrier;
+use crate::dialect::Carrier;
 use crate::dialect::type_rule::{Holds, Rank, TypeRule};
-use crate::dialect::{Family, Op, OpKind, Place, Release, Value, shape, shape_length};
-use crate::ir::{Type, TypeKind};
+use crate::dialect::{Family, Op, OpKind, Place, Release, Value, shape};
+use crate::ir::{Signedness, Type, TypeKind, ZeroPointsKind};
 use crate::tensor::ElementType;
 
 /// What a value must be in one release.
@@ -133,9 +133,9 @@ impl Expected {
         match self {
             Self::Anything => true,
             Self::Shape(length) => {
-                shape_length(ty).is_some_and(|found| length.is_none_or(|length| length == found))
+                ty.shape_length().is_some_and(|found| length.is_none_or(|length| length == found))
             }
-            Self::IntegerLike => is_integer(ty) && is_number(op, ty),
+            Self::IntegerLike => ty.is_integer() && is_number(op, ty),
             Self::Tensor(elements, extent) => {
                 ty.is_tensor() && elements.admit(op, ty) && extent.admits(ty)
             }
@@ -148,7 +148,7 @@ impl Elements {
         match self {
             Self::Numbers => is_number(op, ty),
             Self::PlainNumbers => ty.quantized().is_none() && is_number(op, ty),
-            Self::Floats => is_float(ty),
+            Self::Floats => ty.is_float(),
             Self::OneOf(a, b) => ty.number().is_some_and(|found| found == a || found == b),
         }
     }
@@ -168,11 +168,15 @@ impl Extent {
 
 fn is_number(op: Op, ty: Type) -> bool {
     use ElementType::*;
-    let has_weight = || op.def().all_slots().any(|slot| slot.name == "weight_zp");
+    let has_weight = || {
+        op.def()
+            .all_slots()
+            .any(|slot| matches!(slot.place, Place::Quantization(ZeroPointsKind::Conv, _)))
+    };
     let is_weight = || has_weight() && op.input(1).ty() == ty;
     match ty.element().kind() {
         TypeKind::Quantized(quantized) => {
-            quantized.storage.is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
+            quantized.storage().is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
         }
         &TypeKind::Number(number) if op.release() == Release::Llvm17 => match number {
             Signless(1 | 8 | 16 | 32 | 48 | 64) | Unsigned(8 | 16) => true,
@@ -182,27 +186,9 @@ fn is_number(op: Op, ty: Type) -> bool {
             _ => false,
         },
         TypeKind::Number(number) => !matches!(number, Signed(_) | Index),
-        TypeKind::Opaque(text) if text.starts_with(b"!tosa.") => {
-            op.release() >= Release::Llvm22 && !text.starts_with(b"!tosa.shape")
-        }
-        _ => op.release() > Release::Llvm17 && (is_float(ty) || is_integer(ty)),
-    }
-}
-
-/// Whether the elements are floats, also of a format that has no kernels.
-pub fn is_float(ty: Type) -> bool {
-    match ty.element().kind() {
-        TypeKind::Number(number) => number.is_float(),
-        TypeKind::Opaque(text) => matches!(**text, [b'f' | b't', ..]),
-        _ => false,
-    }
-}
-
-/// Whether the elements are integers, also of more than 64 bits.
-pub fn is_integer(ty: Type) -> bool {
-    match ty.element().kind() {
-        TypeKind::Number(number) => !number.is_float() && *number != ElementType::Index,
-        TypeKind::Opaque(text) => matches!(**text, [b'i' | b'u', ..]),
+        TypeKind::MxInt8 | TypeKind::BlockScaled(_) => op.release() >= Release::Llvm22,
+        TypeKind::WideInteger(Signedness::Signed, _) => false,
+        TypeKind::WideInteger(..) | TypeKind::RareFloat(_) => op.release() > Release::Llvm17,
         _ => false,
     }
 }

@@ -16,40 +16,11 @@ pub const PREFERENCE: [Release; 6] = [
 ];
 
 pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
-    let mut votes = Votes { possible: Releases::ALL, deciding: Vec::new() };
-    let mut likely = Releases::ALL;
-    let (mut has_generic, mut has_custom, mut has_any_gap) = (false, false, false);
+    let mut evidence = Evidence::new(source);
     for chunk in chunks {
-        chunk.data_markers.iter().try_for_each(|&marker| votes.count(source, marker))?;
-        for spelling in &chunk.spellings {
-            let (op, markers) = (chunk.module.op(spelling.op), chunk.markers(spelling));
-            // An op that is wrong in every release is for the verifier to explain.
-            let releases =
-                if markers.possible.is_empty() { spelling.releases } else { markers.possible };
-            // Most ops rule nothing out, and then their position need not be fetched.
-            if !releases.is_empty() && !(votes.possible - releases).is_empty() {
-                votes.count(
-                    source,
-                    Marker { position: op.origin().position, what: spelling.name, releases },
-                )?;
-            }
-            likely = narrowed(likely, markers.likely);
-            has_any_gap |= has_gap(source, op, spelling);
-            has_custom |= spelling.is_custom;
-            has_generic |= !spelling.is_custom;
-        }
+        evidence.gather(chunk)?;
     }
-    // LLVM 24 prints even constants in custom form, so beside a generic op, a gap is somebody's typing.
-    if has_any_gap && !has_generic {
-        likely = narrowed(likely, Release::Llvm24.into());
-    }
-    let fitting = narrowed(votes.possible, likely);
-    let oldest = (has_generic && !has_custom).then_some(Release::Llvm17);
-    Ok(oldest
-        .into_iter()
-        .chain(PREFERENCE)
-        .find(|&release| fitting.contains(release))
-        .unwrap_or(PREFERENCE[0]))
+    Ok(evidence.verdict())
 }
 
 /// A hint that would leave no release is ignored.
@@ -68,17 +39,84 @@ fn has_gap(source: &Source, op: Op, spelling: &Spelling) -> bool {
     matches!(spelling.kind, OpKind::Cast | OpKind::Rfft2d) && gap() == Some(true)
 }
 
-struct Votes {
+struct Evidence<'s> {
+    source: &'s Source,
+    /// The releases that can read TOSA's ops and the `i1` data. If none is left, that is an error.
     possible: Releases,
     /// The markers that each ruled something out.
     deciding: Vec<Marker>,
+    /// Those that know all the attributes of TOSA's ops.
+    likely: Releases,
+    /// Those that know the other dialects' ops, and all the types and locations.
+    likely_by_others: Releases,
+    has_generic_tosa: bool,
+    has_custom_tosa: bool,
+    has_gap: bool,
 }
 
-impl Votes {
-    fn count(&mut self, source: &Source, marker: Marker) -> Result<()> {
+impl<'s> Evidence<'s> {
+    fn new(source: &'s Source) -> Self {
+        Self {
+            source,
+            possible: Releases::ALL,
+            deciding: Vec::new(),
+            likely: Releases::ALL,
+            likely_by_others: Releases::ALL,
+            has_generic_tosa: false,
+            has_custom_tosa: false,
+            has_gap: false,
+        }
+    }
+
+    fn gather(&mut self, chunk: &Parsed) -> Result<()> {
+        chunk.data_markers.iter().try_for_each(|&marker| self.rule_out(marker))?;
+        self.likely_by_others =
+            narrowed(self.likely_by_others, Releases::since(chunk.oldest_reader as u8));
+        for spelling in &chunk.spellings {
+            let op = chunk.module.op(spelling.op);
+            let markers = chunk.markers(spelling);
+            if !spelling.is_tosa() {
+                self.likely_by_others = narrowed(self.likely_by_others, markers.likely);
+                continue;
+            }
+            // An op that is wrong in every release is for the verifier to explain.
+            let releases =
+                if markers.possible.is_empty() { spelling.releases } else { markers.possible };
+            // Most ops rule nothing out, and then their position need not be fetched.
+            if !releases.is_empty() && !(self.possible - releases).is_empty() {
+                self.rule_out(Marker {
+                    position: op.origin().position,
+                    what: spelling.name,
+                    releases,
+                })?;
+            }
+            self.likely = narrowed(self.likely, markers.likely);
+            self.has_gap |= has_gap(self.source, op, spelling);
+            self.has_custom_tosa |= spelling.is_custom;
+            self.has_generic_tosa |= !spelling.is_custom;
+        }
+        Ok(())
+    }
+
+    fn verdict(&self) -> Release {
+        let mut likely = self.likely;
+        // LLVM 24 prints even constants in custom form, so beside a generic op, a gap is somebody's typing.
+        if self.has_gap && !self.has_generic_tosa {
+            likely = narrowed(likely, Release::Llvm24.into());
+        }
+        let fitting = narrowed(narrowed(self.possible, likely), self.likely_by_others);
+        // Only LLVM 17 has no custom form for TOSA.
+        if self.has_generic_tosa && !self.has_custom_tosa && fitting.contains(Release::Llvm17) {
+            return Release::Llvm17;
+        }
+        PREFERENCE.into_iter().find(|&release| fitting.contains(release)).unwrap_or(PREFERENCE[0])
+    }
+
+    /// Keeps only the releases that `marker` allows.
+    fn rule_out(&mut self, marker: Marker) -> Result<()> {
         let remaining = self.possible & marker.releases;
         if remaining.is_empty() {
-            return Err(self.conflict(source, marker));
+            return Err(self.conflict(marker));
         }
         if remaining != self.possible {
             self.possible = remaining;
@@ -87,14 +125,14 @@ impl Votes {
         Ok(())
     }
 
-    fn conflict(&self, source: &Source, marker: Marker) -> Diagnostic {
+    fn conflict(&self, marker: Marker) -> Diagnostic {
         let mut allowed = marker.releases;
         let other = self.deciding.iter().find(|earlier| {
             allowed = allowed & earlier.releases;
             allowed.is_empty()
         });
         let other = other.unwrap_or(&marker);
-        let line = source.line_and_column(other.position).0;
+        let line = self.source.line_and_column(other.position).0;
         let message = format!(
             "the file mixes releases: this {} is written as in {}, but the {} on line {line} as in {}",
             marker.what, marker.releases, other.what, other.releases

@@ -1,8 +1,11 @@
 //! Text in and out, driven by the op tables. Knows nothing of passes.
 
 mod detect;
+mod format;
 mod parse;
 mod print;
+mod roundtrip;
+mod syntax;
 
 use std::ops::Range;
 
@@ -11,7 +14,9 @@ use crate::dialect::{Module, Release, Releases, verify};
 use detect::PREFERENCE;
 use parse::Parsed;
 
-pub use print::{PrintOptions, chunk_separator, print};
+pub use parse::element_type;
+pub use print::{PrintOptions, print};
+pub use roundtrip::verify_roundtrip;
 
 #[derive(Clone, Copy, Default)]
 pub struct Reading {
@@ -45,10 +50,20 @@ pub fn parse(
     Ok(chunks.iter().zip(parsed).map(finish).collect())
 }
 
-/// Reads all of `source` as one module, and verifies it.
-pub fn parse_whole(source: &Source, release: Option<Release>) -> Result<Module> {
-    let whole = 0..source.text().len();
-    parse(source, &[whole], Reading { release, target: None })?.remove(0)
+/// The parts between occurrences of `marker`. More dashes after one make it an ordinary comment.
+pub fn splits(text: &[u8], marker: Option<&str>) -> Vec<Range<Position>> {
+    let mut splits = Vec::new();
+    let mut start = 0;
+    if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
+        for at in memchr::memmem::find_iter(text, marker) {
+            if at >= start && text.get(at + marker.len()) != Some(&b'-') {
+                splits.push(start..at);
+                start = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length);
+            }
+        }
+    }
+    splits.push(start..text.len());
+    splits
 }
 
 struct Chunk<'s> {
@@ -71,7 +86,7 @@ impl Chunk<'_> {
         if parsed.guessed_at_bools && release == Release::Llvm24 {
             parsed = self.parse(Some(release))?;
         }
-        verified(parsed.settle(release)?)
+        verified(parsed.into_release(release)?)
     }
 
     /// After `error`, reads the chunk as a mix if it may be one, or says where it would be valid.
@@ -94,7 +109,7 @@ impl Chunk<'_> {
 
 /// The first valid reading in which each op has a release of its own, or the first one's error.
 fn mixed(parsed: &Parsed) -> Result<Module> {
-    let read = |near| verified(parsed.clone().settle_each(near));
+    let read = |near| verified(parsed.clone().into_mixed_releases(near));
     let [first, others @ ..] = PREFERENCE;
     read(first).or_else(|error| others.into_iter().find_map(|near| read(near).ok()).ok_or(error))
 }

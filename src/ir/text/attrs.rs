@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Writer;
-use crate::ir::{Attr, Location, LocationKind, Name, Type};
+use crate::ir::{Attr, Level, Location, LocationKind, TargetEnv, Type};
 use crate::tensor::{ElementType, Scalar};
 
 impl Writer<'_> {
@@ -27,7 +27,7 @@ impl Writer<'_> {
     /// `{name = value, flag}`.
     pub fn dictionary<'e>(
         &mut self,
-        entries: impl Iterator<Item = (Name, &'e Attr)>,
+        entries: impl Iterator<Item = (&'e str, &'e Attr)>,
     ) -> io::Result<()> {
         self.put("{")?;
         self.list(entries, |this, (name, attr)| {
@@ -95,6 +95,14 @@ impl Writer<'_> {
                 self.put(")")
             }
             Attr::Affine(map) => write!(self, "{map}"),
+            Attr::Case(case) => write!(self, "#tosa.{}<{}>", case.enumeration(), case.name()),
+            Attr::ZeroPoints(points) => {
+                write!(self, "#tosa.{}<", points.kind)?;
+                let fields = points.kind.fields().iter().zip(points.values());
+                self.list(fields, |out, (field, value)| write!(out, "{field} = {value}"))?;
+                self.put(">")
+            }
+            Attr::TargetEnv(target) => self.target_env(target),
             Attr::Distinct(id, inner) => {
                 let next = self.distinct_ids.len();
                 let id = *self.distinct_ids.entry(*id).or_insert(next);
@@ -105,6 +113,19 @@ impl Writer<'_> {
                 self.put(">")
             }
         }
+    }
+
+    fn target_env(&mut self, target: &TargetEnv) -> io::Result<()> {
+        write!(self, "#tosa.target_env<specification_version = \"{}\", ", target.version)?;
+        self.put(match target.level {
+            Level::EightK => "level = \"8k\"",
+            Level::None => "level = none",
+        })?;
+        self.put(", profiles = [")?;
+        self.list(&target.profiles, |out, profile| write!(out, "{profile}"))?;
+        self.put("], extensions = [")?;
+        self.list(&target.extensions, |out, extension| write!(out, "{extension}"))?;
+        self.put("]>")
     }
 
     fn type_suffix(&mut self, ty: Option<Type>) -> io::Result<()> {

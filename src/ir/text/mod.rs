@@ -3,6 +3,7 @@
 mod aliases;
 mod attrs;
 mod elements;
+mod quantized;
 mod types;
 
 use std::fmt;

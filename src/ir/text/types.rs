@@ -46,7 +46,13 @@ impl Writer<'_> {
     pub(super) fn type_body(&mut self, ty: Type) -> io::Result<()> {
         let attrs = match ty.kind() {
             TypeKind::Number(number) => return write!(self, "{number}"),
-            TypeKind::Quantized(quantized) => return self.put(&quantized.text),
+            TypeKind::WideInteger(signedness, bits) => return write!(self, "{signedness}{bits}"),
+            TypeKind::RareFloat(format) => return self.put(<&str>::from(format)),
+            TypeKind::None => return self.put("none"),
+            TypeKind::Quantized(quantized) => return self.quantized(quantized),
+            TypeKind::BlockScaled(scaled) => return self.block_scaled(scaled),
+            TypeKind::MxInt8 => return self.put("!tosa.mxint8"),
+            TypeKind::Shape(length) => return write!(self, "!tosa.shape<{length}>"),
             TypeKind::Opaque(text) => return self.put(text),
             TypeKind::Function { inputs, results } => {
                 return self.signature(inputs.iter().copied(), results.iter().copied());
@@ -116,6 +122,7 @@ pub(super) fn has_fixed_text(ty: Type) -> bool {
         Vector { element, .. } | Complex(element) => is_flat(element),
         Tuple(types) => types.iter().all(is_flat),
         Function { inputs, results } => inputs.iter().chain(results).all(is_flat),
-        Number(_) | Quantized(_) | Opaque(_) => true,
+        Number(_) | WideInteger(..) | RareFloat(_) | None | Quantized(_) | BlockScaled(_)
+        | MxInt8 | Shape(_) | Opaque(_) => true,
     }
 }

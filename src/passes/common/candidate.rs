@@ -1,13 +1,11 @@
 //! An op whose operands are all constant, and what folding it would cost and save.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use crate::dialect::{Expr, Family, Op, OpKind, Value, shape_length};
+use crate::dialect::{Expr, Family, Op, OpKind, Value};
 use crate::eval::{self, EvalError, Interpreter, Limits, Results};
 use crate::ir::Type;
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 use crate::tensor::Tensor;
 
 /// Why an op whose operands are all constant stays.
@@ -19,6 +17,12 @@ pub enum Reason {
     SharedOperand,
     #[error("growth: the result would take {bytes} bytes more than it frees")]
     Growth { bytes: usize },
+    #[error("growth: the result would add {bytes} bytes, and the module's allowance is used up")]
+    Allowance { bytes: usize },
+    #[error(
+        "--tosa-optimize keeps quantization, so it leaves integer weights as narrow as they are"
+    )]
+    KeepsQuantization,
     #[error(transparent)]
     Evaluation(#[from] EvalError),
 }
@@ -31,7 +35,7 @@ pub struct Candidate<'m> {
 /// Whether `op` computes something that a TOSA constant could hold.
 pub fn is_computation(op: Op) -> bool {
     let can_be_constant =
-        |result: Value| result.ty().is_tensor() || shape_length(result.ty()).is_some();
+        |result: Value| result.ty().is_tensor() || result.ty().shape_length().is_some();
     op.def().is_tosa()
         && op.operands().len() > 0
         && op.results().len() > 0
@@ -46,39 +50,29 @@ pub fn check_quantized(op: Op) -> Result<(), Reason> {
         op.family() == Family::Layout || matches!(op.kind(), OpKind::Identity | OpKind::Dim);
     let only_compares = matches!(op.kind(), OpKind::Equal | OpKind::Greater | OpKind::GreaterEqual)
         && op.input(0).ty().element() == op.input(1).ty().element()
-        && op.input(0).ty().quantized().is_some_and(|quantized| !quantized.is_per_axis);
+        && op.input(0).ty().quantized().is_some_and(|quantized| !quantized.has_several_scales());
     let is_quantized =
         || op.inputs().chain(op.results()).any(|value| value.ty().quantized().is_some());
     if !only_moves && !only_compares && is_quantized() { Err(Reason::Quantized) } else { Ok(()) }
 }
 
-/// The resource that a constant views, and how many constants view it in all.
-pub fn blob_of(constant: Value) -> Option<(*const (), usize)> {
-    let elements = constant.constant_attr()?.as_elements()?;
-    let resource = elements.resource()?;
-    Some((
-        Arc::as_ptr(resource).cast(),
-        Arc::strong_count(resource) + Arc::strong_count(elements) - 1,
-    ))
-}
-
 /// Folds `op` whatever it costs in size, if its operands are constant.
-pub fn evaluate(op: Op) -> Option<Rewrite> {
+pub fn evaluate(op: Op) -> Option<Edit> {
     let results = Candidate::of(op)?.ok()?.compute(|_| Ok(())).ok()?;
     Some(replacement(op, results))
 }
 
 /// Replaces each of `op`'s results by a constant, whose type is always static.
-pub fn replacement(op: Op, mut results: Results) -> Rewrite {
+pub fn replacement(op: Op, mut results: Results) -> Edit {
     let is_exact =
         |ty: Type| !ty.is_tensor() || ty.dims().is_some_and(|dims| !dims.contains(&None));
     if results.len() == 1 && is_exact(op.ty()) && op.module[op.id].regions().is_empty() {
-        return Rewrite::Constant(results.swap_remove(0));
+        return Edit::Constant(results.swap_remove(0));
     }
     let constant = |(tensor, ty)| {
         if is_exact(ty) { Expr::Constant(tensor, ty) } else { Expr::constant(tensor, ty) }
     };
-    Rewrite::Replace(results.into_iter().zip(op.results().map(Value::ty)).map(constant).collect())
+    Edit::Replace(results.into_iter().zip(op.results().map(Value::ty)).map(constant).collect())
 }
 
 impl<'m> Candidate<'m> {
@@ -109,7 +103,10 @@ impl<'m> Candidate<'m> {
     }
 
     /// Runs it within the limits of a fold, if `accept` agrees to the stored bytes of its results.
-    pub fn compute(&self, accept: impl Fn(usize) -> Result<(), Reason>) -> Result<Results, Reason> {
+    pub fn compute(
+        &self,
+        accept: impl FnOnce(usize) -> Result<(), Reason>,
+    ) -> Result<Results, Reason> {
         let (op, operands) = (self.op, &self.operands[..]);
         if eval::has_kernel(op) {
             accept(Limits::FOLDING.admit(op, operands)?)?;

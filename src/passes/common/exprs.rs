@@ -1,7 +1,8 @@
 //! Small expressions that several passes build.
 
-use crate::dialect::{Expr, NewOp, OpKind, Value};
-use crate::ir::Type;
+use crate::dialect::shape::is_reshape_target;
+use crate::dialect::{Expr, NewOp, OpKind, Param, Value, sizes};
+use crate::ir::{Dim, Type};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// One element that broadcasts against a tensor of type `like`.
@@ -14,4 +15,13 @@ pub fn zero_extension(value: Value, bits: u32, wide: ElementType) -> NewOp {
     let ty = value.ty().with_element(wide);
     let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
     NewOp::new(OpKind::BitwiseAnd, [NewOp::new(OpKind::Cast, [value], ty).into(), mask], ty)
+}
+
+/// A reshape of a `ty`. `None` if no reshape can name `dims`, or if the elements must stay in place.
+pub fn reshape_to(input: impl Into<Expr>, ty: Type, dims: &[Dim]) -> Option<NewOp> {
+    if !is_reshape_target(dims) || ty.depends_on_position() {
+        return None;
+    }
+    let reshape = NewOp::new(OpKind::Reshape, [input], ty.with_dims(Some(dims.to_vec())));
+    Some(reshape.with(Param::Shape, sizes(dims)))
 }

@@ -34,9 +34,8 @@ impl Symbols {
             }
             let inner = replace(module, id).unwrap_or_else(|| {
                 let op = module.op(id);
-                let properties = module[id].extras().and_then(|extras| extras.properties.as_ref());
-                for attr in op.attrs().iter().map(|(_, attr)| attr).chain(properties) {
-                    self.collect_mentioned(op, attr, &mut pending);
+                for attr in module[id].all_attrs() {
+                    attr.walk(&mut |attr| self.collect_mentioned(op, attr, &mut pending));
                 }
                 let children = module.blocks_in(id).flat_map(|block| module.ops_in(block));
                 children.filter(|&child| !is_optional(module.op(child))).collect()
@@ -50,11 +49,7 @@ impl Symbols {
     }
 
     fn collect_mentioned(&self, user: Op, attr: &Attr, found: &mut Vec<OpId>) {
-        let mut search = |inner| self.collect_mentioned(user, inner, found);
         match attr {
-            Attr::List(items) => items.iter().for_each(search),
-            Attr::Dictionary(entries) => entries.iter().for_each(|(_, inner)| search(inner)),
-            Attr::Distinct(_, inner) => search(inner),
             Attr::Symbol(path) => {
                 found.extend(
                     (1..=path.len()).map_while(|length| self.resolve(user, &path[..length])),

@@ -27,7 +27,7 @@ pub fn in_tosa(op: Op) -> Option<NewOp> {
 pub fn spell_out(module: &mut Module, id: OpId) {
     let name = module.op(id).def().name;
     if name.split_once('.').is_some_and(|(dialect, _)| !DIALECTS.contains(&dialect)) {
-        module[id].extras_mut().name = name;
+        module[id].extras_mut().name = name.into();
     }
 }
 
@@ -41,7 +41,7 @@ pub fn announce_quantized_types(module: &mut Module) {
     };
     let is_needed = module.ops().take_while(|op| !op.def().is_tosa()).any(is_quantized);
     let root = module.root;
-    if is_needed && module[root].attrs.iter().all(|(name, _)| !name.starts_with("tosa.")) {
-        module[root].attrs.set("tosa.description", Attr::string("quantized"));
+    if is_needed && module[root].attrs().iter().all(|(name, _)| !name.starts_with("tosa.")) {
+        module.set_attr(root, "tosa.description", Attr::string("quantized"));
     }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Builder, Family, Module, NewOp, Op, Param, Release};
 use crate::eval::known_result;
 use crate::ir::{Attr, BlockId, Contents, Elements, OpId, ValueId};
-use crate::rewrite::Twins;
+use crate::rewrite::EquivalentOps;
 use crate::tensor::{ElementType, Tensor};
 
 /// Gives the data of a constant the type and the packing that the target expects.
@@ -72,13 +72,13 @@ pub fn drop_unused(module: &mut Module, values: Vec<ValueId>) {
 
 /// Merges equal new constants. Only within a block, so that an isolated region stays so.
 pub fn share(module: &mut Module, first_new: OpId) {
-    let mut known: HashMap<Option<BlockId>, Twins> = HashMap::default();
+    let mut known: HashMap<Option<BlockId>, EquivalentOps> = HashMap::default();
     for id in module.op_ids().into_iter().filter(|&op| op >= first_new) {
         let op = module.op(id);
         if op.family() == Family::Constant
-            && let Some(twin) = known.entry(module.block_of(id)).or_default().find_or_insert(op)
+            && let Some(earlier) = known.entry(module.block_of(id)).or_default().find_or_insert(op)
         {
-            module.supersede(id, module.op(twin).result().id);
+            module.supersede(id, module.op(earlier).result().id);
         }
     }
 }

@@ -4,6 +4,7 @@ use super::layout::reshaped;
 use super::{is_float, refusal};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
+use crate::eval::clamp_bound;
 use crate::ir::Type;
 use crate::passes::common::zero_extension;
 use crate::tensor::ElementType;
@@ -38,6 +39,34 @@ pub fn check_old_mul(op: Op) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// LLVM 21 reads the bounds of an unsigned quantized tensor as signed, and every other release as
+/// unsigned. So only those in the lower half of the range mean the same on both sides.
+pub fn check_unsigned_bounds(op: Op) -> Result<()> {
+    let ty = op.input(0).ty();
+    let Some(storage) = ty.storage().filter(|it| it.is_unsigned() && ty.quantized().is_some())
+    else {
+        return Ok(());
+    };
+    let is_signed = |release: Release| release == Release::Llvm21;
+    if !is_signed(op.release()) && !is_signed(op.module.release) {
+        return Ok(());
+    }
+    for param in [Param::MinVal, Param::MaxVal] {
+        let Some(bound) = op.scalar(param).map(|bound| clamp_bound(bound, storage)) else {
+            continue;
+        };
+        if bound.bits() >> (storage.bits() - 1) == 1 {
+            let why = format!(
+                "cannot express {} = {bound}, since LLVM 21 reads the bounds of {} as signed",
+                param.into_str(),
+                ty.element()
+            );
+            return Err(refusal(op, why));
+        }
+    }
+    Ok(())
 }
 
 /// In TOSA 1.0, a product of integers is `i32`, of two equal types, and only `i32` has a shift.

@@ -14,7 +14,7 @@ pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
         && matches!(elements.contents, Contents::Dense(_))
         && let (Some(tensor), Some(shape)) = (input.constant(), ty.static_shape())
         && (tensor.as_splat().is_some() || input.users().len() == 1)
-        && !ty.is_per_axis()
+        && !ty.depends_on_position()
     {
         return Ok(Expr::Constant(tensor.reshaped(&shape), ty));
     }
@@ -24,7 +24,7 @@ pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
 /// A reshape to the ranked type `ty`, on behalf of `op`.
 pub fn reshape(op: Op, input: impl Into<Expr>, ty: Type) -> Result<NewOp> {
     let dims = ty.dims().unwrap_or_default();
-    if dims.iter().filter(|dim| dim.is_none()).count() > 1 || ty.is_per_axis() {
+    if dims.iter().filter(|dim| dim.is_none()).count() > 1 || ty.depends_on_position() {
         return Err(refusal(op, format_args!("needs a reshape to {ty}, which cannot be written")));
     }
     Ok(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))

@@ -13,7 +13,8 @@ pub fn drop_ranges(module: &mut Module) {
         for block in module.blocks_in(op).collect::<Vec<_>>() {
             module.argument_origins_mut(block).iter_mut().for_each(|origin| starts.update(origin));
         }
-        module[op].attrs = starts.in_attrs(std::mem::take(&mut module[op].attrs));
+        let attrs = starts.in_attrs(module[op].attrs().clone());
+        module.replace_attrs(op, attrs);
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod arm_tools;
 mod constants;
+mod dynamic_sizes;
 mod elementwise;
 mod layout;
 mod locations;
@@ -17,8 +18,11 @@ mod windows;
 
 use super::{OptionDef, OptionKind, PassDef, PassResult};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{Builder, Family, Module, NewOp, Op, OpKind, Param, Release, verify};
+use crate::dialect::{
+    Builder, Family, Feature, Module, NewOp, Op, OpKind, Param, Release, shape, verify,
+};
 use crate::ir::{OpId, Type, ValueId};
+use dynamic_sizes::DynamicSizes;
 use vocabulary::Vocabulary;
 
 /// What `--output-version=N` runs, after all other passes, with the option `version=N`.
@@ -27,29 +31,31 @@ pub static PASS: PassDef = PassDef {
     summary: "Convert to another LLVM release",
     options: &[OptionDef::new("version", OptionKind::Integer, "22")],
     run: |module, options, _| {
-        convert(module, options.number("version").expect("the option is a release"))
+        convert(module, options.parsed("version").expect("the option is a release"))
     },
 };
 
 /// A large model repeats the same few refusals.
 const MAX_ERRORS: usize = 20;
 
-fn convert(module: &mut Module, target: Release) -> PassResult {
+pub fn convert(module: &mut Module, target: Release) -> PassResult {
     let mut former_operands = Vec::new();
     if target < Release::Llvm22 {
         constants::fold_shapes(module, &mut former_operands)?;
     }
+    let loses_broadcasts = target < Release::Llvm24 && module.ops().any(shape::broadcasts_batches);
+    let dynamic = if loses_broadcasts { DynamicSizes::of(module) } else { DynamicSizes::default() };
     module.release = target;
 
     let first_new = module.next_op_id();
-    let (mut vocabulary, mut errors) = (Vocabulary::of(target), Vec::new());
+    let (mut vocabulary, mut errors) = (Vocabulary::default(), Vec::new());
     // Where there are no shapes, those that served as parameters are gone before their turn.
     let (doomed_shapes, others): (Vec<_>, Vec<_>) = [module.root]
         .into_iter()
         .chain(module.op_ids())
         .partition(|&op| module.op(op).kind() == OpKind::ConstShape && target < Release::Llvm20);
     for op in others {
-        let converted = convert_op(module, op, &mut former_operands);
+        let converted = convert_op(module, op, &dynamic, &mut former_operands);
         errors.extend(converted.and_then(|()| vocabulary.check(module.op(op))).err());
     }
     former_operands.extend(doomed_shapes.iter().map(|&op| module.op(op).result().id));
@@ -64,23 +70,30 @@ fn convert(module: &mut Module, target: Release) -> PassResult {
     }
 
     constants::share(module, first_new);
-    if target < Release::Llvm20 {
+    if target < Feature::LOCATION_RANGE.since {
         locations::drop_ranges(module);
     }
     if target >= Release::Llvm24 {
         module.op_ids().into_iter().for_each(|op| arm_tools::spell_out(module, op));
         arm_tools::announce_quantized_types(module);
     }
-    verify(module).map_err(|error| vec![rejection(&error, target)])
+    // Newer verifiers are stricter, so what was valid may not be any more.
+    verify(module)
+        .map_err(|error| error.prefixed(&format!("LLVM {target} would reject the result: ")).into())
 }
 
-fn convert_op(module: &mut Module, id: OpId, former_operands: &mut Vec<ValueId>) -> Result<()> {
+fn convert_op(
+    module: &mut Module,
+    id: OpId,
+    dynamic: &DynamicSizes,
+    former_operands: &mut Vec<ValueId>,
+) -> Result<()> {
     let (op, target) = (module.op(id), module.release);
     let new = match op.kind() {
         OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm24 => {
             arm_tools::in_tosa(op)
         }
-        _ if op.def().is_tosa() && op.release() != target => Some(translate(op)?),
+        _ if op.def().is_tosa() && op.release() != target => Some(translate(op, dynamic)?),
         _ => None,
     };
     match new {
@@ -96,7 +109,7 @@ fn convert_op(module: &mut Module, id: OpId, former_operands: &mut Vec<ValueId>)
 }
 
 /// The op that does in the module's release what `op` does in its own.
-fn translate(op: Op) -> Result<NewOp> {
+fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
     use OpKind::*;
     let mut new = NewOp::like(op);
     if op.inputs().next().is_some_and(|input| !is_float(input.ty())) {
@@ -116,7 +129,10 @@ fn translate(op: Op) -> Result<NewOp> {
         Mul => elementwise::check_old_mul(op).map(|()| new)?,
         ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
-        MatMul | MatMulT if op.release() >= Release::Llvm24 => products::with_one_batch(op, new)?,
+        MatMul | MatMulT if shape::broadcasts_batches(op) => {
+            products::with_one_batch(op, new, dynamic)?
+        }
+        Clamp => elementwise::check_unsigned_bounds(op).map(|()| new)?,
         RowGather if is_missing => layout::row_gather_as_gather(op, new),
         AvgPool2dAdaptive if is_missing => NewOp { kind: AvgPool2d, ..new },
         MaxPool2dAdaptive if is_missing => NewOp { kind: MaxPool2d, ..new },
@@ -142,11 +158,4 @@ fn is_float(ty: Type) -> bool {
 /// `why` continues a sentence that starts with the target release.
 fn refusal(op: Op, why: impl std::fmt::Display) -> Diagnostic {
     op.error(format_args!("LLVM {} {why}", op.module.release))
-}
-
-/// Newer verifiers are stricter, so what was valid may not be any more.
-fn rejection(error: &Diagnostic, target: Release) -> Diagnostic {
-    let message = error.error();
-    let text = format!("LLVM {target} would reject the result: {}", message.text);
-    Diagnostic::new(message.position.unwrap_or_default(), text)
 }

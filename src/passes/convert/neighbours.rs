@@ -1,11 +1,12 @@
-//! The ops of the other dialects that have rows in the op tables.
+//! The ops of the core dialects.
 
 use super::refusal;
 use crate::diagnostic::Result;
-use crate::dialect::format::{DYNAMIC, OUTPUT_SIZES};
-use crate::dialect::{Builder, Module, Op, OpKind, Release};
+use crate::dialect::{Builder, DYNAMIC, Module, Op, OpKind, Param, Release};
 use crate::ir::{Attr, Attrs, Dim, OpId, ValueId};
 use crate::tensor::{ElementType, element_count};
+
+const OUTPUT_SIZES: &str = Param::StaticOutputShape.into_str();
 
 /// Makes `id` an op of the module's release.
 pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
@@ -17,9 +18,11 @@ pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
         if !op.def().releases.contains(target) {
             return Err(refusal(op, "does not have this op"));
         }
-        let mut newer = op.def().properties.iter().filter(|property| property.since > target);
-        if let Some(property) = newer.find(|property| op.attrs().get(property.name).is_some()) {
-            return Err(refusal(op, format_args!("cannot express its {}", property.name)));
+        // The attributes of a function or a call mean nothing to a release that lacks them.
+        let own = op.def().all_slots().filter(|_| op.def().grouping.is_some());
+        let mut newer = own.filter(|slot| op.def().attr_slot(target, slot.name).is_none());
+        if let Some(slot) = newer.find(|slot| op.attrs().get(slot.name).is_some()) {
+            return Err(refusal(op, format_args!("cannot express its {}", slot.name)));
         }
     }
     module[id].kind.release = target;
@@ -40,11 +43,11 @@ fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
     };
     let mut operands = vec![source.id];
     if is_told {
-        module[id].attrs.remove(OUTPUT_SIZES);
+        module.remove_attr(id, OUTPUT_SIZES);
     } else {
         let sizes: Vec<_> =
             dims.iter().map(|dim| dim.map_or(DYNAMIC, |size| size as i64)).collect();
-        module[id].attrs.set(OUTPUT_SIZES, Attr::array(ElementType::I64, &sizes));
+        module.set_attr(id, OUTPUT_SIZES, Attr::array(ElementType::I64, &sizes));
         let mut builder = Builder::before(module, id);
         for (axis, divisor) in divisors {
             let [axis, divisor] = [axis, divisor].map(|number| index(&mut builder, number));
@@ -59,7 +62,7 @@ fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
 /// For each dynamic size of an expansion: the axis that it is part of, and the size of the rest.
 fn divisors(op: Op) -> Option<Vec<(usize, usize)>> {
     let (mut dims, mut divisors) = (op.ty().dims()?, Vec::new());
-    for (axis, group) in op.attrs().get("reassociation")?.as_list()?.iter().enumerate() {
+    for (axis, group) in op.attr(Param::Reassociation)?.as_list()?.iter().enumerate() {
         let parts: &[Dim];
         (parts, dims) = dims.split_at_checked(group.as_list()?.len())?;
         let known: Vec<_> = parts.iter().copied().flatten().collect();

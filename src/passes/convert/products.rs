@@ -1,5 +1,6 @@
 //! The matrix products that only some releases have.
 
+use super::dynamic_sizes::DynamicSizes;
 use super::layout::{reshape, reshaped};
 use super::refusal;
 use crate::diagnostic::Result;
@@ -25,9 +26,19 @@ pub fn fully_connected_as_conv(op: Op, new: NewOp) -> Result<NewOp> {
 }
 
 /// Before LLVM 24 there is only `matmul`, and its operands have one and the same batch dimension.
-pub fn with_one_batch(op: Op, new: NewOp) -> Result<NewOp> {
+pub fn with_one_batch(op: Op, new: NewOp, dynamic: &DynamicSizes) -> Result<NewOp> {
     let (left, right) = (Matrices::of(op.input(0)), Matrices::of(op.input(1)));
     let right = if op.kind() == OpKind::MatMulT { right.transposed() } else { right };
+    // A dynamic size may turn out to be 1, and then only LLVM 24 stretches it to the other's.
+    let may_differ = |(a, b): (&Dim, &Dim)| match (*a, *b) {
+        (None, None) => !dynamic.are_equal(op.input(0), op.input(1)) && op.input(0) != op.input(1),
+        (None, Some(size)) | (Some(size), None) => size != 1,
+        (Some(_), Some(_)) => false,
+    };
+    if left.batch.iter().rev().zip(right.batch.iter().rev()).any(may_differ) {
+        let error = refusal(op, "cannot express a dynamic batch that may broadcast");
+        return Err(error.note(None, "--tosa-set-input-shapes pins dynamic sizes"));
+    }
     let batches = [&left, &right].map(|operand| Some(operand.batch.clone()));
     let batch = shape::broadcast(batches.into_iter()).map_err(|why| op.error(why))?;
     let (batch, size) = (batch.unwrap_or_default(), [left.size[0], right.size[1]]);

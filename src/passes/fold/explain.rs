@@ -2,11 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::groups::{self, Group};
 use super::single::Folder;
 use super::{PASS, subgraphs};
 use crate::dialect::{Family, Module, Op, Value};
 use crate::ir::OpId;
-use crate::passes::Pass;
+use crate::passes::Context;
+use crate::passes::common::SMALL_RESULT;
 use crate::passes::common::candidate::{Reason, is_computation};
 
 /// What the first rule makes of an op.
@@ -17,51 +19,99 @@ enum Decision {
     Waiting,
 }
 
-/// Each op that depends on constants alone, why it stays, and what would fold it.
-/// `passes` are those that have run.
-pub fn explain(module: &Module, passes: &[Pass]) -> Vec<(OpId, String)> {
-    let default = Pass::of(&PASS, "");
-    let options =
-        &passes.iter().rfind(|pass| pass.def.name == PASS.name).unwrap_or(&default).options;
-    let mut folder = Folder::new(options);
-    let mut stayed = constant_ops(module, &mut folder);
-    let groups = subgraphs::find_evaluable(module, &mut folder);
-    for (op, decision) in &mut stayed {
-        if let Some(reason) = folder.failed.get(&op.id) {
-            *decision = Decision::Declined(reason.clone());
+/// An op that depends on constants alone, and is still there.
+pub struct Leftover {
+    pub op: OpId,
+    pub reason: String,
+    /// The options that would fold it.
+    pub remedy: Option<String>,
+}
+
+/// `context` is that of the passes that have run.
+pub fn explain(module: &Module, context: &Context) -> Vec<Leftover> {
+    let mut state = context.fold.clone();
+    let mut folder = Folder::new(module, &mut state);
+    let decisions = constant_ops(module, &mut folder);
+    let groups = evaluable_groups(module, &mut folder);
+    let group_of: HashMap<_, _> =
+        groups.iter().flat_map(|group| group.ops.iter().map(move |&op| (op, group))).collect();
+    let mut adviser =
+        Adviser { module, folder, earlier_growth: 0, advised_groups: HashMap::default() };
+
+    let leftover = |(op, decision): (Op, Decision)| {
+        let decision =
+            adviser.folder.kept.get(&op.id).cloned().map_or(decision, Decision::Declined);
+        let group = group_of.get(&op.id).copied();
+        let (reason, remedy) = match decision {
+            Decision::Foldable => ("it can be folded".into(), Some(format!("--{}", PASS.name))),
+            Decision::Waiting => (
+                "it uses the result of a constant op that stays".into(),
+                group.map(|group| adviser.for_group(group)),
+            ),
+            Decision::Declined(reason) => (reason.to_string(), adviser.for_op(op, &reason, group)),
+        };
+        Leftover { op: op.id, reason, remedy }
+    };
+    decisions.into_iter().map(leftover).collect()
+}
+
+/// Works out the options that would fold each op, in the order of the text.
+struct Adviser<'a> {
+    module: &'a Module,
+    folder: Folder<'a>,
+    /// What the ops so far would add. Given a wider allowance, they would draw on it first.
+    earlier_growth: usize,
+    /// By a group's first op.
+    advised_groups: HashMap<OpId, String>,
+}
+
+impl Adviser<'_> {
+    fn for_op(&mut self, op: Op, reason: &Reason, group: Option<&Group>) -> Option<String> {
+        match *reason {
+            Reason::Growth { bytes } => {
+                Some(format!("max-growth={}", self.shortfall(bytes).max(bytes)))
+            }
+            Reason::Allowance { bytes } => Some(format!("max-growth={}", self.shortfall(bytes))),
+            Reason::SharedOperand if op.family() == Family::Reduction => {
+                Some("aggressive-reduce-constant".into())
+            }
+            Reason::SharedOperand => group.map(|group| self.for_group(group)),
+            Reason::KeepsQuantization => Some(format!("--{}", PASS.name)),
+            Reason::Quantized | Reason::Evaluation(_) => None,
         }
     }
 
-    let growth: HashMap<_, _> =
-        groups.iter().flat_map(|group| group.ops.iter().map(|&op| (op, group.growth()))).collect();
-    let line = |(op, decision): (Op, Decision)| {
-        let as_group = growth.get(&op.id).map(|&bytes| {
-            match (bytes > folder.max_growth, options.flag("subgraphs")) {
-                (true, true) => format!("max-growth={bytes}"),
-                (true, false) => format!("subgraphs=true max-growth={bytes}"),
-                (false, _) => "subgraphs=true".to_owned(),
-            }
-        });
-        let (why, option) = match decision {
-            Decision::Foldable => return (op.id, format!("it can be folded; run --{}", PASS.name)),
-            Decision::Waiting => {
-                ("it uses the result of a constant op that stays".to_owned(), as_group)
-            }
-            Decision::Declined(reason) => {
-                let option = match reason {
-                    Reason::Growth { bytes } => Some(format!("max-growth={bytes}")),
-                    Reason::SharedOperand if op.family() == Family::Reduction => {
-                        Some("aggressive-reduce-constant".into())
-                    }
-                    Reason::SharedOperand => as_group,
-                    Reason::Quantized | Reason::Evaluation(_) => None,
-                };
-                (reason.to_string(), option)
-            }
+    fn for_group(&mut self, group: &Group) -> String {
+        if let Some(known) = self.advised_groups.get(&group.ops[0]) {
+            return known.clone();
+        }
+        let growth = group.added.saturating_sub(group.freed);
+        let may_draw = group.added <= SMALL_RESULT && !group.shares_an_input;
+        let needed = self.shortfall(growth).max(if may_draw { 0 } else { growth });
+        let settings = self.folder.settings;
+        let advice = match (needed > settings.max_growth, settings.folds_groups) {
+            (true, true) => format!("max-growth={needed}"),
+            (true, false) => format!("subgraphs=true max-growth={needed}"),
+            (false, _) => "subgraphs=true".to_owned(),
         };
-        (op.id, format!("{why}; {} would fold it", option.as_deref().unwrap_or("no option")))
-    };
-    stayed.into_iter().map(line).collect()
+        self.advised_groups.insert(group.ops[0], advice.clone());
+        advice
+    }
+
+    fn shortfall(&mut self, growth: usize) -> usize {
+        self.earlier_growth = self.earlier_growth.saturating_add(growth);
+        self.folder.allowance.shortfall(self.module, self.earlier_growth)
+    }
+}
+
+/// The groups that are left once the ops that fail in those of an acceptable size are set aside.
+fn evaluable_groups(module: &Module, folder: &mut Folder) -> Vec<Group> {
+    for group in groups::find(module, &folder.kept) {
+        if subgraphs::check_size(module, &group, folder).is_ok() {
+            subgraphs::evaluate(module, &group, folder);
+        }
+    }
+    groups::find(module, &folder.kept)
 }
 
 fn constant_ops<'m>(module: &'m Module, folder: &mut Folder) -> Vec<(Op<'m>, Decision)> {

@@ -1,21 +1,26 @@
 //! `--tosa-layerwise-constant-fold`: evaluates ops on constants, without ever blowing a model up.
 
 mod explain;
+mod groups;
+mod quantization;
 mod single;
 mod subgraphs;
 
+use super::common::FoldSettings;
 use super::simplify::canonicalize;
 use super::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::dialect::Module;
-use crate::rewrite;
+use crate::rewrite::{MAX_ITERATIONS, Rewriter, Stop};
 pub use explain::explain;
 use single::Folder;
+
+pub const MAX_GROWTH: OptionDef = OptionDef::new("max-growth", OptionKind::Text(check_bytes), "0");
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-layerwise-constant-fold",
     summary: "Evaluate ops whose operands are constant",
     options: &[
-        OptionDef::new("max-growth", OptionKind::Text(check_bytes), "0"),
+        MAX_GROWTH,
         OptionDef::new("subgraphs", OptionKind::Flag, "true"),
         OptionDef::flag("aggressive-reduce-constant"),
     ],
@@ -27,23 +32,37 @@ fn check_bytes(text: &str) -> Result<(), String> {
 }
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let mut folder = Folder::new(options);
-    let outcome = rewrite::iterate(module, rewrite::MAX_ITERATIONS, |rewriter| {
-        // Identities wait for all evaluation, so that `x * 0` cannot hide a NaN that `x` folds to.
-        // A sweep goes top-down, so until it has declined an op they need not wait any longer.
-        folder.has_declined = false;
-        rewriter.sweep(|op| {
-            folder
-                .fold(op)
-                .or_else(|| (!folder.has_declined).then(|| canonicalize::pattern(op, context))?)
-        });
-        if folder.has_declined {
-            while options.flag("subgraphs") && subgraphs::fold(rewriter, &mut folder) {
-                rewriter.sweep(|op| folder.fold(op));
-            }
-            rewriter.sweep(|op| folder.fold(op).or_else(|| canonicalize::pattern(op, context)));
+    context.fold.settings = FoldSettings {
+        max_growth: options.parsed(MAX_GROWTH.name).unwrap_or_default(),
+        folds_groups: options.flag("subgraphs"),
+        reduces_shared: options.flag("aggressive-reduce-constant"),
+        keeps_quantization: context.policy.keeps_quantization,
+    };
+    let mut folder = Folder::new(module, &mut context.fold);
+    let stop = Rewriter::new(module, &context.policy, &mut context.journal)
+        .iterate(MAX_ITERATIONS, |rewriter| iteration(rewriter, &mut folder));
+    context.canonical_at = (stop == Stop::Converged).then(|| module.revision());
+    Ok(())
+}
+
+/// Identities wait for all evaluation, so that `x * 0` cannot hide a NaN that `x` folds to.
+fn iteration(rewriter: &mut Rewriter, folder: &mut Folder) {
+    // A sweep goes top-down, so as long as every op on constants has folded, they need not wait.
+    folder.has_declined = false;
+    rewriter.sweep(|rewriter, op| {
+        if !folder.fold(rewriter, op) && !folder.has_declined {
+            canonicalize::simplify(rewriter, op);
         }
     });
-    context.record_outcome(module, outcome);
-    Ok(())
+    if !folder.has_declined {
+        return;
+    }
+    while folder.settings.folds_groups && subgraphs::fold(rewriter, folder) {
+        rewriter.sweep(|rewriter, op| _ = folder.fold(rewriter, op));
+    }
+    rewriter.sweep(|rewriter, op| {
+        if !folder.fold(rewriter, op) {
+            canonicalize::simplify(rewriter, op);
+        }
+    });
 }

@@ -1,76 +1,123 @@
 //! The first rule: an op folds if each of its inputs is a splat or has no other user.
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
-use crate::dialect::{Family, Op, Value};
-use crate::eval::has_kernel;
+use super::quantization::protected_ops;
+use crate::dialect::{Family, Module, Op, Value};
+use crate::eval::{self, Results};
 use crate::ir::OpId;
-use crate::passes::Options;
-use crate::passes::common::candidate::{Candidate, Reason, blob_of, replacement};
-use crate::rewrite::Rewrite;
+use crate::passes::common::candidate::{Candidate, Reason, replacement};
+use crate::passes::common::{Allowance, FoldSettings, FoldState, SMALL_RESULT, growth};
+use crate::rewrite::{Grade, Patch, Rewriter, Rule};
 
-/// A result of up to this many bytes is never too large.
-const ALWAYS_SMALL: usize = 64 << 10;
+const RULE: Rule = Rule { name: "fold", grade: Grade::Exact };
 
-pub struct Folder {
-    pub max_growth: usize,
-    reduces_shared: bool,
-    /// Ops whose evaluation failed, so that it is not repeated.
-    pub failed: HashMap<OpId, Reason>,
+pub struct Folder<'a> {
+    pub settings: FoldSettings,
+    pub allowance: &'a mut Allowance,
+    /// Ops that stay whatever else folds, so that they are not evaluated again.
+    pub kept: HashMap<OpId, Reason>,
     /// Whether an op on constants has stayed since this was last cleared.
     pub has_declined: bool,
 }
 
-impl Folder {
-    pub fn new(options: &Options) -> Self {
-        let max_growth = options.number("max-growth").unwrap_or_default();
+/// What folding an op gives.
+pub struct Folded {
+    results: Results,
+    /// The stored bytes of the inputs that go away with the op.
+    freed: usize,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(module: &Module, state: &'a mut FoldState) -> Self {
+        let mut kept = HashMap::default();
+        if state.settings.keeps_quantization {
+            kept.extend(
+                protected_ops(module).into_iter().map(|op| (op, Reason::KeepsQuantization)),
+            );
+        }
         Self {
-            max_growth,
-            reduces_shared: options.flag("aggressive-reduce-constant"),
-            failed: HashMap::default(),
+            settings: state.settings,
+            allowance: &mut state.allowance,
+            kept,
             has_declined: false,
         }
     }
 
-    pub fn fold(&mut self, op: Op) -> Option<Rewrite> {
-        self.decide(op)?.inspect_err(|_| self.has_declined = true).ok()
+    /// Returns whether it had results for the op.
+    pub fn fold(&mut self, rewriter: &mut Rewriter, id: OpId) -> bool {
+        let op = rewriter.module().op(id);
+        match self.decide(op) {
+            None => false,
+            Some(Ok(Folded { results, freed })) => {
+                let added = eval::stored_bytes(&results);
+                let patch = Patch::single(id, replacement(op, results));
+                if rewriter.apply(RULE, patch).is_ok() {
+                    self.allowance.record(added, freed);
+                }
+                true
+            }
+            Some(Err(reason)) => {
+                self.has_declined = true;
+                rewriter.refuse(RULE, id, reason);
+                false
+            }
+        }
     }
 
     /// `None` unless `op` is a computation on constants alone.
-    pub fn decide(&mut self, op: Op) -> Option<Result<Rewrite, Reason>> {
-        Some(Candidate::of(op)?.and_then(|candidate| {
-            let freed = self
-                .failed
-                .get(&op.id)
-                .cloned()
-                .map_or_else(|| self.freed_bytes(&candidate), Err)?;
-            let allowed = freed.saturating_add(self.max_growth).max(ALWAYS_SMALL);
-            let check = |bytes: usize| match bytes > allowed {
-                true => Err(Reason::Growth { bytes: bytes - freed }),
-                false => Ok(()),
-            };
-            // Growth may end when another user goes away, and a kernel's is cheap to find out again.
-            let remember = |reason: &Reason| {
-                if !matches!(reason, Reason::Growth { .. }) || !has_kernel(op) {
-                    self.failed.insert(op.id, reason.clone());
-                }
-            };
-            Ok(replacement(op, candidate.compute(check).inspect_err(remember)?))
-        }))
+    pub fn decide(&mut self, op: Op) -> Option<Result<Folded, Reason>> {
+        Some(Candidate::of(op)?.and_then(|candidate| self.evaluate(&candidate)))
+    }
+
+    fn evaluate(&mut self, candidate: &Candidate) -> Result<Folded, Reason> {
+        let op = candidate.op;
+        if let Some(reason) = self.kept.get(&op.id) {
+            return Err(reason.clone());
+        }
+        let freed = self.freed_bytes(candidate)?;
+        let results = candidate.compute(|bytes| self.check_growth(op.module, bytes, freed));
+        if let Err(reason) = &results {
+            // Growth may pass later, and for an op with a kernel it is cheap to check again.
+            let is_growth = matches!(reason, Reason::Growth { .. } | Reason::Allowance { .. });
+            if !is_growth || !eval::has_kernel(op) {
+                self.kept.insert(op.id, reason.clone());
+            }
+        }
+        Ok(Folded { results: results?, freed })
+    }
+
+    /// Whether a fold may add `added` bytes where it frees `freed`.
+    pub fn check_growth(
+        &mut self,
+        module: &Module,
+        added: usize,
+        freed: usize,
+    ) -> Result<(), Reason> {
+        let bytes = growth(added, freed);
+        if added > SMALL_RESULT && bytes > self.settings.max_growth {
+            Err(Reason::Growth { bytes })
+        } else if self.allowance.shortfall(module, bytes) > self.settings.max_growth {
+            Err(Reason::Allowance { bytes })
+        } else {
+            Ok(())
+        }
     }
 
     fn freed_bytes(&self, candidate: &Candidate) -> Result<usize, Reason> {
-        let may_share = self.reduces_shared && candidate.op.family() == Family::Reduction;
-        let mut inputs: smallvec::SmallVec<[_; 3]> = candidate.inputs().collect();
+        let may_share = self.settings.reduces_shared && candidate.op.family() == Family::Reduction;
+        let mut inputs: SmallVec<[_; 3]> = candidate.inputs().collect();
         inputs.sort_unstable_by_key(|(value, _)| value.id);
         inputs.dedup_by_key(|(value, _)| value.id);
         let mut freed = 0usize;
         for (value, tensor) in inputs {
-            if is_exclusive(value) {
-                let is_last_view = blob_of(value.uncast()).is_none_or(|(_, views)| views == 1);
-                freed = freed.saturating_add(if is_last_view { tensor.stored_bytes() } else { 0 });
-            } else if tensor.as_splat().is_none() && !may_share {
-                return Err(Reason::SharedOperand);
+            if !is_exclusive(value) {
+                if tensor.as_splat().is_none() && !may_share {
+                    return Err(Reason::SharedOperand);
+                }
+            } else if value.uncast().has_own_data() {
+                freed = freed.saturating_add(tensor.stored_bytes());
             }
         }
         Ok(freed)

@@ -1,6 +1,6 @@
 //! Passes that judge or describe a model.
 
 pub mod op_stats;
-pub mod report;
+
 pub mod validate;
 pub mod view_op_graph;

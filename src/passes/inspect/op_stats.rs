@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::printable;
-use crate::ir::Name;
+
 use crate::passes::{OptionDef, PassDef};
 
 pub static PASS: PassDef = PassDef {
@@ -15,12 +15,12 @@ pub static PASS: PassDef = PassDef {
         for op in module.ops().chain([module.op(module.root)]) {
             *counts.entry(op.name()).or_default() += 1;
         }
-        context.log += &if options.flag("json") { json(&counts) } else { table(&counts) };
+        context.output += &if options.flag("json") { json(&counts) } else { table(&counts) };
         Ok(())
     },
 };
 
-type Counts = BTreeMap<Name, usize>;
+type Counts<'m> = BTreeMap<&'m str, usize>;
 
 /// The names are aligned at the dot after their dialect.
 fn table(counts: &Counts) -> String {
@@ -45,7 +45,7 @@ fn json(counts: &Counts) -> String {
         _ if c.is_control() => format!("\\u{:04x}", u32::from(c)),
         _ => c.into(),
     };
-    let entry = |(name, count): (&Name, &usize)| {
+    let entry = |(name, count): (&&str, &usize)| {
         format!("  \"{}\" : {count}", name.chars().map(escape).collect::<String>())
     };
     format!("{{\n{}\n}}\n", counts.iter().map(entry).collect::<Vec<_>>().join(",\n"))

@@ -30,7 +30,7 @@ fn check_length(text: &str) -> Result<(), String> {
 }
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let mut drawing = Drawing { options, out: &mut context.log, depth: 0 };
+    let mut drawing = Drawing { options, out: &mut context.output, depth: 0 };
     drawing.open("digraph G");
     drawing.line("node [shape = box, style = \"rounded,filled\", fillcolor = white];");
     drawing.op(module.op(module.root));
@@ -107,7 +107,7 @@ impl Drawing<'_> {
             _ => true,
         });
         let text = if is_weight { "(elided)".into() } else { attr.to_string() };
-        match text.char_indices().nth(self.options.number("max-label-len").unwrap_or_default()) {
+        match text.char_indices().nth(self.options.parsed("max-label-len").unwrap_or_default()) {
             Some((end, _)) if !is_weight => format!("{}...", &text[..end]),
             _ => text,
         }

@@ -2,20 +2,22 @@
 
 use crate::dialect::{NewOp, Op, OpKind, Param};
 use crate::passes::PassDef;
-use crate::rewrite::{self, Rewrite};
+use crate::rewrite::{Edit, Pattern};
 use crate::tensor::ElementType;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-arith-const-to-tosa-const",
     summary: "Turn tensor arith.constant into tosa.const",
     options: &[],
-    run: |module, _, _| {
-        rewrite::apply(module, to_tosa);
+    run: |module, _, context| {
+        context
+            .rewriter(module)
+            .run_patterns(&[Pattern::exact("arith-const-to-tosa-const", to_tosa)]);
         Ok(())
     },
 };
 
-fn to_tosa(op: Op) -> Option<Rewrite> {
+fn to_tosa(op: Op) -> Option<Edit> {
     if op.kind() != OpKind::ArithConstant {
         return None;
     }
@@ -24,5 +26,5 @@ fn to_tosa(op: Op) -> Option<Rewrite> {
         return None;
     }
     let constant = NewOp { kind: OpKind::Const, ..NewOp::like(op) };
-    Rewrite::with(constant.with(Param::Values, values.clone()))
+    Some(Edit::replace(constant.with(Param::Values, values.clone())))
 }

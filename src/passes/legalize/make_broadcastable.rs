@@ -3,19 +3,19 @@
 use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
 use crate::passes::PassDef;
-use crate::rewrite::{self, Rewrite};
+use crate::rewrite::{Edit, Pattern};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-make-broadcastable",
     summary: "Reshape elementwise inputs to the same rank",
     options: &[],
-    run: |module, _, _| {
-        rewrite::apply(module, equalize_ranks);
+    run: |module, _, context| {
+        context.rewriter(module).run_patterns(&[Pattern::exact("equalize-ranks", equalize_ranks)]);
         Ok(())
     },
 };
 
-fn equalize_ranks(op: Op) -> Option<Rewrite> {
+fn equalize_ranks(op: Op) -> Option<Edit> {
     if op.family() != Family::Broadcast {
         return None;
     }
@@ -24,7 +24,7 @@ fn equalize_ranks(op: Op) -> Option<Rewrite> {
         return None;
     }
     let inputs = op.inputs().map(|input| raised(input, rank)).collect::<Option<_>>()?;
-    Rewrite::with(NewOp { inputs, ..NewOp::like(op) })
+    Some(Edit::replace(NewOp { inputs, ..NewOp::like(op) }))
 }
 
 /// `value` with leading sizes of 1, if a reshape can say that.
@@ -33,7 +33,8 @@ fn raised(value: Value, rank: usize) -> Option<Expr> {
         return Some(value.into());
     }
     let ty = value.ty().raised_to(rank);
-    let sizes = sizes(ty.dims().filter(|dims| is_reshape_target(dims) && !ty.is_per_axis())?);
+    let sizes =
+        sizes(ty.dims().filter(|dims| is_reshape_target(dims) && !ty.depends_on_position())?);
     let constant = value.constant().filter(|it| it.as_splat().is_some() || value.has_one_user());
     Some(match constant.zip(ty.static_shape()) {
         Some((tensor, shape)) => Expr::Constant(tensor.reshaped(&shape), ty),

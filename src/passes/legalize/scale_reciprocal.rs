@@ -4,9 +4,11 @@
 
 use foldhash::HashMap;
 
-use crate::dialect::{Builder, Module, NewOp, Op, OpKind, Param, Value};
+use crate::dialect::{Expr, Module, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{OpId, ValueId};
+use crate::passes::common::broadcast_constant;
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
+use crate::rewrite::{Edit, Grade, Patch, Planned, Rewriter, Rule};
 use crate::tensor::{ElementType, Scalar};
 
 pub static PASS: PassDef = PassDef {
@@ -21,14 +23,21 @@ const ULP: f64 = 2.5;
 const HUGE: f64 = (1u128 << 96) as f64;
 const SCALE: f64 = 1.0 / (1u64 << 32) as f64;
 
-fn run(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
-    if options.number("max-ulp").is_some_and(|allowed: f64| allowed >= ULP) {
-        let mut scaler = Scaler { denormals: options.flag("denormals"), ..Scaler::default() };
-        for op in module.op_ids() {
-            scaler.visit(module, op);
-        }
-        scaler.bypassed.into_iter().for_each(|value| module.erase_if_dead(value));
+const QUOTIENT: Rule = Rule { name: "scale-quotient", grade: Grade::Rounding };
+const RECIPROCAL: Rule = Rule { name: "scale-reciprocal", grade: Grade::Rounding };
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    if options.parsed("max-ulp").is_none_or(|allowed: f64| allowed < ULP) {
+        return Ok(());
     }
+    let mut scaler = Scaler { denormals: options.flag("denormals"), ..Scaler::default() };
+    context.under(context.with_rounding(), |context| {
+        let mut rewriter = context.rewriter(module);
+        for op in rewriter.module().op_ids() {
+            scaler.visit(&mut rewriter, op);
+        }
+    });
+    scaler.bypassed.into_iter().for_each(|value| module.erase_if_dead(value));
     Ok(())
 }
 
@@ -42,65 +51,87 @@ enum Numerator {
 }
 
 /// What all the quotients with one divisor share.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Scaled {
-    is_huge: ValueId,
-    scale: ValueId,
+    is_huge: Planned,
+    scale: Planned,
     /// Of the divisor times the scale.
-    reciprocal: ValueId,
+    reciprocal: Planned,
+    /// One over the divisor, once something has asked for it.
+    inverse: Option<Planned>,
 }
 
 #[derive(Default)]
 struct Scaler {
     denormals: bool,
+    /// By the original reciprocal.
     scaled: HashMap<OpId, Scaled>,
-    /// The replacement of each reciprocal where it is not a divisor.
-    bare: HashMap<OpId, ValueId>,
+    /// The keys of `scaled` whose entries the patch in the making has added to.
+    pending: Vec<OpId>,
     /// Whether every element of a constant is 1 or -1. Many quotients may share it.
     has_units: HashMap<ValueId, bool>,
-    /// Values that have lost a user.
+    /// Values that may have lost their last user.
     bypassed: Vec<ValueId>,
 }
 
 impl Scaler {
-    /// `None` where it leaves the op as it is.
-    fn visit(&mut self, module: &mut Module, id: OpId) -> Option<()> {
-        let divisor = divisor_position(module.op(id));
-        if self.denormals {
-            self.scale_bare_operands(module, id, divisor)?;
+    fn visit(&mut self, rewriter: &mut Rewriter, id: OpId) {
+        let divisor = divisor_position(rewriter.module().op(id));
+        if self.denormals
+            && let Some(patch) = self.scale_reciprocals(rewriter.module().op(id), divisor)
+        {
+            self.apply(rewriter, RECIPROCAL, patch);
         }
-        let op = module.op(id);
-        let (reciprocal, numerator) =
-            (plain_reciprocal(op.input(divisor?))?, op.input(1 - divisor?));
-        let (ty, kind) = (op.ty(), self.classify(numerator, op, reciprocal));
-        let (plain, reciprocal) = (reciprocal.result().id, reciprocal.id);
-        let numerator = numerator.id;
-        let quotient = match (self.denormals, kind) {
-            (true, Numerator::Other) | (false, Numerator::Units) => return None,
-            (false, Numerator::One) => plain,
-            (false, Numerator::MinusOne) => {
-                Builder::before(module, id).value(NewOp::new(OpKind::Negate, [plain], ty)).ok()?
+        let op = rewriter.module().op(id);
+        if let Some(patch) = divisor.and_then(|divisor| self.scale_quotient(op, divisor)) {
+            self.bypassed.extend(op.operands().filter(|it| it.is_constant()).map(|it| it.id));
+            self.apply(rewriter, QUOTIENT, patch);
+        }
+    }
+
+    /// Keeps the shared values that the patch has made, for the quotients that come later.
+    fn apply(&mut self, rewriter: &mut Rewriter, rule: Rule, patch: Patch) {
+        let inserted = rewriter.apply(rule, patch);
+        for reciprocal in self.pending.drain(..) {
+            match (&inserted, self.scaled.get_mut(&reciprocal)) {
+                (Ok(inserted), Some(Scaled { is_huge, scale, reciprocal, inverse })) => {
+                    [is_huge, scale, reciprocal]
+                        .into_iter()
+                        .chain(inverse)
+                        .for_each(|it| it.resolve(inserted));
+                }
+                _ => _ = self.scaled.remove(&reciprocal),
             }
-            (true, Numerator::One) => self.bare(module, reciprocal)?,
+        }
+    }
+
+    /// For a product whose input at `divisor` is a reciprocal.
+    fn scale_quotient(&mut self, op: Op, divisor: usize) -> Option<Patch> {
+        let reciprocal = plain_reciprocal(op.input(divisor))?;
+        let numerator = op.input(1 - divisor);
+        let mut patch = Patch::new(op);
+        let product = |a: Expr, b: Expr| Expr::from(NewOp::new(OpKind::Mul, [a, b], op.ty()));
+        let quotient = match (self.denormals, self.classify(numerator, op, reciprocal)) {
+            (true, Numerator::Other) | (false, Numerator::Units) => return None,
+            (false, Numerator::One) => reciprocal.result().into(),
+            (false, Numerator::MinusOne) => {
+                NewOp::new(OpKind::Negate, [reciprocal.result()], op.ty()).into()
+            }
+            (true, Numerator::One) => self.inverse(&mut patch, reciprocal).into(),
             (true, Numerator::MinusOne) => {
-                let scaled = self.scaled(module, reciprocal)?;
-                let mut builder = Builder::before(module, id);
-                let scale = choose_scale(&mut builder, scaled.is_huge, -1.0)?;
-                builder.value(NewOp::new(OpKind::Mul, [scale, scaled.reciprocal], ty)).ok()?
+                let scaled = self.scaled(&mut patch, reciprocal);
+                product(choose_scale(&scaled.is_huge, -1.0).into(), Expr::from(&scaled.reciprocal))
             }
             (true, Numerator::Units) | (false, Numerator::Other) => {
-                let scaled = self.scaled(module, reciprocal)?;
-                let mut builder = Builder::before(module, id);
-                let product = NewOp::new(OpKind::Mul, [numerator, scaled.reciprocal], ty);
-                let product = builder.value(product).ok()?;
-                builder.value(NewOp::new(OpKind::Mul, [scaled.scale, product], ty)).ok()?
+                let scaled = self.scaled(&mut patch, reciprocal);
+                product(
+                    Expr::from(&scaled.scale),
+                    product(numerator.into(), Expr::from(&scaled.reciprocal)),
+                )
             }
         };
-        let operands: Vec<_> = module[id].operands().collect();
-        self.bypassed
-            .extend(operands.into_iter().filter(|&operand| module.value(operand).is_constant()));
-        module.supersede(id, quotient);
-        Some(())
+        patch.edit(op.id, Edit::replace(quotient));
+        Some(patch)
     }
 
     fn classify(&mut self, numerator: Value, product: Op, reciprocal: Op) -> Numerator {
@@ -121,63 +152,59 @@ impl Scaler {
     }
 
     /// A reciprocal that is not an op's divisor is a quotient of its own, with the numerator 1.
-    fn scale_bare_operands(
-        &mut self,
-        module: &mut Module,
-        id: OpId,
-        divisor: Option<usize>,
-    ) -> Option<()> {
-        let mut operands: Vec<_> = module[id].operands().collect();
-        for (index, operand) in operands.iter_mut().enumerate() {
-            if let Some(reciprocal) = plain_reciprocal(module.value(*operand))
-                && Some(index) != divisor
-            {
-                *operand = self.bare(module, reciprocal.id)?;
+    fn scale_reciprocals(&mut self, op: Op, divisor: Option<usize>) -> Option<Patch> {
+        let mut patch = Patch::new(op);
+        let mut operands: Vec<_> = op.operands().map(Expr::from).collect();
+        let mut has_any = false;
+        for (index, operand) in
+            op.operands().enumerate().filter(|&(index, _)| Some(index) != divisor)
+        {
+            if let Some(reciprocal) = plain_reciprocal(operand) {
+                operands[index] = self.inverse(&mut patch, reciprocal).into();
+                has_any = true;
             }
         }
-        module.set_operands(id, &operands);
-        Some(())
+        has_any.then(|| {
+            patch.edit(op.id, Edit::Amend(operands, op.attrs().clone()));
+            patch
+        })
     }
 
-    fn bare(&mut self, module: &mut Module, op: OpId) -> Option<ValueId> {
-        if let Some(&known) = self.bare.get(&op) {
-            return Some(known);
-        }
-        let Scaled { scale, reciprocal, .. } = self.scaled(module, op)?;
-        let quotient = NewOp::new(OpKind::Mul, [scale, reciprocal], module.op(op).ty());
-        let quotient = Builder::before(module, op).value(quotient).ok()?;
-        self.bare.insert(op, quotient);
-        Some(quotient)
+    fn inverse(&mut self, patch: &mut Patch, reciprocal: Op) -> Planned {
+        self.pending.push(reciprocal.id);
+        let scaled = self.scaled(patch, reciprocal);
+        let product = NewOp::new(OpKind::Mul, [&scaled.scale, &scaled.reciprocal], reciprocal.ty());
+        scaled.inverse.get_or_insert_with(|| patch.insert_before(reciprocal.id, product)).clone()
     }
 
-    /// Builds before the reciprocal `op`, where all its users can see the result.
-    fn scaled(&mut self, module: &mut Module, op: OpId) -> Option<Scaled> {
-        if let Some(&known) = self.scaled.get(&op) {
-            return Some(known);
-        }
-        let divisor = module.op(op).input(0);
-        let (divisor, ty, result_ty) = (divisor.id, divisor.ty(), module.op(op).ty());
-        let mut builder = Builder::before(module, op);
-        let magnitude = builder.value(NewOp::new(OpKind::Abs, [divisor], ty)).ok()?;
-        let huge = builder.broadcastable(Scalar::from_float(ElementType::F32, HUGE), ty);
-        let test = NewOp::new(OpKind::Greater, [magnitude, huge], ty.with_element(ElementType::I1));
-        let is_huge = builder.value(test).ok()?;
-        let scale = choose_scale(&mut builder, is_huge, 1.0)?;
-        let reduced = NewOp::new(OpKind::Mul, [divisor, scale], ty);
-        let reciprocal =
-            builder.value(NewOp::new(OpKind::Reciprocal, [reduced], result_ty)).ok()?;
-        let scaled = Scaled { is_huge, scale, reciprocal };
-        self.scaled.insert(op, scaled);
-        self.bypassed.push(module.op(op).result().id);
-        Some(scaled)
+    fn scaled(&mut self, patch: &mut Patch, reciprocal: Op) -> &mut Scaled {
+        self.scaled.entry(reciprocal.id).or_insert_with(|| {
+            self.pending.push(reciprocal.id);
+            self.bypassed.push(reciprocal.result().id);
+            scale_divisor(patch, reciprocal)
+        })
     }
 }
 
-fn choose_scale(builder: &mut Builder, is_huge: ValueId, sign: f64) -> Option<ValueId> {
-    let ty = builder.module.type_of(is_huge).with_element(ElementType::F32);
-    let [small, one] = [sign * SCALE, sign]
-        .map(|scale| builder.broadcastable(Scalar::from_float(ElementType::F32, scale), ty));
-    builder.value(NewOp::new(OpKind::Select, [is_huge, small, one], ty)).ok()
+/// Builds in front of the original `reciprocal`, where all its users can see the result.
+fn scale_divisor(patch: &mut Patch, reciprocal: Op) -> Scaled {
+    let divisor = reciprocal.input(0);
+    let ty = divisor.ty();
+    let mut insert = |new| patch.insert_before(reciprocal.id, new);
+    let magnitude = NewOp::new(OpKind::Abs, [divisor], ty).into();
+    let huge = broadcast_constant(Scalar::from_float(ElementType::F32, HUGE), ty);
+    let is_huge =
+        insert(NewOp::new(OpKind::Greater, [magnitude, huge], ty.with_element(ElementType::I1)));
+    let scale = insert(choose_scale(&is_huge, 1.0));
+    let reduced = NewOp::new(OpKind::Mul, [divisor.into(), Expr::from(&scale)], ty);
+    let reciprocal = insert(NewOp::new(OpKind::Reciprocal, [reduced], reciprocal.ty()));
+    Scaled { is_huge, scale, reciprocal, inverse: None }
+}
+
+fn choose_scale(is_huge: &Planned, sign: f64) -> NewOp {
+    let ty = is_huge.ty.with_element(ElementType::F32);
+    let constant = |scale| broadcast_constant(Scalar::from_float(ElementType::F32, scale), ty);
+    NewOp::new(OpKind::Select, [is_huge.into(), constant(sign * SCALE), constant(sign)], ty)
 }
 
 /// Which input of a product is the reciprocal of its divisor. Of two, the second.

@@ -70,7 +70,7 @@ fn dims(text: &str) -> Option<Vec<Dim>> {
     (dims.len() <= MAX_RANK && element_count(&sizes).is_some()).then_some(dims)
 }
 
-fn run(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let lists = ["shapes", "args"].map(|name| requests(options.text(name)).unwrap_or_default());
     let requests: Vec<_> = lists.into_iter().flatten().collect();
     let batch = size(options.text("batch")).or(requests.is_empty().then_some(1));
@@ -81,7 +81,7 @@ fn run(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
         pinned.extend(pinned_arguments(function, &requests, batch)?);
     }
     let settings = Settings { refines_results: true, folds_shapes: true };
-    let mut inference = Inference::new(module, settings);
+    let mut inference = Inference::new(module, settings, &mut context.journal);
     pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
     // Later conflicts are mostly echoes of the first.
     match inference.finish(&functions).into_iter().next() {

@@ -6,7 +6,7 @@ use super::term::{Term, Val, signless};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::dialect::{Builder, Module, Op, OpKind, Param};
 use crate::eval::accumulator_type;
-use crate::ir::{Attr, Attrs, BlockId, Dim, Name, OpId, RegionId, Type, ValueId};
+use crate::ir::{Attr, Attrs, BlockId, Dim, OpId, RegionId, Type, ValueId};
 use crate::tensor::{ElementType, Scalar};
 
 /// A value for each result. The driver casts one whose type knows more or fewer sizes.
@@ -23,8 +23,8 @@ pub struct Lowering<'m> {
     pub lanes: Option<Type>,
 }
 
-pub fn attrs(entries: impl IntoIterator<Item = (Name, Attr)>) -> Attrs {
-    Attrs::from_entries(entries.into_iter().collect()).expect("the names differ")
+pub fn attrs(entries: impl IntoIterator<Item = (&'static str, Attr)>) -> Attrs {
+    entries.into_iter().collect()
 }
 
 pub fn tensor_type(sizes: &[Val], element: impl Into<Type>) -> Type {

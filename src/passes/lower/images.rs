@@ -40,7 +40,7 @@ pub fn resize(b: &mut Lowering) -> Lowered {
             let neighbours = [0, 1].map(|step| b.emit((before + step).max(0).min(extent[dim] - 1)));
             Sample { neighbours, distance: b.emit(place - before * unit), unit }
         });
-        if !b.op().is_case(Param::Mode, "BILINEAR") {
+        if !b.op().is_bilinear() {
             return b.extract(input, [n.into(), y.nearest(), x.nearest(), c.into()]).into();
         }
         let ty = at_least_f32(signless(b.result_number()));

@@ -3,8 +3,7 @@
 use super::builder::{Lowering, attrs, tensor_type};
 use super::term::{Math, Term, Val};
 use crate::diagnostic::Result;
-use crate::dialect::format::{SEGMENTS, iterator_type};
-use crate::dialect::{BodyBuilder, OpKind};
+use crate::dialect::{BodyBuilder, Grouping, OpKind, SEGMENTS, iterator_type};
 use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, RegionId, Type, ValueId};
 use crate::tensor::ElementType;
 
@@ -43,7 +42,7 @@ impl Lowering<'_> {
         mut attrs: Attrs,
     ) -> ValueId {
         let operands = [ins, &[out]].concat();
-        if kind.def().has_property(SEGMENTS) {
+        if kind.def().grouping.is_some_and(Grouping::has_segments) {
             attrs.set(SEGMENTS, Attr::array(ElementType::I32, &[ins.len() as i64, 1]));
         }
         let (release, origin) = (self.module.release, self.op().origin());

@@ -11,18 +11,21 @@ mod pools;
 mod products;
 mod quantized;
 mod reductions;
+mod rules;
 mod scalars;
 mod shapes;
 mod tensors;
 mod term;
 mod window;
 
+use super::convert::convert;
 use super::legalize::{decompose, infer_shapes};
 use super::simplify::canonicalize;
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
-use crate::diagnostic::printable;
-use crate::dialect::{Family, Module, Op, OpKind, Release};
-use driver::Rule::{self, Compute, Move, Structure};
+
+use crate::dialect::{Family, Module, Op, Release};
+use driver::Rule;
+use rules::{Choices, Stage, rule_for};
 
 const HWCF: OptionDef = OptionDef::flag("prefer-conv2d-kernel-layout-hwcf");
 const NO_DECOMPOSITIONS: OptionDef = OptionDef::flag("disable-tosa-decompositions");
@@ -46,28 +49,39 @@ pub static LINALG_NAMED: PassDef = PassDef {
     name: "tosa-to-linalg-named",
     summary: "Lower products and pools to named linalg ops",
     options: &[HWCF],
-    run: |module, options, context| lower(module, context, |op| named(op, options.flag(HWCF.name))),
+    run: |module, options, context| {
+        lower(module, context, rules_of(&[Stage::LinalgNamed], kernel_layout(options)))
+    },
 };
 
 pub static ARITH: PassDef = PassDef {
     name: "tosa-to-arith",
     summary: "Lower constants and apply_scale to arith",
     options: &[OptionDef::flag("include-apply-rescale"), OptionDef::flag("use-32-bit")],
-    run: |module, options, context| lower(module, context, |op| arith(op, options)),
+    run: |module, options, context| {
+        let choices = Choices {
+            lowers_apply_scale: options.flag("include-apply-rescale"),
+            avoids_64_bits: options.flag("use-32-bit"),
+            ..Choices::default()
+        };
+        lower(module, context, rules_of(&[Stage::Arith], choices))
+    },
 };
 
 pub static TENSOR: PassDef = PassDef {
     name: "tosa-to-tensor",
     summary: "Lower reshape, slice, pad and concat to tensor",
     options: &[],
-    run: |module, _, context| lower(module, context, tensor),
+    run: |module, _, context| {
+        lower(module, context, rules_of(&[Stage::Tensor], Choices::default()))
+    },
 };
 
 pub static SCF: PassDef = PassDef {
     name: "tosa-to-scf",
     summary: "Lower control flow and scatter to scf",
     options: &[],
-    run: |module, _, context| lower(module, context, scf),
+    run: |module, _, context| lower(module, context, rules_of(&[Stage::Scf], Choices::default())),
 };
 
 /// What is emitted is LLVM 22's, so the TOSA ops that remain must become that too.
@@ -82,13 +96,14 @@ fn lower(
     }
     // An op that LLVM 22 cannot express may yet be lowered, if another of these passes follows.
     let unconverted = module.ops().any(awaits_lowering).then(|| module.clone());
-    match (Pass::conversion(Release::Llvm22).run(module, context), unconverted) {
+    match (convert(module, Release::Llvm22), unconverted) {
         (Err(errors), Some(unconverted)) => {
             *module = unconverted;
-            let why = errors.first().map_or("", |error| &error.error().text);
-            let release = module.release;
-            context.log +=
-                &format!("warning: the text stays LLVM {release}'s for now: {}\n", printable(why));
+            let stays = format!("the text stays LLVM {}'s for now: ", module.release);
+            context
+                .journal
+                .warnings
+                .extend(errors.into_iter().take(1).map(|why| why.prefixed(&stays)));
             Ok(())
         }
         (result, _) => result,
@@ -106,79 +121,30 @@ fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> Pa
     Pass::of(&canonicalize::PASS, "").run(module, context)?;
     Pass::of(&infer_shapes::PASS, "fold-shape-expressions").run(module, context)?;
     // The named ops go first, so that folding does not spend its time transposing weights.
-    let named = |op: Op| named(op, options.flag(HWCF.name));
-    driver::run(module, named)?;
+    driver::run(module, rules_of(&[Stage::LinalgNamed], kernel_layout(options)))?;
     let aggressive = if options.flag(AGGRESSIVE.name) { AGGRESSIVE.name } else { "" };
     Pass::of(&super::fold::PASS, aggressive).run(module, context)?;
-    lower(module, context, |op| named(op).or_else(|| linalg(op)))
+    lower(module, context, rules_of(&[Stage::LinalgNamed, Stage::Linalg], kernel_layout(options)))
 }
 
-fn named(op: Op, prefers_hwcf: bool) -> Option<Rule> {
-    use OpKind::*;
-    Some(match op.kind() {
-        Conv2d if !prefers_hwcf => Compute(products::conv_filters_first),
-        Conv2d | Conv3d => Compute(products::conv_filters_last),
-        DepthwiseConv2d => Compute(products::depthwise_conv),
-        TransposeConv2d => Compute(products::transpose_conv),
-        FullyConnected => Compute(products::fully_connected),
-        MatMul | MatMulT => Compute(products::matmul),
-        AvgPool2d | AvgPool2dAdaptive => Compute(pools::average),
-        MaxPool2d | MaxPool2dAdaptive => Compute(pools::maximum),
-        Transpose => Move(layout::transpose),
-        _ => return None,
-    })
+fn kernel_layout(options: &Options) -> Choices {
+    Choices { prefers_hwcf: options.flag(HWCF.name), ..Choices::default() }
 }
 
-/// This pass is the last to see an op that computes, so it reports those that no pass lowers.
+fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Rule> {
+    move |op| {
+        rule_for(op.kind(), choices)
+            .filter(|(stage, _)| stages.contains(stage))
+            .map(|(_, rule)| rule)
+    }
+}
+
 fn linalg(op: Op) -> Option<Rule> {
-    use OpKind::*;
-    Some(match (op.kind(), op.family()) {
-        (Identity, _) => Structure(|b| Ok(vec![b.input(0)])),
-        (Select, _) => Move(elementwise::lower),
-        (_, Family::Unary | Family::Broadcast) => Compute(elementwise::lower),
-        (_, Family::Reduction) => Compute(reductions::reduce),
-        (ArgMax | ArgMin, _) => Compute(reductions::position),
-        (Rescale, _) => Compute(quantized::rescale),
-        (Table, _) => Compute(quantized::table),
-        (Resize, _) => Compute(images::resize),
-        (Fft2d | Rfft2d, _) => Compute(images::fourier),
-        (Reverse, _) => Move(layout::reverse),
-        (Tile, _) => Move(layout::tile),
-        (Gather, _) => Move(layout::gather),
-        (ApplyScale | Yield, _) | (_, Family::Constant | Family::Shape) => return None,
-        _ if !op.def().is_tosa() || tensor(op).or_else(|| scf(op)).is_some() => return None,
-        _ if named(op, false).is_some() => {
-            Structure(|b| Err(b.error("--tosa-to-linalg-named lowers it, and must run first")))
-        }
-        _ => Structure(|b| Err(b.error("linalg, arith, tensor and scf have nothing like it"))),
-    })
-}
-
-fn arith(op: Op, options: &Options) -> Option<Rule> {
-    Some(Structure(match op.kind() {
-        OpKind::Const => tensors::constant,
-        OpKind::ApplyScale if !options.flag("include-apply-rescale") => return None,
-        OpKind::ApplyScale if options.flag("use-32-bit") => quantized::apply_scale_in_halves,
-        OpKind::ApplyScale => quantized::apply_scale,
-        _ => return None,
-    }))
-}
-
-fn tensor(op: Op) -> Option<Rule> {
-    Some(Move(match op.kind() {
-        OpKind::Reshape => tensors::reshape,
-        OpKind::Slice => tensors::slice,
-        OpKind::Pad => tensors::pad,
-        OpKind::Concat => tensors::concat,
-        _ => return None,
-    }))
-}
-
-fn scf(op: Op) -> Option<Rule> {
-    match op.kind() {
-        OpKind::CondIf => Some(Structure(control::cond_if)),
-        OpKind::WhileLoop => Some(Structure(control::while_loop)),
-        OpKind::Scatter => Some(Move(control::scatter)),
-        _ => None,
+    match rule_for(op.kind(), Choices::default())? {
+        (Stage::Linalg, rule) => Some(rule),
+        (Stage::LinalgNamed, _) => Some(Rule::Structure(|b| {
+            Err(b.error("--tosa-to-linalg-named lowers it, and must run first"))
+        })),
+        (Stage::Arith | Stage::Tensor | Stage::Scf, _) => None,
     }
 }

@@ -4,7 +4,7 @@ use super::builder::{Lowered, Lowering};
 use super::term::{Math, Term, Val, signless};
 use crate::diagnostic::Result;
 use crate::dialect::{NewOp, OpKind, Param};
-use crate::ir::{Attr, Attrs, ValueId};
+use crate::ir::{Attr, Attrs, Case, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 const I32: ElementType = ElementType::I32;
@@ -25,15 +25,11 @@ impl Lowering<'_> {
     ) -> Val {
         let operands =
             [self.emit(value), self.emit_as(multiplier, I32), self.emit_as(shift, ElementType::I8)];
-        let mode = Attr::string(if rounds_twice { "DOUBLE_ROUND" } else { "SINGLE_ROUND" });
+        let mode = Attr::Case(if rounds_twice { Case::DoubleRound } else { Case::SingleRound });
         let op = NewOp::new(OpKind::ApplyScale, self.ids(&operands), I32.into());
         let scaled = self.builder().value(op.with(Param::RoundingMode, mode));
         Val::Runtime(scaled.expect("every release has this op"), I32)
     }
-}
-
-fn rounds_twice(b: &Lowering) -> bool {
-    b.op().is_case(Param::RoundingMode, "DOUBLE_ROUND")
 }
 
 pub fn rescale(b: &mut Lowering) -> Lowered {
@@ -50,7 +46,7 @@ pub fn rescale(b: &mut Lowering) -> Lowered {
     };
     let input_zp = b.zero_point(Param::InputZp, from, wide)?;
     let output_zp = b.zero_point(Param::OutputZp, to, I32)?;
-    let rounds_twice = rounds_twice(b)
+    let rounds_twice = b.op().rounds_twice()
         && b.op().flag(Param::Scale32)
         && b.op().tensor(Param::Shift).is_none_or(|shifts| has_long_shift(&shifts));
 
@@ -122,7 +118,7 @@ pub fn apply_scale(b: &mut Lowering) -> Lowered {
     on_each_lane(b, |b, x| {
         let (value, shift) = (x[0], b.emit_as(x[2].unsigned(), I64));
         let mut product = value.to(I64) * x[1] + ((Val::int(I64, 1).unsigned() << shift) >> 1);
-        if rounds_twice(b) {
+        if b.op().rounds_twice() {
             let nudge = value.at_least(0).select(Val::int(I64, NUDGE.into()), -NUDGE);
             product = product + shift.exceeds(LAST_SINGLE_SHIFT).select(nudge, 0);
         }
@@ -146,7 +142,7 @@ pub fn apply_scale_in_halves(b: &mut Lowering) -> Lowered {
         let half_is_high = b.emit(shift.exceeds(32));
         sum = add_halves(b, sum, half_is_high.select(0, half), half_is_high.select(half, 0));
         let is_long = b.emit(shift.exceeds(LAST_SINGLE_SHIFT));
-        if rounds_twice(b) {
+        if b.op().rounds_twice() {
             let nudge = value.at_least(0).select(Val::int(I32, NUDGE.into()), -NUDGE);
             let nudge = b.emit(is_long.select(nudge, 0));
             sum = add_halves(b, sum, nudge.into(), nudge >> 31);

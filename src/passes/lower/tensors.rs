@@ -3,8 +3,7 @@
 use super::builder::{Lowered, Lowering, attrs, tensor_type};
 use super::term::{Math, Term, Val};
 use crate::diagnostic::Result;
-use crate::dialect::format::{DYNAMIC, Notation, SEGMENTS};
-use crate::dialect::{OpKind, Param};
+use crate::dialect::{AttrKind, DYNAMIC, Grouping, OpKind, Param, Place, SEGMENTS};
 use crate::ir::{Attr, Attrs, Elements, RegionId, Type, ValueId};
 use crate::tensor::{ElementType, Tensor};
 
@@ -24,9 +23,10 @@ impl Lowering<'_> {
         regions: &[RegionId],
     ) -> ValueId {
         let (mut operands, mut segments) = (tensors.to_vec(), vec![1; tensors.len()]);
-        let properties = kind.def().properties.iter();
-        let properties =
-            properties.filter(|property| matches!(property.notation, Notation::Mixed(_)));
+        let properties = kind
+            .def()
+            .all_slots()
+            .filter(|slot| matches!(slot.place, Place::Attribute(AttrKind::PartlyStatic(_))));
         for (property, list) in properties.zip(lists) {
             let before = operands.len();
             let entry = |&value: &Val| match value.dim() {
@@ -40,7 +40,7 @@ impl Lowering<'_> {
             attrs.set(property.name, Attr::array(ElementType::I64, &entries));
             segments.push((operands.len() - before) as i64);
         }
-        if kind.def().has_property(SEGMENTS) {
+        if kind.def().grouping.is_some_and(Grouping::has_segments) {
             attrs.set(SEGMENTS, Attr::array(ElementType::I32, &segments));
         }
         self.values(kind, &operands, &[ty], attrs, regions)[0]

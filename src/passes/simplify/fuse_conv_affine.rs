@@ -1,117 +1,217 @@
 //! `--tosa-fuse-conv-affine`: moves a batch norm into the convolution before it.
 
-use foldhash::HashMap;
+use std::ops::Range;
 
-use crate::dialect::{Builder, Expr, Module, NewOp, Op, OpKind, Param, Value};
-use crate::ir::{Dim, OpId, Text};
-use crate::passes::PassDef;
-use crate::rewrite;
-use crate::tensor::{ElementType, Scalar, Tensor, element_count};
+use crate::dialect::{Expr, Module, Op, OpKind, Param, Value};
+use crate::eval;
+use crate::ir::{Dim, OpId, ValueId};
+use crate::passes::{Context, Options, PassDef, PassResult};
+use crate::rewrite::{Edit, Grade, Patch, Policy, Rule};
+use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor, element_count};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-fuse-conv-affine",
     summary: "Fold batch norms into float convolutions",
     options: &[],
-    run: |module, _, _| {
-        // Equal constants merge first, so that a shared weight shows as one.
-        rewrite::tidy(module);
-        let mut views = HashMap::default();
-        for name in module.ops().flat_map(Op::results).filter_map(resource_name) {
-            *views.entry(name).or_default() += 1;
-        }
-        module.op_ids().into_iter().for_each(|op| _ = fuse(module, op, &views));
-        rewrite::tidy(module);
-        Ok(())
-    },
+    run,
 };
 
+const RULE: Rule = Rule { name: "fuse-conv-affine", grade: Grade::Rounding };
 /// A splat weight of up to this many elements may be expanded.
 const SMALL_WEIGHT: usize = 16 << 10;
 
-/// `views` counts the constants that use each resource.
-fn fuse(module: &mut Module, id: OpId, views: &HashMap<Text, usize>) -> Option<()> {
-    let conv = module.op(id);
-    let channel_axes = match conv.kind() {
-        OpKind::DepthwiseConv2d => 2..4,
-        OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d | OpKind::FullyConnected => 0..1,
-        _ => return None,
-    };
-    let (weight, bias) = (conv.input(1), conv.input(2));
-    let element = conv.ty().number().filter(|&ty| ty.is_float() && ty.bits() >= 16)?;
-    let weight_shape = weight.ty().static_shape()?;
-    let channels = weight_shape.get(channel_axes.clone())?.iter().product();
-    let is_scalable = weight.constant().is_some_and(|data| {
-        let is_own = weight.users().len() == 1
-            && resource_name(weight).is_none_or(|name| views.get(&name) == Some(&1));
-        data.element_type() == element
-            && conv.scalar(Param::WeightZp).is_some_and(|zp| zp.to_float() == 0.0)
-            && if data.as_splat().is_some() { data.len() <= SMALL_WEIGHT } else { is_own }
-    });
-    let bias = PerChannel::of(bias, element, channels, 0)?;
-    let (affine, absorbed) = follow(conv, bias, element, channels, is_scalable)?;
-
-    let (weight, weight_ty, ty) = (weight.id, weight.ty(), conv.input(2).ty());
-    let mut operands: Vec<_> = module[id].operands().collect();
-    let mut builder = Builder::before(module, id);
-    let bias = affine.bias.to_tensor(element)?;
-    if affine.scale.0.iter().any(|&factor| factor != 1.0) {
-        let (mut scale, mut shape) =
-            (affine.scale.to_tensor(element)?, vec![1; weight_shape.len()]);
-        if scale.len() > 1 {
-            shape[channel_axes.clone()].copy_from_slice(&weight_shape[channel_axes]);
-        }
-        scale = scale.reshaped(&shape);
-        let factors = [weight.into(), Expr::constant(scale, weight_ty)];
-        let scaled = builder.evaluate(NewOp::new(OpKind::Mul, factors, weight_ty));
-        operands[1] = builder.constant(scaled.filter(is_finite)?, weight_ty);
-    }
-    // Old releases want a bias for every channel.
-    let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[channels]));
-    operands[2] = builder.constant(bias, ty.with_shape(&[channels]));
-    module.set_operands(id, &operands);
-    for (op, index) in absorbed {
-        module.supersede(op, module.op(op).input(index).id);
-    }
-    // Frees the old weight before the next one is scaled.
-    module.erase_if_dead(weight);
-    Some(())
+fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
+    let isolated = module.isolated_control_flow().map(|op| op.id).collect();
+    let policy = Policy { isolated, ..context.with_rounding() };
+    context.under(policy, |context| fuse_all(module, context));
+    Ok(())
 }
 
-/// Follows `conv`'s result through the ops that it can absorb, and through those that move its
-/// axes. Gives their joint effect, and each absorbed op with the position of its varying input.
-fn follow(
-    conv: Op,
-    bias: PerChannel,
-    element: ElementType,
-    channels: usize,
-    is_scalable: bool,
-) -> Option<(Affine, Vec<(OpId, usize)>)> {
-    let (mut affine, mut absorbed) = (Affine { scale: PerChannel(vec![1.0]), bias }, Vec::new());
-    // The channel axis counts from the last, as broadcasting does.
-    let (mut value, mut depth) = (conv.result(), 0);
-    while let (1, Some(user)) = (value.users().len(), value.users().next()) {
-        match user.kind() {
-            OpKind::Transpose | OpKind::Reshape => match moved_axis(user, depth) {
-                Some(moved) => depth = moved,
-                None => break,
-            },
-            OpKind::Add | OpKind::Sub | OpKind::Mul
-                if user.ty() == value.ty() && user.ty().rank().is_some() =>
-            {
-                let index = usize::from(user.input(0) != value);
-                let constant = PerChannel::of(user.input(1 - index), element, channels, depth);
-                let next = constant.and_then(|constant| affine.then(user, index, &constant));
-                match next {
-                    Some(next) if is_scalable || next.scale.0 == [1.0] => affine = next,
-                    _ => break,
-                }
-                absorbed.push((user.id, index));
-            }
-            _ => break,
+pub fn fuse_all(module: &mut Module, context: &mut Context) {
+    if let Some(why) = context.policy.objection_to(RULE.grade) {
+        // Said here, so that no weight is scaled only for the gate to refuse it.
+        if context.journal.is_recording {
+            let matches = module.ops().filter(|&op| Fusion::find(op).is_some());
+            matches.for_each(|conv| context.journal.refused(RULE, conv, why));
         }
-        value = user.result();
+        return;
     }
-    (!absorbed.is_empty()).then_some((affine, absorbed))
+    let mut rewriter = context.rewriter(module);
+    // Equal constants merge first, so that a shared weight shows as one.
+    rewriter.tidy();
+    rewriter.sweep(|rewriter, op| {
+        match Fusion::find(rewriter.module().op(op)).map(Fusion::patch) {
+            Some(Ok(patch)) => _ = rewriter.apply(RULE, patch),
+            Some(Err(why)) => rewriter.refuse(RULE, op, why),
+            None => {}
+        }
+    });
+    rewriter.tidy();
+}
+
+/// A convolution, and the ops after it that it can absorb.
+struct Fusion<'m> {
+    conv: Op<'m>,
+    format: FloatFormat,
+    /// The axes of the weight that count the output channels.
+    channel_axes: Range<usize>,
+    channels: usize,
+    /// The joint effect of the bias and the absorbed ops.
+    affine: Affine,
+    /// Each absorbed op, and the value that takes its place.
+    absorbed: Vec<(OpId, ValueId)>,
+}
+
+impl<'m> Fusion<'m> {
+    fn find(conv: Op<'m>) -> Option<Self> {
+        let channel_axes = match conv.kind() {
+            OpKind::DepthwiseConv2d => 2..4,
+            OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d | OpKind::FullyConnected => {
+                0..1
+            }
+            _ => return None,
+        };
+        let element = conv.ty().number().filter(|ty| ty.bits() >= 16)?;
+        let ElementType::Float(format) = element else { return None };
+        let channels =
+            conv.input(1).ty().static_shape()?.get(channel_axes.clone())?.iter().product();
+        let bias = PerChannel::of(conv.input(2), element, channels, 0)?;
+        let affine = Affine { scale: PerChannel(vec![1.0]), bias };
+        let mut fusion =
+            Self { conv, format, channel_axes, channels, affine, absorbed: Vec::new() };
+        fusion.absorb_users();
+        (!fusion.absorbed.is_empty()).then_some(fusion)
+    }
+
+    fn element(&self) -> ElementType {
+        ElementType::Float(self.format)
+    }
+
+    /// Whether the weight can be scaled without the model holding it twice.
+    fn can_scale(&self) -> bool {
+        let weight = self.conv.input(1);
+        let Some(data) = weight.constant() else { return false };
+        let is_cheap = match data.as_splat() {
+            Some(_) => data.len() <= SMALL_WEIGHT,
+            None => weight.users().len() == 1 && weight.has_own_data(),
+        };
+        let has_no_zero_point =
+            self.conv.scalar(Param::WeightZp).is_some_and(|zp| zp.to_float() == 0.0);
+        data.element_type() == self.element() && has_no_zero_point && is_cheap
+    }
+
+    /// Follows the result through the ops that can be absorbed, and those that move its axes.
+    fn absorb_users(&mut self) {
+        let can_scale = self.can_scale();
+        let mut value = self.conv.result();
+        // What `value` will be once the absorbed ops are gone.
+        let mut remaining = value.id;
+        // The channel axis counts from the last, as broadcasting does.
+        let mut depth = 0;
+        while let (1, Some(user)) = (value.users().len(), value.users().next()) {
+            match user.kind() {
+                OpKind::Transpose | OpKind::Reshape => {
+                    let Some(moved) = moved_axis(user, depth) else { break };
+                    depth = moved;
+                    remaining = user.result().id;
+                }
+                OpKind::Add | OpKind::Sub | OpKind::Mul
+                    if user.ty() == value.ty() && user.ty().rank().is_some() =>
+                {
+                    let index = usize::from(user.input(0) != value);
+                    let constant =
+                        PerChannel::of(user.input(1 - index), self.element(), self.channels, depth);
+                    match constant.and_then(|constant| self.affine.then(user, index, &constant)) {
+                        Some(next) if can_scale || next.scale.0 == [1.0] => self.affine = next,
+                        _ => break,
+                    }
+                    self.absorbed.push((user.id, remaining));
+                }
+                _ => break,
+            }
+            value = user.result();
+        }
+    }
+
+    fn patch(self) -> Result<Patch, &'static str> {
+        let conv = self.conv;
+        let mut operands: Vec<_> = conv.operands().map(Expr::from).collect();
+        let bias = self.affine.bias.to_tensor(self.element()).ok_or("the bias would overflow")?;
+        let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[self.channels]));
+        operands[2] = Expr::constant(bias, conv.input(2).ty());
+        if self.affine.scale.0.iter().any(|&factor| factor != 1.0) {
+            operands[1] = Expr::constant(self.scaled_weight()?, conv.input(1).ty());
+        }
+        let mut patch = Patch::single(conv.id, Edit::Amend(operands, conv.attrs().clone()));
+        for (op, remaining) in self.absorbed {
+            patch.edit(op, Edit::replace(remaining));
+        }
+        Ok(patch)
+    }
+
+    fn scaled_weight(&self) -> Result<Tensor, &'static str> {
+        let weight = self.conv.input(1).constant().ok_or("the weight has no data")?;
+        let scale =
+            self.affine.scale.to_tensor(self.element()).ok_or("the scale would overflow")?;
+        let is_blurred = |(&exact, rounded): (&f64, Scalar)| {
+            exact.abs() < self.format.smallest_normal() && exact != rounded.to_float()
+        };
+        if self.affine.scale.0.iter().zip(scale.scalars()).any(is_blurred) {
+            return Err("the scale would underflow");
+        }
+        let mut shape = vec![1; weight.shape().len()];
+        if scale.len() > 1 {
+            shape[self.channel_axes.clone()]
+                .copy_from_slice(&weight.shape()[self.channel_axes.clone()]);
+        }
+        let scaled = eval::multiply(&weight, &scale.reshaped(&shape))
+            .map_err(|_| "the weight is too large")?;
+        self.check_range(&weight, &scaled).map(|()| scaled)
+    }
+
+    /// The sum of a channel may be an ordinary number although its scaled weights are not.
+    fn check_range(&self, weight: &Tensor, scaled: &Tensor) -> Result<(), &'static str> {
+        let smallest_normal = self.format.smallest_normal();
+        let factor =
+            |channel: usize| self.affine.scale.0[channel % self.affine.scale.0.len()].abs();
+        // How many weights in a row belong to one channel.
+        let run: usize = weight.shape()[self.channel_axes.end..].iter().product();
+        let mut largest = vec![0.0f64; self.channels];
+        let mut before = vec![0.0f64; run * if run == 1 { self.channels } else { 1 }];
+        let mut after = before.clone();
+        let mut scratch = Vec::new();
+        for start in (0..weight.len()).step_by(before.len().max(1)) {
+            weight.load(start, &mut before, &mut scratch);
+            scaled.load(start, &mut after, &mut scratch);
+            for (index, (before, after)) in before.chunks(run).zip(after.chunks(run)).enumerate() {
+                let channel = (start / run + index) % self.channels;
+                let mut is_finite = true;
+                let mut has_vanished = false;
+                for (&before, &after) in before.iter().zip(after) {
+                    is_finite &= after.is_finite();
+                    has_vanished |= (after == 0.0) & (before.abs() >= smallest_normal);
+                }
+                if !is_finite {
+                    return Err("the scaled weights would overflow");
+                }
+                if has_vanished && factor(channel) != 0.0 {
+                    return Err("a scaled weight would underflow to zero");
+                }
+                if largest[channel] < smallest_normal {
+                    largest[channel] = before.iter().fold(largest[channel], |most, weight| {
+                        most.max(weight.abs() * factor(channel))
+                    });
+                }
+            }
+        }
+        let has_faded = |(channel, &most): (usize, &f64)| {
+            0.0 < most && most < smallest_normal && factor(channel) < 1.0
+        };
+        if largest.iter().enumerate().any(has_faded) {
+            return Err("all the scaled weights of a channel would be subnormal");
+        }
+        Ok(())
+    }
 }
 
 /// Where a transpose or a reshape puts an axis, if it keeps it whole. Both count from the last.
@@ -181,19 +281,7 @@ impl PerChannel {
     /// `None` if a number is too large for `element`.
     fn to_tensor(&self, element: ElementType) -> Option<Tensor> {
         let scalars = self.0.iter().map(|&number| Scalar::from_float(element, number));
-        Some(Tensor::from_scalars(element, &[self.0.len()], scalars)).filter(is_finite)
+        let is_finite = scalars.clone().all(|scalar| scalar.to_float().is_finite());
+        is_finite.then(|| Tensor::from_scalars(element, &[self.0.len()], scalars))
     }
-}
-
-fn is_finite(tensor: &Tensor) -> bool {
-    let (mut lanes, mut scratch) = ([0.0f64; 1024], Vec::new());
-    (0..tensor.len()).step_by(lanes.len()).all(|start| {
-        let lanes = &mut lanes[..(tensor.len() - start).min(1024)];
-        tensor.load(start, lanes, &mut scratch);
-        lanes.iter().fold(true, |all, lane| all & lane.is_finite())
-    })
-}
-
-fn resource_name(value: Value) -> Option<Text> {
-    Some(value.constant_attr()?.as_elements()?.resource()?.name.clone())
 }

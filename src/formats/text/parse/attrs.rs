@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::Parser;
 use super::cursor::lossy;
-use super::opaque::holds_floats;
+use super::opaque::is_number;
 use super::tokens::{self, Number};
-use super::types::is_none;
+
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{OpDef, OpKind};
-use crate::ir::{Attr, Attrs, Name, Type, TypeKind, intern};
+use crate::ir::{Attr, Attrs, Name, Type, TypeKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 impl Parser<'_> {
@@ -64,7 +64,7 @@ impl Parser<'_> {
 
     /// The type after a string or a dialect's attribute, where `none` is the same as no type.
     pub(super) fn attr_type(&mut self) -> Result<Option<Type>> {
-        Ok(self.optional_type()?.filter(|&ty| !is_none(ty)))
+        Ok(self.optional_type()?.filter(|&ty| *ty.kind() != TypeKind::None))
     }
 
     pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {
@@ -81,12 +81,13 @@ impl Parser<'_> {
         &mut self,
         def: &OpDef,
         attrs: &mut Attrs,
-        mut value: impl FnMut(&mut Self, Name) -> Result<Attr>,
+        mut value: impl FnMut(&mut Self, &str) -> Result<Attr>,
     ) -> Result<()> {
         let (position, mut entries) = (self.position(), std::mem::take(attrs).into_entries());
         self.list::<_, ()>("{}", |parser| {
             let name = parser.entry_name(def)?;
-            entries.push((name, if parser.eat("=") { value(parser, name)? } else { Attr::Unit }));
+            let attr = if parser.eat("=") { value(parser, &name)? } else { Attr::Unit };
+            entries.push((name, attr));
             Ok(())
         })?;
         let twice =
@@ -99,10 +100,10 @@ impl Parser<'_> {
         let (position, word) = (self.position(), self.peek_word());
         if let Some(slot) = def.all_slots().find(|slot| slot.name.as_bytes() == word) {
             self.advance(word.len());
-            return Ok(slot.name);
+            return Ok(slot.name.into());
         }
         match str::from_utf8(&self.name("an attribute name")?) {
-            Ok(name) if !name.is_empty() => Ok(intern(name)),
+            Ok(name) if !name.is_empty() => Ok(name.to_owned().into()),
             _ => Err(Diagnostic::new(
                 position,
                 "an attribute's name must be UTF-8 text, and not empty",
@@ -120,7 +121,7 @@ impl Parser<'_> {
             None if is_float => ElementType::F64,
             None => ElementType::I64,
             Some((_, TypeKind::Number(number))) => *number,
-            Some((ty, _)) if holds_floats(ty).is_some() => {
+            Some((ty, _)) if is_number(ty) => {
                 let text = self.revisit(start, |parser| parser.opaque_number(ty))?;
                 return Ok(Attr::Opaque(text, Some(ty)));
             }
@@ -147,16 +148,17 @@ impl Parser<'_> {
     /// One value of type `ty`. A float is read as an `f64` and then narrowed, as MLIR does.
     #[inline(always)]
     pub(super) fn scalar(&mut self, ty: ElementType) -> Result<Scalar> {
-        match ty.is_float().then(|| tokens::signed_float(self.rest)) {
-            Some(Ok((rest, value))) => {
-                self.advance(self.rest.len() - rest.len());
-                Ok(Scalar::from_float(ty, value))
-            }
-            _ => self.other_scalar(ty),
+        if let ElementType::Float(format) = ty
+            && format.has_sign()
+            && let Ok((rest, value)) = tokens::signed_float(self.rest)
+        {
+            self.advance(self.rest.len() - rest.len());
+            return Ok(Scalar::from_float(ty, value));
         }
+        self.other_scalar(ty)
     }
 
-    /// Any but a float that is written in one piece.
+    /// The slow path of [`Self::scalar`], which takes every spelling.
     fn other_scalar(&mut self, ty: ElementType) -> Result<Scalar> {
         if ty.bits() == 1
             && let Some(truth) = ["false", "true"].iter().position(|word| self.eat_word(word))
@@ -167,7 +169,12 @@ impl Parser<'_> {
         let magnitude =
             |digits, radix| i128::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
         let (digits, radix) = match self.token("a number", tokens::number)? {
-            Number::Float(value) if ty.is_float() => {
+            Number::Float(value) if let ElementType::Float(format) = ty => {
+                if is_negative && value != 0.0 && !format.has_sign() {
+                    return Err(
+                        self.bad_number(start, format!("is negative, but {ty} has no sign"))
+                    );
+                }
                 return Ok(Scalar::from_float(ty, if is_negative { -value } else { value }));
             }
             Number::Hex(digits) if !(ty.is_float() && is_negative) => (digits, 16),
@@ -210,8 +217,10 @@ impl Parser<'_> {
     fn array(&mut self) -> Result<Attr> {
         self.within("<>", |parser| {
             let (position, ty) = (parser.position(), parser.ty()?);
-            let TypeKind::Number(ty) = *ty.kind() else {
-                return Err(Diagnostic::new(position, format!("an array cannot hold {ty}")));
+            let ty = match *ty.kind() {
+                TypeKind::Number(number) => number,
+                _ if is_number(ty) => return parser.opaque_array(ty),
+                _ => return Err(Diagnostic::new(position, format!("an array cannot hold {ty}"))),
             };
             let values: Vec<_> = if parser.eat(":") {
                 parser.separated(|parser| parser.scalar(ty))?

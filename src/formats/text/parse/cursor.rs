@@ -2,8 +2,7 @@
 
 use nom::Parser as _;
 
-use super::ops::Few;
-use super::{Parser, tokens};
+use super::{Few, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::ir::Text;
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::cursor::lossy;
 use super::locations::Trailing;
-use super::ops::{Argument, Draft, Few};
+use super::ops::{Argument, Draft};
 use super::scopes::Reference;
-use super::{PROVISIONAL, Parser, tokens};
+use super::{Few, PROVISIONAL, Parser};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::{AttrKind, Form, Keywords, OpKind, Opcode, Place, Release, Releases};
+use crate::dialect::{AttrKind, OpKind, Opcode, Place, Release, Releases};
+use crate::formats::text::syntax::{self, Form};
 use crate::ir::{Attr, Attrs, Origin, RegionId, Type};
 use crate::tensor::{ElementType, Tensor};
 
@@ -16,7 +17,7 @@ const CLAUSES: Releases = Releases::since(24);
 
 impl<'s> Parser<'s> {
     pub(super) fn custom_form(&mut self, draft: &mut Draft) -> Result<()> {
-        match draft.def.form {
+        match syntax::form(draft.def.kind) {
             Form::Functional => self.functional(draft),
             Form::Module => self.module(draft),
             Form::Function => self.function(draft),
@@ -30,7 +31,7 @@ impl<'s> Parser<'s> {
             Form::VariableRead | Form::VariableWrite => self.variable_access(draft),
             Form::ScfIf => self.scf_if(draft),
             Form::ScfFor => self.scf_for(draft),
-            Form::Pieces(format) => self.pieces(draft, format),
+            Form::Formatted(_) => self.formatted(draft),
         }
     }
 
@@ -50,10 +51,10 @@ impl<'s> Parser<'s> {
                 if slot.is_some() {
                     *releases = *releases - CLAUSES;
                 }
-                match slot.and_then(|slot| slot.keywords()) {
-                    Some(keywords) if !parser.peek_word().is_empty() => {
+                match slot.and_then(|slot| slot.enumeration()) {
+                    Some(enumeration) if !parser.peek_word().is_empty() => {
                         *releases = *releases & Releases::since(22);
-                        parser.case(keywords)
+                        parser.case(enumeration).map(Attr::Case)
                     }
                     _ => parser.attr(),
                 }
@@ -70,8 +71,10 @@ impl<'s> Parser<'s> {
             .attr_slot(Release::Llvm24, &word)
             .ok_or_else(|| self.expected("`:` and the op's types"))?;
         self.advance(word.len());
-        let value = match (slot.keywords(), slot.place) {
-            (Some(keywords), _) => self.within("<>", |parser| parser.case(keywords))?,
+        let value = match (slot.enumeration(), slot.place) {
+            (Some(enumeration), _) => {
+                Attr::Case(self.within("<>", |parser| parser.case(enumeration))?)
+            }
             (_, Place::Attribute(AttrKind::Number(ty))) => {
                 Attr::Number(self.within("()", |parser| parser.scalar(ty))?)
             }
@@ -88,12 +91,6 @@ impl<'s> Parser<'s> {
         draft.attrs.set(slot.name, value);
         draft.releases = draft.releases & CLAUSES;
         Ok(())
-    }
-
-    pub(super) fn case(&mut self, keywords: &Keywords) -> Result<Attr> {
-        let case = nom::combinator::map_opt(tokens::identifier, |word| keywords.case(word));
-        let case = self.token(&format!("one of {}", keywords.cases.join(", ")), case)?;
-        Ok(keywords.attr(case, Release::Llvm22))
     }
 
     /// `%c -> (types) {…} else {…}`, or from LLVM 22 on `%c (%x = %a) : type (types) -> types {…} else {…}`.
@@ -209,7 +206,7 @@ impl<'s> Parser<'s> {
     fn variable_access(&mut self, draft: &mut Draft) -> Result<()> {
         draft.attrs.set("name", Attr::String(self.symbol()?, None));
         self.optional_attrs(draft)?;
-        if draft.def.form == Form::VariableWrite {
+        if draft.def.kind == OpKind::VariableWrite {
             self.expect(",")?;
             return self.typed_operand(draft);
         }

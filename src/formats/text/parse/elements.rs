@@ -113,16 +113,16 @@ impl Parser<'_> {
     }
 
     /// `: type`, with a static shape.
-    pub(super) fn elements_type(&mut self) -> Result<(Type, Shape)> {
+    fn elements_type(&mut self) -> Result<(Type, Shape)> {
         self.expect(":")?;
-        let (position, ty) = (self.position(), self.ty()?);
-        let wrong = || {
-            Diagnostic::new(
-                position,
-                format!("elements need a static shape of fewer than 2^63 elements, found {ty}"),
-            )
+        let position = self.position();
+        let ty = self.ty()?;
+        let Some(shape) = ty.static_shape() else {
+            let message =
+                format!("elements need a static shape of fewer than 2^63 elements, found {ty}");
+            return Err(Diagnostic::new(position, message));
         };
-        Ok((ty, ty.static_shape().ok_or_else(wrong)?))
+        Ok((ty, shape))
     }
 
     /// Moves to the `>` that ends the data.

@@ -42,6 +42,7 @@ impl Parser<'_> {
             spellings: self.spellings,
             data_markers: self.data_markers,
             guessed_at_bools: self.guessed_at_bools,
+            oldest_reader: self.oldest_reader,
         })
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Parser;
-use super::ops::{Argument, Draft, Few};
+use super::ops::{Argument, Draft};
+use super::{Few, Parser};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Attr, Attrs, Type};
 

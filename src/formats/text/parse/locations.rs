@@ -2,6 +2,7 @@
 
 use super::{Parser, tokens};
 use crate::diagnostic::{Position, Result};
+use crate::dialect::Feature;
 use crate::ir::{BlockId, Location, LocationKind, OpId};
 
 /// The location after an op or an argument.
@@ -75,6 +76,7 @@ impl<'s> Parser<'s> {
                 let metadata = (parser.peek() == Some(b'<'))
                     .then(|| parser.within("<>", Self::attr))
                     .transpose()?;
+                metadata.iter().for_each(|attr| parser.graph.resources.add_uses(attr));
                 let (position, written): (_, Vec<_>) =
                     (parser.position(), parser.list("[]", Self::location)?);
                 // This one kind copies the parts of those that it is made of.
@@ -102,6 +104,7 @@ impl<'s> Parser<'s> {
         let start = (number(self)?, if self.eat(":") { number(self)? } else { 0 });
         let mut end = start;
         if self.eat_word("to") {
+            self.note_feature(Some(Feature::LOCATION_RANGE));
             if self.peek() != Some(b':') {
                 end.0 = number(self)?;
             }

@@ -9,18 +9,19 @@ mod cursor;
 mod custom;
 mod elements;
 mod file;
+mod formatted;
 mod functions;
 mod locations;
 mod opaque;
 mod ops;
-mod pieces;
 mod quant;
+mod releases;
 mod resources;
 mod scf;
 mod scopes;
-mod settle;
 mod symbols;
 mod tokens;
+mod tosa;
 mod types;
 mod value_names;
 
@@ -29,11 +30,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::diagnostic::{Position, Result, Source};
-use crate::dialect::{Opcode, Release};
+use crate::dialect::{Feature, Opcode, Release};
 use crate::ir::{Graph, Type};
-pub use settle::{Marker, Parsed, Spelling};
+pub use releases::{Marker, Parsed, Spelling};
+pub use types::element_type;
 
-/// The release that ops are read as, until the module settles on its own.
+/// Small enough to be moved without a call to `memcpy`.
+type Few<T> = smallvec::SmallVec<[T; 3]>;
+
+/// The release that ops are read as, until the module's own is known.
 const PROVISIONAL: Release = Release::Llvm22;
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
@@ -56,6 +61,7 @@ pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) 
         data_markers: Vec::new(),
         release,
         guessed_at_bools: false,
+        oldest_reader: Release::Llvm17,
     };
     parser.seek(range.start);
     parser.file()
@@ -84,4 +90,14 @@ struct Parser<'s> {
     data_markers: Vec<Marker>,
     release: Option<Release>,
     guessed_at_bools: bool,
+    /// The first release that has all the types, attributes and locations so far.
+    oldest_reader: Release,
+}
+
+impl Parser<'_> {
+    fn note_feature(&mut self, feature: Option<Feature>) {
+        if let Some(feature) = feature {
+            self.oldest_reader = self.oldest_reader.max(feature.since);
+        }
+    }
 }

@@ -7,33 +7,43 @@ use nom::combinator::{consumed, recognize};
 
 use super::Parser;
 use super::elements::misshapen;
+
 use super::tokens::{self, Number};
-use super::types::OPAQUE_FLOATS;
+
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Text, Type, TypeKind};
+use crate::ir::{Attr, Text, Type, TypeKind};
 use crate::tensor::ElementType;
 
-/// For a type of numbers, whether they are floats.
-pub(super) fn holds_floats(ty: Type) -> Option<bool> {
-    match ty.kind() {
-        TypeKind::Number(number) => Some(number.is_float()),
-        TypeKind::Opaque(name) if tokens::integer_type(name).is_ok() => Some(false),
-        TypeKind::Opaque(name) => {
-            OPAQUE_FLOATS.iter().any(|it| it.as_bytes() == &**name).then_some(true)
-        }
-        _ => None,
-    }
+/// Whether it is a type of single numbers, of any width or format.
+pub(super) fn is_number(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Number(_) | TypeKind::WideInteger(..) | TypeKind::RareFloat(_))
 }
 
 impl Parser<'_> {
     pub(super) fn opaque_number(&mut self, ty: Type) -> Result<Text> {
         let (start, sign) = (self.position(), if self.eat("-") { "-" } else { "" });
-        match (self.token("a number", consumed(tokens::number))?, holds_floats(ty)) {
-            ((_, Number::Float(_)), Some(false)) | ((_, Number::Decimal(_)), Some(true)) => {
-                Err(self.wrong_kind_of_number(start, ty, holds_floats(ty) == Some(true)))
-            }
-            ((digits, _), _) => Ok([sign.as_bytes(), digits].concat().into()),
+        let (digits, number) = self.token("a number", consumed(tokens::number))?;
+        let is_of_its_kind = match number {
+            Number::Float(_) => ty.is_float(),
+            Number::Decimal(_) => !ty.is_float(),
+            Number::Hex(_) => true,
+        };
+        if is_number(ty) && !is_of_its_kind {
+            return Err(self.wrong_kind_of_number(start, ty, ty.is_float()));
         }
+        Ok([sign.as_bytes(), digits].concat().into())
+    }
+
+    /// `array<i128: 1, 2>`, from after the type.
+    pub(super) fn opaque_array(&mut self, ty: Type) -> Result<Attr> {
+        let mut text = format!("array<{ty}").into_bytes();
+        if self.eat(":") {
+            let numbers: Vec<_> = self.separated(|parser| parser.opaque_number(ty))?;
+            text.extend(b": ");
+            text.extend(numbers.join(&b", "[..]));
+        }
+        text.push(b'>');
+        Ok(Attr::opaque(text))
     }
 
     /// What stands in `dense<…>` or `sparse<…>`, with that keyword around it.

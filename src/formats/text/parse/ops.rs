@@ -4,18 +4,15 @@ use std::mem::take;
 use std::num::NonZeroU32;
 
 use cranelift_entity::EntityRef;
-use smallvec::SmallVec;
 
 use super::cursor::lossy;
 use super::locations::{Target, Trailing};
 use super::scopes::Reference;
-use super::{PROVISIONAL, Parser, Spelling, tokens};
+use super::{Few, PROVISIONAL, Parser, Spelling, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
 use crate::dialect::{OpDef, OpKind, Opcode, Releases, lookup};
-use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId, intern};
-
-/// Small enough to be moved without a call to `memcpy`.
-pub(super) type Few<T> = SmallVec<[T; 3]>;
+use crate::formats::text::syntax;
+use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId};
 
 /// An op as far as it has been read.
 pub(super) struct Draft {
@@ -66,7 +63,7 @@ impl<'s> Parser<'s> {
         }
         let (position, is_custom) = (self.position(), self.peek() != Some(b'"'));
         let (def, name, releases) = self.op_name(is_custom)?;
-        let mut draft = Draft::new(def, name, position, releases);
+        let mut draft = Draft::new(def, name.clone(), position, releases);
         if is_custom {
             self.custom_form(&mut draft)?
         } else {
@@ -82,7 +79,9 @@ impl<'s> Parser<'s> {
             return Err(Diagnostic::new(names[0].0.position, message));
         }
         let op = self.create(&mut draft, block);
-        if def.is_tosa() {
+        if let Name::Borrowed(name) = name
+            && (def.is_tosa() || draft.releases != Releases::ALL || !def.params.is_empty())
+        {
             let (kind, releases) = (def.kind, draft.releases);
             self.spellings.push(Spelling { op, kind, name, is_custom, releases });
         }
@@ -98,7 +97,6 @@ impl<'s> Parser<'s> {
     }
 
     fn create(&mut self, draft: &mut Draft, block: BlockId) -> OpId {
-        draft.drop_default_properties();
         let opcode = Opcode { op: draft.def.kind, release: PROVISIONAL };
         let (attrs, origin) = (take(&mut draft.attrs), Origin::at(draft.position));
         let op = self.graph.create_op(opcode, &draft.operands, &draft.results, attrs, origin);
@@ -106,8 +104,9 @@ impl<'s> Parser<'s> {
         draft.regions.iter().for_each(|&region| self.graph.add_region(op, region));
         if draft.def.kind == OpKind::Foreign || !draft.successors.is_empty() {
             let extras = self.graph[op].extras_mut();
-            (extras.name, extras.successors) = (draft.name, take(&mut draft.successors));
-            extras.properties = draft.properties.take();
+            extras.name = take(&mut draft.name);
+            extras.successors = take(&mut draft.successors);
+            self.graph.set_foreign_properties(op, draft.properties.take());
         }
         op
     }
@@ -149,7 +148,11 @@ impl<'s> Parser<'s> {
         Ok(match lookup(full) {
             Some((def, releases)) => {
                 let name = releases.iter().next().map_or(def.name, |release| def.name_in(release));
-                (def, name, if is_custom { releases & def.custom_in } else { releases })
+                (
+                    def,
+                    name.into(),
+                    if is_custom { releases & syntax::custom_in(def.kind) } else { releases },
+                )
             }
             None if full.starts_with(b"tosa.") => {
                 return Err(fail(format!("no release has an op called `{}`", lossy(full))));
@@ -167,7 +170,7 @@ impl<'s> Parser<'s> {
             None => {
                 let name = str::from_utf8(full)
                     .map_err(|_| fail("an op's name must be UTF-8 text".into()))?;
-                (OpKind::Foreign.def(), intern(name), Releases::ALL)
+                (OpKind::Foreign.def(), name.to_owned().into(), Releases::ALL)
             }
         })
     }
@@ -181,6 +184,7 @@ impl<'s> Parser<'s> {
         if self.eat("<") {
             match draft.def.kind {
                 OpKind::Foreign => draft.properties = Some(self.attr()?),
+                _ if self.peek() == Some(b'#') => draft.attrs = self.aliased_dictionary()?,
                 _ => self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?,
             }
             self.expect(">")?;
@@ -190,6 +194,17 @@ impl<'s> Parser<'s> {
         }
         self.optional_attrs(draft)?;
         self.typed_signature(draft, &operands)
+    }
+
+    fn aliased_dictionary(&mut self) -> Result<Attrs> {
+        let position = self.position();
+        match self.attr()? {
+            Attr::Dictionary(entries) => Ok(Attrs::clone(&entries)),
+            other => Err(Diagnostic::new(
+                position,
+                format!("expected a dictionary of properties, found {other}"),
+            )),
+        }
     }
 
     pub(super) fn optional_attrs(&mut self, draft: &mut Draft) -> Result<()> {

@@ -54,7 +54,16 @@ impl Parser<'_> {
     pub(super) fn dense_resource(&mut self) -> Result<Attr> {
         let position = self.position();
         let name = self.within("<>", |parser| parser.name("the name of a resource"))?;
-        let (resource, (ty, _)) = (self.resources.named(name), self.elements_type()?);
+        let resource = self.resources.named(name);
+        self.expect(":")?;
+        let type_position = self.position();
+        let ty = self.ty()?;
+        if ty.element() == ty {
+            return Err(Diagnostic::new(
+                type_position,
+                format!("elements need a type with a shape, found {ty}"),
+            ));
+        }
         self.resources.views.push((resource.clone(), ty, position));
         Ok(Elements::from_resource(ty, resource).into())
     }

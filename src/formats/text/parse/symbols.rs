@@ -4,7 +4,7 @@ use nom::Parser as _;
 
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{Keywords, QUANTIZATION_ATTRS, QuantizationAttr, shape_type};
+use crate::dialect::Feature;
 use crate::ir::{Attr, Text, Type, TypeKind};
 
 /// `!dialect.data` or `!dialect<data>`, which mean the same.
@@ -30,12 +30,7 @@ impl<'s> Parser<'s> {
         };
         match symbol.dialect {
             b"quant" => self.reread(&symbol, Self::quantized),
-            b"tosa" if symbol.data.starts_with(b"shape") => self.reread(&symbol, |parser| {
-                parser.expect_word("shape")?;
-                parser
-                    .within("<>", |parser| parser.token("a number of sizes", tokens::natural))
-                    .map(shape_type)
-            }),
+            b"tosa" => self.reread(&symbol, Self::tosa_type),
             _ => Ok(Type::new(TypeKind::Opaque(self.opaque_text(&symbol)?))),
         }
     }
@@ -45,46 +40,18 @@ impl<'s> Parser<'s> {
             Symbol::Alias(alias) => return Ok(alias),
             Symbol::Dialect(symbol) => symbol,
         };
-        if symbol.dialect == b"tosa"
-            && let Ok((_, word)) = tokens::identifier(symbol.data)
-        {
-            let body = |parser: &mut Self| parser.advance(word.len());
-            if let Some(keywords) =
-                Keywords::ALL.into_iter().find(|keywords| keywords.name.as_bytes() == word)
-            {
-                return self.reread(&symbol, |parser| {
-                    body(parser);
-                    parser.within("<>", |parser| parser.case(keywords))
-                });
+        if symbol.dialect == b"tosa" {
+            let end = self.token_end;
+            self.seek(symbol.data_position);
+            let known = self.tosa_attr()?;
+            if let Some(attr) = known {
+                self.leave_data(&symbol, end)?;
+                self.note_feature(Feature::of_attr(&attr));
+                return Ok(attr);
             }
-            if let Some(info) =
-                QUANTIZATION_ATTRS.into_iter().find(|info| info.name.as_bytes() == word)
-            {
-                return self.reread(&symbol, |parser| {
-                    body(parser);
-                    parser.zero_points(info)
-                });
-            }
+            self.seek(end);
         }
         Ok(Attr::Opaque(self.opaque_text(&symbol)?, self.attr_type()?))
-    }
-
-    /// `<input_zp = 1, weight_zp = 2>`, in any order.
-    fn zero_points(&mut self, info: &QuantizationAttr) -> Result<Attr> {
-        let position = self.position();
-        let given: Vec<_> = self.list("<>", |parser| {
-            let field = parser.token("a field name", tokens::identifier)?;
-            parser.expect("=")?;
-            Ok((field, parser.token("a zero point", tokens::integer)?))
-        })?;
-        let find = |field: &&str| Some(given.iter().find(|entry| entry.0 == field.as_bytes())?.1);
-        match info.fields.iter().map(find).collect::<Option<Vec<_>>>() {
-            Some(values) if values.len() == given.len() => Ok(info.attr(&values)),
-            _ => Err(Diagnostic::new(
-                position,
-                format!("#tosa.{} has the fields {}", info.name, info.fields.join(" and ")),
-            )),
-        }
     }
 
     fn sigil_symbol(&mut self, sigil: u8) -> Result<Symbol<'s>> {
@@ -119,11 +86,17 @@ impl<'s> Parser<'s> {
         let end = self.token_end;
         self.seek(symbol.data_position);
         let value = read(self)?;
+        self.leave_data(symbol, end)?;
+        Ok(value)
+    }
+
+    /// Returns to the `end` of a symbol, all of whose data must have been read.
+    fn leave_data(&mut self, symbol: &DialectSymbol, end: Position) -> Result<()> {
         if self.position() < symbol.data_position + symbol.data.len() {
             return Err(self.expected("`>`"));
         }
         self.seek(end);
-        Ok(value)
+        Ok(())
     }
 
     /// The symbol as MLIR prints it. Aliases in it are expanded, since their definitions are not printed.

@@ -3,16 +3,15 @@
 use std::borrow::Cow;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till1, take_while, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, one_of, satisfy, usize};
-use nom::combinator::{cut, map, map_opt, peek, recognize, value, verify};
-use nom::multi::{fold_many0, many0};
+use nom::bytes::complete::{tag, take_till, take_till1, take_while_m_n, take_while1};
+use nom::character::complete::{char, digit1, hex_digit1, one_of, satisfy, u64, usize};
+use nom::combinator::{cut, map, map_opt, opt, peek, recognize, value, verify};
+use nom::multi::{fold_many0, many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::ir::Dim;
 use crate::ir::text::{continues_identifier, starts_identifier};
-use crate::tensor::ElementType;
+use crate::ir::{Dim, Signedness};
 
 pub type Token<'s, T = &'s [u8]> = IResult<&'s [u8], T>;
 
@@ -69,12 +68,35 @@ pub fn signed_float(input: &[u8]) -> Token<'_, f64> {
     }
 }
 
+/// A whole number without a sign, in decimal or in hex.
+fn magnitude(input: &[u8]) -> Token<'_, u64> {
+    let hex =
+        map_opt(hex_digit1, |digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok());
+    if input.starts_with(b"0x") { preceded(tag("0x"), hex).parse(input) } else { u64(input) }
+}
+
 pub fn natural(input: &[u8]) -> Token<'_, usize> {
+    map_opt(magnitude, |value| i64::try_from(value).ok()?.try_into().ok()).parse(input)
+}
+
+/// A number that runs into the letters after it, so that `0x2` is not hex.
+fn decimal(input: &[u8]) -> Token<'_, usize> {
     verify(usize, |&value| i64::try_from(value).is_ok()).parse(input)
 }
 
 pub fn integer(input: &[u8]) -> Token<'_, i64> {
-    nom::character::complete::i64(input)
+    let signed = (opt(terminated(one_of("+-"), blanks)), magnitude);
+    map_opt(signed, |(sign, value)| match sign {
+        Some('-') => 0i64.checked_sub_unsigned(value),
+        _ => value.try_into().ok(),
+    })
+    .parse(input)
+}
+
+/// Any white space and comments between the parts of a token.
+fn blanks(input: &[u8]) -> Token<'_, usize> {
+    let comment = preceded(tag("//"), take_till(|c| matches!(c, b'\n' | b'\r')));
+    many0_count(alt((take_while1(|c: u8| c.is_ascii_whitespace()), comment))).parse(input)
 }
 
 /// A string, with its escapes resolved. A bad one is a failure at the offending byte.
@@ -114,28 +136,26 @@ pub fn quoted_name(input: &[u8]) -> Token<'_, Cow<'_, [u8]>> {
     .parse(input)
 }
 
-/// Makes an integer type of a width.
-type Signedness = fn(u8) -> ElementType;
-
 /// `i32`, `si8`, `ui16`: the sign, and its width, which may be any.
 pub fn integer_type(input: &[u8]) -> Token<'_, (Signedness, usize)> {
     let sign = alt((
-        value(ElementType::Signless as Signedness, tag("i")),
-        value(ElementType::Signed as Signedness, tag("si")),
-        value(ElementType::Unsigned as Signedness, tag("ui")),
+        value(Signedness::Signless, tag("i")),
+        value(Signedness::Signed, tag("si")),
+        value(Signedness::Unsigned, tag("ui")),
     ));
-    (sign, natural).parse(input)
+    (sign, decimal).parse(input)
 }
 
 /// The sizes before an element type, as in `2x?x[4]x`, each with whether it is scalable.
 /// `None` stands for `*x`.
 pub fn dimensions(input: &[u8]) -> Token<'_, Option<Vec<(Dim, bool)>>> {
-    let blank = || take_while(|c: u8| c.is_ascii_whitespace());
-    let times = || (blank(), char('x'), blank());
+    let times = || (blanks, char('x'), blanks);
     let size = alt((
-        map(natural, |size| (Some(size), false)),
+        map(decimal, |size| (Some(size), false)),
         value((None, false), char('?')),
-        map(delimited(char('['), natural, char(']')), |size| (Some(size), true)),
+        map(delimited((char('['), blanks), decimal, (blanks, char(']'))), |size| {
+            (Some(size), true)
+        }),
     ));
     alt((value(None, (char('*'), times())), map(many0(terminated(size, times())), Some)))
         .parse(input)

@@ -1,24 +1,11 @@
 //! The builtin types.
 
-use super::ops::Few;
-use super::{Parser, tokens};
+use super::{Few, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::Feature;
 use crate::dialect::shape::MAX_RANK;
 use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType;
-
-/// Floats that no TOSA model holds. Their values pass through as text.
-pub(super) const OPAQUE_FLOATS: &[&str] = &[
-    "f80",
-    "f128",
-    "tf32",
-    "f8E3M4",
-    "f8E4M3",
-    "f8E4M3B11FNUZ",
-    "f8E4M3FNUZ",
-    "f8E5M2FNUZ",
-    "f8E5M3FNU",
-];
 
 impl Parser<'_> {
     #[inline(always)]
@@ -43,6 +30,7 @@ impl Parser<'_> {
         }
         let (start, expanded) = (self.position(), self.aliases.expanded);
         let ty = self.nested(Self::new_type)?;
+        self.note_feature(Feature::of_type(ty));
         // Each use of an alias has to be metered.
         let has_alias = self.aliases.expanded != expanded;
         if self.token_end == start + text.len() && ty.signature().is_none() && !has_alias {
@@ -121,7 +109,9 @@ impl Parser<'_> {
             return fail(format!("{element} cannot be the element of a {word}"));
         }
         while self.eat(",") {
-            attrs.push(self.attr()?);
+            let attr = self.attr()?;
+            self.graph.resources.add_uses(&attr);
+            attrs.push(attr);
         }
         let scalable = scalable.unwrap_or_default();
         match (word, dims) {
@@ -149,12 +139,9 @@ fn can_hold(container: &str, element: Type) -> bool {
         TypeKind::Tensor { .. } | TypeKind::Function { .. } | TypeKind::Tuple(_) => false,
         TypeKind::MemRef { .. } => container == "memref",
         TypeKind::Vector { .. } | TypeKind::Complex(_) => container != "vector",
-        _ => !is_none(element),
+        TypeKind::None => false,
+        _ => true,
     }
-}
-
-pub(super) fn is_none(ty: Type) -> bool {
-    matches!(ty.kind(), TypeKind::Opaque(name) if **name == *b"none")
 }
 
 /// The identity layout and memory space 0, which a memref does not spell out.
@@ -166,12 +153,19 @@ fn is_default_placement(attr: &Attr) -> bool {
     }
 }
 
+/// The type called `name`, if a tensor's data can be of it.
+pub fn element_type(name: &str) -> Option<ElementType> {
+    scalar_type(name)?.number()
+}
+
 fn scalar_type(word: &str) -> Option<Type> {
-    match tokens::integer_type(word.as_bytes()) {
-        Ok((b"", (make, bits @ 1..=64))) => Some(make(bits as u8).into()),
-        Ok((b"", _)) => Some(Type::opaque(word)),
-        _ if word == "index" => Some(ElementType::Index.into()),
-        _ if word == "none" || OPAQUE_FLOATS.contains(&word) => Some(Type::opaque(word)),
-        _ => word.parse().ok().map(|format| ElementType::Float(format).into()),
+    if let Ok((b"", (signedness, bits))) = tokens::integer_type(word.as_bytes()) {
+        return Some(Type::integer(signedness, bits));
     }
+    Some(Type::new(match word {
+        "index" => TypeKind::Number(ElementType::Index),
+        "none" => TypeKind::None,
+        _ if let Ok(format) = word.parse() => TypeKind::Number(ElementType::Float(format)),
+        _ => TypeKind::RareFloat(word.parse().ok()?),
+    }))
 }

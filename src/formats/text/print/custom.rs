@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use super::Printer;
 use super::ops::Implied;
-use crate::dialect::{
-    AttrKind, Form, Keywords, Op, OpKind, Param, Place, Presence, Release, Value,
-};
+use crate::dialect::{AttrKind, Op, OpKind, Param, Place, Presence, Release, Value};
+use crate::formats::text::syntax::{self, Form};
 use crate::ir::Attr;
 
 impl<'a> Printer<'a, '_> {
@@ -18,7 +17,7 @@ impl<'a> Printer<'a, '_> {
             _ => "",
         };
         self.out.put(op.name().strip_prefix(implied).unwrap_or(op.name()))?;
-        match op.def().form {
+        match syntax::form(op.kind()) {
             Form::Functional => self.functional(op),
             Form::Module => self.module(op),
             Form::Function => self.function(op),
@@ -33,7 +32,7 @@ impl<'a> Printer<'a, '_> {
             Form::VariableRead | Form::VariableWrite => self.variable_access(op),
             Form::ScfIf => self.scf_if(op),
             Form::ScfFor => self.scf_for(op),
-            Form::Pieces(format) => self.pieces(op, format),
+            Form::Formatted(_) => self.formatted(op),
         }
     }
 
@@ -49,7 +48,7 @@ impl<'a> Printer<'a, '_> {
             self.attrs(" ", op.extra_attrs())?;
         } else if release == Release::Llvm22
             && !op.attrs().is_empty()
-            && def.slots(release).any(|slot| slot.keywords().is_some())
+            && def.slots(release).any(|slot| slot.enumeration().is_some())
         {
             self.entries_with_bare_cases(op, entries.collect())?;
         } else {
@@ -71,9 +70,9 @@ impl<'a> Printer<'a, '_> {
         self.out.list(entries, |out, (name, attr)| {
             out.name(name.as_bytes())?;
             out.put(" = ")?;
-            let keywords = op.def().attr_slot(op.release(), name).and_then(|slot| slot.keywords());
-            match keywords.and_then(|keywords: &Keywords| keywords.read(attr)) {
-                Some(case) => out.put(case),
+            let is_own = op.def().attr_slot(op.release(), name).is_some();
+            match attr.as_case().filter(|_| is_own) {
+                Some(case) => out.put(case.name()),
                 None => out.attr(attr),
             }
         })?;
@@ -89,8 +88,8 @@ impl<'a> Printer<'a, '_> {
                 self.out.put(" ")?;
             }
             let Some(attr) = attr else { continue };
-            if let Some(case) = slot.keywords().and_then(|keywords| keywords.read(attr)) {
-                write!(self.out, "{}<{case}>", slot.name)?;
+            if let Some(case) = attr.as_case() {
+                write!(self.out, "{}<{}>", slot.name, case.name())?;
                 continue;
             }
             write!(self.out, "{}(", slot.name)?;

@@ -1,19 +1,21 @@
 //! Whether an op's custom form can say all that there is to say about it.
 
-use crate::dialect::{Form, Op, OpKind, Release, Value};
+use super::formatted::fits_format;
+use crate::dialect::{Op, OpKind, Release, Value};
+use crate::formats::text::syntax::{self, Form};
 use crate::ir::Type;
 use crate::tensor::ElementType;
 
 pub fn has_custom_form(op: Op) -> bool {
     // An op that carries a name of its own is to be read by a tool that does not know it.
-    op.def().custom_in.contains(op.release())
+    syntax::custom_in(op.kind()).contains(op.release())
         && op.module[op.id].extras().is_none_or(|extras| extras.name.is_empty())
-        && match op.def().form {
+        && match syntax::form(op.kind()) {
             Form::If => op.release() >= Release::Llvm22 || fits_old_if(op),
             Form::While => fits_while(op),
             Form::ScfIf => fits_scf_if(op),
             Form::ScfFor => fits_scf_for(op),
-            Form::Pieces(_) => op.groups().is_some(),
+            Form::Formatted(_) => fits_format(op),
             _ => true,
         }
 }

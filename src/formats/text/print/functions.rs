@@ -12,7 +12,7 @@ impl<'a> Printer<'a, '_> {
         if op.symbol().is_some() {
             self.symbol(op)?;
         }
-        self.attrs_except(" attributes ", op, &["sym_name"])?;
+        self.attrs_except(" attributes ", op, &[Param::SymName])?;
         self.nth_region(" ", op, 0, Implied::Header)
     }
 
@@ -56,7 +56,13 @@ impl<'a> Printer<'a, '_> {
         self.attrs_except(
             " attributes ",
             op,
-            &["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"],
+            &[
+                Param::SymName,
+                Param::SymVisibility,
+                Param::FunctionType,
+                Param::ArgAttrs,
+                Param::ResAttrs,
+            ],
         )?;
         if op.body(0).is_some() { self.nth_region(" ", op, 0, Implied::Header) } else { Ok(()) }
     }
@@ -86,7 +92,7 @@ impl<'a> Printer<'a, '_> {
         self.out.put("(")?;
         self.values(op.operands())?;
         self.out.put(")")?;
-        self.attrs_except(" ", op, &["callee"])?;
+        self.attrs_except(" ", op, &[Param::Callee])?;
         self.signature(op)
     }
 

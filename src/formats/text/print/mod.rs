@@ -2,10 +2,10 @@
 
 mod custom;
 mod form;
+mod formatted;
 mod functions;
 mod names;
 mod ops;
-mod pieces;
 mod resources;
 mod scf;
 
@@ -13,20 +13,27 @@ use std::io::{self, Write};
 
 use crate::diagnostic::Source;
 use crate::dialect::{Module, Op, Release};
-use crate::ir::Resolver;
 use crate::ir::text::{Style, Writer};
+use crate::ir::{Attr, Resolver};
 use crate::tensor::join;
 
 type Few<T> = smallvec::SmallVec<[T; 8]>;
 
+/// The style of the text.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct PrintOptions {
+    /// Every op in generic form.
     pub generic: bool,
+    /// With each op's `loc(…)`.
     pub locations: bool,
     /// No aliases and no resources, as if the module stood inside something else.
     pub local_scope: bool,
+    /// Data of more elements than this is written as hex. The default is 100.
     pub hex_above: Option<usize>,
+    /// Data of more elements than this is left out.
     pub elide_elements_above: Option<usize>,
+    /// A resource of more characters than this is left out.
     pub elide_resources_above: Option<usize>,
 }
 
@@ -41,11 +48,6 @@ impl Default for PrintOptions {
             elide_resources_above: None,
         }
     }
-}
-
-/// What stands between the modules of a split file. LLVM 17 leaves one more blank line.
-pub fn chunk_separator(release: Option<Release>) -> &'static str {
-    if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" }
 }
 
 /// `source` gives the locations of the ops that have no `loc(…)`.
@@ -91,8 +93,7 @@ pub fn print(
 fn may_need_alias(op: Op) -> bool {
     let module = op.module;
     let arguments = module.blocks_in(op.id).flat_map(|block| module.arguments(block)).copied();
-    let properties = module[op.id].extras().and_then(|extras| extras.properties.as_ref());
-    op.attrs().iter().map(|(_, attr)| attr).chain(properties).any(|attr| attr.may_need_alias())
+    module[op.id].all_attrs().any(Attr::may_need_alias)
         || module[op.id]
             .results()
             .chain(arguments)

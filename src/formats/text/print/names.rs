@@ -5,7 +5,9 @@ use std::io;
 use cranelift_entity::SecondaryMap;
 use foldhash::HashSet;
 
+use super::formatted::fits_format;
 use crate::dialect::{Module, Op, OpKind, Release};
+use crate::formats::text::syntax;
 use crate::ir::text::Writer;
 use crate::ir::{Attr, BlockId, RegionId, ValueId};
 use crate::tensor::ElementType;
@@ -123,16 +125,16 @@ impl Assigner<'_> {
     /// `in` and `out`, or the like, for each argument of a linalg op's body.
     fn argument_stems(&self, block: BlockId) -> Vec<&'static str> {
         let owner = self.module.owner_of(block).map(|owner| self.module.op(owner));
-        let owner = owner.filter(|op| !self.is_generic && !op.def().argument_names.is_empty());
-        let Some((owner, groups)) = owner.and_then(|op| Some((op, op.groups()?))) else {
+        let Some(owner) = owner.filter(|&op| !self.is_generic && fits_format(op)) else {
             return Vec::new();
         };
-        let stems = groups.into_iter().zip(owner.def().argument_names);
+        let stems =
+            owner.group_ranges().into_iter().flatten().zip(syntax::argument_names(owner.kind()));
         stems.flat_map(|(group, &stem)| group.map(move |_| stem)).collect()
     }
 
     fn results(&mut self, op: Op) {
-        let (count, stems) = (op.results().len(), op.def().result_names);
+        let (count, stems) = (op.results().len(), syntax::result_names(op.kind()));
         if !self.is_generic && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant) {
             self.names.of[op.result().id] = Name::Word(self.word(constant_word(op)));
         } else if !self.is_generic && count == stems.len() {

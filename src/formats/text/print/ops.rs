@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::Printer;
 use super::form::has_custom_form;
-use crate::dialect::{Op, Presence, Value};
-use crate::ir::{Attr, BlockId, Location, Name, Origin, RegionId, ValueId};
+use crate::dialect::{Op, Param, Value};
+use crate::ir::{Attr, BlockId, Location, Origin, RegionId, ValueId};
 
 /// What a custom form leaves out of a region.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,36 +59,19 @@ impl<'a> Printer<'a, '_> {
             }
             self.out.put(")")?;
         }
-        self.attrs(" ", op.extra_attrs().filter(|(name, _)| !op.def().has_property(name)))?;
+        self.attrs(" ", op.extra_attrs())?;
         self.signature(op)
     }
 
     fn properties(&mut self, op: Op) -> io::Result<()> {
-        if let Some(properties) =
-            self.module[op.id].extras().and_then(|extras| extras.properties.as_ref())
-        {
+        if let Some(properties) = self.module[op.id].foreign_properties() {
             self.out.put(" <")?;
             self.out.attr(properties)?;
             return self.out.put(">");
         }
-        let (def, release) = (op.def(), op.release());
-        let cases = def.slots(release).filter_map(|slot| {
-            let keywords = slot.keywords().filter(|_| slot.presence == Presence::Defaulted)?;
-            Some((slot.name, keywords.attr(keywords.cases[0], release)))
-        });
-        let spelled = def.properties.iter().filter_map(|property| {
-            property.spelled_since.filter(|&first| first <= release)?;
-            Some((property.name, property.default()?))
-        });
-        let defaults: super::Few<_> =
-            cases.chain(spelled).filter(|(name, _)| op.attrs().get(name).is_none()).collect();
-        let is_own = |name| def.attr_slot(release, name).is_some() || def.has_property(name);
-        let mut entries: super::Few<_> =
-            op.attrs().iter().filter(|&(name, _)| is_own(name)).collect();
-        entries.extend(defaults.iter().map(|(name, attr)| (*name, attr)));
-        entries.sort_by_key(|&(name, _)| name);
-        if !entries.is_empty() {
-            self.attrs(" <", entries.into_iter())?;
+        let properties = op.properties();
+        if !properties.is_empty() {
+            self.attrs(" <", properties.iter().map(|(name, value)| (*name, &**value)))?;
             self.out.put(">")?;
         }
         Ok(())
@@ -98,7 +81,7 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn attrs<'e>(
         &mut self,
         prefix: &str,
-        entries: impl Iterator<Item = (Name, &'e Attr)>,
+        entries: impl Iterator<Item = (&'e str, &'e Attr)>,
     ) -> io::Result<()> {
         let mut entries = entries.peekable();
         if entries.peek().is_none() {
@@ -109,8 +92,11 @@ impl<'a> Printer<'a, '_> {
     }
 
     /// Like [`Self::attrs`], for those of `op` that its form has not shown in another way.
-    pub(super) fn attrs_except(&mut self, prefix: &str, op: Op, shown: &[&str]) -> io::Result<()> {
-        self.attrs(prefix, op.attrs().iter().filter(|(name, _)| !shown.contains(name)))
+    pub(super) fn attrs_except(&mut self, prefix: &str, op: Op, shown: &[Param]) -> io::Result<()> {
+        let is_shown = |name| {
+            op.def().attr_slot(op.release(), name).is_some_and(|slot| shown.contains(&slot.param))
+        };
+        self.attrs(prefix, op.attrs().iter().filter(|&(name, _)| !is_shown(name)))
     }
 
     pub(super) fn values(&mut self, values: impl IntoIterator<Item = Value<'a>>) -> io::Result<()> {

@@ -3,19 +3,22 @@
 use foldhash::HashSet;
 
 use super::Check;
-use crate::dialect::{Op, OpKind, Param, Value};
+use crate::dialect::{Op, OpKind, Param, Value, shape};
+use crate::ir::{Case, Extension};
 use crate::tensor::ElementType;
 
 pub fn check(check: &mut Check) {
     let (op, target) = (check.op, check.target);
-    if (check.is_strict || target.has_newer_rules) && !target.has("dynamic") {
+    if (check.is_strict || target.has_newer_rules) && !target.has(Extension::Dynamic) {
         constants(check);
     }
     if op.kind() == OpKind::Rescale {
-        for (mode, extension) in
-            [("DOUBLE_ROUND", "doubleround"), ("INEXACT_ROUND", "inexactround")]
-        {
-            let is_supported = target.has(extension) || !op.is_case(Param::RoundingMode, mode);
+        for (mode, extension) in [
+            (Case::DoubleRound, Extension::Doubleround),
+            (Case::InexactRound, Extension::Inexactround),
+        ] {
+            let is_supported = target.has(extension) || op.case(Param::RoundingMode) != Some(mode);
+            let mode = mode.name();
             check.require(
                 is_supported,
                 format_args!("needs the extension {extension} for {mode}, which the target lacks"),
@@ -86,7 +89,7 @@ fn rescale(check: &mut Check) {
     let op = check.op;
     let (input, output, is_wide) = (bits(op.input(0)), bits(op.result()), op.flag(Param::Scale32));
     check.require(!is_wide || input != 48, "`scale32` must be false for an input of 48 bits");
-    let rounds_twice = op.is_case(Param::RoundingMode, "DOUBLE_ROUND");
+    let rounds_twice = op.rounds_twice();
     check.require(is_wide || !rounds_twice, "`scale32` must be true for DOUBLE_ROUND");
 
     let [from_unsigned, to_unsigned] =
@@ -128,6 +131,7 @@ fn resize(check: &mut Check) {
     else {
         return;
     };
+    let travels = shape::travels(op).unwrap_or_default();
     for axis in 0..2 {
         let (up, down) = (scale[2 * axis], scale[2 * axis + 1]);
         let [input, output] =
@@ -143,14 +147,15 @@ fn resize(check: &mut Check) {
         within(check, "an offset", -up, 16 * up - 1, offset[axis]);
         within(check, "a border", -16 * up, up - 1, border[axis]);
 
-        let Some(input) = input.filter(|_| down > 0) else { continue };
-        let (travel, dimension) = ((input - 1) * up - offset[axis] + border[axis], axis + 1);
-        let (expected, found) = (travel / down + 1, output.unwrap_or(travel / down + 1));
-        if travel % down != 0 {
+        let Some(&Some(travel)) = travels.get(axis) else { continue };
+        let dimension = axis + 1;
+        let expected = travel.stops();
+        if travel.remainder() != 0 {
             check.report(format_args!(
-                "dimension {dimension} must span a multiple of {down}, found {travel}"
+                "dimension {dimension} must span a multiple of {down}, found {}",
+                travel.distance
             ));
-        } else if found != expected {
+        } else if let Some(found) = output.filter(|&found| found != expected) {
             check.report(format_args!(
                 "dimension {dimension} of the result must be {expected}, found {found}"
             ));

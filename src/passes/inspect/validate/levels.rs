@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use super::Check;
-use crate::dialect::shape::MAX_KERNEL;
-use crate::dialect::{Family, OpKind, Param, shape_length};
+use crate::dialect::shape::{self, MAX_KERNEL};
+use crate::dialect::{Family, OpKind, Param};
 use crate::ir::Type;
 
 const MAX_RANK: i128 = 6;
@@ -17,7 +17,7 @@ const MAX_TENSOR_LIST: i128 = 64;
 const MAX_SHAPE_LENGTH: i128 = 16;
 
 pub fn check(check: &mut Check) {
-    if check.target.has_level && !matches!(check.op.kind(), OpKind::Yield | OpKind::ApplyScale) {
+    if check.target.has_level() && !matches!(check.op.kind(), OpKind::Yield | OpKind::ApplyScale) {
         tensors(check);
         windows(check);
         structure(check);
@@ -39,7 +39,7 @@ fn tensors(check: &mut Check) {
     let mut types: Vec<Type> = values.chain(op.variable_type()).collect();
     types.dedup();
     for (index, ty) in types.into_iter().enumerate() {
-        match shape_length(ty) {
+        match ty.shape_length() {
             Some(length) if op.family() == Family::Shape => {
                 limit(check, "the length of a shape", MAX_SHAPE_LENGTH, length as i128);
             }
@@ -59,7 +59,7 @@ fn tensor(check: &mut Check, ty: Type, has_rank_limit: bool) {
     let width = ty.storage().map_or(1, |storage| storage.width()) as i128;
     match dims.iter().try_fold(width, |bytes, &size| Some(bytes.saturating_mul(size? as i128))) {
         Some(bytes) => limit(check, format_args!("the bytes of {ty}"), MAX_BYTES, bytes),
-        None if check.target.is_draft => {}
+        None if check.target.is_draft() => {}
         None => check
             .report(format_args!("level 8k of TOSA 1.0 needs every size to be known, found {ty}")),
     }
@@ -83,14 +83,11 @@ fn windows(check: &mut Check) {
         limit(check, "the scale", MAX_SCALE, ratio[0].checked_div(ratio[1]).unwrap_or(0).into());
     }
 
-    let (input, axes) = match op.kind() {
-        Conv2d | TransposeConv2d => (1, 1..3),
-        Conv3d => (1, 1..4),
-        DepthwiseConv2d => (1, 0..2),
-        Fft2d | Rfft2d => (0, 1..3),
+    let sizes = match op.kind() {
+        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d => shape::kernel_sizes(op),
+        Fft2d | Rfft2d => vec![op.input(0).ty().size(1), op.input(0).ty().size(2)],
         _ => return,
     };
-    let sizes = op.input(input).ty().dims().and_then(|dims| dims.get(axes)).unwrap_or_default();
     let dilations = op.ints(Param::Dilation).unwrap_or(vec![1; sizes.len()]);
     for (size, dilation) in sizes.iter().zip(dilations) {
         let reach = size.unwrap_or(0) as i128 * i128::from(dilation);

@@ -1,6 +1,7 @@
 //! Holds a program against the TOSA specification, for one target. Reports every violation.
 
 mod arguments;
+mod elements;
 mod levels;
 mod support;
 mod table;
@@ -8,11 +9,13 @@ mod target;
 
 use std::fmt::Display;
 
+use strum::VariantNames;
+
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op};
-use crate::ir::Attr;
+use crate::ir::{Extension, Level, Profile, SpecVersion};
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
-use target::{ATTRIBUTE, EXTENSIONS, LEVELS, PROFILE_NAMES, Target, VERSIONS};
+use target::{ATTRIBUTE, Target};
 
 const STRICT: &str = "strict-op-spec-alignment";
 const ANY_TYPES: &str = "allow-invalid-op-datatype-combinations";
@@ -23,8 +26,8 @@ pub static PASS: PassDef = PassDef {
     summary: "Check TOSA's profiles, extensions and levels",
     options: &[
         OptionDef::new("profile", OptionKind::Choices(target::PROFILE_OPTIONS), ""),
-        OptionDef::new("extension", OptionKind::Choices(EXTENSIONS), ""),
-        OptionDef::new("level", OptionKind::Choice(LEVELS), ""),
+        OptionDef::new("extension", OptionKind::Choices(Extension::VARIANTS), ""),
+        OptionDef::new("level", OptionKind::Choice(Level::VARIANTS), ""),
         OptionDef::flag(STRICT),
         OptionDef::flag(ANY_TYPES),
         OptionDef::flag(SIGNATURES),
@@ -36,14 +39,14 @@ pub static ATTACH_TARGET: PassDef = PassDef {
     name: "tosa-attach-target",
     summary: "Record the target that --tosa-validate checks",
     options: &[
-        OptionDef::new("specification_version", OptionKind::Choice(VERSIONS), "1.0"),
-        OptionDef::new("level", OptionKind::Choice(LEVELS), "8k"),
-        OptionDef::new("profiles", OptionKind::Choices(PROFILE_NAMES), ""),
-        OptionDef::new("extensions", OptionKind::Choices(EXTENSIONS), ""),
+        OptionDef::new("specification_version", OptionKind::Choice(SpecVersion::VARIANTS), "1.0"),
+        OptionDef::new("level", OptionKind::Choice(Level::VARIANTS), "8k"),
+        OptionDef::new("profiles", OptionKind::Choices(Profile::VARIANTS), ""),
+        OptionDef::new("extensions", OptionKind::Choices(Extension::VARIANTS), ""),
     ],
     run: |module, options, _| {
         let root = module.root;
-        module[root].attrs.set(ATTRIBUTE, Attr::opaque(target::attribute_text(options)));
+        module.set_attr(root, ATTRIBUTE, target::attribute(options));
         Ok(())
     },
 };

@@ -1,45 +1,21 @@
 //! Whether the target supports an op on its element types.
 
 use super::Check;
-use super::table::{DRAFT_OPS, Needs, SUPPORT};
-use super::target::{PROFILES, is_draft_extension};
-use crate::dialect::{Op, OpKind, Param, shape_length};
-use crate::ir::{Attr, Type};
+use super::elements::Element;
+use super::table::{DRAFT_OPS, Needs, SUPPORT, Signature};
+use super::target::BOTH_PROFILES;
+use crate::dialect::{Op, OpKind, Param, not_tosa};
+use crate::ir::{Attr, Extension, Type};
 use crate::tensor::ElementType;
-
-/// Every element type of TOSA, and the extension that it needs wherever it occurs.
-const ELEMENTS: &[(&str, Option<&str>)] = &[
-    ("i1", None),
-    ("i4", Some("int4")),
-    ("i8", None),
-    ("i16", None),
-    ("i32", None),
-    ("i48", Some("int16")),
-    ("i64", Some("int64")),
-    ("f16", None),
-    ("bf16", Some("bf16")),
-    ("f32", None),
-    ("f8E4M3FN", Some("fp8e4m3")),
-    ("f8E5M2", Some("fp8e5m2")),
-    ("f8E8M0FNU", Some("mxfp")),
-    ("f6E2M3FN", Some("mxfp")),
-    ("f6E3M2FN", Some("mxfp")),
-    ("f4E2M1FN", Some("mxfp")),
-    ("!tosa.mxint8", Some("mxfp")),
-];
-
-fn extension_of(element: &str) -> Option<&'static str> {
-    ELEMENTS.iter().find(|entry| entry.0 == element)?.1
-}
 
 pub fn check(check: &mut Check, allows_any_types: bool) {
     let op = check.op;
     let types = op.operands().chain(op.results()).map(|value| value.ty());
     let mut elements: Vec<Type> =
-        types.filter(|&ty| shape_length(ty).is_none()).map(Type::element).collect();
+        types.filter(|&ty| ty.shape_length().is_none()).map(Type::element).collect();
     elements.dedup();
     if let Some(element) = elements.into_iter().find(|&element| !is_legal(check, element)) {
-        let version = if check.target.is_draft { "1.1" } else { "1.0" };
+        let version = if check.target.is_draft() { "1.1" } else { "1.0" };
         return check
             .report(format_args!("expected an element type of TOSA {version}, found {element}"));
     }
@@ -49,15 +25,17 @@ pub fn check(check: &mut Check, allows_any_types: bool) {
     if modes.clone().next().is_none() {
         return;
     }
-    let signature: Vec<String> = signature(op).iter().map(Type::to_string).collect();
+    let signature = signature(op);
     let usable = modes.filter(|(needs, _)| !needs.is_draft || check.target.has_newer_rules);
-    match usable.clone().find(|(_, patterns)| matches(patterns, &signature)) {
+    match usable.clone().find(|(_, allowed)| allowed.iter().any(|it| matches(it, &signature))) {
         Some(&(needs, _)) if check.is_strict => is_enabled(check, needs, &signature),
         None if !allows_any_types => {
-            let known: Vec<_> = usable.map(|&(_, patterns)| patterns).collect();
-            let error = op
-                .error(format_args!("no profile or extension has it for {}", signature.join(",")));
-            check.violations.push(error.note(None, format!("TOSA has it for {}", known.join(" "))));
+            let known = joined(usable.flat_map(|(_, allowed)| *allowed).map(describe), " ");
+            let error = op.error(format_args!(
+                "no profile or extension has it for {}",
+                joined(&signature, ",")
+            ));
+            check.violations.push(error.note(None, format!("TOSA has it for {known}")));
         }
         _ => {}
     }
@@ -68,10 +46,8 @@ fn is_legal(check: &Check, element: Type) -> bool {
     if let Some(ElementType::Unsigned(8 | 16 | 32)) = element.number() {
         return !check.is_strict && check.op.kind() == OpKind::Rescale;
     }
-    let name = element.to_string();
-    ELEMENTS.iter().any(|&(known, extension)| {
-        known == name
-            && (check.target.has_newer_rules || !extension.is_some_and(is_draft_extension))
+    Element::of(element).is_some_and(|element| {
+        check.target.has_newer_rules || !element.extension().is_some_and(Extension::is_draft)
     })
 }
 
@@ -106,50 +82,91 @@ fn signature(op: Op) -> Vec<Type> {
         Dim | Equal | Greater | GreaterEqual | VariableWrite => (vec![input(0)], None),
         Const | Select | VariableRead => (vec![result()], None),
         Variable => (op.variable_type().map(signless).into_iter().collect(), None),
-        CondIf | WhileLoop | Custom => (Vec::new(), None),
-        _ if op.inputs().next().is_none_or(|input| !input.ty().is_tensor()) => (Vec::new(), None),
-        _ => (vec![input(0)], Some((input(0), result()))),
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate
+        | Reciprocal | Rsqrt | Sigmoid | Sin | Tanh | Clamp | Identity | Add
+        | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv | LogicalAnd
+        | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum
+        | Pow | Sub | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum
+        | MaxPool2d | MaxPool2dAdaptive | Fft2d | Rfft2d | Concat | Pad | Reshape | Reverse
+        | Slice | Tile | Transpose => (vec![input(0)], Some((input(0), result()))),
+        // These have one mode, or no row at all.
+        CondIf
+        | WhileLoop
+        | Yield
+        | Custom
+        | ApplyScale
+        | ConstShape
+        | ConcatShape
+        | SliceShape
+        | AddShape
+        | SubShape
+        | MulShape
+        | DivCeilShape
+        | DivFloorShape
+        | ModShape
+        | MaxShape
+        | MinShape
+        | Exp2Shape
+        | Log2CeilShape
+        | Log2FloorShape
+        | AssertEqualShape
+        | Conv2dBlockScaled
+        | ReshapeBlockScaled
+        | RowGatherBlockScaled
+        | not_tosa!() => (Vec::new(), None),
     };
     types.extend(repeat.filter(|(expected, found)| expected != found).map(|(_, found)| found));
     types
 }
 
-fn matches(patterns: &str, signature: &[String]) -> bool {
-    let fits = |(choices, name): (&str, &String)| choices.split('|').any(|choice| choice == name);
-    patterns == "*"
-        || patterns.split(' ').any(|pattern| {
-            pattern.split(',').count() == signature.len()
-                && pattern.split(',').zip(signature).all(fits)
-        })
+fn matches(allowed: &Signature, signature: &[Type]) -> bool {
+    let fits = |(choices, &ty): (&&[Element], &Type)| {
+        Element::of(ty).is_some_and(|it| choices.contains(&it))
+    };
+    allowed.len() == signature.len() && allowed.iter().zip(signature).all(fits)
 }
 
-fn is_enabled(check: &mut Check, needs: Needs, signature: &[String]) {
+/// `i8|i16,i32`.
+fn describe(allowed: &Signature) -> String {
+    joined(allowed.iter().map(|choices| joined(choices.iter().map(|it| it.ty()), "|")), ",")
+}
+
+fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+fn is_enabled(check: &mut Check, needs: Needs, signature: &[Type]) {
     let target = check.target;
-    // The extension for block-scaled ops covers their 8-bit floats too.
-    let is_covered = |name: &&str| needs.extension == Some("mxfp") && name.starts_with("fp8");
-    let of_types =
-        signature.iter().filter_map(|name| extension_of(name)).filter(|name| !is_covered(name));
+    let elements: Vec<_> = signature.iter().filter_map(|&ty| Element::of(ty)).collect();
     let mut missing: Vec<String> = Vec::new();
+
     // The extension for 64-bit integers goes with either profile.
-    let profiles =
-        if signature.iter().any(|name| name == "i64") { PROFILES } else { needs.profiles };
-    if !profiles.iter().any(|profile| target.has(profile)) {
-        missing.push(format!("the profile {}", profiles.join(" or ")));
+    let profiles = if elements.contains(&Element::I64) { BOTH_PROFILES } else { needs.profiles };
+    if !profiles.iter().any(|&profile| target.has_profile(profile)) {
+        missing.push(format!("the profile {}", joined(profiles, " or ")));
     }
-    for name in needs.extension.into_iter().chain(of_types).filter(|name| !target.has(name)) {
-        let extension = format!("the extension {name}");
+
+    // The extension for block-scaled ops covers their 8-bit floats too.
+    let is_covered = |extension: &Extension| {
+        needs.extension == Some(Extension::Mxfp)
+            && matches!(extension, Extension::Fp8e4m3 | Extension::Fp8e5m2)
+    };
+    let of_types = elements.iter().filter_map(|it| it.extension()).filter(|it| !is_covered(it));
+    for extension in needs.extension.into_iter().chain(of_types).filter(|&it| !target.has(it)) {
+        let extension = format!("the extension {extension}");
         if !missing.contains(&extension) {
             missing.push(extension);
         }
     }
-    if !target.is_draft && (needs.is_draft || DRAFT_OPS.contains(&check.op.kind())) {
+
+    if !target.is_draft() && (needs.is_draft || DRAFT_OPS.contains(&check.op.kind())) {
         missing.push("specification_version=1.1.draft".into());
     }
     if !missing.is_empty() {
         let mode = if signature.is_empty() {
             String::new()
         } else {
-            format!(" for {}", signature.join(","))
+            format!(" for {}", joined(signature, ","))
         };
         check.report(format_args!("needs {}{mode}, which the target lacks", missing.join(" and ")));
     }

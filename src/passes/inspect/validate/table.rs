@@ -1,23 +1,26 @@
 //! The element types that each op supports, and what a target needs for them.
 
+use super::elements::Element::{self, *};
+use super::target::BOTH_PROFILES;
 use crate::dialect::OpKind::{self, *};
+use crate::ir::{Extension, Profile};
 
-/// Besides this, a type may need an extension wherever it occurs: see `support::ELEMENTS`.
+/// Besides this, a type may need an extension wherever it occurs: see [`Element::extension`].
 #[derive(Clone, Copy)]
 pub struct Needs {
     /// Any one of them.
-    pub profiles: &'static [&'static str],
-    pub extension: Option<&'static str>,
+    pub profiles: &'static [Profile],
+    pub extension: Option<Extension>,
     pub is_draft: bool,
 }
 
-const INT: Needs = Needs { profiles: &["pro_int"], extension: None, is_draft: false };
-const FP: Needs = Needs { profiles: &["pro_fp"], ..INT };
-const ANY: Needs = Needs { profiles: &["pro_int", "pro_fp"], ..INT };
-const INT16: Needs = INT.with("int16");
+const INT: Needs = Needs { profiles: &[Profile::ProInt], extension: None, is_draft: false };
+const FP: Needs = Needs { profiles: &[Profile::ProFp], ..INT };
+const ANY: Needs = Needs { profiles: BOTH_PROFILES, ..INT };
+const INT16: Needs = INT.with(Extension::Int16);
 
 impl Needs {
-    const fn with(self, extension: &'static str) -> Self {
+    const fn with(self, extension: Extension) -> Self {
         Self { extension: Some(extension), ..self }
     }
 
@@ -26,77 +29,108 @@ impl Needs {
     }
 }
 
-/// Signatures, with spaces between them. A signature lists the types that `support::signature`
-/// picks, with commas between them and `|` between alternatives. `*` is any signature.
-type Modes = &'static [(Needs, &'static str)];
+/// For each type that `support::signature` picks, what it may be.
+pub type Signature = &'static [&'static [Element]];
+type Mode = (Needs, &'static [Signature]);
 
-const FLOATS: (Needs, &str) = (FP, "f16|bf16|f32");
-const ALL_FLOATS: (Needs, &str) = (FP, "f16|bf16|f32|f8E4M3FN|f8E5M2");
-const INTEGERS: (Needs, &str) = (INT, "i8|i16|i32|i64");
-const BOOLS: (Needs, &str) = (ANY, "i1");
+const FLOAT: &[Element] = &[F16, BF16, F32];
+const FP8: &[Element] = &[Fp8E4M3, Fp8E5M2];
+const ANY_FLOAT: &[Element] = &[F16, BF16, F32, Fp8E4M3, Fp8E5M2];
+const MICRO_SCALED: &[Element] = &[Fp8E4M3, Fp8E5M2, Fp6E2M3, Fp6E3M2, Fp4E2M1, MxInt8];
+
+const FLOATS: Mode = (FP, &[&[FLOAT]]);
+const ALL_FLOATS: Mode = (FP, &[&[ANY_FLOAT]]);
+const INTEGERS: Mode = (INT, &[&[&[I8, I16, I32, I64]]]);
+const BOOLS: Mode = (ANY, &[&[&[Bool]]]);
 
 #[rustfmt::skip]
-pub static SUPPORT: &[(&[OpKind], Modes)] = &[
+pub static SUPPORT: &[(&[OpKind], &[Mode])] = &[
     (&[Ceil, Cos, Erf, Exp, Floor, Log, Pow, Reciprocal, ReduceProduct, Rsqrt, Sigmoid, Sin, Tanh], &[FLOATS]),
-    (&[Add, Sub], &[(ANY, "i32|i64"), FLOATS]),
-    (&[Abs, Equal, Greater, GreaterEqual, Maximum, Minimum, ReduceSum], &[(INT, "i32|i64"), FLOATS]),
+    (&[Add, Sub], &[(ANY, &[&[&[I32, I64]]]), FLOATS]),
+    (&[Abs, Equal, Greater, GreaterEqual, Maximum, Minimum, ReduceSum], &[(INT, &[&[&[I32, I64]]]), FLOATS]),
     (&[Negate, ReduceMax, ReduceMin], &[INTEGERS, FLOATS]),
     (&[ArithmeticRightShift, BitwiseAnd, BitwiseNot, BitwiseOr, BitwiseXor], &[INTEGERS]),
-    (&[LogicalLeftShift, LogicalRightShift], &[(ANY, "i8|i16|i32|i64")]),
+    (&[LogicalLeftShift, LogicalRightShift], &[(ANY, &[&[&[I8, I16, I32, I64]]])]),
     (&[LogicalAnd, LogicalNot, LogicalOr, LogicalXor, ReduceAll, ReduceAny], &[BOOLS]),
-    (&[Clz], &[(INT, "i32|i64")]),
-    (&[IntDiv], &[(ANY, "i32|i64")]),
+    (&[Clz], &[(INT, &[&[&[I32, I64]]])]),
+    (&[IntDiv], &[(ANY, &[&[&[I32, I64]]])]),
     (&[Select], &[BOOLS, INTEGERS, FLOATS]),
-    (&[Clamp], &[(INT, "i8"), (INT16, "i16"), FLOATS]),
+    (&[Clamp], &[(INT, &[&[&[I8]]]), (INT16, &[&[&[I16]]]), FLOATS]),
     // Input and result.
-    (&[Mul], &[(INT, "i8|i16,i32"), (ANY, "i32,i32 i64,i64"), (FP, "f16,f16 bf16,bf16 f32,f32")]),
-    (&[Table], &[(INT, "i8,i8"), (INT16, "i16,i32")]),
-    (&[Rescale], &[(INT, "i8|i16|i32|i48,i8|i16|i32")]),
-    (&[Resize], &[(INT, "i8,i8|i32"), (INT16, "i16,i16|i48"), (FP, "f16,f16 bf16,bf16 f32,f32")]),
+    (&[Mul], &[(INT, &[&[&[I8, I16], &[I32]]]), (ANY, &[&[&[I32], &[I32]], &[&[I64], &[I64]]]), (FP, &[&[&[F16], &[F16]], &[&[BF16], &[BF16]], &[&[F32], &[F32]]])]),
+    (&[Table], &[(INT, &[&[&[I8], &[I8]]]), (INT16, &[&[&[I16], &[I32]]])]),
+    (&[Rescale], &[(INT, &[&[&[I8, I16, I32, I48], &[I8, I16, I32]]])]),
+    (&[Resize], &[(INT, &[&[&[I8], &[I8, I32]]]), (INT16, &[&[&[I16], &[I16, I48]]]), (FP, &[&[&[F16], &[F16]], &[&[BF16], &[BF16]], &[&[F32], &[F32]]])]),
     (&[ArgMax, ArgMin], &[
-        (INT, "i8,i32 i8|i16|i32|i64,i64"), (INT16, "i16,i32"), (FP, "f16|bf16|f32|f8E4M3FN|f8E5M2,i32|i64"),
+        (INT, &[&[&[I8], &[I32]], &[&[I8, I16, I32, I64], &[I64]]]), (INT16, &[&[&[I16], &[I32]]]), (FP, &[&[ANY_FLOAT, &[I32, I64]]]),
     ]),
     (&[Cast], &[
-        (INT, "i1,i8|i16|i32 i8,i1|i16|i32 i16,i1|i8|i32 i32,i1|i8|i16|i64 i64,i1|i32 i1,i64"),
-        (FP, "i8|i16|i32,f16|bf16|f32 f16|bf16|f32,i8|i16|i32|f8E4M3FN|f8E5M2 f16|bf16,f32 f32,f16|bf16"),
-        (FP, "f8E4M3FN|f8E5M2,f16|bf16|f32"),
-        (FP.draft(), "i1,f32 f32,i1"),
+        (INT, &[
+            &[&[Bool], &[I8, I16, I32]],
+            &[&[I8], &[Bool, I16, I32]],
+            &[&[I16], &[Bool, I8, I32]],
+            &[&[I32], &[Bool, I8, I16, I64]],
+            &[&[I64], &[Bool, I32]],
+            &[&[Bool], &[I64]],
+        ]),
+        (FP, &[
+            &[&[I8, I16, I32], FLOAT],
+            &[FLOAT, &[I8, I16, I32, Fp8E4M3, Fp8E5M2]],
+            &[&[F16, BF16], &[F32]],
+            &[&[F32], &[F16, BF16]],
+        ]),
+        (FP, &[&[FP8, FLOAT]]),
+        (FP.draft(), &[&[&[Bool], &[F32]], &[&[F32], &[Bool]]]),
     ]),
 
-    (&[MaxPool2d, MaxPool2dAdaptive], &[(INT, "i8"), (INT16, "i16"), ALL_FLOATS]),
+    (&[MaxPool2d, MaxPool2dAdaptive], &[(INT, &[&[&[I8]]]), (INT16, &[&[&[I16]]]), ALL_FLOATS]),
     // Input and accumulator.
-    (&[AvgPool2d, AvgPool2dAdaptive], &[(INT, "i8,i32"), (INT16, "i16,i32"), (FP, "f16|f8E4M3FN|f8E5M2,f16 f16|bf16|f32,f32")]),
+    (&[AvgPool2d, AvgPool2dAdaptive], &[(INT, &[&[&[I8], &[I32]]]), (INT16, &[&[&[I16], &[I32]]]), (FP, &[&[&[F16, Fp8E4M3, Fp8E5M2], &[F16]], &[FLOAT, &[F32]]])]),
     // Input, weight, result and accumulator.
     (&[Conv2d, Conv3d, DepthwiseConv2d, FullyConnected, TransposeConv2d], &[
-        (INT, "i8,i4|i8,i32,i32 i16,i8,i48,i48"),
-        (FP, "f16,f16,f16,f16|f32 bf16,bf16,bf16,f32 f32,f32,f32,f32 f8E4M3FN,f8E4M3FN,f16,f16 f8E5M2,f8E5M2,f16,f16"),
+        (INT, &[&[&[I8], &[I4, I8], &[I32], &[I32]], &[&[I16], &[I8], &[I48], &[I48]]]),
+        (FP, &[
+            &[&[F16], &[F16], &[F16], &[F16, F32]],
+            &[&[BF16], &[BF16], &[BF16], &[F32]],
+            &[&[F32], &[F32], &[F32], &[F32]],
+            &[&[Fp8E4M3], &[Fp8E4M3], &[F16], &[F16]],
+            &[&[Fp8E5M2], &[Fp8E5M2], &[F16], &[F16]],
+        ]),
     ]),
     // Both inputs and the result.
     (&[MatMul, MatMulT], &[
-        (INT, "i8,i8,i32 i16,i16,i48"),
-        (FP, "f16,f16,f16|f32 bf16,bf16,f32 f32,f32,f32 f8E4M3FN,f8E4M3FN,f16 f8E5M2,f8E5M2,f16"),
-        (FP.draft(), "f8E4M3FN|f8E5M2,f8E4M3FN|f8E5M2,f16|f32"),
+        (INT, &[&[&[I8], &[I8], &[I32]], &[&[I16], &[I16], &[I48]]]),
+        (FP, &[
+            &[&[F16], &[F16], &[F16, F32]],
+            &[&[BF16], &[BF16], &[F32]],
+            &[&[F32], &[F32], &[F32]],
+            &[&[Fp8E4M3], &[Fp8E4M3], &[F16]],
+            &[&[Fp8E5M2], &[Fp8E5M2], &[F16]],
+        ]),
+        (FP.draft(), &[&[FP8, FP8, &[F16, F32]]]),
     ]),
-    (&[Fft2d, Rfft2d], &[(FP.with("fft"), "f32")]),
+    (&[Fft2d, Rfft2d], &[(FP.with(Extension::Fft), &[&[&[F32]]])]),
 
     (&[Pad, Reshape, Reverse, Slice, Tile, Transpose], &[BOOLS, INTEGERS, ALL_FLOATS]),
-    (&[Concat], &[BOOLS, (INT, "i8|i32|i64"), (INT16, "i16"), ALL_FLOATS]),
+    (&[Concat], &[BOOLS, (INT, &[&[&[I8, I32, I64]]]), (INT16, &[&[&[I16]]]), ALL_FLOATS]),
     // Data and indices.
     (&[Gather, RowGather, Scatter], &[
-        (INT, "i8|i16|i32,i32|i64 i64,i64"), (FP, "f16|bf16|f32|f8E4M3FN|f8E5M2,i32|i64"), (ANY.draft(), "i1,i32|i64"),
+        (INT, &[&[&[I8, I16, I32], &[I32, I64]], &[&[I64], &[I64]]]), (FP, &[&[ANY_FLOAT, &[I32, I64]]]), (ANY.draft(), &[&[&[Bool], &[I32, I64]]]),
     ]),
-    (&[Const, Identity], &[(ANY, "i1|i8|i16|i32|i64"), (INT, "i4|i48"), ALL_FLOATS]),
-    (&[Const], &[(FP, "f8E8M0FNU|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa.mxint8")]),
-    (&[Variable, VariableRead, VariableWrite], &[(INT.with("variable"), "i8"), (FP.with("variable"), "f16|f32")]),
-    (&[CondIf, WhileLoop], &[(ANY.with("controlflow"), "*")]),
-    (&[ConstShape, Custom], &[(ANY, "*")]),
+    (&[Const, Identity], &[(ANY, &[&[&[Bool, I8, I16, I32, I64]]]), (INT, &[&[&[I4, I48]]]), ALL_FLOATS]),
+    (&[Const], &[(FP, &[&[&[Fp8E8M0, Fp6E2M3, Fp6E3M2, Fp4E2M1, MxInt8]]])]),
+    (&[Variable, VariableRead, VariableWrite], &[(INT.with(Extension::Variable), &[&[&[I8]]]), (FP.with(Extension::Variable), &[&[&[F16, F32]]])]),
+    (&[CondIf, WhileLoop], &[(ANY.with(Extension::Controlflow), &[&[]])]),
+    (&[ConstShape, Custom], &[(ANY, &[&[]])]),
 
-    (&[Dim], &[(ANY.with("shape"), "i1|i8|i16|i32|i64|f16|bf16|f32|f8E4M3FN|f8E5M2|f8E8M0FNU|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa.mxint8")]),
+    (&[Dim], &[(ANY.with(Extension::Shape), &[
+            &[&[Bool, I8, I16, I32, I64, F16, BF16, F32, Fp8E4M3, Fp8E5M2, Fp8E8M0, Fp6E2M3, Fp6E3M2, Fp4E2M1, MxInt8]],
+        ])]),
     (&[AddShape, AssertEqualShape, ConcatShape, DivCeilShape, DivFloorShape, Exp2Shape, Log2CeilShape, Log2FloorShape,
-       MaxShape, MinShape, ModShape, MulShape, SliceShape, SubShape], &[(ANY.with("shape"), "*")]),
+       MaxShape, MinShape, ModShape, MulShape, SliceShape, SubShape], &[(ANY.with(Extension::Shape), &[&[]])]),
     // The block-scaled data and the plain data.
-    (&[CastFromBlockScaled, CastToBlockScaled], &[(FP.with("mxfp"), "f8E4M3FN|f8E5M2|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa.mxint8,bf16|f32")]),
-    (&[MatMulTBlockScaled], &[(FP.with("mxfp"), "f8E4M3FN|f8E5M2|f6E2M3FN|f6E3M2FN|f4E2M1FN|!tosa.mxint8,f32")]),
+    (&[CastFromBlockScaled, CastToBlockScaled], &[(FP.with(Extension::Mxfp), &[&[MICRO_SCALED, &[BF16, F32]]])]),
+    (&[MatMulTBlockScaled], &[(FP.with(Extension::Mxfp), &[&[MICRO_SCALED, &[F32]]])]),
 ];
 
 /// Ops that the 1.1 draft adds to the profiles themselves.

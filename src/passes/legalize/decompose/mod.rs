@@ -1,47 +1,70 @@
 //! `--tosa-optional-decompositions`: special convolutions in terms of simpler ops.
 
 mod pointwise;
+mod steps;
 mod transposed;
 
-use crate::dialect::{Builder, Family, Module, Op, OpKind, Param, shape};
-use crate::ir::{Dim, OpId, ValueId};
-use crate::passes::PassDef;
-use crate::rewrite;
+use std::ops::Range;
+
+use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, shape};
+use crate::ir::{Dim, OpId};
+use crate::passes::{Context, Options, PassDef, PassResult};
+use crate::rewrite::{Edit, Grade, Patch, Planned, Rule};
 use crate::tensor::Scalar;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-optional-decompositions",
     summary: "Rewrite special convolutions as simpler ops",
     options: &[],
-    run: |module, _, _| {
-        module.op_ids().into_iter().for_each(|op| decompose(module, op));
-        rewrite::tidy(module);
-        Ok(())
-    },
+    run,
 };
 
-fn decompose(module: &mut Module, op: OpId) {
-    let steps: fn(&mut Builder, OpId) -> Option<ValueId> = match module.op(op).kind() {
-        OpKind::Conv2d => pointwise::as_fully_connected,
-        OpKind::DepthwiseConv2d => pointwise::as_mul,
-        OpKind::TransposeConv2d => transposed::as_conv2d,
-        _ => return,
-    };
-    let (ty, first) = (module.op(op).ty(), module.next_op_id());
-    let replacement = Builder::before(module, op).attempt(|builder| {
-        let new = steps(builder, op)?;
-        builder.module.set_type(new, ty);
-        builder.verified(new)
-    });
-    if let Some(new) = replacement {
-        module.supersede(op, new);
-        lead_with_constants(module, first);
+/// Adds its steps to the patch, and returns the last, which takes the convolution's place.
+type Decomposition = fn(&mut Patch, Op, Convolution) -> Option<NewOp>;
+
+fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
+    match kind {
+        OpKind::Conv2d => Some(("conv2d-as-fully-connected", pointwise::as_fully_connected)),
+        OpKind::DepthwiseConv2d => Some(("depthwise-conv2d-as-mul", pointwise::as_mul)),
+        OpKind::TransposeConv2d => Some(("transpose-conv2d-as-conv2d", transposed::as_conv2d)),
+        _ => None,
     }
 }
 
-/// Moves the constants made since `first` to the front, where hoisting will keep their order.
-fn lead_with_constants(module: &mut Module, first: OpId) {
-    for op in module.newest_until(first) {
+fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
+    let made = context.under(context.with_rounding(), |context| decompose_all(module, context));
+    made.into_iter().for_each(|ops| lead_with_constants(module, ops));
+    context.rewriter(module).tidy();
+    Ok(())
+}
+
+/// Returns the ops that each decomposition has made.
+fn decompose_all(module: &mut Module, context: &mut Context) -> Vec<Range<OpId>> {
+    let mut rewriter = context.rewriter(module);
+    let mut made = Vec::new();
+    for op in rewriter.module().op_ids() {
+        let first = rewriter.module().next_op_id();
+        if let Some((rule, patch)) = decompose(rewriter.module().op(op))
+            && rewriter.apply(rule, patch).is_ok()
+        {
+            made.push(first..rewriter.module().next_op_id());
+        }
+    }
+    made
+}
+
+fn decompose(op: Op) -> Option<(Rule, Patch)> {
+    let (name, steps) = decomposition(op.kind())?;
+    let mut patch = Patch::new(op);
+    let last = steps(&mut patch, op, Convolution::of(op)?)?;
+    patch.edit(op.id, Edit::replace(last.with_result(op.ty())));
+    // The sums run in another order, and over other zeros.
+    Some((Rule { name, grade: Grade::Rounding }, patch))
+}
+
+/// Moves the constants among `ops` to the front, where hoisting will keep their order.
+fn lead_with_constants(module: &mut Module, ops: Range<OpId>) {
+    for op in OpId::each_in(ops).rev() {
         if let (Family::Constant, Some(block)) = (module.op(op).family(), module.block_of(op)) {
             let front = module.first_op(block);
             module.place(op, block, front);
@@ -51,9 +74,9 @@ fn lead_with_constants(module: &mut Module, first: OpId) {
 
 /// What every decomposition needs to know of a convolution.
 struct Convolution {
-    input: ValueId,
-    weight: ValueId,
-    bias: ValueId,
+    input: Planned,
+    weight: Planned,
+    bias: Planned,
     input_dims: [Dim; 4],
     weight_shape: [usize; 4],
     result_dims: [Dim; 4],
@@ -65,13 +88,13 @@ struct Convolution {
 impl Convolution {
     fn of(op: Op) -> Option<Self> {
         let result_dims = shape::infer(op).ok()??;
-        // Old releases accept a result of the wrong size.
+        // The verifier does not always check the result's size.
         let is_consistent =
             op.ty().has_compatible_shape(op.ty().with_dims(Some(result_dims.clone())));
         let conv = Self {
-            input: op.input(0).id,
-            weight: op.input(1).id,
-            bias: op.input(2).id,
+            input: op.input(0).into(),
+            weight: op.input(1).into(),
+            bias: op.input(2).into(),
             input_dims: op.input(0).ty().dims()?.try_into().ok()?,
             weight_shape: op.input(1).ty().static_shape()?[..].try_into().ok()?,
             result_dims: result_dims.try_into().ok()?,

@@ -1,14 +1,15 @@
 //! Convolutions whose kernel is one pixel.
 
 use super::Convolution;
-use crate::dialect::{Builder, NewOp, OpKind, Param};
-use crate::ir::{Attr, OpId, Type, ValueId};
+use super::steps::{add_bias, pad, reshape};
+use crate::dialect::{Expr, NewOp, Op, OpKind, PadFill, Param, shape};
+use crate::ir::{Attr, Type};
+use crate::passes::common::{broadcast_constant, reshape_to};
+use crate::rewrite::{Patch, Planned};
 use crate::tensor::{Scalar, element_count};
 
-/// Each pixel becomes a row. Releases without `fully_connected` refuse to build it.
-pub fn as_fully_connected(builder: &mut Builder, id: OpId) -> Option<ValueId> {
-    let op = builder.module.op(id);
-    let (conv, pad) = (Convolution::of(op)?, op.sizes(Param::Pad)?);
+/// Each pixel becomes a row. The gate refuses this where there is no `fully_connected`.
+pub fn as_fully_connected(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
     let ([outputs, 1, 1, channels], [1, 1]) = (conv.weight_shape, conv.stride) else { return None };
     // It has no accumulator type of its own.
     if op.attr(Param::AccType).and_then(Attr::as_type).is_some_and(|acc| acc != op.ty().element()) {
@@ -18,72 +19,62 @@ pub fn as_fully_connected(builder: &mut Builder, id: OpId) -> Option<ValueId> {
         Some(sizes) => Some(element_count(&sizes)?),
         None => None,
     };
+    let padding = [&[0, 0], &*op.sizes(Param::Pad)?, &[0, 0]].concat();
+    let input = pad(patch, conv.input, &padding, PadFill::Value(conv.input_zp))?;
+    let input = reshape(patch, input, &[rows, Some(channels)])?;
+    let weight = reshape(patch, conv.weight, &[outputs, channels].map(Some))?;
     let ty = op.ty().with_dims(Some(vec![rows, Some(outputs)]));
-    let product = NewOp::new(OpKind::FullyConnected, [conv.input, conv.weight, conv.bias], ty)
+    let product = NewOp::new(OpKind::FullyConnected, [input, weight, conv.bias], ty)
         .with_that_of(op, Param::InputZp)
         .with_that_of(op, Param::WeightZp);
-
-    let input = builder.pad_with(conv.input, &[&[0, 0], &*pad, &[0, 0]].concat(), conv.input_zp)?;
-    let input = builder.reshape_to(input, &[rows, Some(channels)])?;
-    let weight = builder.reshape_to(conv.weight, &[outputs, channels].map(Some))?;
-    let product = builder.value(product.with_input(0, input).with_input(1, weight)).ok()?;
-    builder.reshape_to(product, &conv.result_dims)
+    reshape_to(product, ty, &conv.result_dims)
 }
 
 /// Each channel of the input is multiplied with its row of the weight, by broadcasting.
-pub fn as_mul(builder: &mut Builder, id: OpId) -> Option<ValueId> {
-    let op = builder.module.op(id);
-    let (conv, pad, ty) = (Convolution::of(op)?, op.sizes(Param::Pad)?, op.ty());
+pub fn as_mul(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
     let ([1, 1, channels, times], [1, 1]) = (conv.weight_shape, conv.stride) else { return None };
-    let element = ty.number()?;
+    let element = op.ty().number()?;
     // The result type must hold each factor, also with its zero point taken off.
-    let fits = |index: usize, zero_point: Scalar| {
-        op.input(index).ty().number().is_some_and(|factor| {
+    let fits = |factor: &Planned, zero_point: Scalar| {
+        factor.ty.number().is_some_and(|factor| {
             factor == element && zero_point.to_float() == 0.0
                 || factor.class() == element.class() && factor.bits() < element.bits()
         })
     };
-    if !fits(0, conv.input_zp) || !fits(1, conv.weight_zp) {
+    if !fits(&conv.input, conv.input_zp) || !fits(&conv.weight, conv.weight_zp) {
         return None;
     }
 
     let [batch, height, width, _] = conv.input_dims;
-    let input = builder.reshape_to(conv.input, &[batch, height, width, Some(channels), Some(1)])?;
-    let input = widen(builder, input, ty)?;
-    let weight = widen(builder, conv.weight, ty)?;
-    let input = subtract(builder, input, conv.input_zp)?;
-    let weight = subtract(builder, weight, conv.weight_zp)?;
-    let padding = [&[0, 0], &*pad, &[0; 4]].concat();
-    let input = builder.pad_with(input, &padding, Scalar::from_int(element, 0))?;
-    let weight = builder.reshape_to(weight, &[1, 1, 1, channels, times].map(Some))?;
-    let product = builder.derive(OpKind::Mul, [input, weight], |mul| mul)?;
-    let product = builder.reshape_to(product, &conv.result_dims)?;
-    add_bias(builder, product, conv.bias)
-}
+    let input = reshape(patch, conv.input, &[batch, height, width, Some(channels), Some(1)])?;
+    let input = widen(patch, input, op.ty());
+    let weight = widen(patch, conv.weight, op.ty());
+    let input = subtract(patch, input, conv.input_zp)?;
+    let weight = subtract(patch, weight, conv.weight_zp)?;
+    let padding = [&[0, 0], &*op.sizes(Param::Pad)?, &[0; 4]].concat();
+    let input = pad(patch, input, &padding, PadFill::Value(Scalar::from_int(element, 0)))?;
+    let weight = reshape(patch, weight, &[1, 1, 1, channels, times].map(Some))?;
 
-pub fn add_bias(builder: &mut Builder, image: ValueId, bias: ValueId) -> Option<ValueId> {
-    let (image_ty, bias_ty) = (builder.module.type_of(image), builder.module.type_of(bias));
-    if image_ty.number()? != bias_ty.number()? {
-        return None;
-    }
-    let length = bias_ty.dims().and_then(|dims| *dims.first()?);
-    let bias = builder.reshape_to(bias, &[Some(1), Some(1), Some(1), length])?;
-    builder.value(NewOp::new(OpKind::Add, [image, bias], image_ty)).ok()
+    let shapes = [&input, &weight].map(|factor| factor.ty.dims().map(<[_]>::to_vec));
+    let ty = input.ty.with_dims(shape::broadcast(shapes.into_iter()).ok()?);
+    let product = patch.insert(NewOp::new(OpKind::Mul, [input, weight], ty));
+    let product = reshape(patch, product, &conv.result_dims)?;
+    add_bias(patch, product, conv.bias)
 }
 
 /// Casts to the element type of `like`.
-fn widen(builder: &mut Builder, value: ValueId, like: Type) -> Option<ValueId> {
-    if builder.module.type_of(value).element() == like.element() {
-        return Some(value);
+fn widen(patch: &mut Patch, value: Planned, like: Type) -> Planned {
+    if value.ty.element() == like.element() {
+        return value;
     }
-    builder.value(NewOp::inferred(OpKind::Cast, [value], like)).ok()
+    let ty = like.with_dims(value.ty.dims().map(<[_]>::to_vec));
+    patch.insert(NewOp::new(OpKind::Cast, [value], ty))
 }
 
-fn subtract(builder: &mut Builder, value: ValueId, zero_point: Scalar) -> Option<ValueId> {
+fn subtract(patch: &mut Patch, value: Planned, zero_point: Scalar) -> Option<Planned> {
     if zero_point.to_float() == 0.0 {
         return Some(value);
     }
-    let ty = builder.module.type_of(value);
-    let zero_point = builder.broadcastable(zero_point.saturate_to(ty.number()?), ty);
-    builder.derive(OpKind::Sub, [value, zero_point], |sub| sub)
+    let zero_point = broadcast_constant(zero_point.saturate_to(value.ty.number()?), value.ty);
+    Some(patch.insert(NewOp::new(OpKind::Sub, [Expr::from(&value), zero_point], value.ty)))
 }

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, OpKind};
 use crate::ir::{Dim, OpId, Type, ValueId, are_compatible};
 use crate::passes::{OptionDef, PassDef};
+use crate::rewrite::Journal;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-infer-shapes",
@@ -17,12 +18,13 @@ pub static PASS: PassDef = PassDef {
         OptionDef::flag("convert-function-boundaries"),
         OptionDef::flag("fold-shape-expressions"),
     ],
-    run: |module, options, _| {
+    run: |module, options, context| {
         let settings = Settings {
             refines_results: options.flag("convert-function-boundaries"),
             folds_shapes: options.flag("fold-shape-expressions"),
         };
-        run(module, settings);
+        let functions: Vec<_> = module.functions().map(|function| function.id).collect();
+        Inference::new(module, settings, &mut context.journal).finish(&functions);
         Ok(())
     },
 };
@@ -35,15 +37,11 @@ pub struct Settings {
     pub folds_shapes: bool,
 }
 
-fn run(module: &mut Module, settings: Settings) {
-    let functions: Vec<_> = module.functions().map(|function| function.id).collect();
-    Inference::new(module, settings).finish(&functions);
-}
-
 /// Changes types in place, and then mends the uses that cannot take the new ones.
 pub struct Inference<'m> {
     module: &'m mut Module,
     settings: Settings,
+    journal: &'m mut Journal,
     /// The former type of each value that has a more exact one now.
     declared: HashMap<ValueId, Type>,
     callees: HashMap<OpId, OpId>,
@@ -53,9 +51,16 @@ pub struct Inference<'m> {
 }
 
 impl<'m> Inference<'m> {
-    pub fn new(module: &'m mut Module, settings: Settings) -> Self {
-        let (declared, loops, conflicts) = Default::default();
-        Self { callees: module.callees(), module, settings, declared, loops, conflicts }
+    pub fn new(module: &'m mut Module, settings: Settings, journal: &'m mut Journal) -> Self {
+        Self {
+            callees: module.callees(),
+            module,
+            settings,
+            journal,
+            declared: HashMap::default(),
+            loops: HashMap::default(),
+            conflicts: HashMap::default(),
+        }
     }
 
     /// Gives `value` its declared type, with what `dims` add to it. If they contradict it, they add

@@ -52,7 +52,7 @@ impl Inference<'_> {
         self.conflicts.remove(&id);
         if let Err(conflict) = self.refine_results(id).and_then(|()| self.verify_again(id)) {
             self.module[id].results().for_each(|result| _ = self.refine(result, None));
-            // Old releases accept some ops that never made sense. Those are left as they are.
+            // An op that made no sense before any type changed is left as it is.
             if self.module[id].operands().any(|operand| self.declared.contains_key(&operand)) {
                 self.conflicts.insert(id, conflict);
             }
@@ -120,9 +120,14 @@ impl Inference<'_> {
                 break;
             }
             state.rounds += 1;
-            state.carried = match state.rounds < MAX_ROUNDS {
-                true => next,
-                false => next.into_iter().map(|ty| ty.with_dims(None)).collect(),
+            state.carried = if state.rounds < MAX_ROUNDS {
+                next
+            } else {
+                self.journal.hit_limit(
+                    self.module.op(id),
+                    format_args!("{MAX_ROUNDS} rounds of shape inference"),
+                );
+                next.into_iter().map(|ty| ty.with_dims(None)).collect()
             };
         }
         if round == Round::Final && self.settings.folds_shapes {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
-use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Type, TypeKind, ValueId};
+use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Text, Type, TypeKind, ValueId};
 use crate::passes::common::Casts;
 use crate::tensor::{Buffer, ElementType, Tensor};
 
@@ -100,7 +100,8 @@ impl Change<'_> {
             .flat_map(|op| TYPED.map(|param| Some((op, param, op.attr(param)?))))
             .flatten()
             .collect();
-        let mut resources = Resources::new(old.iter().filter_map(|(.., attr)| attr.as_elements()));
+        let mut resources =
+            Resources::new(module, old.iter().filter_map(|(.., attr)| attr.as_elements()));
         let mut new = Vec::new();
         for (op, param, attr) in old {
             new.extend(self.attr(op, attr, &mut resources)?.map(|attr| (op.id, param, attr)));
@@ -156,25 +157,27 @@ impl Change<'_> {
 }
 
 /// The blobs that every view leaves, so that a converted one can take over the name.
-struct Resources(HashMap<*const Resource, Option<Arc<Resource>>>);
+struct Resources(HashMap<Text, Option<Arc<Resource>>>);
 
 impl Resources {
-    fn new<'a>(converted: impl Iterator<Item = &'a Arc<Elements>>) -> Self {
-        let mut views = HashMap::<_, (usize, HashSet<_>, HashSet<_>)>::default();
+    fn new<'a>(module: &Module, converted: impl Iterator<Item = &'a Arc<Elements>>) -> Self {
+        let mut views = HashMap::<&Text, Vec<&Elements>>::default();
         for elements in converted {
-            let Some(resource) = elements.resource() else { continue };
-            let (all, leaving, types) = views.entry(Arc::as_ptr(resource)).or_default();
-            *all = Arc::strong_count(resource);
-            leaving.insert(Arc::as_ptr(elements));
-            types.insert(elements.ty.element());
+            if let Some(resource) = elements.resource() {
+                views.entry(&resource.name).or_default().push(elements);
+            }
         }
-        views.retain(|_, (all, leaving, types)| leaving.len() == *all && types.len() == 1);
-        Self(views.into_keys().map(|resource| (resource, None)).collect())
+        views.retain(|_, leaving| {
+            let are_all =
+                leaving[0].resource().is_some_and(|it| module.resources.uses(it) == leaving.len());
+            are_all && leaving.iter().all(|view| view.ty.element() == leaving[0].ty.element())
+        });
+        Self(views.into_keys().map(|name| (name.clone(), None)).collect())
     }
 
     fn successor(&mut self, old: &Elements, data: &Tensor) -> Option<Arc<Resource>> {
         let resource = old.resource()?;
-        let successor = self.0.get_mut(&Arc::as_ptr(resource))?.get_or_insert_with(|| {
+        let successor = self.0.get_mut(&resource.name)?.get_or_insert_with(|| {
             let alignment = data.element_type().width().next_power_of_two() as u32;
             let blob = Blob { alignment, data: Buffer::Decoded(data.to_bytes()) };
             Arc::new(Resource { name: resource.name.clone(), blob: blob.into() })

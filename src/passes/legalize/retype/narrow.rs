@@ -34,10 +34,14 @@ fn narrow(
     let is_aggressive = options.flag("aggressive-rewrite");
     let converts_boundaries = options.flag("convert-function-boundaries");
 
-    // A function without f64 in its signature promises no more than f32's precision.
+    let is_strict = context.policy.strict_float;
+    // Unless floats are strict, a function without f64 in its signature promises no more than
+    // f32's precision.
     let hides_precision = |function: &Op| {
         let (inputs, results) = function.signature();
-        wide.is_float() && inputs.iter().chain(results).all(|ty| ty.number() != Some(wide))
+        wide.is_float()
+            && !is_strict
+            && inputs.iter().chain(results).all(|ty| ty.number() != Some(wide))
     };
     let rounding: HashSet<_> = module.functions().filter(hides_precision).map(|op| op.id).collect();
     let may_round = |op: Op| op.ancestors().any(|outer| rounding.contains(&outer.id));
@@ -63,10 +67,7 @@ fn narrow(
         },
     };
     let is_risky = |&op: &Op| {
-        includes(op)
-            && change.affects(op)
-            && !is_exact(op, wide, context.strict_float)
-            && !may_round(op)
+        includes(op) && change.affects(op) && !is_exact(op, wide, is_strict) && !may_round(op)
     };
     if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
         return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());
@@ -87,6 +88,7 @@ fn is_exact(op: Op, wide: ElementType, is_strict: bool) -> bool {
         Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
         Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d | Dim => true,
         CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Call | TensorCast => true,
+        // Any other op is refused, which is safe for one that nobody has thought about.
         _ => matches!(op.family(), Family::Constant | Family::Layout),
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
 use crate::passes::common::zero_extension;
 use crate::passes::{Context, Options, PassDef, PassResult};
-use crate::rewrite::{Rewrite, Rewriter};
+use crate::rewrite::{Edit, Grade, Patch, Rule};
 use crate::tensor::{ElementType, Scalar};
 
 pub static SIGNLESS: PassDef = PassDef {
@@ -15,12 +15,15 @@ pub static SIGNLESS: PassDef = PassDef {
     run,
 };
 
+const RULE: Rule = Rule { name: "spell-out-sign", grade: Grade::Exact };
+
 fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
     let ops = module.op_ids();
-    let mut rewriter = Rewriter::new(module);
+    let is_strict = context.policy.strict_float;
+    let mut rewriter = context.rewriter(module);
     for op in ops {
-        if let Some(new) = spell_out_sign(rewriter.module().op(op), context.strict_float)? {
-            rewriter.rewrite(op, Rewrite::Replace([new.into()].into()))?;
+        if let Some(new) = spell_out_sign(rewriter.module().op(op), is_strict)? {
+            rewriter.apply(RULE, Patch::single(op, Edit::replace(new)))?;
         }
     }
     let change = Change {

@@ -1,16 +1,16 @@
 //! Identities of elementwise ops and of reductions.
 
-use super::{is_float, keep, keep_input};
+use super::{keep, keep_input};
 use crate::dialect::{Expr, Op, OpKind, Param, Value};
 use crate::passes::common::candidate;
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 use crate::tensor::{Scalar, Tensor};
 
 /// Many selects may share a chain of `not`s, and each would peel all of it.
 const MAX_PEELED_NOTS: usize = 256;
 
 /// `x + 0` and `x - 0` are `x`. On floats that holds for `x + -0.0` and `x - 0.0`.
-pub fn add_zero(op: Op) -> Option<Rewrite> {
+pub fn add_zero(op: Op) -> Option<Edit> {
     let is_neutral = |number: Scalar| {
         let is_negative = number.to_float().is_sign_negative();
         is_zero(number) && (!number.ty().is_float() || is_negative == (op.kind() == OpKind::Add))
@@ -19,13 +19,13 @@ pub fn add_zero(op: Op) -> Option<Rewrite> {
 }
 
 /// `x + 0.0` is `x`, unless that is `-0.0`.
-pub fn add_float_zero(op: Op) -> Option<Rewrite> {
+pub fn add_float_zero(op: Op) -> Option<Edit> {
     let x = beside_neutral(op, is_zero)?;
     evaluate_or(op, x, || keep(op, x))
 }
 
 /// `x * 1` is `x`, where 1 is scaled by the shift.
-pub fn multiply_by_one(op: Op) -> Option<Rewrite> {
+pub fn multiply_by_one(op: Op) -> Option<Edit> {
     let is_one = |number: Scalar| match number.as_int() {
         Some(value) => op
             .int(Param::Shift)
@@ -36,39 +36,39 @@ pub fn multiply_by_one(op: Op) -> Option<Rewrite> {
 }
 
 /// `x * 0` is 0 on integers.
-pub fn multiply_by_zero(op: Op) -> Option<Rewrite> {
+pub fn multiply_by_zero(op: Op) -> Option<Edit> {
     let (_, zero) = beside_zero(op).filter(|(_, zero)| !zero.ty().is_float())?;
     op.int(Param::Shift).and_then(|_| filled(op, zero))
 }
 
 /// `x * 0.0` is `0.0`, unless `x` is negative, infinite or NaN.
-pub fn multiply_by_float_zero(op: Op) -> Option<Rewrite> {
+pub fn multiply_by_float_zero(op: Op) -> Option<Edit> {
     let (x, zero) = beside_zero(op).filter(|(_, zero)| zero.ty().is_float())?;
     evaluate_or(op, x, || filled(op, zero))
 }
 
-pub fn divide_by_one(op: Op) -> Option<Rewrite> {
+pub fn divide_by_one(op: Op) -> Option<Edit> {
     keep(op, beside_neutral(op, |number| number.as_int() == Some(1))?)
 }
 
 /// `0 / x` is 0 wherever it is defined. A constant `x` may show that it is not.
-pub fn divide_zero(op: Op) -> Option<Rewrite> {
+pub fn divide_zero(op: Op) -> Option<Edit> {
     let zero = number(op.input(0)).filter(|&number| is_zero(number))?;
     (op.input(0).ty() == op.ty()).then(|| evaluate_or(op, op.input(1), || filled(op, zero)))?
 }
 
 /// `x == x`, for types without a NaN.
-pub fn equal_to_itself(op: Op) -> Option<Rewrite> {
+pub fn equal_to_itself(op: Op) -> Option<Edit> {
     let is_reflexive = op.input(0) == op.input(1) && !op.input(0).ty().storage()?.is_float();
     is_reflexive.then(|| filled(op, Scalar::from_int(op.ty().number()?, 1)))?
 }
 
-pub fn abs_of_abs(op: Op) -> Option<Rewrite> {
+pub fn abs_of_abs(op: Op) -> Option<Edit> {
     op.input(0).producer(OpKind::Abs).and_then(|_| keep_input(op))
 }
 
 /// `-(-x)` is `x` without zero points, except on narrow integers, whose negation saturates.
-pub fn negate_of_negate(op: Op) -> Option<Rewrite> {
+pub fn negate_of_negate(op: Op) -> Option<Edit> {
     let inner = op.input(0).producer(OpKind::Negate)?;
     let is_exact = |negate: Op| {
         let is_wide = negate
@@ -83,7 +83,7 @@ pub fn negate_of_negate(op: Op) -> Option<Rewrite> {
 }
 
 /// A select between equal values, or on a constant condition, where nothing can broadcast.
-pub fn select_decided(op: Op) -> Option<Rewrite> {
+pub fn select_decided(op: Op) -> Option<Edit> {
     let [condition, on_true, on_false] = [0, 1, 2].map(|index| op.input(index));
     let chosen = match on_true == on_false || condition.splat()?.bits() != 0 {
         true => on_true,
@@ -96,27 +96,27 @@ pub fn select_decided(op: Op) -> Option<Rewrite> {
 }
 
 /// `select(not(p), a, b)` becomes `select(p, b, a)`.
-pub fn select_of_not<'m>(op: Op<'m>) -> Option<Rewrite> {
+pub fn select_of_not<'m>(op: Op<'m>) -> Option<Edit> {
     let not_of = |op: &Op<'m>| op.input(0).producer(OpKind::LogicalNot);
     let nots = std::iter::successors(not_of(&op), not_of).zip(1..).take(MAX_PEELED_NOTS + 1);
     let (innermost, count) = nots.last().filter(|&(_, count)| count <= MAX_PEELED_NOTS)?;
     let [a, b] = if count % 2 == 1 { [2, 1] } else { [1, 2] };
-    Some(Rewrite::SetOperands(vec![innermost.input(0).id, op.input(a).id, op.input(b).id]))
+    Some(Edit::SetOperands(vec![innermost.input(0).id, op.input(a).id, op.input(b).id]))
 }
 
 /// The largest of one element is the first.
-pub fn argmax_of_one(op: Op) -> Option<Rewrite> {
+pub fn argmax_of_one(op: Op) -> Option<Edit> {
     spans_one(op).then(|| filled(op, Scalar::from_int(op.ty().number()?, 0)))?
 }
 
 /// Reducing one element leaves it as it is.
-pub fn reduce_one(op: Op) -> Option<Rewrite> {
-    let adds_float_zero = op.kind() == OpKind::ReduceSum && is_float(op.input(0));
+pub fn reduce_one(op: Op) -> Option<Edit> {
+    let adds_float_zero = op.kind() == OpKind::ReduceSum && op.input(0).ty().is_float();
     (spans_one(op) && !adds_float_zero).then(|| keep_input(op))?
 }
 
 /// A sum starts from `0.0`, so this is `x + 0.0` again.
-pub fn sum_one_float(op: Op) -> Option<Rewrite> {
+pub fn sum_one_float(op: Op) -> Option<Edit> {
     spans_one(op).then(|| evaluate_or(op, op.input(0), || keep_input(op)))?
 }
 
@@ -128,7 +128,7 @@ pub(super) fn spans_one(op: Op) -> bool {
 
 /// Applies an `identity` that some values of `x` break, unless `x` is a constant. Then the op is
 /// evaluated instead, provided that the result just takes the place of `x`.
-fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Rewrite>) -> Option<Rewrite> {
+fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Edit>) -> Option<Edit> {
     let source = x.uncast();
     if !source.is_constant() {
         return identity();
@@ -164,9 +164,9 @@ fn may_stretch(constant: Value, x: Value) -> bool {
 }
 
 /// Replaces `op` with a splat, if its type is static and holds such elements.
-fn filled(op: Op, element: Scalar) -> Option<Rewrite> {
+fn filled(op: Op, element: Scalar) -> Option<Edit> {
     let shape = op.ty().static_shape().filter(|_| op.ty().number() == Some(element.ty()))?;
-    Rewrite::with(Expr::Constant(Tensor::splat(element, &shape), op.ty()))
+    Some(Edit::replace(Expr::Constant(Tensor::splat(element, &shape), op.ty())))
 }
 
 /// The value of a splat. What a quantized one stores is not its value.

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use super::{keep_input, plain_producer};
 use crate::dialect::{Op, OpKind, Param};
 use crate::eval::clamp_bound;
-use crate::ir::Attr;
-use crate::rewrite::Rewrite;
+
+use crate::rewrite::Edit;
 use crate::tensor::{ElementType, Scalar};
 
 /// A clamp to the whole range of its type. Ignoring NaN, it would still turn one into its minimum.
-pub fn unbounded(op: Op) -> Option<Rewrite> {
+pub fn unbounded(op: Op) -> Option<Edit> {
     let (ty, (min, max)) = (op.ty().number()?, bounds(op)?);
     let is_unbounded = if ty.is_float() {
         min.to_float() == f64::NEG_INFINITY && max.to_float() == f64::INFINITY && !op.ignores_nan()
@@ -21,7 +21,7 @@ pub fn unbounded(op: Op) -> Option<Rewrite> {
 }
 
 /// Two clamps whose ranges overlap become one, to the overlap.
-pub fn clamp_of_clamp(op: Op) -> Option<Rewrite> {
+pub fn clamp_of_clamp(op: Op) -> Option<Edit> {
     let inner = plain_producer(op.input(0), OpKind::Clamp)?;
     let ((min, max), (inner_min, inner_max)) = (bounds(op)?, bounds(inner)?);
     let is_below = |a, b| compare(a, b) == Some(Ordering::Less);
@@ -31,18 +31,14 @@ pub fn clamp_of_clamp(op: Op) -> Option<Rewrite> {
     if nan_differs || !overlaps || inner.ty().element() != op.ty().element() {
         return None;
     }
-    // Old releases keep each bound twice, for integers and for floats, so this goes by attribute.
     let mut attrs = op.attrs().clone();
     for (param, tighter) in [(Param::MinVal, Ordering::Greater), (Param::MaxVal, Ordering::Less)] {
-        for (name, theirs) in inner.attrs_of(param) {
-            let ours = op.attrs().get(name)?;
-            if compare(bound(op, number(ours)?), bound(op, number(theirs)?)) != Some(tighter) {
-                attrs.set(name, theirs.clone());
-            }
-        }
+        let is_tighter =
+            |ours, theirs| compare(bound(op, ours), bound(op, theirs)) == Some(tighter);
+        inner.merge_param_into(&mut attrs, param, is_tighter);
     }
-    inner.attrs_of(Param::NanMode).for_each(|(name, mode)| attrs.set(name, mode.clone()));
-    Some(Rewrite::Amend(vec![inner.input(0).into()], attrs))
+    inner.merge_param_into(&mut attrs, Param::NanMode, |_, _| false);
+    Some(Edit::Amend(vec![inner.input(0).into()], attrs))
 }
 
 fn bounds(op: Op) -> Option<(Scalar, Scalar)> {
@@ -60,8 +56,4 @@ fn compare(a: Scalar, b: Scalar) -> Option<Ordering> {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
         _ => a.to_float().partial_cmp(&b.to_float()),
     }
-}
-
-fn number(attr: &Attr) -> Option<Scalar> {
-    attr.to_tensor()?.as_splat()
 }

@@ -2,7 +2,7 @@
 
 use super::{is_plain, plain_producer};
 use crate::dialect::{Op, OpKind, Value};
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 
 /// Copying the parts of a concat that has other uses can double a list at each step, so it stops here.
 const MAX_COPIED_PARTS: usize = 128;
@@ -10,15 +10,15 @@ const MAX_COPIED_PARTS: usize = 128;
 /// A concat that grows by a part at a time would otherwise move its list once for each.
 const MAX_MOVED_PARTS: usize = 1024;
 
-pub fn single_part(op: Op) -> Option<Rewrite> {
+pub fn single_part(op: Op) -> Option<Edit> {
     let part = op.inputs().next().filter(|_| op.inputs().len() == 1)?;
     let fits = part.ty().element() == op.ty().element() && part.ty().has_compatible_shape(op.ty());
-    fits.then(|| Rewrite::with(part))?
+    fits.then(|| Edit::replace(part))
 }
 
 /// `concat(concat(a, b), c)` becomes `concat(a, b, c)`. Only the outermost of a tree does the
 /// work, so that each part moves once.
-pub fn flatten(op: Op) -> Option<Rewrite> {
+pub fn flatten(op: Op) -> Option<Edit> {
     let mut users = op.result().users();
     if users.len() == 1 && users.all(|user| nested_in(user, op.result()).is_some()) {
         return None;
@@ -36,8 +36,7 @@ pub fn flatten(op: Op) -> Option<Rewrite> {
             _ => parts.push(part.id),
         }
     }
-    (!op.inputs().map(|part| part.id).eq(parts.iter().copied()))
-        .then_some(Rewrite::SetOperands(parts))
+    (!op.inputs().map(|part| part.id).eq(parts.iter().copied())).then_some(Edit::SetOperands(parts))
 }
 
 /// The concat that makes `part`, if `outer` can take its parts over.

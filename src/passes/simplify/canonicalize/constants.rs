@@ -2,10 +2,10 @@
 
 use crate::dialect::{Op, OpKind, Value};
 use crate::passes::common::candidate;
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 
 /// Folds only where `mlir-opt` does, since tests written for it expect the other ops to stay.
-pub fn evaluate(op: Op) -> Option<Rewrite> {
+pub fn evaluate(op: Op) -> Option<Edit> {
     use OpKind::*;
     let is_splat = |value: Value| is_dense(value) && value.splat().is_some();
     let is_quantized = || op.ty().quantized().is_some();
@@ -29,10 +29,18 @@ pub fn evaluate(op: Op) -> Option<Rewrite> {
 }
 
 /// `add(c, x)` becomes `add(x, c)`.
-pub fn move_to_the_right(op: Op, strict_float: bool) -> Option<Rewrite> {
-    let may_swap = if strict_float { op.commutes() } else { op.def().is_commutative };
-    (may_swap && op.input(0).is_constant() && !op.input(1).is_constant())
-        .then(|| Rewrite::SetOperands(vec![op.input(1).id, op.input(0).id]))
+pub fn move_to_the_right(op: Op) -> Option<Edit> {
+    if op.commutes() { swap_if_constant_is_left(op) } else { None }
+}
+
+/// The same for a float `maximum` or `minimum`, where the order decides between `0.0` and `-0.0`.
+pub fn move_extremum_to_the_right(op: Op) -> Option<Edit> {
+    if op.def().is_commutative && !op.commutes() { swap_if_constant_is_left(op) } else { None }
+}
+
+fn swap_if_constant_is_left(op: Op) -> Option<Edit> {
+    let is_left = op.input(0).is_constant() && !op.input(1).is_constant();
+    is_left.then(|| Edit::SetOperands(vec![op.input(1).id, op.input(0).id]))
 }
 
 /// Whether it is a constant that is written out, rather than kept in a resource.

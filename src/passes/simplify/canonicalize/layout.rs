@@ -2,44 +2,39 @@
 
 use super::arithmetic::spans_one;
 use super::{is_plain, keep_input, plain_producer, read_from};
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param, shape, sizes};
+use crate::dialect::{NewOp, Op, OpKind, Param, shape, sizes};
 use crate::eval::pad_value;
-use crate::ir::{Attr, Attrs, Dim, Elements};
-use crate::rewrite::Rewrite;
-use crate::tensor::Tensor;
+use crate::ir::Dim;
+use crate::rewrite::Edit;
 
 /// Equal types mean equal shapes if the number of elements settles the one dynamic size.
-pub fn reshape_to_same(op: Op) -> Option<Rewrite> {
+pub fn reshape_to_same(op: Op) -> Option<Edit> {
     is_determined(op.ty().dims()?).then(|| keep_input(op))?
 }
 
-pub fn reshape_of_reshape(op: Op) -> Option<Rewrite> {
+pub fn reshape_of_reshape(op: Op) -> Option<Edit> {
     let inner = plain_producer(op.input(0), OpKind::Reshape)?;
     read_from(op, inner.input(0))
 }
 
-pub fn transpose_nothing(op: Op) -> Option<Rewrite> {
+pub fn transpose_nothing(op: Op) -> Option<Edit> {
     op.sizes(Param::Perms)?.is_sorted().then(|| keep_input(op))?
 }
 
-pub fn transpose_of_transpose(op: Op) -> Option<Rewrite> {
+pub fn transpose_of_transpose(op: Op) -> Option<Edit> {
     let inner = plain_producer(op.input(0), OpKind::Transpose)?;
     let both = shape::permuted(&inner.sizes(Param::Perms)?, &op.sizes(Param::Perms)?)?;
-    // A program that keeps its permutations in `arith.constant` goes on doing so.
-    if let Some(old) =
-        op.param_operand(Param::Perms).and_then(|perms| perms.producer(OpKind::ArithConstant))
-    {
-        let axes: Vec<_> = both.into_iter().map(|axis| axis as i64).collect();
-        let values = Elements::dense(Tensor::from_ints(old.ty().number()?, &axes));
-        let perms = NewOp::like(old).with_result(values.ty).with(Param::Values, Attr::from(values));
-        return Some(Rewrite::Amend(vec![inner.input(0).into(), perms.into()], op.attrs().clone()));
+    if let Some(perms) = op.foreign_perms(&both) {
+        return Some(Edit::Amend(vec![inner.input(0).into(), perms.into()], op.attrs().clone()));
     }
-    Rewrite::with(NewOp::new(OpKind::Transpose, [inner.input(0)], op.ty()).with(Param::Perms, both))
+    Some(Edit::replace(
+        NewOp::new(OpKind::Transpose, [inner.input(0)], op.ty()).with(Param::Perms, both),
+    ))
 }
 
 /// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with
 /// another transpose is left to do that.
-pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
+pub fn transpose_of_ones(op: Op) -> Option<Edit> {
     let (dims, perms) = (op.input(0).ty().dims()?, op.sizes(Param::Perms)?);
     let moved = shape::permuted(dims, &perms)?;
     let mut neighbours = op.input(0).op().into_iter().chain(op.result().users());
@@ -50,35 +45,31 @@ pub fn transpose_of_ones(op: Op) -> Option<Rewrite> {
         && neighbours.all(|other| other.kind() != OpKind::Transpose);
     let reshape =
         NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved));
-    applies.then(|| Rewrite::with(reshape))?
+    applies.then(|| Edit::replace(reshape))
 }
 
 /// Reversing one element, or equal ones.
-pub fn reverse_nothing(op: Op) -> Option<Rewrite> {
+pub fn reverse_nothing(op: Op) -> Option<Edit> {
     (spans_one(op) || op.input(0).splat().is_some() && is_plain(op)).then(|| keep_input(op))?
 }
 
-pub fn tile_once(op: Op) -> Option<Rewrite> {
+pub fn tile_once(op: Op) -> Option<Edit> {
     op.ints(Param::Multiples)?.iter().all(|&times| times == 1).then(|| keep_input(op))?
 }
 
-pub fn pad_nothing(op: Op) -> Option<Rewrite> {
+pub fn pad_nothing(op: Op) -> Option<Edit> {
     op.ints(Param::Padding)?.iter().all(|&size| size == 0).then(|| keep_input(op))?
 }
 
-/// A pad that leaves its value out, as old releases may, gets it as an operand.
-pub fn spell_out_pad_value(op: Op) -> Option<Rewrite> {
-    let ty = op.ty().number().filter(|_| op.param_operand(Param::PadConst).is_none())?;
-    let value = Tensor::splat(pad_value(op.scalar(Param::PadConst)?, ty), &[]);
-    let operands = op.operands().map(Expr::from).chain([Expr::constant(value, op.ty())]);
-    let attrs =
-        Attrs::from_entries(op.extra_attrs().map(|(name, attr)| (name, attr.clone())).collect());
-    let attrs = attrs.expect("the names differ");
-    is_plain(op).then(|| Rewrite::Amend(operands.collect(), attrs))
+/// A pad that leaves its value out gets it as an operand.
+pub fn spell_out_pad_value(op: Op) -> Option<Edit> {
+    let ty = op.ty().number().filter(|_| is_plain(op))?;
+    let operands = op.operands_with_pad_value(pad_value(op.scalar(Param::PadConst)?, ty))?;
+    Some(Edit::Amend(operands, op.to_extra_attrs()))
 }
 
 /// Two `tensor.cast`s become one, unless the type between them asserts a size that no other does.
-pub fn cast_of_cast(op: Op) -> Option<Rewrite> {
+pub fn cast_of_cast(op: Op) -> Option<Edit> {
     let source = op.input(0).producer(OpKind::TensorCast)?.input(0);
     let ends = [source.ty(), op.ty()].map(|ty| ty.dims());
     let is_implied = op.input(0).ty().dims().is_none_or(|between| {

@@ -10,8 +10,9 @@ mod windows;
 
 use crate::diagnostic::counted;
 use crate::dialect::{Family, Module, Op, OpKind, Value};
+use crate::ir::OpId;
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
-use crate::rewrite::{self, Outcome, Rewrite};
+use crate::rewrite::{Edit, Pattern, Rewriter, Stop};
 
 pub static PASS: PassDef = PassDef {
     name: "canonicalize",
@@ -31,14 +32,13 @@ pub static PASS: PassDef = PassDef {
 };
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    if context.is_canonical(module) {
+    if context.canonical_at == Some(module.revision()) {
         return Ok(());
     }
-    let limit = options.number("max-iterations").unwrap_or(1000);
-    let outcome =
-        rewrite::iterate(module, limit, |rewriter| _ = rewriter.sweep(|op| pattern(op, context)));
-    context.record_outcome(module, outcome);
-    if outcome != Outcome::Converged && options.flag("test-convergence") {
+    let limit = options.parsed("max-iterations").unwrap_or(1000);
+    let stop = context.rewriter(module).iterate(limit, |rewriter| rewriter.sweep(simplify));
+    context.canonical_at = (stop == Stop::Converged).then(|| module.revision());
+    if stop != Stop::Converged && options.flag("test-convergence") {
         return Err(module
             .op(module.root)
             .error(format_args!("still changes after {}", counted(limit, "iteration")))
@@ -47,79 +47,119 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     Ok(())
 }
 
-type Pattern = fn(Op) -> Option<Rewrite>;
-
-/// The first rewrite that applies to `op`. Evaluation comes before any identity.
-pub fn pattern(op: Op, context: &Context) -> Option<Rewrite> {
-    if op.family() == Family::Constant {
-        return None;
-    }
-    let first_of = |patterns: &[Pattern]| patterns.iter().find_map(|pattern| pattern(op));
-    constants::evaluate(op)
-        .or_else(|| first_of(exact_patterns(op)))
-        .or_else(|| first_of(if context.strict_float { &[] } else { lossy_patterns(op) }))
-        .or_else(|| constants::move_to_the_right(op, context.strict_float))
-}
-
-/// Rewrites that keep every value.
-fn exact_patterns(op: Op) -> &'static [Pattern] {
-    use OpKind::*;
-    match op.kind() {
-        Abs => &[arithmetic::abs_of_abs],
-        Add | Sub => &[arithmetic::add_zero],
-        ArgMax => &[arithmetic::argmax_of_one],
-        Cast => &[keep_input],
-        Clamp => &[clamp::unbounded, clamp::clamp_of_clamp],
-        Concat => &[concat::single_part, concat::flatten],
-        Conv2d | DepthwiseConv2d => &[windows::finite_convolution_of_pad],
-        Equal => &[arithmetic::equal_to_itself],
-        IntDiv => &[arithmetic::divide_by_one, arithmetic::divide_zero],
-        MaxPool2d => &[windows::pool_of_one, windows::pool_of_pad],
-        Mul => &[arithmetic::multiply_by_zero, arithmetic::multiply_by_one],
-        Negate => &[arithmetic::negate_of_negate],
-        Pad => &[layout::pad_nothing, layout::spell_out_pad_value],
-        Reshape => &[layout::reshape_to_same, layout::reshape_of_reshape],
-        Resize => &[windows::exact_resize_to_same],
-        Reverse => &[layout::reverse_nothing],
-        Select => &[arithmetic::select_decided, arithmetic::select_of_not],
-        Slice => &[slice::whole, slice::of_concat, slice::of_pad, slice::spell_out_sizes],
-        TensorCast => &[keep_input, layout::cast_of_cast],
-        Tile => &[layout::tile_once],
-        Transpose => {
-            &[layout::transpose_nothing, layout::transpose_of_transpose, layout::transpose_of_ones]
-        }
-        _ if op.family() == Family::Reduction => &[arithmetic::reduce_one],
-        _ => &[],
+/// Applies the first pattern that matches `op`. Evaluation comes before any identity.
+pub fn simplify(rewriter: &mut Rewriter, op: OpId) {
+    const EVALUATE: &[Pattern] = &[Pattern::exact("evaluate", constants::evaluate)];
+    const COMMUTE: &[Pattern] = &[
+        Pattern::exact("constant-to-the-right", constants::move_to_the_right),
+        Pattern::as_mlir_opt(
+            "float-extremum-constant-to-the-right",
+            constants::move_extremum_to_the_right,
+        ),
+    ];
+    let kind = rewriter.module().op(op).kind();
+    if kind.def().family != Family::Constant {
+        rewriter.try_patterns(op, EVALUATE.iter().chain(identities(kind)).chain(COMMUTE));
     }
 }
 
-/// Rewrites that `mlir-opt` applies, although they fail for some values, such as NaN or `-0.0`.
-fn lossy_patterns(op: Op) -> &'static [Pattern] {
+#[rustfmt::skip]
+fn identities(kind: OpKind) -> &'static [Pattern] {
     use OpKind::*;
-    match op.kind() {
-        Add | Sub => &[arithmetic::add_float_zero],
-        Conv2d | DepthwiseConv2d => &[windows::convolution_of_pad],
-        MaxPool2d => &[windows::pool_of_finite_pad],
-        Mul => &[arithmetic::multiply_by_float_zero],
-        ReduceSum => &[arithmetic::sum_one_float],
-        Resize => &[windows::resize_to_same],
+    use Pattern as P;
+    match kind {
+        Abs => const { &[P::exact("abs-of-abs", arithmetic::abs_of_abs)] },
+        Add | Sub => const { &[
+            P::exact("add-zero", arithmetic::add_zero),
+            P::as_mlir_opt("add-float-zero", arithmetic::add_float_zero),
+        ] },
+        ArgMax => const { &[P::exact("argmax-of-one", arithmetic::argmax_of_one)] },
+        Cast => const { &[P::exact("cast-to-same", keep_input)] },
+        Clamp => const { &[
+            P::exact("unbounded-clamp", clamp::unbounded),
+            P::exact("clamp-of-clamp", clamp::clamp_of_clamp),
+        ] },
+        Concat => const { &[
+            P::exact("concat-of-one", concat::single_part),
+            P::exact("concat-of-concat", concat::flatten),
+        ] },
+        Conv2d | DepthwiseConv2d => const { &[
+            P::exact("finite-convolution-of-pad", windows::finite_convolution_of_pad),
+            P::as_mlir_opt("convolution-of-pad", windows::convolution_of_pad),
+        ] },
+        Equal => const { &[P::exact("equal-to-itself", arithmetic::equal_to_itself)] },
+        IntDiv => const { &[
+            P::exact("divide-by-one", arithmetic::divide_by_one),
+            P::exact("divide-zero", arithmetic::divide_zero),
+        ] },
+        MaxPool2d => const { &[
+            P::exact("pool-of-one", windows::pool_of_one),
+            P::exact("pool-of-pad", windows::pool_of_pad),
+            P::as_mlir_opt("pool-of-finite-pad", windows::pool_of_finite_pad),
+        ] },
+        Mul => const { &[
+            P::exact("multiply-by-zero", arithmetic::multiply_by_zero),
+            P::exact("multiply-by-one", arithmetic::multiply_by_one),
+            P::as_mlir_opt("multiply-by-float-zero", arithmetic::multiply_by_float_zero),
+        ] },
+        Negate => const { &[P::exact("negate-of-negate", arithmetic::negate_of_negate)] },
+        Pad => const { &[
+            P::exact("pad-nothing", layout::pad_nothing),
+            P::exact("spell-out-pad-value", layout::spell_out_pad_value),
+        ] },
+        ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct => const { &[
+            P::exact("reduce-one", arithmetic::reduce_one),
+        ] },
+        ReduceSum => const { &[
+            P::exact("reduce-one", arithmetic::reduce_one),
+            P::as_mlir_opt("sum-one-float", arithmetic::sum_one_float),
+        ] },
+        Reshape => const { &[
+            P::exact("reshape-to-same", layout::reshape_to_same),
+            P::exact("reshape-of-reshape", layout::reshape_of_reshape),
+        ] },
+        Resize => const { &[
+            P::exact("exact-resize-to-same", windows::exact_resize_to_same),
+            P::as_mlir_opt("resize-to-same", windows::resize_to_same),
+        ] },
+        Reverse => const { &[P::exact("reverse-nothing", layout::reverse_nothing)] },
+        Select => const { &[
+            P::exact("select-decided", arithmetic::select_decided),
+            P::exact("select-of-not", arithmetic::select_of_not),
+        ] },
+        Slice => const { &[
+            P::exact("whole-slice", slice::whole),
+            P::exact("slice-of-concat", slice::of_concat),
+            P::exact("slice-of-pad", slice::of_pad),
+            P::exact("spell-out-slice-sizes", slice::spell_out_sizes),
+        ] },
+        TensorCast => const { &[
+            P::exact("cast-to-same", keep_input),
+            P::exact("tensor-cast-of-cast", layout::cast_of_cast),
+        ] },
+        Tile => const { &[P::exact("tile-once", layout::tile_once)] },
+        Transpose => const { &[
+            P::exact("transpose-nothing", layout::transpose_nothing),
+            P::exact("transpose-of-transpose", layout::transpose_of_transpose),
+            P::exact("transpose-of-ones", layout::transpose_of_ones),
+        ] },
         _ => &[],
     }
 }
 
 /// Replaces `op` with `value`, if that has its type.
-fn keep(op: Op, value: Value) -> Option<Rewrite> {
-    (value.ty() == op.ty()).then(|| Rewrite::with(value))?
+fn keep(op: Op, value: Value) -> Option<Edit> {
+    (value.ty() == op.ty()).then(|| Edit::replace(value))
 }
 
-fn keep_input(op: Op) -> Option<Rewrite> {
+fn keep_input(op: Op) -> Option<Edit> {
     keep(op, op.input(0))
 }
 
 /// Gives `op` another first operand.
-fn read_from(op: Op, input: Value) -> Option<Rewrite> {
+fn read_from(op: Op, input: Value) -> Option<Edit> {
     let operands = [input].into_iter().chain(op.operands().skip(1));
-    Some(Rewrite::SetOperands(operands.map(|operand| operand.id).collect()))
+    Some(Edit::SetOperands(operands.map(|operand| operand.id).collect()))
 }
 
 /// The op that makes `value`, if it is a `kind` that another op can look through.
@@ -129,10 +169,6 @@ fn plain_producer(value: Value, kind: OpKind) -> Option<Op> {
 
 /// Whether `op`'s result has its first input's element type, which means the same at every position.
 fn is_plain(op: Op) -> bool {
-    !op.ty().is_per_axis()
+    !op.ty().depends_on_position()
         && op.inputs().next().is_some_and(|input| input.ty().element() == op.ty().element())
-}
-
-fn is_float(value: Value) -> bool {
-    value.ty().number().is_some_and(|ty| ty.is_float())
 }

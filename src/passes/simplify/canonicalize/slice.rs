@@ -2,17 +2,17 @@
 
 use super::{is_plain, keep_input, plain_producer};
 use crate::dialect::{NewOp, Op, OpKind, Param};
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 
 /// Each slice searches its concat's parts from the first, which must not take quadratic time.
 const MAX_SEARCHED_PARTS: usize = 1024;
 
-pub fn whole(op: Op) -> Option<Rewrite> {
+pub fn whole(op: Op) -> Option<Edit> {
     op.ty().static_shape().and_then(|_| keep_input(op))
 }
 
 /// A slice that lies within one part of a concat reads that part, or the part of that.
-pub fn of_concat(op: Op) -> Option<Rewrite> {
+pub fn of_concat(op: Op) -> Option<Edit> {
     plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
     let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
     let (mut source, mut searched) = (op.input(0), 0);
@@ -27,8 +27,7 @@ pub fn of_concat(op: Op) -> Option<Rewrite> {
         }
     }
     let slice = NewOp::like(op).with_input(0, source);
-    (searched > 0)
-        .then(|| Rewrite::with(slice.with(Param::Start, starts).with(Param::Size, sizes)))?
+    (searched > 0).then(|| Edit::replace(slice.with(Param::Start, starts).with(Param::Size, sizes)))
 }
 
 /// The index of the part that holds the whole slice, and where the slice starts in that.
@@ -46,7 +45,7 @@ fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize
 }
 
 /// A pad whose only user is a slice need not add what the slice drops.
-pub fn of_pad(op: Op) -> Option<Rewrite> {
+pub fn of_pad(op: Op) -> Option<Edit> {
     let pad = plain_producer(op.input(0), OpKind::Pad).filter(|pad| pad.result().has_one_user())?;
     let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
     let (mut dims, before) = (pad.input(0).ty().dims()?.to_vec(), pad.sizes(Param::Padding)?);
@@ -69,11 +68,11 @@ pub fn of_pad(op: Op) -> Option<Rewrite> {
     }
     let pad =
         NewOp::like(pad).with(Param::Padding, padding).with_result(pad.ty().with_dims(Some(dims)));
-    Rewrite::with(NewOp::like(op).with_input(0, pad).with(Param::Start, starts))
+    Some(Edit::replace(NewOp::like(op).with_input(0, pad).with(Param::Start, starts)))
 }
 
 /// A size of -1 becomes the one that the result's type has.
-pub fn spell_out_sizes(op: Op) -> Option<Rewrite> {
+pub fn spell_out_sizes(op: Op) -> Option<Edit> {
     let (sizes, dims) = (op.ints(Param::Size)?, op.ty().dims()?);
     let spell_out = |(&size, dim): (&i64, &Option<usize>)| match dim {
         Some(known) if size == -1 => *known as i64,
@@ -81,5 +80,5 @@ pub fn spell_out_sizes(op: Op) -> Option<Rewrite> {
     };
     let known: Vec<_> = sizes.iter().zip(dims).map(spell_out).collect();
     (known != sizes && dims.len() == sizes.len())
-        .then(|| Rewrite::with(NewOp::like(op).with(Param::Size, known)))?
+        .then(|| Edit::replace(NewOp::like(op).with(Param::Size, known)))
 }

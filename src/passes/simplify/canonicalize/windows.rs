@@ -1,20 +1,20 @@
 //! Convolutions, pools and resizes.
 
-use super::{is_float, keep_input, plain_producer};
+use super::{keep_input, plain_producer};
 use crate::dialect::shape::MAX_KERNEL;
 use crate::dialect::{NewOp, Op, OpKind, Param};
 use crate::eval::{accumulator_type, pad_value};
-use crate::rewrite::Rewrite;
+use crate::rewrite::Edit;
 use crate::tensor::Scalar;
 
 /// A convolution skips its own padding. Zeros from a pad give NaN where a weight is not finite.
-pub fn finite_convolution_of_pad(op: Op) -> Option<Rewrite> {
+pub fn finite_convolution_of_pad(op: Op) -> Option<Edit> {
     convolution_of_pad(op)
-        .filter(|_| !is_float(op.input(1)) || has_finite_weights(op) == Some(true))
+        .filter(|_| !op.input(1).ty().is_float() || has_finite_weights(op) == Some(true))
 }
 
 /// A pad with the input's zero point adds nothing to a convolution's sums.
-pub fn convolution_of_pad(op: Op) -> Option<Rewrite> {
+pub fn convolution_of_pad(op: Op) -> Option<Edit> {
     absorb_pad(op, |value| {
         op.scalar(Param::InputZp).is_some_and(|zero| match value.as_int() {
             // The zero point of unsigned elements may be written as signless.
@@ -33,7 +33,7 @@ fn has_finite_weights(op: Op) -> Option<bool> {
 }
 
 /// A max pool can take over a pad whose value never wins. Ignoring NaN, any value wins over that.
-pub fn pool_of_pad(op: Op) -> Option<Rewrite> {
+pub fn pool_of_pad(op: Op) -> Option<Edit> {
     absorb_pad(op, |value| match value.as_int() {
         Some(integer) => integer == *value.ty().range().start(),
         None => value.to_float() == f64::NEG_INFINITY && !op.ignores_nan(),
@@ -41,7 +41,7 @@ pub fn pool_of_pad(op: Op) -> Option<Rewrite> {
 }
 
 /// The lowest finite value wins only over negative infinity.
-pub fn pool_of_finite_pad(op: Op) -> Option<Rewrite> {
+pub fn pool_of_finite_pad(op: Op) -> Option<Edit> {
     absorb_pad(op, |value| {
         // The bits of a float grow with its magnitude, so the next ones are no longer finite.
         let next = Scalar::from_bits(value.ty(), value.bits().wrapping_add(1)).to_float();
@@ -51,20 +51,20 @@ pub fn pool_of_finite_pad(op: Op) -> Option<Rewrite> {
 }
 
 /// A max pool from one pixel to one pixel.
-pub fn pool_of_one(op: Op) -> Option<Rewrite> {
+pub fn pool_of_one(op: Op) -> Option<Edit> {
     matches!(op.ty().static_shape()?[..], [_, 1, 1, _]).then(|| keep_input(op))?
 }
 
 /// A bilinear resize adds each float's neighbours times `0.0`, and multiplies integers by the
 /// numerators of its scale.
-pub fn exact_resize_to_same(op: Op) -> Option<Rewrite> {
-    let is_exact = !op.is_case(Param::Mode, "BILINEAR")
-        || !is_float(op.input(0)) && op.int(Param::Scale) == Some(1);
+pub fn exact_resize_to_same(op: Op) -> Option<Edit> {
+    let is_exact =
+        !op.is_bilinear() || !op.input(0).ty().is_float() && op.int(Param::Scale) == Some(1);
     is_exact.then(|| resize_to_same(op))?
 }
 
 /// A resize by a factor of 1.
-pub fn resize_to_same(op: Op) -> Option<Rewrite> {
+pub fn resize_to_same(op: Op) -> Option<Edit> {
     let [up_y, down_y, up_x, down_x] = op.ints(Param::Scale)?[..] else { return None };
     let is_zero = |param| op.int(param) == Some(0);
     (up_y == down_y && up_x == down_x && is_zero(Param::Offset) && is_zero(Param::Border))
@@ -72,7 +72,7 @@ pub fn resize_to_same(op: Op) -> Option<Rewrite> {
 }
 
 /// Moves a pad of the height and the width into `op`'s own padding, if its value has no effect.
-fn absorb_pad(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Rewrite> {
+fn absorb_pad(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Edit> {
     let pad = plain_producer(op.input(0), OpKind::Pad)?;
     let [0, 0, top, bottom, left, right, 0, 0] = pad.sizes(Param::Padding)?[..] else {
         return None;
@@ -86,7 +86,6 @@ fn absorb_pad(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Rewrite> {
     let fits = covers
         && total.iter().all(|&size| size as i128 <= MAX_KERNEL)
         && pad.input(0).ty().rank() == Some(4);
-    (fits && is_neutral(value)).then(|| {
-        Rewrite::with(NewOp::like(op).with_input(0, pad.input(0)).with(Param::Pad, total))
-    })?
+    (fits && is_neutral(value))
+        .then(|| Edit::replace(NewOp::like(op).with_input(0, pad.input(0)).with(Param::Pad, total)))
 }

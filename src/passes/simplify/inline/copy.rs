@@ -58,11 +58,11 @@ impl Copier<'_> {
         let data = self.module[op].clone();
         let types: Vec<_> = data.results().map(|result| self.module.type_of(result)).collect();
         let origin = self.called(data.origin);
-        let copy = self.module.create_op(data.kind, &[], &types, data.attrs.clone(), origin);
+        let copy = self.module.create_op(data.kind, &[], &types, data.attrs().clone(), origin);
         self.values.extend(data.results().zip(self.module[copy].results()));
         if let Some(extras) = data.extras() {
-            let copied = self.module[copy].extras_mut();
-            (copied.name, copied.properties) = (extras.name, extras.properties.clone());
+            self.module[copy].extras_mut().name = extras.name.clone();
+            self.module.set_foreign_properties(copy, data.foreign_properties().cloned());
         }
         for &region in data.regions() {
             let region = self.copy_region(region);

@@ -53,9 +53,9 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
         }
     }
     if inliner.is_exhausted {
-        context.log += &format!(
-            "inline: some calls stay, since inlining would add more than {MAX_NEW_OPS} ops\n"
-        );
+        let message =
+            format!("some calls stay, since inlining would add more than {MAX_NEW_OPS} ops");
+        context.journal.warnings.push(module.op(module.root).error(message));
     }
     clean_up.iter().try_for_each(|pass| pass.run(module, context))
 }

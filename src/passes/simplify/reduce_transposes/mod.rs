@@ -5,10 +5,11 @@ mod movable;
 mod perms;
 mod route;
 
+use crate::diagnostic::counted;
 use crate::dialect::{Module, OpKind};
 use crate::ir::OpId;
 use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Grade, Journal, Rule};
 use island::{Balance, Island};
 use perms::Perms;
 use route::{Route, Transposed};
@@ -20,29 +21,42 @@ pub static PASS: PassDef = PassDef {
     run,
 };
 
-fn run(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
-    let (may_add, mut transposed) = (options.flag("relocate"), Transposed::default());
-    erase_dead_ops(module);
+const ABSORB: Rule = Rule { name: "absorb-transpose", grade: Grade::Exact };
+const CHANGE_LAYOUT: Rule = Rule { name: "change-layout", grade: Grade::Exact };
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let may_add = options.flag("relocate");
+    let mut transposed = Transposed::default();
+    context.rewriter(module).erase_dead_ops();
     for op in module.op_ids() {
-        absorb_into_producer(module, op, &mut transposed);
+        absorb_into_producer(module, op, &mut transposed, &mut context.journal);
     }
-    erase_dead_ops(module);
+    context.rewriter(module).erase_dead_ops();
     for ops in island::find(module) {
+        let first = module.op(ops[0]);
         let island = Island::new(module, ops);
-        if let Some(perms) = island.best_layout(module)
-            && let Some(Balance { removed, added }) = island.balance(module, &perms)
-            && removed > added
-            && (may_add || added == 0)
-        {
+        let Some(perms) = island.best_layout(module) else { continue };
+        let Some(Balance { removed, added }) = island.balance(module, &perms) else { continue };
+        if removed > added && (may_add || added == 0) {
+            context.journal.applied(CHANGE_LAYOUT, first);
             island.transpose(module, &perms, &mut transposed);
+        } else {
+            let why =
+                format_args!("it would remove {} and add {added}", counted(removed, "transpose"));
+            context.journal.refused(CHANGE_LAYOUT, first, why);
         }
     }
-    erase_dead_ops(module);
+    context.rewriter(module).erase_dead_ops();
     Ok(())
 }
 
 /// Removes a transpose that comes right after a constant, a reshape or its own inverse.
-fn absorb_into_producer(module: &mut Module, id: OpId, transposed: &mut Transposed) -> Option<()> {
+fn absorb_into_producer(
+    module: &mut Module,
+    id: OpId,
+    transposed: &mut Transposed,
+    journal: &mut Journal,
+) -> Option<()> {
     let op = module.op(id);
     let (perms, input, result) = (Perms::of(op)?, op.input(0), op.result());
     let is_last_use = input.users().len() == 1;
@@ -55,12 +69,9 @@ fn absorb_into_producer(module: &mut Module, id: OpId, transposed: &mut Transpos
     if ty == result.ty() {
         let (input, origin) = (input.id, op.origin());
         let new = transposed.get(module, input, &perms, is_last_use, origin)?;
+        journal.applied(ABSORB, module.op(id));
         module.supersede(id, new);
         module.erase_if_dead(input);
     }
     Some(())
-}
-
-fn erase_dead_ops(module: &mut Module) {
-    Rewriter::new(module).sweep(|_| None);
 }

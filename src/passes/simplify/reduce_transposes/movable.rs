@@ -28,7 +28,7 @@ fn axes(op: Op) -> Option<Axes> {
 pub fn is_movable(op: Op) -> bool {
     let Some(axes) = axes(op) else { return false };
     let Some(rank) = plain_dims(op.ty()).map(<[_]>::len) else { return false };
-    // Old releases broadcast across ranks. A reshape puts a vector into any layout.
+    // An input of a lower rank may broadcast. A reshape puts a vector into any layout.
     let is_vector = |dims: &[Dim]| {
         is_reshape_target(dims) && dims.iter().filter(|&&dim| dim != Some(1)).count() == 1
     };
@@ -71,7 +71,7 @@ pub fn rebuild(
         Axes::Nothing => {
             let (kind, attrs) = (op.kind(), op.attrs().clone());
             let new = builder.insert(kind, operands, &[ty], attrs);
-            return builder.verified(builder.module.op(new).result().id);
+            return verified_result(builder.module.op(new));
         }
         Axes::One => copy().with(Param::Axis, perms.inverse().axes()[op.axis()?]),
         Axes::Lists(params, each) => params.iter().try_fold(copy(), |new, &param| {
@@ -79,6 +79,11 @@ pub fn rebuild(
             Some(new.with(param, perms.apply(&list.chunks(each).collect::<Vec<_>>()).concat()))
         })?,
     };
-    let new = builder.value(new).ok()?;
-    builder.verified(new)
+    let new = builder.op(new).ok()?;
+    verified_result(builder.module.op(new))
+}
+
+/// An op that was valid in one layout need not be in another, if it mixes exact and vague types.
+fn verified_result(op: Op) -> Option<ValueId> {
+    op.verify().is_ok().then(|| op.result().id)
 }

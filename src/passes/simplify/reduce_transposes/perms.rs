@@ -64,6 +64,6 @@ impl Perms {
 /// The dimensions of a ranked tensor, unless something else in its type may depend on their order.
 pub fn plain_dims(ty: Type) -> Option<&'static [Dim]> {
     let is_plain =
-        matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. }) && !ty.is_per_axis();
+        matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. }) && !ty.depends_on_position();
     ty.dims().filter(|_| is_plain)
 }

@@ -3,8 +3,10 @@
 use foldhash::HashMap;
 
 use super::perms::{Perms, plain_dims};
-use crate::dialect::{Builder, Module, NewOp, OpKind, Param, Value};
+use crate::dialect::{Builder, Expr, Module, NewOp, OpKind, Param, Value};
+use crate::eval;
 use crate::ir::{Origin, Type, ValueId};
+use crate::passes::common::reshape_to;
 use crate::tensor::Tensor;
 
 /// A constant of up to this many bytes may be kept in two layouts.
@@ -58,26 +60,26 @@ impl Route {
     }
 
     pub fn build(self, builder: &mut Builder) -> Option<ValueId> {
-        let transpose = |module: &Module, value, perms: &Perms| {
-            NewOp::new(OpKind::Transpose, [value], perms.ty(module.type_of(value)))
-                .with(Param::Perms, perms.axes().to_vec())
-        };
-        match self {
-            Self::Existing(value) => Some(value),
-            Self::Constant(value, data, perms) => {
-                let ty = builder.module.type_of(value);
-                let data = match perms.is_reshape_of(ty) {
-                    true => data.reshaped(&perms.apply(data.shape())),
-                    false => builder.evaluate(transpose(builder.module, value, &perms))?,
-                };
-                let ty = ty.with_shape(data.shape());
-                Some(builder.constant(data, ty))
+        let new = match self {
+            Self::Existing(value) => return Some(value),
+            Self::Constant(value, data, perms) => Expr::constant(
+                eval::transpose(&data, perms.axes()).ok()?,
+                builder.module.type_of(value),
+            ),
+            Self::Reshape(value, ty) if builder.module.type_of(value).dims() == ty.dims() => {
+                return Some(value);
             }
-            Self::Reshape(value, ty) => builder.reshape_to(value, ty.dims()?),
+            Self::Reshape(value, ty) => {
+                reshape_to(value, builder.module.type_of(value), ty.dims()?)?.into()
+            }
             Self::Transpose(value, perms) => {
-                builder.value(transpose(builder.module, value, &perms)).ok()
+                let ty = perms.ty(builder.module.type_of(value));
+                NewOp::new(OpKind::Transpose, [value], ty)
+                    .with(Param::Perms, perms.axes().to_vec())
+                    .into()
             }
-        }
+        };
+        builder.value(new).ok()
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use bytes::Bytes;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
+use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
 use crate::tensor::{Buffer, ElementType, FloatFormat, Shape, Tensor, element_count};
 
@@ -30,21 +31,24 @@ pub fn dtype(ty: ElementType) -> (String, char) {
     (format!("{name}{}", ty.bits()), letter)
 }
 
-pub fn read(file: &Bytes) -> io::Result<Tensor> {
+/// Where the header's length stands, after the magic string and the version.
+const HEADER: usize = 8;
+
+pub fn read(file: &Bytes) -> Result<Tensor> {
     // The header's reader reserves whatever length the file claims for it.
     if let [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, a, b, c, d, ref rest @ ..] = file[..]
         && u32::from_le_bytes([a, b, c, d]) as usize > rest.len()
     {
-        return Err(io::Error::other("it ends inside its header"));
+        return Err(Diagnostic::new(file.len(), "it ends inside its header"));
     }
     let mut rest = &file[..];
     let header = NpyHeader::from_reader(&mut rest)
-        .map_err(|error| io::Error::other(format!("it is not a .npy file: {error}")))?;
+        .map_err(|error| Diagnostic::new(0, format!("it is not a .npy file: {error}")))?;
     let unsupported = || {
-        io::Error::other(format!(
-            "its type {} is not a boolean, an integer or a float",
-            header.dtype().descr()
-        ))
+        Diagnostic::new(
+            HEADER,
+            format!("its type {} is not a boolean, an integer or a float", header.dtype().descr()),
+        )
     };
     let DType::Plain(plain) = header.dtype() else { return Err(unsupported()) };
     let ty = match (plain.type_char(), plain.size_field()) {
@@ -58,10 +62,10 @@ pub fn read(file: &Bytes) -> io::Result<Tensor> {
     };
     let mut shape: Shape = header.shape().iter().map(|&size| size as usize).collect();
     if element_count(&shape).and_then(|count| count.checked_mul(ty.width())) != Some(rest.len()) {
-        return Err(io::Error::other(format!(
-            "its {} bytes of data do not fit the shape {shape:?}",
-            rest.len()
-        )));
+        return Err(Diagnostic::new(
+            file.len() - rest.len(),
+            format!("its {} bytes of data do not fit the shape {shape:?}", rest.len()),
+        ));
     }
     let data = match plain.endianness() {
         Endianness::Big => {
@@ -75,7 +79,7 @@ pub fn read(file: &Bytes) -> io::Result<Tensor> {
     shape.reverse();
     let axes: Vec<_> = (0..shape.len()).rev().collect();
     eval::transpose(&Tensor::new(ty, &shape, Buffer::Decoded(data)), &axes)
-        .map_err(io::Error::other)
+        .map_err(|error| Diagnostic::new(HEADER, error.to_string()))
 }
 
 pub fn write(tensor: &Tensor, out: &mut dyn Write) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Element types that the text leaves unsaid.
+//! The types that quantized numbers are stored in, and that sums are kept in by default.
 
 use super::{OpKind, Release};
 use crate::ir::Type;

@@ -12,20 +12,21 @@ use crate::ir::{BlockId, Contents, OpId, ValueId};
 /// A set of ops. A constant is first hashed by its opening bytes alone, and in full
 /// only if another starts the same. So weights are seldom read, yet similar ones are not compared in pairs.
 #[derive(Default)]
-pub struct Twins {
+pub struct EquivalentOps {
     /// By half of the hash, since a small table misses the cache less.
     first: HashMap<u32, OpId>,
     crowded: HashMap<u64, SmallVec<[OpId; 1]>>,
 }
 
-impl Twins {
+impl EquivalentOps {
     pub fn find(&self, op: Op) -> Option<OpId> {
         let hasher = start_hash(op);
         let first = *self.first.get(&(hasher.finish() as u32))?;
-        let is_twin = |&other: &OpId| are_twins(op, op.module.op(other), &mut HashMap::default());
-        Some(first)
-            .filter(is_twin)
-            .or_else(|| self.crowded.get(&finish_hash(op, hasher))?.iter().copied().find(is_twin))
+        let is_equivalent =
+            |&other: &OpId| are_equivalent(op, op.module.op(other), &mut HashMap::default());
+        Some(first).filter(is_equivalent).or_else(|| {
+            self.crowded.get(&finish_hash(op, hasher))?.iter().copied().find(is_equivalent)
+        })
     }
 
     pub fn find_or_insert(&mut self, op: Op) -> Option<OpId> {
@@ -52,16 +53,16 @@ fn operands(op: Op, counterparts: &Counterparts) -> SmallVec<[ValueId; 4]> {
     operands
 }
 
-fn are_twins(a: Op, b: Op, counterparts: &mut Counterparts) -> bool {
+fn are_equivalent(a: Op, b: Op, counterparts: &mut Counterparts) -> bool {
     a.module[a.id].kind == b.module[b.id].kind
         && a.results().map(Value::ty).eq(b.results().map(Value::ty))
         && operands(a, counterparts) == operands(b, &HashMap::default())
         && a.attrs() == b.attrs()
         && (a.module.blocks_in(a.id).zip(a.module.blocks_in(b.id)))
-            .all(|(ours, theirs)| are_twin_blocks(a.module, ours, theirs, counterparts))
+            .all(|(ours, theirs)| are_equivalent_blocks(a.module, ours, theirs, counterparts))
 }
 
-fn are_twin_blocks(
+fn are_equivalent_blocks(
     module: &Module,
     a: BlockId,
     b: BlockId,
@@ -73,7 +74,7 @@ fn are_twin_blocks(
         && module.ops_in(a).count() == module.ops_in(b).count()
         && module.ops_in(a).zip(module.ops_in(b)).all(|(a, b)| {
             counterparts.extend(module[a].results().zip(module[b].results()));
-            are_twins(module.op(a), module.op(b), counterparts)
+            are_equivalent(module.op(a), module.op(b), counterparts)
         })
 }
 
@@ -112,7 +113,7 @@ fn hash_data(op: Op, hasher: &mut impl Hasher) {
     }
 }
 
-/// A twin has other values inside its regions, so those go by their `places` in the text.
+/// An equivalent op has other values inside its regions, so those go by their `places` in the text.
 fn hash_regions(op: Op, places: &mut HashMap<ValueId, usize>, hasher: &mut impl Hasher) {
     let module = op.module;
     for block in module.blocks_in(op.id) {

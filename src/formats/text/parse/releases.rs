@@ -1,10 +1,11 @@
-//! The last step of reading, once the release is known.
+//! What a parsed module says about its release, and the last step of reading, which gives each op one.
 
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{
-    Form, Markers, Module, OpKind, Param, Presence, Release, Releases, lookup, sizes,
+    Markers, Module, OpKind, Param, Presence, Release, Releases, Slot, lookup, sizes,
 };
-use crate::ir::{Attr, Elements, Name, OpId};
+use crate::formats::text::syntax;
+use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
 
 /// A module whose release is not decided yet.
@@ -15,6 +16,8 @@ pub struct Parsed {
     pub data_markers: Vec<Marker>,
     /// Whether `i1` data was read as bits where LLVM 24 would mean a byte.
     pub guessed_at_bools: bool,
+    /// The first release that has all its types, attributes and locations.
+    pub oldest_reader: Release,
 }
 
 /// Something in the text that only some releases write.
@@ -25,20 +28,23 @@ pub struct Marker {
     pub releases: Releases,
 }
 
-/// How a TOSA op was written. For most ops it says enough, so that the graph need not be read.
+/// How an op that differs between releases was written. For most ops it says enough, so that the graph need not be read.
 #[derive(Clone, Copy)]
 pub struct Spelling {
     pub op: OpId,
     pub kind: OpKind,
-    pub name: Name,
+    pub name: &'static str,
     pub is_custom: bool,
     /// Those in which its name and syntax exist.
     pub releases: Releases,
 }
 
 impl Spelling {
+    pub fn is_tosa(&self) -> bool {
+        self.kind.def().is_tosa()
+    }
     fn is_custom_variable(&self) -> bool {
-        self.is_custom && self.kind.def().form == Form::Variable
+        self.is_custom && self.kind == OpKind::Variable
     }
 }
 
@@ -65,7 +71,7 @@ impl Parsed {
                     if op.attrs().get("acc_type").is_none()
                         && let Some(ty) = op.kind().accumulator(op.input(0).ty())
                     {
-                        self.module[spelling.op].attrs.set("acc_type", Attr::Type(ty.into()));
+                        self.module.set_attr(spelling.op, "acc_type", Attr::Type(ty.into()));
                     }
                 }
                 _ => {}
@@ -73,19 +79,23 @@ impl Parsed {
         }
     }
 
-    /// Reads every op as one of `release`.
-    pub fn settle(mut self, release: Release) -> Result<Module> {
+    /// Reads every TOSA op as one of `release`.
+    pub fn into_release(mut self, release: Release) -> Result<Module> {
         self.label_all(release);
-        match self.spellings.iter().find(|spelling| !spelling.releases.contains(release)) {
+        let misspelled = self
+            .spellings
+            .iter()
+            .find(|spelling| spelling.is_tosa() && !spelling.releases.contains(release));
+        match misspelled {
             Some(spelling) => Err(self.misspelling(spelling, release)),
-            None => Ok(self.finish()),
+            None => Ok(self.finish(release)),
         }
     }
 
     /// Reads each op as one of the release that fits it and is nearest to `near`.
-    pub fn settle_each(mut self, near: Release) -> Module {
+    pub fn into_mixed_releases(mut self, near: Release) -> Module {
         self.label_all(near);
-        for spelling in &self.spellings {
+        for spelling in self.spellings.iter().filter(|spelling| spelling.is_tosa()) {
             let op = self.module.op(spelling.op);
             // The custom form came a little before the attributes that go with it.
             let choices = [
@@ -94,13 +104,12 @@ impl Parsed {
                 op.def().releases,
             ];
             let fitting = choices.into_iter().find(|releases| !releases.is_empty());
-            let distance = |release: &Release| (*release as u8).abs_diff(near as u8);
-            let release = fitting.and_then(|all| all.iter().min_by_key(distance)).unwrap_or(near);
+            let release = fitting.and_then(|fitting| fitting.nearest_to(near)).unwrap_or(near);
             self.module[spelling.op].kind.release = release;
             // What a pass builds from an old op need not be valid in a newer release.
             self.module.release = self.module.release.min(release);
         }
-        self.finish()
+        self.finish(near)
     }
 
     fn label_all(&mut self, release: Release) {
@@ -112,14 +121,18 @@ impl Parsed {
         }
     }
 
-    fn finish(mut self) -> Module {
+    fn finish(mut self, release: Release) -> Module {
         for spelling in &self.spellings {
+            // Files mix TOSA with other dialects of another age. Such an op keeps its own spelling.
+            if !spelling.is_tosa()
+                && let Some(own) = self.markers(spelling).likely.nearest_to(release)
+            {
+                self.module[spelling.op].kind.release = own;
+            }
             if spelling.is_custom_variable() {
-                settle_variable(&mut self.module, spelling.op);
+                lay_out_variable(&mut self.module, spelling.op);
             }
-            if spelling.kind.def().all_slots().any(|slot| slot.presence == Presence::Defaulted) {
-                drop_defaults(&mut self.module, spelling.op);
-            }
+            drop_defaults(&mut self.module, spelling.op, spelling.kind);
         }
         self.module
     }
@@ -131,7 +144,7 @@ impl Parsed {
         let message = match op.def() {
             def if !def.releases.contains(release) => format!("LLVM {release} has no op {name}"),
             _ if !is_named_so => format!("LLVM {release} calls {name} {}", op.name()),
-            def if !def.custom_in.contains(release) => {
+            def if !syntax::custom_in(def.kind).contains(release) => {
                 format!("LLVM {release} has {name} only in generic form")
             }
             _ => format!("{name} is written as in {}, not as in LLVM {release}", spelling.releases),
@@ -141,35 +154,37 @@ impl Parsed {
 }
 
 /// The custom form was read into `sym_name` and a whole tensor `type`.
-fn settle_variable(module: &mut Module, id: OpId) {
+fn lay_out_variable(module: &mut Module, id: OpId) {
     let op = module.op(id);
     let slot = |param| op.def().slots(op.release()).find(|slot| slot.param == param);
     let (name, shape, ty) = (slot(Param::SymName), slot(Param::VarShape), op.variable_type());
-    let attrs = &mut module[id].attrs;
-    if let (Some(slot), Some(symbol)) = (name, attrs.remove("sym_name")) {
-        attrs.set(slot.name, symbol);
+
+    if let (Some(slot), Some(symbol)) = (name, module.remove_attr(id, "sym_name")) {
+        module.set_attr(id, slot.name, symbol);
     }
     if let (Some(slot), Some(ty)) = (shape, ty)
         && let Some(dims) = ty.dims()
     {
-        attrs.set(
+        module.set_attr(
+            id,
             slot.name,
             Elements::dense(Tensor::from_ints(ElementType::Index, &sizes(dims))).into(),
         );
-        attrs.set("type", Attr::Type(ty.element()));
+        module.set_attr(id, "type", Attr::Type(ty.element()));
     }
 }
 
 /// So that two ops are equal whether or not they spell out a default.
-fn drop_defaults(module: &mut Module, id: OpId) {
-    let op = module.op(id);
-    for slot in op.def().slots(op.release()).filter(|slot| slot.presence == Presence::Defaulted) {
-        if module[id]
-            .attrs
-            .get(slot.name)
-            .is_some_and(|attr| slot.accepts(attr) && slot.is_default(attr))
+fn drop_defaults(module: &mut Module, id: OpId, kind: OpKind) {
+    // TOSA's optional flags are printed back as they were written.
+    let is_dropped =
+        |slot: &&Slot| slot.presence == Presence::Defaulted || kind.def().grouping.is_some();
+    for slot in kind.def().all_slots().filter(is_dropped) {
+        let op = module.op(id);
+        if slot.releases.contains(op.release())
+            && op.attrs().get(slot.name).is_some_and(|attr| slot.is_default(attr))
         {
-            module[id].attrs.remove(slot.name);
+            module.remove_attr(id, slot.name);
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{EvalError, Result, check_size, element_of};
-use crate::dialect::shape_length;
+use crate::eval::{EvalError, check_size, element_of};
 use crate::ir::Type;
 use crate::tensor::{Scalar, Shape, Tensor};
 
@@ -19,7 +18,7 @@ const RANGES: [(RangeInclusive<i128>, f64); 5] =
 const DYNAMIC_SIZES: [usize; 5] = [2, 1, 3, 4, 16];
 
 /// Sets of arguments of these types, to be tried in order until a function is defined on one.
-pub fn samples(types: &[Type]) -> impl Iterator<Item = Result<Vec<Tensor>>> {
+pub fn samples(types: &[Type]) -> impl Iterator<Item = Result<Vec<Tensor>, EvalError>> {
     let is_static = types.iter().all(|ty| !ty.is_tensor() || ty.static_shape().is_some());
     let sizes = &DYNAMIC_SIZES[..if is_static { 1 } else { DYNAMIC_SIZES.len() }];
     let attempts = sizes.iter().flat_map(|&size| RANGES.iter().map(move |ranges| (size, ranges)));
@@ -34,11 +33,11 @@ fn sample(
     dynamic: usize,
     (integers, lowest): &(RangeInclusive<i128>, f64),
     random: &mut fastrand::Rng,
-) -> Result<Tensor> {
+) -> Result<Tensor, EvalError> {
     let element = element_of(ty)?;
     let shape: Shape = match ty.dims() {
         Some(dims) => dims.iter().map(|dim| dim.unwrap_or(dynamic)).collect(),
-        None => shape_length(ty).or(ty.is_tensor().then_some(dynamic)).into_iter().collect(),
+        None => ty.shape_length().or(ty.is_tensor().then_some(dynamic)).into_iter().collect(),
     };
     let count = check_size(&shape, 1)?;
     if count > MAX_ELEMENTS {

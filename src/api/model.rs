@@ -1,0 +1,102 @@
+//! A model: reading it, converting it and writing it.
+
+use std::ops::Range;
+use std::{fmt, io};
+
+use super::{Error, Pass, Pipeline, Source};
+use crate::dialect::{Module, Release};
+use crate::formats::text::{self, PrintOptions, Reading};
+
+/// A valid MLIR module. It displays as the text that its release's `mlir-opt` would print.
+///
+/// It owns all that it uses. A clone shares the weights, and behaves like the original.
+#[derive(Clone)]
+pub struct Model {
+    pub(super) source: Source,
+    pub(super) module: Module,
+}
+
+/// How [`Model::read`] reads.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// It is detected if it is not given.
+    pub release: Option<Release>,
+    /// The release that the model will be converted to. With one, a file may mix releases.
+    pub converts_to: Option<Release>,
+    /// The line that divides the file into modules, such as `// -----`.
+    pub split_marker: Option<String>,
+}
+
+/// One of the modules in a file.
+#[non_exhaustive]
+pub struct Split {
+    /// Its bytes in the file.
+    pub range: Range<usize>,
+    /// An error in one module does not touch the others.
+    pub model: Result<Model, Error>,
+}
+
+impl Model {
+    /// Reads and verifies `text`, which errors call `name`. Without a `release`, it is detected.
+    pub fn parse(
+        name: &str,
+        text: impl Into<Vec<u8>>,
+        release: Option<Release>,
+    ) -> Result<Self, Error> {
+        let options = ReadOptions { release, ..ReadOptions::default() };
+        Self::read(&Source::new(name, text.into()), &options)?.remove(0).model
+    }
+
+    /// Reads and verifies each module of `source`, of which there is one unless it is split.
+    /// All are of one release, and the outer error says that there is none that fits.
+    pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Split>, Error> {
+        let ranges = text::splits(source.bytes(), options.split_marker.as_deref());
+        let reading = Reading { release: options.release, target: options.converts_to };
+        let error = |error| Error::in_source(source, error);
+        let modules = text::parse(&source.0, &ranges, reading).map_err(error)?;
+        let models = modules
+            .into_iter()
+            .map(|module| Ok(Self { source: source.clone(), module: module.map_err(error)? }));
+        Ok(ranges.into_iter().zip(models).map(|(range, model)| Split { range, model }).collect())
+    }
+
+    /// The release that it is written for.
+    pub fn release(&self) -> Release {
+        self.module.release
+    }
+
+    /// Runs passes written as for `--pass-pipeline`, such as `"canonicalize,cse"`.
+    /// [`Pipeline`] has settings, and also gives the passes' warnings.
+    pub fn run_passes(self, pipeline: &str) -> Result<Self, Error> {
+        Pipeline::parse(pipeline)?.run(self, |_, _| {})
+    }
+
+    /// Rewrites it for another release, as `--output-version` does.
+    pub fn convert(self, release: Release) -> Result<Self, Error> {
+        Pipeline::new(vec![Pass::conversion(release)]).run(self, |_, _| {})
+    }
+
+    /// Streams its text into `out`.
+    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
+        self.write_with(PrintOptions::default(), out)
+    }
+
+    /// Like [`Self::write`], in another style.
+    pub fn write_with(&self, options: PrintOptions, mut out: impl io::Write) -> io::Result<()> {
+        text::print(&self.module, &self.source.0, options, &mut out)
+    }
+
+    /// Checks that its custom and its generic form each read back as a module with the same text.
+    pub fn verify_roundtrip(&self) -> Result<(), Error> {
+        text::verify_roundtrip(&self.module).map_err(|error| Error::in_source(&self.source, error))
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}

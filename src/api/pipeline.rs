@@ -1,0 +1,244 @@
+//! Running passes, and what they tell.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::{Error, Function, Message, Model, Origin, Progress, Report, Severity, Source, Tensor};
+use crate::check::{Checker, ResultDifference};
+use crate::diagnostic::printable;
+use crate::dialect::{Release, verify};
+use crate::passes::{self, Context, REGISTRY};
+use crate::rewrite::{Grade, Record};
+
+/// A pass with its options.
+#[derive(Clone)]
+pub struct Pass(passes::Pass);
+
+impl Pass {
+    /// `options` are written as on the command line: `name=value flag`.
+    pub fn new(name: &str, options: &str) -> Result<Self, Error> {
+        passes::parse_pass(name, options)
+            .map(Self)
+            .map_err(|error| Error::new(None, error.to_string()))
+    }
+
+    /// The pass that rewrites a model for another release.
+    pub fn conversion(release: Release) -> Self {
+        Self(passes::conversion(release))
+    }
+
+    /// The name of each pass that [`Self::new`] knows, with a line on what it does.
+    pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+        REGISTRY.iter().map(|def| (def.name, def.summary))
+    }
+}
+
+/// Passes in order, and how to run them.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Pipeline {
+    /// They share one allowance for the growth that folding may cause.
+    pub passes: Vec<Pass>,
+    /// Whether to leave out the rewrites that fail for some values, such as NaN or `-0.0`.
+    pub strict_float: bool,
+    /// Whether to verify after each pass, which is the default, or only after the last.
+    pub verify_each: bool,
+    /// Whether to fill in [`PassLog::rewrites`].
+    pub records_rewrites: bool,
+}
+
+/// What one pass has done.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PassLog {
+    /// The name of the pass.
+    pub pass: &'static str,
+    /// What a pass such as `print-op-stats` has printed.
+    pub output: String,
+    /// Each says where the pass fell short, as when it stopped at a limit.
+    pub warnings: Vec<Message>,
+    /// In the order in which they happened.
+    pub rewrites: Vec<Rewrite>,
+    /// How long the pass took.
+    pub time: Duration,
+    /// How long the verifier took after it, if that had to run.
+    pub verifier_time: Option<Duration>,
+}
+
+/// A rule that was applied to an op, or that matched it and was refused.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// The name of the rule.
+    pub rule: &'static str,
+    /// How far the rule keeps results.
+    pub grade: Grade,
+    /// The op that it matched.
+    pub origin: Origin,
+    /// Why it was refused, if it was.
+    pub refusal: Option<String>,
+}
+
+/// Whether passes have kept a model's results.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Equivalence {
+    /// One for each result of each function that could be evaluated.
+    pub differences: Vec<ResultDifference>,
+    /// An error for each function that differs, which names the first pass at fault, and for each
+    /// that could not be evaluated.
+    pub verdict: Result<(), Error>,
+}
+
+impl Pipeline {
+    /// With the default settings.
+    pub fn new(passes: Vec<Pass>) -> Self {
+        Self { passes, strict_float: false, verify_each: true, records_rewrites: false }
+    }
+
+    /// From text as for `--pass-pipeline`, such as `"canonicalize,tosa-optimize{reassociate}"`.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let passes =
+            passes::parse_pipeline(text).map_err(|error| Error::new(None, error.to_string()))?;
+        Ok(Self::new(passes.into_iter().map(Pass).collect()))
+    }
+
+    /// `observe` gets the log of each pass, also of one that fails, and the model that the pass has
+    /// left if that is known to be valid.
+    pub fn run(
+        &self,
+        model: Model,
+        observe: impl FnMut(PassLog, Option<&Model>),
+    ) -> Result<Model, Error> {
+        self.run_in(model, &mut self.context(), observe)
+    }
+
+    /// Like [`Self::run`], and also compares the model before and after.
+    pub fn run_with_report(
+        &self,
+        model: Model,
+        observe: impl FnMut(PassLog, Option<&Model>),
+    ) -> Result<(Model, Report), Error> {
+        let before = model.census();
+        let mut context = self.context();
+        let model = self.run_in(model, &mut context, observe)?;
+        let report = Report::new(before, &model, &context);
+        Ok((model, report))
+    }
+
+    /// Evaluates each function of `before` and of `after`, which is what this pipeline has made of
+    /// it, on the same seeded random arguments.
+    pub fn check_equivalence(
+        &self,
+        before: &Model,
+        after: &Model,
+        observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        self.compare(before, after, None, observe)
+    }
+
+    /// Like [`Self::check_equivalence`], for one function of the model `before` and these arguments.
+    pub fn check_call(
+        &self,
+        before: Function,
+        arguments: &[Tensor],
+        after: &Model,
+        observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        match before.bind(arguments) {
+            Ok(arguments) => {
+                self.compare(before.model, after, Some((before.id, &arguments)), observe)
+            }
+            Err(error) => Equivalence { differences: Vec::new(), verdict: Err(error) },
+        }
+    }
+
+    fn compare(
+        &self,
+        before: &Model,
+        after: &Model,
+        call: Option<(crate::ir::OpId, &[crate::tensor::Tensor])>,
+        mut observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        let mut observer = |op: crate::dialect::Op| observe(Progress(op));
+        let mut checker = Checker::new(&mut observer);
+        checker.check(&before.module, &after.module, call);
+        checker.blame(
+            &before.module,
+            self.passes.iter().map(|pass| &pass.0),
+            Context::new(self.strict_float),
+        );
+        let Checker { differences, errors, .. } = checker;
+        let verdict =
+            if errors.is_empty() { Ok(()) } else { Err(Error::in_source(&before.source, errors)) };
+        Equivalence { differences, verdict }
+    }
+
+    fn context(&self) -> Context {
+        let mut context = Context::new(self.strict_float);
+        context.journal.is_recording = self.records_rewrites;
+        context
+    }
+
+    fn run_in(
+        &self,
+        mut model: Model,
+        context: &mut Context,
+        mut observe: impl FnMut(PassLog, Option<&Model>),
+    ) -> Result<Model, Error> {
+        let mut verified_at = model.module.revision();
+        for (index, Pass(pass)) in self.passes.iter().enumerate() {
+            let start = Instant::now();
+            let mut result = pass.run(&mut model.module, context);
+            let mut log = PassLog::take(pass.def.name, start.elapsed(), context, &model.source);
+
+            // The writers and the evaluator rely on the verifier, so the last result is always checked.
+            let is_due = self.verify_each || index + 1 == self.passes.len();
+            if result.is_ok() && is_due && model.module.revision() != verified_at {
+                let start = Instant::now();
+                let blame = format!("this is the result of --{}", pass.def.name);
+                result = verify(&model.module).map_err(|error| error.note(None, blame).into());
+                log.verifier_time = Some(start.elapsed());
+                verified_at = model.module.revision();
+            }
+            let is_valid = result.is_ok() && model.module.revision() == verified_at;
+            observe(log, is_valid.then_some(&model));
+            result.map_err(|errors| Error::in_source(&model.source, errors))?;
+        }
+        Ok(model)
+    }
+}
+
+impl PassLog {
+    /// Empties what the passes have collected in `context`.
+    fn take(pass: &'static str, time: Duration, context: &mut Context, source: &Source) -> Self {
+        let rewrite = |Record { rule, op, position, refusal }| Rewrite {
+            rule: rule.name,
+            grade: rule.grade,
+            origin: source.origin(position).at_op(Some(&op)),
+            refusal,
+        };
+        let warning = |warning| Message::new(source, Severity::Warning, &warning);
+        Self {
+            pass,
+            output: std::mem::take(&mut context.output),
+            warnings: context.journal.warnings.drain(..).map(warning).collect(),
+            rewrites: context.journal.take_records().into_iter().map(rewrite).collect(),
+            time,
+            verifier_time: None,
+        }
+    }
+}
+
+impl fmt::Display for Rewrite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rule, grade, origin, refusal } = self;
+        let op = printable(origin.op().unwrap_or_default());
+        match refusal {
+            None => write!(f, "{origin}: applied {rule} ({grade}) to {op}"),
+            Some(why) => {
+                write!(f, "{origin}: refused {rule} ({grade}) on {op}: {}", printable(why))
+            }
+        }
+    }
+}

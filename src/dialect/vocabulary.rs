@@ -1,0 +1,86 @@
+//! The types and attributes that older releases cannot read.
+
+use super::Release::{self, *};
+use crate::ir::{Attr, Case, Extension, Granularity, RareFloat, Type, TypeKind};
+use crate::tensor::{ElementType, FloatFormat};
+
+/// A type, an attribute or a part of one, with the release that brought it.
+#[derive(Clone, Copy)]
+pub struct Feature {
+    pub name: &'static str,
+    pub since: Release,
+}
+
+impl Feature {
+    pub const LOCATION_RANGE: Self = Self { name: "a range in a location", since: Llvm20 };
+    /// What a type needs of a release, apart from the types and attributes inside it.
+    pub fn of_type(ty: Type) -> Option<Self> {
+        use FloatFormat::*;
+        let (name, since) = match ty.kind() {
+            TypeKind::RareFloat(format @ RareFloat::F8E4M3) => (format.into(), Llvm19),
+            TypeKind::RareFloat(format @ RareFloat::F8E3M4) => (format.into(), Llvm20),
+            TypeKind::RareFloat(format @ RareFloat::F8E5M3Fnu) => (format.into(), Llvm24),
+            TypeKind::Number(ElementType::Float(
+                format @ (F4E2M1FN | F6E2M3FN | F6E3M2FN | F8E8M0FNU),
+            )) => (format.into(), Llvm20),
+            TypeKind::Shape(_) => ("!tosa.shape", Llvm20),
+            TypeKind::Quantized(quantized)
+                if matches!(quantized.granularity(), Granularity::SubChannel { .. }) =>
+            {
+                ("sub-channel quantized types", Llvm21)
+            }
+            TypeKind::MxInt8 => ("!tosa.mxint8", Llvm22),
+            TypeKind::BlockScaled(_) => ("!tosa.block_scaled", Llvm24),
+            _ => return None,
+        };
+        Some(Self { name, since })
+    }
+
+    /// What an attribute needs of a release, apart from the types and attributes inside it.
+    pub fn of_attr(attr: &Attr) -> Option<Self> {
+        let (name, since) = match attr {
+            Attr::Case(case) => match case {
+                Case::Propagate | Case::Ignore => ("#tosa.nan_mode", Llvm22),
+                Case::NearestNeighbor | Case::Bilinear => ("#tosa.resize_mode", Llvm22),
+                Case::SingleRound | Case::InexactRound | Case::DoubleRound => {
+                    ("#tosa.rounding_mode", Llvm22)
+                }
+                Case::BlockSize32 => ("#tosa.block_size", Llvm22),
+                Case::BlockSize1 => (case.name(), Llvm24),
+                Case::BlockShape32 => ("#tosa.block_shape", Llvm24),
+            },
+            Attr::TargetEnv(target) => match target.extensions.iter().find(|it| came_with_24(**it))
+            {
+                Some(extension) => (extension.into(), Llvm24),
+                None => ("#tosa.target_env", Llvm22),
+            },
+            _ => return None,
+        };
+        Some(Self { name, since })
+    }
+
+    /// The first thing, anywhere in `ty`, that `release` cannot read.
+    pub fn missing_for_type(release: Release, ty: Type) -> Option<Self> {
+        let (types, attrs) = ty.parts();
+        Self::of_type(ty)
+            .filter(|feature| feature.since > release)
+            .or_else(|| types.into_iter().find_map(|ty| Self::missing_for_type(release, ty)))
+            .or_else(|| attrs.iter().find_map(|attr| Self::missing_for_attr(release, attr)))
+    }
+
+    /// The first thing, anywhere in `attr`, that `release` cannot read.
+    pub fn missing_for_attr(release: Release, attr: &Attr) -> Option<Self> {
+        let mut missing = None;
+        attr.walk(&mut |attr| {
+            let own = Self::of_attr(attr).filter(|feature| feature.since > release);
+            let ty = attr.as_type().or_else(|| attr.value_type());
+            missing = missing.or(own).or_else(|| Self::missing_for_type(release, ty?));
+        });
+        missing
+    }
+}
+
+fn came_with_24(extension: Extension) -> bool {
+    extension.is_draft()
+        && !matches!(extension, Extension::Mxfp | Extension::Int64 | Extension::Shape)
+}

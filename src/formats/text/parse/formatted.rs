@@ -1,0 +1,249 @@
+//! The custom forms that a [`Format`] describes.
+
+use super::ops::Draft;
+use super::scopes::Reference;
+use super::{Few, PROVISIONAL, Parser, tokens};
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::dialect::{
+    Arity, AttrKind, BodyBuilder, DYNAMIC, Grouping, OpKind, Payload, SEGMENTS, Typing,
+    iterator_type, lookup,
+};
+use crate::formats::text::format::{Directive, Format};
+use crate::ir::{Attr, Origin, Type};
+use crate::tensor::ElementType;
+
+/// The operands of one group, and those of their types that the text has shown.
+#[derive(Clone, Default)]
+struct ParsedGroup<'s> {
+    references: Few<Reference<'s>>,
+    types: Few<Type>,
+}
+
+/// What the directives have read that is not part of the op yet.
+struct Pending<'s> {
+    grouping: &'static Grouping,
+    groups: Vec<ParsedGroup<'s>>,
+    payload: Option<Payload>,
+}
+
+impl Draft {
+    fn error(&self, message: String) -> Diagnostic {
+        Diagnostic::new(self.position, format!("{}: {message}", self.name))
+    }
+}
+
+impl<'s> Parser<'s> {
+    pub(super) fn formatted(&mut self, draft: &mut Draft) -> Result<()> {
+        let format = Format::of(draft.def.kind).expect("the op has a format string");
+        let groups = vec![ParsedGroup::default(); format.grouping.groups.len()];
+        let mut pending = Pending { grouping: format.grouping, groups, payload: draft.def.payload };
+        self.directives(draft, &mut pending, &format.directives)?;
+        self.resolve_groups(draft, &pending)?;
+        if let Some(payload) = pending.payload {
+            let unsigned = Attr::opaque("#linalg.type_fn<cast_unsigned>");
+            let builder = BodyBuilder {
+                graph: &mut self.graph,
+                release: PROVISIONAL,
+                origin: Origin::at(draft.position),
+                is_unsigned: draft.attrs.get("cast") == Some(&unsigned),
+            };
+            let body = builder.build(payload, &draft.operands).ok_or_else(|| {
+                draft.error(format!("cannot take {}", counted(draft.operands.len(), "operand")))
+            })?;
+            draft.regions.push(body);
+        }
+        Ok(())
+    }
+
+    fn resolve_groups(&mut self, draft: &mut Draft, pending: &Pending<'s>) -> Result<()> {
+        let Pending { grouping, groups, .. } = pending;
+        let result = draft.results.first().copied();
+        let derive =
+            |typing| grouping.derive(typing, |group| groups[group].types.first().copied(), result);
+        for (parsed, group) in groups.iter().zip(grouping.groups) {
+            let derived =
+                derive(group.typing).map(|ty| Few::from_elem(ty, parsed.references.len()));
+            self.add_operands(
+                draft,
+                &parsed.references,
+                derived.as_ref().unwrap_or(&parsed.types),
+            )?;
+        }
+        if let Some(ty) = derive(grouping.results) {
+            draft.results = Few::from_elem(ty, draft.def.results.len());
+        } else if let (Typing::Outputs, Some(outputs)) = (grouping.results, groups.last()) {
+            draft.results = outputs.types.iter().filter(|ty| ty.is_tensor()).cloned().collect();
+        }
+        if grouping.has_segments() {
+            let sizes: Few<_> = groups.iter().map(|group| group.references.len() as i64).collect();
+            draft.attrs.set(SEGMENTS, Attr::array(ElementType::I32, &sizes));
+        }
+        Ok(())
+    }
+
+    fn directives(
+        &mut self,
+        draft: &mut Draft,
+        pending: &mut Pending<'s>,
+        directives: &[Directive],
+    ) -> Result<()> {
+        directives.iter().try_for_each(|directive| self.directive(draft, pending, directive))
+    }
+
+    fn directive(
+        &mut self,
+        draft: &mut Draft,
+        pending: &mut Pending<'s>,
+        directive: &Directive,
+    ) -> Result<()> {
+        let is_single = |group: usize| pending.grouping.groups[group].arity == Arity::One;
+        match *directive {
+            Directive::Text(text) => self.fixed_text(text)?,
+            Directive::Operands(group) if is_single(group) => {
+                pending.groups[group].references.push(self.reference()?)
+            }
+            Directive::Operands(group) => {
+                pending.groups[group].references = self.optional_references()?
+            }
+            Directive::Types(group) if is_single(group) => {
+                pending.groups[group].types.push(self.ty()?)
+            }
+            Directive::Types(group) => pending.groups[group].types = self.separated(Self::ty)?,
+            Directive::Property(name, kind) => {
+                let value = self.property(pending, kind)?;
+                draft.attrs.set(name, value);
+            }
+            Directive::Optional(ref parts) if self.is_at_start_of(parts) => {
+                self.directives(draft, pending, parts)?
+            }
+            Directive::Optional(_) => {}
+            Directive::Attrs => self.optional_attrs(draft)?,
+            Directive::Results => draft.results = self.separated(Self::ty)?,
+            Directive::ResultList => self.result_types(&mut draft.results)?,
+            Directive::Signature => {
+                self.signature(&mut pending.groups[0].types, &mut draft.results)?
+            }
+            Directive::SelectTypes => {
+                let mut condition = Type::from(ElementType::I1);
+                let mut values = self.ty()?;
+                if self.eat(",") {
+                    condition = std::mem::replace(&mut values, self.ty()?);
+                }
+                pending.groups[0].types.push(condition);
+                pending.groups[1].types.push(values);
+            }
+            Directive::Traits => self.traits(draft)?,
+            Directive::Body => draft.regions = vec![self.region_of(draft, Vec::new())?],
+            Directive::Combiner if self.peek() == Some(b'{') => {
+                pending.payload = Some(Payload::Apply(self.within("{}", Self::combiner)?))
+            }
+            Directive::Reducer if pending.payload.is_none() => {
+                let arguments = self.list("()", Self::argument)?;
+                draft.regions = vec![self.region_of(draft, arguments)?];
+            }
+            Directive::Combiner | Directive::Reducer => {}
+        }
+        Ok(())
+    }
+
+    /// Whether the next token is the first of an optional part.
+    fn is_at_start_of(&self, parts: &[Directive]) -> bool {
+        match parts {
+            [Directive::Text(" "), rest @ ..] => self.is_at_start_of(rest),
+            [Directive::Text(text), ..] => self.is_at(first_token(text.trim_start())),
+            [Directive::Property(_, AttrKind::Numbered(_, cases)), ..] => {
+                cases.iter().any(|case| self.is_at(case))
+            }
+            _ => self.peek() == Some(b'%'),
+        }
+    }
+
+    /// The words and the punctuation of `text`, with any white space between them.
+    pub(super) fn fixed_text(&mut self, text: &str) -> Result<()> {
+        let mut rest = text.trim_start();
+        while !rest.is_empty() {
+            let token = first_token(rest);
+            if !self.is_at(token) {
+                return Err(self.expected(&format!("`{token}`")));
+            }
+            self.advance(token.len());
+            rest = rest[token.len()..].trim_start();
+        }
+        Ok(())
+    }
+
+    fn is_at(&self, token: &str) -> bool {
+        match self.peek_word() {
+            [] => self.rest.starts_with(token.as_bytes()),
+            word => word == token.as_bytes(),
+        }
+    }
+
+    pub(super) fn optional_results(&mut self) -> Result<Few<Type>> {
+        let mut types = Few::new();
+        if self.eat("->") {
+            self.result_types(&mut types)?;
+        }
+        Ok(types)
+    }
+
+    fn property(&mut self, pending: &mut Pending<'s>, kind: AttrKind) -> Result<Attr> {
+        let integer = |parser: &mut Self| parser.token("a whole number", tokens::integer);
+        Ok(match kind {
+            AttrKind::Unit => Attr::Unit,
+            AttrKind::Number(ty) => Attr::int(ty, integer(self)?),
+            AttrKind::Array(ty, _) => Attr::array(ty, &self.list::<_, Few<_>>("[]", integer)?),
+            AttrKind::PartlyStatic(group) => {
+                let group = pending.grouping.index_of(group).expect("the op has this group");
+                let sizes: Few<_> = self.list("[]", |parser| {
+                    if parser.peek() != Some(b'%') {
+                        return integer(parser);
+                    }
+                    pending.groups[group].references.push(parser.reference()?);
+                    Ok(DYNAMIC)
+                })?;
+                Attr::array(ElementType::I64, &sizes)
+            }
+            AttrKind::Numbered(ty, cases) => {
+                let index_of = |word: &[u8]| cases.iter().position(|case| case.as_bytes() == word);
+                Attr::int(ty, self.one_of(|| cases.to_vec(), index_of)? as i64)
+            }
+            AttrKind::Flags(name) => {
+                let flags = self.token("flags in `<>`", tokens::balanced)?;
+                Attr::opaque([name.as_bytes(), flags].concat())
+            }
+            _ => self.attr()?,
+        })
+    }
+
+    /// A dictionary or an alias of one, whose iterator types are strings.
+    fn traits(&mut self, draft: &mut Draft) -> Result<()> {
+        let traits = self.attr()?;
+        let Attr::Dictionary(entries) = traits else {
+            return Err(draft.error(format!("expected a dictionary of traits, found {traits}")));
+        };
+        draft.attrs = (*entries).clone();
+        if let Some(iterators) = entries.get("iterator_types").and_then(Attr::as_list) {
+            let case = |iterator: &Attr| {
+                iterator.as_text().map_or_else(|| iterator.clone(), iterator_type)
+            };
+            draft.attrs.set("iterator_types", Attr::List(iterators.iter().map(case).collect()));
+        }
+        Ok(())
+    }
+
+    fn combiner(&mut self) -> Result<OpKind> {
+        let known = nom::combinator::map_opt(tokens::identifier, |name| {
+            lookup(name)
+                .map(|(def, _)| def)
+                .filter(|def| def.grouping.is_some() && def.regions == 0)
+        });
+        self.token("an op such as `arith.addf`", known).map(|def| def.kind)
+    }
+}
+
+/// The word that `text` starts with, or else its first character.
+fn first_token(text: &str) -> &str {
+    let word = text.find(|c: char| !c.is_ascii_alphabetic() && c != '_').unwrap_or(text.len());
+    &text[..word.max(1)]
+}

@@ -1,0 +1,219 @@
+//! The custom forms that a [`Format`] describes.
+
+use std::io::{self, Write};
+
+use super::ops::Implied;
+use super::{Few, Printer};
+use crate::dialect::{AttrKind, DYNAMIC, GroupRanges, Op, Place, Presence, SEGMENTS, Slot, Value};
+use crate::formats::text::format::{Directive, Format};
+use crate::ir::{Attr, TypeKind};
+use crate::tensor::ElementType;
+
+/// A cache that `mlir-opt` keeps on named ops, and shows only in generic form.
+const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
+
+/// An op that is being printed by its format.
+#[derive(Clone, Copy)]
+struct Formatted<'a, 'f> {
+    op: Op<'a>,
+    format: &'f Format,
+    ranges: &'f GroupRanges,
+}
+
+impl<'a> Formatted<'a, '_> {
+    fn group(self, index: usize) -> impl Iterator<Item = Value<'a>> + use<'a> {
+        let op = self.op;
+        self.ranges[index].clone().map(move |operand| op.input(operand))
+    }
+
+    fn has_content(self, directive: &Directive) -> bool {
+        match *directive {
+            Directive::Text(_) => false,
+            Directive::Operands(group) | Directive::Types(group) => !self.ranges[group].is_empty(),
+            Directive::Property(name, _) => self.op.attrs().get(name).is_some(),
+            Directive::Attrs => self.other_attrs().next().is_some(),
+            Directive::Results | Directive::ResultList => self.op.results().len() > 0,
+            _ => true,
+        }
+    }
+
+    /// Those that only `{attrs}` shows.
+    fn other_attrs(self) -> impl Iterator<Item = (&'a str, &'a Attr)> {
+        self.op.attrs().iter().filter(move |&(name, _)| {
+            let is_own = self.op.def().all_slots().any(|slot| slot.name == name);
+            let is_shown = is_own && (name == SEGMENTS || self.format.shows(name));
+            !is_shown && name != MEMOIZED_MAPS
+        })
+    }
+
+    fn can_show(self, slot: &Slot) -> bool {
+        let Place::Attribute(kind) = slot.place else { return true };
+        let attr = self.op.attrs().get(slot.name);
+        match (kind, attr) {
+            (_, None)
+                if slot.presence == Presence::Required
+                    && slot.releases.contains(self.op.release()) =>
+            {
+                false
+            }
+            (_, Some(attr)) if slot.name != SEGMENTS && !kind.accepts(attr) => false,
+            (AttrKind::PartlyStatic(group), _) => {
+                let sizes =
+                    attr.and_then(Attr::to_tensor).into_iter().flat_map(|sizes| sizes.scalars());
+                let dynamic = sizes.filter(|size| size.bits() == DYNAMIC as u64).count();
+                self.format
+                    .grouping
+                    .index_of(group)
+                    .is_some_and(|group| self.ranges[group].len() == dynamic)
+            }
+            (AttrKind::Flags(name), Some(attr)) => flags(attr, name).is_some(),
+            _ => true,
+        }
+    }
+}
+
+/// Whether the op's format string can say all that there is to say about it.
+pub(super) fn fits_format(op: Op) -> bool {
+    let (Some(format), Some(ranges)) = (Format::of(op.kind()), op.group_ranges()) else {
+        return false;
+    };
+    let formatted = Formatted { op, format, ranges: &ranges };
+    op.module[op.id].regions().iter().all(|&region| op.module.blocks(region).len() == 1)
+        && op.def().all_slots().all(|slot| formatted.can_show(slot))
+        && op.has_derived_types(format.grouping, &ranges)
+}
+
+impl<'a> Printer<'a, '_> {
+    pub(super) fn formatted(&mut self, op: Op<'a>) -> io::Result<()> {
+        let format = Format::of(op.kind()).expect("the op has a format string");
+        let ranges = op.group_ranges().expect("an op that does not fit is printed in generic form");
+        self.directives(Formatted { op, format, ranges: &ranges }, &format.directives)
+    }
+
+    fn directives(
+        &mut self,
+        formatted: Formatted<'a, '_>,
+        directives: &[Directive],
+    ) -> io::Result<()> {
+        directives.iter().try_for_each(|directive| self.directive(formatted, directive))
+    }
+
+    fn directive(&mut self, formatted: Formatted<'a, '_>, directive: &Directive) -> io::Result<()> {
+        let op = formatted.op;
+        let results = op.results().map(Value::ty);
+        match *directive {
+            Directive::Text(text) => self.out.put(text),
+            Directive::Operands(group) => self.values(formatted.group(group)),
+            Directive::Types(group) => self.out.types(formatted.group(group).map(Value::ty)),
+            Directive::Property(name, kind) => {
+                op.attrs().get(name).map_or(Ok(()), |attr| self.property(formatted, kind, attr))
+            }
+            Directive::Optional(ref parts)
+                if parts.iter().any(|part| formatted.has_content(part)) =>
+            {
+                self.directives(formatted, parts)
+            }
+            Directive::Optional(_) => Ok(()),
+            Directive::Attrs => self.attrs(" ", formatted.other_attrs()),
+            Directive::Results => self.out.types(results),
+            Directive::ResultList => self.out.result_types(results),
+            Directive::Signature => self.out.signature(op.operands().map(Value::ty), results),
+            Directive::SelectTypes => {
+                let condition = op.input(0).ty();
+                let is_plain = *condition.kind() == TypeKind::Number(ElementType::I1);
+                self.out.types((!is_plain).then_some(condition).into_iter().chain(results))
+            }
+            Directive::Traits => self.traits(op),
+            Directive::Body => self.nth_region("", op, 0, Implied::Nothing),
+            Directive::Combiner => {
+                combiner(op).map_or(Ok(()), |only| write!(self.out, " {{ {} }}", only.name()))
+            }
+            Directive::Reducer if combiner(op).is_some() => Ok(()),
+            Directive::Reducer => self.reducer(op),
+        }
+    }
+
+    fn property(
+        &mut self,
+        formatted: Formatted<'a, '_>,
+        kind: AttrKind,
+        attr: &Attr,
+    ) -> io::Result<()> {
+        match (kind, attr) {
+            (AttrKind::Unit, _) => Ok(()),
+            (AttrKind::Numbered(_, cases), Attr::Number(index)) => {
+                self.out.put(cases[index.bits() as usize])
+            }
+            (AttrKind::Flags(name), _) => self.out.put(flags(attr, name).unwrap_or_default()),
+            (_, Attr::Number(number)) => self.out.scalar(*number),
+            (_, Attr::Array(sizes)) => {
+                let group = match kind {
+                    AttrKind::PartlyStatic(group) => formatted.format.grouping.index_of(group),
+                    _ => None,
+                };
+                let mut operands = group.into_iter().flat_map(|group| formatted.group(group));
+                self.out.put("[")?;
+                self.out.list(sizes.scalars(), |out, size| {
+                    if size.bits() == DYNAMIC as u64
+                        && let Some(operand) = operands.next()
+                    {
+                        self.names.write(operand.id, out)
+                    } else {
+                        out.scalar(size)
+                    }
+                })?;
+                self.out.put("]")
+            }
+            _ => self.out.attr(attr),
+        }
+    }
+
+    /// The iterator types are shown as strings.
+    fn traits(&mut self, op: Op) -> io::Result<()> {
+        let quoted = |item: &Attr| match flags(item, "#linalg.iterator_type") {
+            Some([b'<', case @ .., b'>']) => Attr::string(case),
+            _ => item.clone(),
+        };
+        let mut traits = Few::new();
+        for (name, value) in op.properties().into_iter().filter(|(name, _)| *name != SEGMENTS) {
+            traits.push(match value.as_list() {
+                Some(items) => (name, Attr::List(items.iter().map(quoted).collect())),
+                None => (name, value.into_owned()),
+            });
+        }
+        self.out.dictionary(traits.iter().map(|(name, attr)| (*name, attr)))
+    }
+
+    fn reducer(&mut self, op: Op) -> io::Result<()> {
+        let Some(body) = op.body(0) else { return Ok(()) };
+        self.indent += 2;
+        self.out.put("\n")?;
+        self.start_line()?;
+        self.out.put("(")?;
+        for (index, &argument) in self.module.arguments(body).iter().enumerate() {
+            self.out.put(if index > 0 { ", " } else { "" })?;
+            self.argument(argument, self.module.argument_origins(body)[index], None)?;
+        }
+        self.nth_region(") ", op, 0, Implied::Header)?;
+        self.indent -= 2;
+        Ok(())
+    }
+}
+
+/// The one op in a reduction's body, if it takes the result so far and the input, and is yielded.
+fn combiner(op: Op<'_>) -> Option<Op<'_>> {
+    let (module, body) = (op.module, op.body(0)?);
+    let &[input, so_far] = module.arguments(body) else { return None };
+    let (only, last) = (module.first_op(body)?, module.last_op(body)?);
+    let is_plain = module.next_op(only) == Some(last)
+        && module[only].attrs().is_empty()
+        && module[only].operands().eq([so_far, input])
+        && module[last].operands().eq(module[only].results());
+    Some(module.op(only)).filter(|only| is_plain && only.def().grouping.is_some())
+}
+
+/// The `<…>` of another dialect's attribute, if that is called `name`.
+fn flags<'a>(attr: &'a Attr, name: &str) -> Option<&'a [u8]> {
+    let Attr::Opaque(text, None) = attr else { return None };
+    text.strip_prefix(name.as_bytes()).filter(|flags| flags.starts_with(b"<"))
+}

@@ -1,0 +1,197 @@
+//! The custom syntax of each op. See [`super::format`] for what a format string says.
+
+use crate::dialect::{OpKind, Releases};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// `name operands {attributes} : (types) -> types`.
+    Functional,
+    Module,
+    Function,
+    Return,
+    Yield,
+    Call,
+    Constant,
+    /// `name operand : type to type`.
+    Cast,
+    If,
+    While,
+    Variable,
+    VariableRead,
+    VariableWrite,
+    ScfIf,
+    ScfFor,
+    Formatted(&'static str),
+}
+
+/// The releases in which an op has a custom form.
+pub fn custom_in(kind: OpKind) -> Releases {
+    use OpKind::*;
+    match kind {
+        Foreign => Releases::NONE,
+        Const => const { Releases::since(24) },
+        QuantQCast | QuantDCast | QuantSCast => const { Releases::since(20) },
+        _ if kind.def().is_tosa() => const { Releases::since(19) },
+        _ => Releases::ALL,
+    }
+}
+
+#[rustfmt::skip]
+pub fn form(kind: OpKind) -> Form {
+    use OpKind::*;
+    Form::Formatted(match kind {
+        ArithNegF | MathAbsF | MathAtan | MathCeil | MathCos | MathErf | MathExp | MathExp2 | MathExpM1 | MathFloor
+        | MathLog | MathLog10 | MathLog1p | MathLog2 | MathRound | MathRoundEven | MathRsqrt | MathSin | MathSqrt
+        | MathTan | MathTanh | MathTrunc =>
+            " {input}(? fastmath{fastmath}?){attrs} : {type input}",
+        MathAbsI | MathCtlz | TensorRank =>
+            " {input}{attrs} : {type input}",
+        ArithAddF | ArithMulF | ArithSubF | ArithDivF | ArithRemF | ArithMaxNumF | ArithMinNumF | ArithMaximumF
+        | ArithMinimumF | MathAtan2 | MathCopySign | MathPowF =>
+            " {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}",
+        ArithAddI | ArithMulI | ArithSubI | ArithShlI =>
+            " {lhs}, {rhs}(? overflow{overflowFlags}?){attrs} : {type lhs}",
+        ArithDivSi | ArithDivUi | ArithShrSi | ArithShrUi =>
+            " {lhs}, {rhs}(? exact{isExact}?){attrs} : {type lhs}",
+        ArithCeilDivSi | ArithCeilDivUi | ArithFloorDivSi | ArithRemSi | ArithRemUi | ArithAndI | ArithOrI | ArithXorI
+        | ArithMaxSi | ArithMaxUi | ArithMinSi | ArithMinUi | ArithMulSiExtended | ArithMulUiExtended =>
+            " {lhs}, {rhs}{attrs} : {type lhs}",
+        MathFPowI => " {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}, {type rhs}",
+        MathFma => " {a}, {b}, {c}(? fastmath{fastmath}?){attrs} : {type a}",
+        ArithCmpI => " {predicate}, {lhs}, {rhs}{attrs} : {type lhs}",
+        ArithCmpF => " {predicate}, {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}",
+        ArithSelect => " {condition}, {on_true}, {on_false}{attrs} : {select_types}",
+
+        ArithExtSi | ArithExtUi | ArithSiToFp | ArithUiToFp | ArithFpToSi | ArithFpToUi | ArithIndexCast
+        | ArithIndexCastUi | ArithBitcast | IndexCastS | IndexCastU | TensorBitcast | QuantQCast | QuantDCast
+        | QuantSCast | MemrefCast =>
+            " {input}{attrs} : {type input} to {results}",
+        ArithTruncI => " {input}(? overflow{overflowFlags}?){attrs} : {type input} to {results}",
+        ArithExtF => " {input}(? fastmath{fastmath}?){attrs} : {type input} to {results}",
+        ArithTruncF => " {input}(? {roundingmode}?)(? fastmath{fastmath}?){attrs} : {type input} to {results}",
+        ToBuffer => " {input}(? read_only{read_only}?){attrs} : {type input} to {results}",
+        UnrealizedCast => "(? {inputs} : {type inputs}?) to {results}{attrs}",
+        ShapeOf => " {input}{attrs} : {type input} -> {results}",
+
+        IndexAdd | IndexSub | IndexMul | IndexDivS | IndexDivU | IndexRemS | IndexRemU | IndexMaxS | IndexMaxU
+        | IndexMinS | IndexMinU =>
+            " {lhs}, {rhs}{attrs}",
+        IndexConstant => "{attrs} {value}",
+
+        TensorEmpty => "({sizes}){attrs} : {results}",
+        TensorDim => "{attrs} {input}, {axis} : {type input}",
+        TensorExtract => " {input}[{indices}]{attrs} : {type input}",
+        TensorInsert => " {element} into {into}[{indices}]{attrs} : {type into}",
+        TensorFromElements => " {elements}{attrs} : {results}",
+        TensorSplat => " {element}(?[{sizes}]?){attrs} : {results}",
+        TensorGenerate => " {sizes} {body}{attrs} : {results}",
+        TensorExtractSlice =>
+            " {input}{static_offsets} {static_sizes} {static_strides}{attrs} : {type input} to {results}",
+        TensorInsertSlice =>
+            " {input} into {into}{static_offsets} {static_sizes} {static_strides}{attrs} : {type input} into {type into}",
+        TensorCollapseShape => " {input} {reassociation}{attrs} : {type input} into {results}",
+        TensorExpandShape =>
+            " {input} {reassociation}(? output_shape {static_output_shape}?){attrs} : {type input} into {results}",
+        TensorReshape => " {input}({shape}){attrs} : ({type input}, {type shape}) -> {results}",
+        TensorConcat => " dim({dim}) {inputs}{attrs} : {signature}",
+        TensorPad =>
+            " {input}(? nofold{nofold}?) low{static_low} high{static_high} {body}{attrs} : {type input} to {results}",
+
+        LinalgGeneric =>
+            " {traits}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?)(? attrs = {attrs}?) {body}\
+            (? -> {result_list}?)",
+        LinalgMatmul | LinalgBatchMatmul =>
+            "(? indexing_maps = {indexing_maps}?){attrs}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?)\
+            (? -> {result_list}?)",
+        LinalgFill | LinalgCopy | LinalgSelect | LinalgAdd | LinalgSub | LinalgMul | LinalgDiv | LinalgMax | LinalgMin
+        | LinalgAbs | LinalgNegF | LinalgExp | LinalgLog | LinalgSqrt | LinalgRsqrt | LinalgTanh | LinalgErf
+        | LinalgDot | LinalgMatvec | LinalgMatmulQ | LinalgBatchMatmulQ | LinalgConv2dFhwc | LinalgConv2dFhwcQ
+        | LinalgConv2dHwcf | LinalgConv2dHwcfQ | LinalgConv2dNchw | LinalgConv3d | LinalgConv3dQ | LinalgDepthwiseHwc
+        | LinalgDepthwise | LinalgDepthwiseQ | LinalgPoolSum | LinalgPoolMax | LinalgPoolMaxUnsigned =>
+            "{attrs}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?)(? -> {result_list}?)",
+        LinalgSoftmax =>
+            "{attrs} dimension({dimension}) ins({ins} : {type ins}) outs({outs} : {type outs})(? -> {result_list}?)",
+        LinalgTranspose => " ins({ins} : {type ins}) outs({outs} : {type outs}) permutation = {permutation} {attrs}",
+        LinalgBroadcast => " ins({ins} : {type ins}) outs({outs} : {type outs}) dimensions = {dimensions} {attrs}",
+        LinalgReduce =>
+            "{combiner}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?) dimensions = {dimensions} \
+            {attrs}{reducer}",
+        LinalgIndex => " {dim}{attrs} : {results}",
+        ScfCondition => "({condition}){attrs}(? {values} : {type values}?)",
+
+        // No format string can say these.
+        Module => return Form::Module,
+        Function => return Form::Function,
+        Return | TensorYield | LinalgYield | ScfYield => return Form::Return,
+        Call => return Form::Call,
+        ArithConstant => return Form::Constant,
+        TensorCast => return Form::Cast,
+        ScfIf => return Form::ScfIf,
+        ScfFor => return Form::ScfFor,
+        CondIf => return Form::If,
+        WhileLoop | ScfWhile => return Form::While,
+        Yield => return Form::Yield,
+        Variable => return Form::Variable,
+        VariableRead => return Form::VariableRead,
+        VariableWrite => return Form::VariableWrite,
+        _ => return Form::Functional,
+    })
+}
+
+/// What an op's results are called, if not by number.
+pub fn result_names(kind: OpKind) -> &'static [&'static str] {
+    use OpKind::*;
+    match kind {
+        Fft2d | Rfft2d => &["output_real", "output_imag"],
+        CastToBlockScaled => &["output_data", "output_scale"],
+        ArithMulSiExtended | ArithMulUiExtended => &["low", "high"],
+        TensorCast | MemrefCast => &["cast"],
+        TensorDim => &["dim"],
+        TensorRank => &["rank"],
+        TensorExtract => &["extracted"],
+        TensorInsert => &["inserted"],
+        TensorFromElements => &["from_elements"],
+        TensorSplat => &["splat"],
+        TensorGenerate => &["generated"],
+        TensorExtractSlice => &["extracted_slice"],
+        TensorInsertSlice => &["inserted_slice"],
+        TensorCollapseShape => &["collapsed"],
+        TensorExpandShape => &["expanded"],
+        TensorReshape => &["reshape"],
+        TensorConcat => &["concat"],
+        TensorPad => &["padded"],
+        LinalgReduce => &["reduced"],
+        LinalgTranspose => &["transposed"],
+        LinalgBroadcast => &["broadcasted"],
+        _ => &[],
+    }
+}
+
+/// What the arguments of an op's body are called, for each group of operands.
+pub fn argument_names(kind: OpKind) -> &'static [&'static str] {
+    match kind {
+        OpKind::LinalgGeneric => &["in", "out"],
+        OpKind::LinalgReduce => &["in", "init"],
+        _ => &[],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::formats::text::format::Format;
+
+    #[test]
+    fn each_grouped_op_has_a_valid_format_string() {
+        for &kind in OpKind::VARIANTS {
+            let has_format = Format::of(kind).is_some();
+            assert_eq!(has_format, kind.def().grouping.is_some(), "{kind:?}");
+            assert!(
+                form(kind) != Form::Functional || kind.def().is_tosa() || kind == OpKind::Foreign,
+                "{kind:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! What the passes of one run share.
+
+use super::common::FoldState;
+use crate::dialect::Module;
+use crate::rewrite::{Journal, Policy, Rewriter};
+
+#[derive(Default)]
+pub struct Context {
+    pub policy: Policy,
+    pub journal: Journal,
+    /// What passes such as `--print-op-stats` have printed.
+    pub output: String,
+    pub(super) fold: FoldState,
+    /// The revision at which the canonicalization patterns last found nothing to do under the
+    /// present policy. Pipelines tend to ask again at once.
+    pub(super) canonical_at: Option<u64>,
+}
+
+impl Context {
+    pub fn new(strict_float: bool) -> Self {
+        Self { policy: Policy { strict_float, ..Policy::default() }, ..Self::default() }
+    }
+
+    pub(super) fn rewriter<'m>(&'m mut self, module: &'m mut Module) -> Rewriter<'m> {
+        Rewriter::new(module, &self.policy, &mut self.journal)
+    }
+
+    /// Runs `work` under another policy.
+    pub(super) fn under<T>(&mut self, policy: Policy, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.policy, policy);
+        self.canonical_at = None;
+        let result = work(self);
+        self.policy = outer;
+        self.canonical_at = None;
+        result
+    }
+
+    /// The policy of a pass whose whole job is rules of the rounding grade. To ask for the pass
+    /// is to ask for those.
+    pub(super) fn with_rounding(&self) -> Policy {
+        Policy { reassociate: true, ..self.policy.clone() }
+    }
+}

@@ -1,0 +1,82 @@
+//! For each TOSA op, the pass that lowers it and how.
+
+use super::driver::Rule::{self, Compute, Move, Structure};
+use super::{
+    control, elementwise, images, layout, pools, products, quantized, reductions, tensors,
+};
+use crate::dialect::{OpKind, not_tosa};
+
+/// One of the lowering passes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    LinalgNamed,
+    Linalg,
+    Arith,
+    Tensor,
+    Scf,
+}
+
+/// The options that choose between rules.
+#[derive(Clone, Copy, Default)]
+pub struct Choices {
+    pub prefers_hwcf: bool,
+    pub lowers_apply_scale: bool,
+    pub avoids_64_bits: bool,
+}
+
+/// `None` for an op that stays, or that goes with the op that uses it.
+#[rustfmt::skip]
+pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
+    use OpKind::*;
+    use Stage::*;
+    Some(match kind {
+        Conv2d if !choices.prefers_hwcf => (LinalgNamed, Compute(products::conv_filters_first)),
+        Conv2d | Conv3d => (LinalgNamed, Compute(products::conv_filters_last)),
+        DepthwiseConv2d => (LinalgNamed, Compute(products::depthwise_conv)),
+        TransposeConv2d => (LinalgNamed, Compute(products::transpose_conv)),
+        FullyConnected => (LinalgNamed, Compute(products::fully_connected)),
+        MatMul | MatMulT => (LinalgNamed, Compute(products::matmul)),
+        AvgPool2d | AvgPool2dAdaptive => (LinalgNamed, Compute(pools::average)),
+        MaxPool2d | MaxPool2dAdaptive => (LinalgNamed, Compute(pools::maximum)),
+        Transpose => (LinalgNamed, Move(layout::transpose)),
+
+        Identity => (Linalg, Structure(|b| Ok(vec![b.input(0)]))),
+        Select => (Linalg, Move(elementwise::lower)),
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
+        | Sigmoid | Sin | Tanh | Clamp | Cast | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor
+        | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum
+        | Mul | Pow | Sub | Equal | Greater | GreaterEqual => (Linalg, Compute(elementwise::lower)),
+        ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => (Linalg, Compute(reductions::reduce)),
+        ArgMax | ArgMin => (Linalg, Compute(reductions::position)),
+        Rescale => (Linalg, Compute(quantized::rescale)),
+        Table => (Linalg, Compute(quantized::table)),
+        Resize => (Linalg, Compute(images::resize)),
+        Fft2d | Rfft2d => (Linalg, Compute(images::fourier)),
+        Reverse => (Linalg, Move(layout::reverse)),
+        Tile => (Linalg, Move(layout::tile)),
+        Gather => (Linalg, Move(layout::gather)),
+
+        Const => (Arith, Structure(tensors::constant)),
+        ApplyScale if !choices.lowers_apply_scale => return None,
+        ApplyScale if choices.avoids_64_bits => (Arith, Structure(quantized::apply_scale_in_halves)),
+        ApplyScale => (Arith, Structure(quantized::apply_scale)),
+
+        Reshape => (Tensor, Move(tensors::reshape)),
+        Slice => (Tensor, Move(tensors::slice)),
+        Pad => (Tensor, Move(tensors::pad)),
+        Concat => (Tensor, Move(tensors::concat)),
+
+        CondIf => (Scf, Structure(control::cond_if)),
+        WhileLoop => (Scf, Structure(control::while_loop)),
+        Scatter => (Scf, Move(control::scatter)),
+
+        // `--tosa-to-linalg` is the last pass to see an op that computes, so it reports these.
+        Variable | VariableRead | VariableWrite | Custom | RowGather | AssertEqualShape | CastFromBlockScaled
+        | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled | RowGatherBlockScaled => {
+            (Linalg, Structure(|b| Err(b.error("linalg, arith, tensor and scf have nothing like it"))))
+        }
+        Yield | ConstShape | Dim | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape
+        | DivFloorShape | ModShape | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape
+        | not_tosa!() => return None,
+    })
+}

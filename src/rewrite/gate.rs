@@ -1,0 +1,183 @@
+//! The one gate that every rule's patch passes. It checks the rule's grade and the result's
+//! validity, tells the journal, and feeds the worklist.
+
+use std::fmt::Display;
+
+use smallvec::SmallVec;
+
+use super::{Edit, Patch, Pattern, Record, Rewriter, Rule};
+use crate::diagnostic::Result;
+use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind};
+use crate::ir::{Attrs, OpId, ValueId};
+use crate::tensor::Tensor;
+
+type Values = SmallVec<[ValueId; 4]>;
+
+/// An edit that has passed its checks, and that can no longer fail.
+enum Staged {
+    Replace(Values),
+    Constant(Tensor),
+    /// The op has its new operands and attributes already. These are the former ones.
+    Amended(Values, Attrs),
+}
+
+type StagedEdits = SmallVec<[(OpId, Staged); 1]>;
+
+impl Rewriter<'_> {
+    /// Offers `op` to each pattern in turn, up to the first that matches and whose grade is on.
+    pub fn try_patterns<'p>(&mut self, id: OpId, patterns: impl IntoIterator<Item = &'p Pattern>) {
+        for Pattern { rule, find } in patterns {
+            let is_on = self.policy.objection_to(rule.grade).is_none();
+            if (is_on || self.journal.is_recording)
+                && let Some(edit) = find(self.module.op(id))
+            {
+                let _ = self.apply(*rule, Patch::single(id, edit));
+                if is_on {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Returns the values that the patch has inserted. It fails, and changes nothing, if the rule's
+    /// grade is off, or if the module's release cannot express the result or rejects it.
+    pub fn apply(&mut self, rule: Rule, patch: Patch) -> Result<Vec<ValueId>> {
+        let root = patch.root;
+        if let Some(why) = self.policy.objection_to(rule.grade) {
+            self.refuse(rule, root, why);
+            return Err(self.module.op(root).error(why));
+        }
+        let record = self.journal.is_recording.then(|| Record::new(rule, self.module.op(root)));
+        let first_new = self.module.next_op_id();
+        let mut staged = StagedEdits::new();
+        let inserted = self.stage(patch, &mut staged);
+        match &inserted {
+            Ok(_) => {
+                self.module.newest_until(first_new).for_each(|new| self.queue(new));
+                staged.into_iter().for_each(|(op, edit)| self.commit(op, edit));
+                self.journal.records.extend(record);
+            }
+            Err(error) => {
+                self.roll_back(staged, first_new);
+                self.refuse(rule, root, &error.error().text);
+            }
+        }
+        inserted
+    }
+
+    /// For a rule that matches `op`, but has a reason of its own to leave it.
+    pub fn refuse(&mut self, rule: Rule, op: OpId, why: impl Display) {
+        self.journal.refused(rule, self.module.op(op), why);
+    }
+
+    /// Does all that can fail.
+    fn stage(&mut self, patch: Patch, staged: &mut StagedEdits) -> Result<Vec<ValueId>> {
+        let mut inserted = Vec::with_capacity(patch.insertions.len());
+        for (next, expr) in patch.insertions {
+            inserted.push(self.build(next, expr, &inserted)?);
+        }
+        for (op, edit) in patch.edits {
+            let edit = self.stage_edit(op, edit, &inserted)?;
+            let is_amended = matches!(edit, Staged::Amended(..));
+            staged.push((op, edit));
+            if is_amended {
+                self.module.op(op).verify()?;
+            }
+        }
+        Ok(inserted)
+    }
+
+    fn stage_edit(&mut self, op: OpId, edit: Edit, inserted: &[ValueId]) -> Result<Staged> {
+        match edit {
+            Edit::Constant(tensor) => {
+                let result = self.module.op(op).result();
+                if result.parameter_users().next().is_none() {
+                    return Ok(Staged::Constant(tensor));
+                }
+                // The users must accept its value as a parameter, which only a replacement checks.
+                self.stage_replacement(op, [Expr::Constant(tensor, result.ty())], inserted)
+            }
+            Edit::Replace(replacements) => self.stage_replacement(op, replacements, inserted),
+            Edit::SetOperands(operands) => {
+                Ok(self.amend(op, &operands, self.module[op].attrs().clone()))
+            }
+            Edit::Amend(operands, attrs) => {
+                let built = operands.into_iter().map(|operand| self.build(op, operand, inserted));
+                let operands: Values = built.collect::<Result<_>>()?;
+                Ok(self.amend(op, &operands, attrs))
+            }
+        }
+    }
+
+    fn stage_replacement(
+        &mut self,
+        op: OpId,
+        replacements: impl IntoIterator<Item = Expr>,
+        inserted: &[ValueId],
+    ) -> Result<Staged> {
+        let mut values = Values::new();
+        for (result, replacement) in self.module[op].results().zip(replacements) {
+            let mut value = self.build(op, replacement, inserted)?;
+            let ty = self.module.type_of(result);
+            if self.module.type_of(value) != ty {
+                let cast = NewOp::new(OpKind::TensorCast, [value], ty);
+                value = self.build(op, cast.into(), inserted)?;
+            }
+            self.module.check_as_parameter(result, value)?;
+            values.push(value);
+        }
+        Ok(Staged::Replace(values))
+    }
+
+    fn amend(&mut self, op: OpId, operands: &[ValueId], attrs: Attrs) -> Staged {
+        let former = self.module[op].operands().collect();
+        self.module.set_operands(op, operands);
+        Staged::Amended(former, self.module.replace_attrs(op, attrs))
+    }
+
+    /// Builds `expr` in front of `next`, and verifies the ops that this makes.
+    fn build(&mut self, next: OpId, mut expr: Expr, inserted: &[ValueId]) -> Result<ValueId> {
+        expr.resolve_planned(inserted);
+        let first = self.module.next_op_id();
+        let value = Builder::before(self.module, next).value(expr)?;
+        let created = self.module.newest_until(first).map(|op| self.module.op(op));
+        // A constant is valid by construction, and most rewrites make nothing else.
+        created.filter(|op| op.family() != Family::Constant).try_for_each(Op::verify)?;
+        Ok(value)
+    }
+
+    fn roll_back(&mut self, staged: StagedEdits, first_new: OpId) {
+        for (op, edit) in staged.into_iter().rev() {
+            if let Staged::Amended(operands, attrs) = edit {
+                self.amend(op, &operands, attrs);
+            }
+        }
+        self.module.erase_since(first_new);
+    }
+
+    fn commit(&mut self, op: OpId, edit: Staged) {
+        match edit {
+            Staged::Replace(values) => {
+                for (result, value) in self.module[op].results().zip(values) {
+                    self.queue_users(result);
+                    self.module.replace_uses(result, value);
+                }
+                self.erase(op);
+            }
+            Staged::Constant(tensor) => {
+                let former: Values = self.module[op].operands().collect();
+                Builder::before(self.module, op).overwrite_with_constant(op, tensor);
+                self.queue(op);
+                self.queue_users(self.module.op(op).result().id);
+                former.into_iter().for_each(|operand| self.queue_neighbours(operand));
+                self.edits += 1;
+            }
+            Staged::Amended(former, _) => {
+                former.into_iter().for_each(|operand| self.queue_neighbours(operand));
+                self.module[op].results().for_each(|result| self.queue_users(result));
+                self.queue(op);
+                self.edits += 1;
+            }
+        }
+    }
+}

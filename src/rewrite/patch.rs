@@ -1,0 +1,103 @@
+//! The change that a rule asks for, as data.
+
+use smallvec::SmallVec;
+
+use crate::dialect::{Expr, NewOp, Op, Value};
+use crate::ir::{Attrs, OpId, Type, ValueId};
+use crate::tensor::Tensor;
+
+/// A change to one op.
+pub enum Edit {
+    /// One replacement for each result. One of a more exact type gets a `tensor.cast`.
+    Replace(SmallVec<[Expr; 1]>),
+    /// Turns an op of one result and no regions into a constant of that type. It is the commonest
+    /// edit, and this way it makes no op and moves no use.
+    Constant(Tensor),
+    /// Keeps the op, with its attributes and regions.
+    SetOperands(Vec<ValueId>),
+    /// Keeps the op, with these operands and attributes in place of its own.
+    Amend(Vec<Expr>, Attrs),
+}
+
+impl Edit {
+    pub fn replace(replacement: impl Into<Expr>) -> Self {
+        Self::Replace([replacement.into()].into())
+    }
+}
+
+/// New ops, and edits of any number of old ones. It applies whole or not at all.
+///
+/// No edit may use the result of an op that another edit replaces.
+pub struct Patch {
+    /// The op that the rule matched, which is its place in the journal.
+    pub(super) root: OpId,
+    /// Each is built in front of an op, in this order and before any edit.
+    pub(super) insertions: Vec<(OpId, Expr)>,
+    pub(super) edits: SmallVec<[(OpId, Edit); 1]>,
+}
+
+/// A value that exists already, or that a patch will make.
+#[derive(Clone)]
+pub struct Planned {
+    expr: Expr,
+    pub ty: Type,
+}
+
+impl Patch {
+    pub fn new(root: Op) -> Self {
+        Self { root: root.id, insertions: Vec::new(), edits: SmallVec::new() }
+    }
+
+    pub fn single(op: OpId, edit: Edit) -> Self {
+        Self { root: op, insertions: Vec::new(), edits: [(op, edit)].into() }
+    }
+
+    pub fn edit(&mut self, op: OpId, edit: Edit) {
+        self.edits.push((op, edit));
+    }
+
+    /// Adds an op of one result in front of the root.
+    pub fn insert(&mut self, new: NewOp) -> Planned {
+        self.insert_before(self.root, new)
+    }
+
+    pub fn insert_before(&mut self, next: OpId, new: NewOp) -> Planned {
+        let ty = new.results[0];
+        self.plan(next, new.into(), ty)
+    }
+
+    /// Adds a constant in front of the root.
+    pub fn constant(&mut self, tensor: Tensor, ty: Type) -> Planned {
+        self.plan(self.root, Expr::Constant(tensor, ty), ty)
+    }
+
+    fn plan(&mut self, next: OpId, expr: Expr, ty: Type) -> Planned {
+        self.insertions.push((next, expr));
+        Planned { expr: Expr::Planned(self.insertions.len() - 1), ty }
+    }
+}
+
+impl Planned {
+    /// Makes it usable in later patches, given the values that its own patch has inserted.
+    pub fn resolve(&mut self, inserted: &[ValueId]) {
+        self.expr.resolve_planned(inserted);
+    }
+}
+
+impl From<Value<'_>> for Planned {
+    fn from(value: Value) -> Self {
+        Self { expr: value.into(), ty: value.ty() }
+    }
+}
+
+impl From<Planned> for Expr {
+    fn from(planned: Planned) -> Self {
+        planned.expr
+    }
+}
+
+impl From<&Planned> for Expr {
+    fn from(planned: &Planned) -> Self {
+        planned.expr.clone()
+    }
+}
