@@ -92,7 +92,7 @@ fn output_may_be_the_input() {
 }
 
 #[test]
-fn an_error_in_a_later_chunk_leaves_the_old_output() {
+fn an_error_in_a_later_section_leaves_the_old_output() {
     let folder = Folder::with_input(&format!("{MODEL}\n// -----\nnonsense"));
     for output in ["out.mlir", "new.mlir"] {
         folder.run(&["--split-input-file", "in.mlir", "-o", output]).failure();
@@ -180,7 +180,8 @@ fn input_and_output_may_be_named_pipes() {
 #[test]
 fn a_closed_pipe_is_no_error_and_hides_none() {
     let read_a_little = |text: &str| {
-        let (folder, mut command) = (Folder::with_input(text), tosa_opt());
+        let folder = Folder::with_input(text);
+        let mut command = tosa_opt();
         command.arg("--split-input-file").arg(folder.path("in.mlir"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 16]).unwrap();

@@ -76,7 +76,8 @@ impl Machine {
             match words.take_while(|&word| word != ":").collect::<Vec<_>>()[..] {
                 ["return", value] => machine.result = names[value],
                 [name, "=", op, ref operands @ ..] => {
-                    let (register, mut fill) = (machine.registers.len(), 0.0);
+                    let register = machine.registers.len();
+                    let mut fill = 0.0;
                     if let Some((_, number)) = line.split_once("dense<") {
                         fill = parse_number(number.split_once('>').unwrap().0);
                     } else {
@@ -132,7 +133,8 @@ fn flush(value: f32) -> f32 {
 /// In units of the last place of `exact`. Infinity counts as 2^128, and so does all beyond that.
 fn error_in_ulp(found: f32, exact: f64) -> f64 {
     let limit = 2.0 * (1u128 << 127) as f64;
-    let (found, exact) = (f64::from(found).clamp(-limit, limit), exact.clamp(-limit, limit));
+    let found = f64::from(found).clamp(-limit, limit);
+    let exact = exact.clamp(-limit, limit);
     let magnitude = exact.abs().clamp(f32::MIN_POSITIVE.into(), f32::MAX.into());
     let inverse_binade = f64::from_bits((2046 - (magnitude.to_bits() >> 52)) << 52);
     let error = (found - exact).abs() * inverse_binade / f64::from(f32::EPSILON);
@@ -152,8 +154,9 @@ impl Findings {
 
     /// Numbers without a sign are ordered as their bits are, and those compare in bulk.
     fn record(&mut self, divisors: &[f32], found: &[f32], exact: &[f64]) {
-        let (mut worst, mut first, mut failures) =
-            (self.worst.to_bits(), self.first_failure.to_bits(), 0);
+        let mut worst = self.worst.to_bits();
+        let mut first = self.first_failure.to_bits();
+        let mut failures = 0;
         for ((divisor, &found), &exact) in divisors.iter().zip(found).zip(exact) {
             let error = error_in_ulp(found, exact);
             worst = worst.max(error.to_bits());

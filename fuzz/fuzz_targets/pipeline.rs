@@ -52,7 +52,8 @@ fuzz_target!(|input: &[u8]| {
     if Model::parse("input", input, None).is_err() {
         return;
     }
-    let (mut release, mut text) = (None, input.to_vec());
+    let mut release = None;
+    let mut text = input.to_vec();
     let words = String::from_utf8_lossy(input);
     let named = words.split_whitespace().filter_map(|word| word.strip_prefix("--")).take(MAX_NAMED);
     let drawn = [input.len(), input.len() / DRAWN.len()].map(|index| DRAWN[index % DRAWN.len()]);

@@ -14,10 +14,12 @@ func.func @small() -> tensor<*xi32> {
 
 // CHECK-LABEL: @grows
 // CHECK: tosa.abs
-// CHECK: tosa.concat
+// CHECK: tosa.tile
 func.func @grows() -> tensor<?xi32> {
   %0 = "tosa.const"() <{values = dense<[1, -2]> : tensor<2xi32>}> : () -> tensor<2xi32>
   %1 = tosa.abs %0 : (tensor<2xi32>) -> tensor<?xi32>
   %2 = tosa.concat %0, %1 {axis = 0 : i32} : (tensor<2xi32>, tensor<?xi32>) -> tensor<?xi32>
-  return %2 : tensor<?xi32>
+  %times = tosa.const_shape {values = dense<5000> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %3 = tosa.tile %2, %times : (tensor<?xi32>, !tosa.shape<1>) -> tensor<?xi32>
+  return %3 : tensor<?xi32>
 }

@@ -24,12 +24,12 @@ func.func @isolated(%p: tensor<i1>, %x: tensor<2xf32>) -> tensor<2xf32> {
   return %0 : tensor<2xf32>
 }
 
-// An op that stays is not merged with its twin outside either.
-// CHECK-LABEL: @twins
+// An op that stays is not merged with an equal op outside either.
+// CHECK-LABEL: @equal_ops
 // CHECK: tosa.tile
 // CHECK: tosa.cond_if
 // CHECK: tosa.tile
-func.func @twins(%p: tensor<i1>, %x: tensor<80000xi8>) -> (tensor<80000xi8>, tensor<80000xi8>) {
+func.func @equal_ops(%p: tensor<i1>, %x: tensor<80000xi8>) -> (tensor<80000xi8>, tensor<80000xi8>) {
   %pair = "tosa.const"() <{values = dense<[1, 2]> : tensor<2xi8>}> : () -> tensor<2xi8>
   %times = tosa.const_shape {values = dense<40000> : tensor<1xindex>} : () -> !tosa.shape<1>
   %0 = tosa.tile %pair, %times : (tensor<2xi8>, !tosa.shape<1>) -> tensor<80000xi8>

@@ -1,4 +1,4 @@
-// Each piece of the target dialects' formats reads and prints, and survives the generic form.
+// Each directive of the target dialects' formats reads and prints, and survives the generic form.
 // RUN: tosa-opt %s | FileCheck %s
 // RUN: tosa-opt --mlir-print-op-generic %s | tosa-opt | FileCheck %s
 // RUN: tosa-opt --mlir-print-op-generic %s | FileCheck %s --check-prefix=GENERIC

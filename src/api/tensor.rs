@@ -92,11 +92,11 @@ impl Tensor {
     }
 
     /// Its elements as a value of type `ty` holds them, or why it is no such value.
-    pub(super) fn as_value_of(&self, ty: Type) -> Result<tensor::Tensor, String> {
+    pub(super) fn as_value_of(&self, ty: &Type) -> Result<tensor::Tensor, String> {
         self.convert(ty).map_err(|why| format!("{} {why}", self.name))
     }
 
-    fn convert(&self, ty: Type) -> Result<tensor::Tensor, String> {
+    fn convert(&self, ty: &Type) -> Result<tensor::Tensor, String> {
         let element =
             eval::element_of(ty).map_err(|_| "cannot hold that type, as no .npy file can")?;
         let found = self.data.element_type();

@@ -249,7 +249,7 @@ fn pinned_argument_types(function: Op, counterpart: Op) -> Vec<Type> {
         if old.is_tensor() && new.is_tensor() {
             old.with_dims(new.dims().map(<[_]>::to_vec))
         } else {
-            *old
+            old.clone()
         }
     };
     function.signature().0.iter().zip(counterpart.signature().0).map(pin).collect()
@@ -257,8 +257,7 @@ fn pinned_argument_types(function: Op, counterpart: Op) -> Vec<Type> {
 
 /// A pass may have narrowed the function's arguments, or dropped their sign.
 fn converted_arguments(arguments: &[Tensor], function: Op) -> Result<Vec<Tensor>, Fault> {
-    let convert =
-        |(argument, &ty): (&Tensor, &Type)| eval::convert(argument, eval::element_of(ty)?);
+    let convert = |(argument, ty): (&Tensor, &Type)| eval::convert(argument, eval::element_of(ty)?);
     let converted = arguments.iter().zip(function.signature().0).map(convert);
     converted.collect::<Result<_, _>>().map_err(|error| Fault { op: function.id, error })
 }

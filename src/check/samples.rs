@@ -24,12 +24,12 @@ pub fn samples(types: &[Type]) -> impl Iterator<Item = Result<Vec<Tensor>, EvalE
     let attempts = sizes.iter().flat_map(|&size| RANGES.iter().map(move |ranges| (size, ranges)));
     attempts.take(if types.is_empty() { 1 } else { usize::MAX }).map(move |(size, ranges)| {
         let mut random = fastrand::Rng::with_seed(0);
-        types.iter().map(|&ty| sample(ty, size, ranges, &mut random)).collect()
+        types.iter().map(|ty| sample(ty, size, ranges, &mut random)).collect()
     })
 }
 
 fn sample(
-    ty: Type,
+    ty: &Type,
     dynamic: usize,
     (integers, lowest): &(RangeInclusive<i128>, f64),
     random: &mut fastrand::Rng,
@@ -45,9 +45,12 @@ fn sample(
     }
     let (min, max) = element.range().into_inner();
     let integers = (*integers.start()).clamp(min, max)..=(*integers.end()).clamp(min, max);
-    let scalar = |_| match element.is_float() {
-        true => Scalar::from_float(element, lowest + (1.0 - lowest) * random.f64()),
-        false => Scalar::from_int(element, random.i128(integers.clone())),
+    let scalar = |_| {
+        if element.is_float() {
+            Scalar::from_float(element, lowest + (1.0 - lowest) * random.f64())
+        } else {
+            Scalar::from_int(element, random.i128(integers.clone()))
+        }
     };
     Ok(Tensor::from_scalars(element, &shape, (0..count).map(scalar)))
 }

@@ -144,6 +144,7 @@ pub enum Expectations {
     Lines,
 }
 
+#[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
 impl Flags {
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();

@@ -58,7 +58,8 @@ fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
 
 fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Result<bool, Failure> {
     // Through a buffer, because the generator panics if it cannot write.
-    let (mut script, mut output) = (Vec::new(), output::Output::open(&flags.output)?);
+    let mut script = Vec::new();
+    let mut output = output::Output::open(&flags.output)?;
     clap_complete::generate(shell, &mut flags::command(), "tosa-opt", &mut script);
     output.write(|out| out.write_all(&script))?;
     output.commit().map(|()| true)

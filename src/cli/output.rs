@@ -22,9 +22,10 @@ enum Sink {
 
 impl Output {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let (name, sink) = match path == "-" {
-            true => ("to standard output".into(), standard_output().map(Sink::Stream)),
-            false => (path.display().to_string(), open_path(path)),
+        let (name, sink) = if path == "-" {
+            ("to standard output".into(), standard_output().map(Sink::Stream))
+        } else {
+            (path.display().to_string(), open_path(path))
         };
         match sink {
             Ok(sink) => Ok(Self { name, sink }),

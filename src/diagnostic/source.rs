@@ -49,7 +49,8 @@ impl Source {
 
     /// The line that holds `position`, without its line ending.
     fn line_around(&self, position: Position) -> Range<Position> {
-        let (line, starts) = (self.line_and_column(position).0, self.line_starts());
+        let line = self.line_and_column(position).0;
+        let starts = self.line_starts();
         let start = starts[line - 1];
         let end = starts.get(line).map_or(self.text.len(), |next| next - 1);
         start..end - usize::from(self.text[start..end].ends_with(b"\r"))

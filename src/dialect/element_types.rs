@@ -7,7 +7,7 @@ use crate::tensor::ElementType;
 impl Release {
     /// The type that this release gives the data, zero point and bounds of a tensor.
     /// Before LLVM 22, that of an unsigned quantized one is signless.
-    pub fn storage_of(self, ty: Type) -> Option<ElementType> {
+    pub fn storage_of(self, ty: &Type) -> Option<ElementType> {
         match ty.storage()? {
             ElementType::Unsigned(bits) if ty.quantized().is_some() && self < Self::Llvm22 => {
                 Some(ElementType::Signless(bits))
@@ -19,7 +19,7 @@ impl Release {
 
 impl OpKind {
     /// What a convolution or an average of `input` sums in where there is no `acc_type` to say.
-    pub fn accumulator(self, input: Type) -> Option<ElementType> {
+    pub fn accumulator(self, input: &Type) -> Option<ElementType> {
         let storage = input.storage()?;
         Some(match storage.bits() {
             64 => storage,

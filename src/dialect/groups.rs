@@ -61,20 +61,20 @@ impl Grouping {
     }
 
     /// The type that follows from the first one of each group and from the first result's.
-    pub fn derive(
+    pub fn derive<'t>(
         &self,
         typing: Typing,
-        first_of_group: impl Fn(usize) -> Option<Type>,
-        result: Option<Type>,
+        first_of_group: impl Fn(usize) -> Option<&'t Type>,
+        result: Option<&Type>,
     ) -> Option<Type> {
         let operand = |name| first_of_group(self.index_of(name)?);
         match typing {
             Typing::Free | Typing::Outputs => None,
             Typing::Fixed(number) => Some(number.into()),
-            Typing::Like(group) => operand(group),
-            Typing::ElementOf(group) => Some(operand(group)?.element()),
+            Typing::Like(group) => operand(group).cloned(),
+            Typing::ElementOf(group) => Some(operand(group)?.element().clone()),
             Typing::BoolsLike(group) => Some(operand(group)?.with_element(ElementType::I1)),
-            Typing::ElementOfResult => Some(result?.element()),
+            Typing::ElementOfResult => Some(result?.element().clone()),
         }
     }
 }
@@ -116,13 +116,13 @@ impl Op<'_> {
             grouping.derive(typing, |group| ranges[group].clone().next().map(operand), result)
         };
         let operands_fit = grouping.groups.iter().zip(ranges).all(|(group, range)| {
-            derive(group.typing).is_none_or(|ty| range.clone().all(|index| operand(index) == ty))
+            derive(group.typing).is_none_or(|ty| range.clone().all(|index| *operand(index) == ty))
         });
         let results_fit = match (grouping.results, ranges.last()) {
             (Typing::Outputs, Some(last)) => {
                 results.eq(last.clone().map(operand).filter(|ty| ty.is_tensor()))
             }
-            (typing, _) => derive(typing).is_none_or(|ty| results.all(|result| result == ty)),
+            (typing, _) => derive(typing).is_none_or(|ty| results.all(|result| *result == ty)),
         };
         operands_fit && results_fit
     }

@@ -18,7 +18,7 @@ impl NewOp {
         input: impl Into<Expr>,
         padding: &[usize],
         fill: PadFill,
-        result: Type,
+        result: &Type,
     ) -> Option<Self> {
         let (PadFill::Value(number) | PadFill::ZeroPoint(number)) = fill;
         // An old zero point need not fit the type that it belongs to.
@@ -37,7 +37,7 @@ impl NewOp {
         let sizes = Tensor::from_ints(size_type, &sizes.collect::<Option<Vec<_>>>()?);
         let pad = Self::new(OpKind::Pad, [input], result);
         Some(
-            pad.with(Param::Padding, Expr::constant(sizes, size_type.into()))
+            pad.with(Param::Padding, Expr::constant(sizes, &size_type.into()))
                 .with(Param::PadConst, value),
         )
     }
@@ -60,7 +60,7 @@ impl Op<'_> {
         let old = self.param_operand(Param::Perms)?.producer(OpKind::ArithConstant)?;
         let axes: Vec<_> = perms.iter().map(|&axis| axis as i64).collect();
         let values = Elements::dense(Tensor::from_ints(old.ty().number()?, &axes));
-        Some(NewOp::like(old).with_result(values.ty).with(Param::Values, Attr::from(values)))
+        Some(NewOp::like(old).with_result(&values.ty).with(Param::Values, Attr::from(values)))
     }
 
     /// Copies its attributes for `param` into `attrs`, unless `keeps(theirs, own)`. Up to LLVM 20,

@@ -16,7 +16,8 @@ impl Op<'_> {
     /// `spelled` has the releases that its name and syntax allow.
     pub fn markers(self, spelled: Releases) -> Markers {
         let def = self.def();
-        let (mut possible, mut has_operand_slots) = (spelled, false);
+        let mut possible = spelled;
+        let mut has_operand_slots = false;
         for slot in def.all_slots() {
             let fits = match slot.attr_name().map(|name| self.attrs().get(name)) {
                 None => {

@@ -27,13 +27,13 @@ pub struct NewOp {
 }
 
 impl NewOp {
-    pub fn new(kind: OpKind, inputs: impl IntoIterator<Item: Into<Expr>>, result: Type) -> Self {
+    pub fn new(kind: OpKind, inputs: impl IntoIterator<Item: Into<Expr>>, result: &Type) -> Self {
         let inputs = inputs.into_iter().map(Into::into).collect();
         Self {
             kind,
             inputs,
             params: Vec::new(),
-            results: vec![result],
+            results: vec![result.clone()],
             extra_attrs: Attrs::default(),
         }
     }
@@ -44,7 +44,7 @@ impl NewOp {
             kind: op.kind(),
             inputs: op.inputs().map(Expr::from).collect(),
             params: Vec::new(),
-            results: op.results().map(Value::ty).collect(),
+            results: op.results().map(Value::ty).cloned().collect(),
             extra_attrs: op.to_extra_attrs(),
         };
         for slot in op.def().slots(op.release()) {
@@ -78,8 +78,8 @@ impl NewOp {
         self
     }
 
-    pub fn with_result(self, ty: Type) -> Self {
-        Self { results: vec![ty], ..self }
+    pub fn with_result(self, ty: &Type) -> Self {
+        Self { results: vec![ty.clone()], ..self }
     }
 }
 
@@ -96,7 +96,7 @@ impl Expr {
         }
     }
     /// A constant with the tensor's shape and `like`'s element type.
-    pub fn constant(tensor: Tensor, like: Type) -> Self {
+    pub fn constant(tensor: Tensor, like: &Type) -> Self {
         let ty = like.with_shape(tensor.shape());
         Self::Constant(tensor, ty)
     }

@@ -58,7 +58,7 @@ impl<'m> Op<'m> {
     }
 
     pub fn origin(self) -> Origin {
-        self.module[self.id].origin
+        self.module[self.id].origin.clone()
     }
 
     /// An error at this op, which starts with its name.
@@ -140,7 +140,7 @@ impl<'m> Op<'m> {
     }
 
     /// The type of [`Self::result`].
-    pub fn ty(self) -> Type {
+    pub fn ty(self) -> &'m Type {
         self.result().ty()
     }
 
@@ -164,7 +164,8 @@ impl<'m> Op<'m> {
 
     /// Each use in its regions of a value from outside them: the user, and the value.
     pub fn captures(self) -> impl Iterator<Item = (Self, Value<'m>)> {
-        let (module, inner) = (self.module, self.module.descendants(self.id));
+        let module = self.module;
+        let inner = self.module.descendants(self.id);
         let owners = inner.iter().chain([&self.id]);
         let blocks: HashSet<_> = owners.flat_map(|&owner| module.blocks_in(owner)).collect();
         let users = inner.into_iter().map(|user| module.op(user));
@@ -329,7 +330,7 @@ impl<'m> Op<'m> {
     }
 
     /// A function's argument and result types.
-    pub fn signature(self) -> (&'static [Type], &'static [Type]) {
+    pub fn signature(self) -> (&'m [Type], &'m [Type]) {
         let ty = self.attr(Param::FunctionType).and_then(Attr::as_type);
         ty.and_then(Type::signature).unwrap_or_default()
     }
@@ -337,7 +338,7 @@ impl<'m> Op<'m> {
     /// The tensor type of a variable. From LLVM 21 on, its shape is kept apart, with -1 for `?`.
     pub fn variable_type(self) -> Option<Type> {
         let ty = self.attr(Param::Type)?.as_type()?;
-        let Some(sizes) = self.ints(Param::VarShape) else { return Some(ty) };
+        let Some(sizes) = self.ints(Param::VarShape) else { return Some(ty.clone()) };
         Some(Type::tensor(Some(sizes.into_iter().map(|size| size.try_into().ok()).collect()), ty))
     }
 }

@@ -28,7 +28,8 @@ pub fn iterator_type(case: &[u8]) -> Attr {
 /// The op that turns a `from` into a `to`, where one is needed and one is enough.
 pub fn conversion(from: ElementType, to: ElementType) -> Option<OpKind> {
     let zero_extends = from.is_unsigned() || from == ElementType::I1;
-    let (grows, shrinks) = (from.bits() < to.bits(), from.bits() > to.bits());
+    let grows = from.bits() < to.bits();
+    let shrinks = from.bits() > to.bits();
     Some(match (from.is_float(), to.is_float()) {
         (true, true) if grows => ArithExtF,
         (true, true) if shrinks => ArithTruncF,
@@ -63,14 +64,19 @@ pub struct BodyBuilder<'g> {
 impl BodyBuilder<'_> {
     /// `None` if `payload` cannot take that many operands.
     pub fn build(mut self, payload: Payload, operands: &[ValueId]) -> Option<RegionId> {
-        let (region, block) = (self.graph.create_region(), self.graph.create_block());
+        let region = self.graph.create_region();
+        let block = self.graph.create_block();
         self.graph.add_block(region, block);
         for &operand in operands {
-            self.graph.add_argument(block, self.graph.type_of(operand).element(), self.origin);
+            self.graph.add_argument(
+                block,
+                self.graph.type_of(operand).element().clone(),
+                self.origin.clone(),
+            );
         }
         let arguments = self.graph.arguments(block).to_vec();
         let (&out, inputs) = arguments.split_last()?;
-        let ty = self.graph.type_of(out);
+        let ty = &self.graph.type_of(out).clone();
         let by_class = |float, integer, bool| match ty.number().map(ElementType::class) {
             Some(Class::Integer) => integer,
             Some(Class::Bool) => bool,
@@ -111,7 +117,7 @@ impl BodyBuilder<'_> {
         Some(region)
     }
 
-    fn convert(&mut self, block: BlockId, value: ValueId, to: Type) -> ValueId {
+    fn convert(&mut self, block: BlockId, value: ValueId, to: &Type) -> ValueId {
         let from = self.graph.type_of(value).number().map(|from| match from {
             ElementType::Signless(bits) if self.is_unsigned => ElementType::Unsigned(bits),
             ElementType::I1 => ElementType::Signed(1),
@@ -121,8 +127,9 @@ impl BodyBuilder<'_> {
         kind.map_or(value, |kind| self.value(block, kind, &[value], to))
     }
 
-    fn value(&mut self, block: BlockId, kind: OpKind, operands: &[ValueId], ty: Type) -> ValueId {
-        self.append(block, kind, operands, &[ty]).expect("the op was given a result")
+    fn value(&mut self, block: BlockId, kind: OpKind, operands: &[ValueId], ty: &Type) -> ValueId {
+        self.append(block, kind, operands, std::slice::from_ref(ty))
+            .expect("the op was given a result")
     }
 
     fn append(
@@ -133,7 +140,8 @@ impl BodyBuilder<'_> {
         results: &[Type],
     ) -> Option<ValueId> {
         let opcode = Opcode { op: kind, release: self.release };
-        let op = self.graph.create_op(opcode, operands, results, Attrs::default(), self.origin);
+        let op =
+            self.graph.create_op(opcode, operands, results, Attrs::default(), self.origin.clone());
         self.graph.place(op, block, None);
         self.graph[op].results().next()
     }

@@ -58,7 +58,8 @@ impl Releases {
 
     /// Both ends count.
     pub const fn between(first: u8, last: u8) -> Self {
-        let (mut bits, mut index) = (0, 0);
+        let mut bits = 0;
+        let mut index = 0;
         while index < Release::VARIANTS.len() {
             let number = Release::VARIANTS[index] as u8;
             bits |= ((first <= number && number <= last) as u32) << number;

@@ -91,7 +91,8 @@ pub enum AttrKind {
 
 impl Slot {
     pub const fn new(param: Param, place: Place) -> Self {
-        let (presence, releases) = (Presence::Required, Releases::ALL);
+        let presence = Presence::Required;
+        let releases = Releases::ALL;
         Self { param, name: param.into_str(), place, presence, releases, for_floats: None }
     }
 

@@ -15,7 +15,7 @@ impl<'m> Value<'m> {
         Self { module, id }
     }
 
-    pub fn ty(self) -> Type {
+    pub fn ty(self) -> &'m Type {
         self.module.type_of(self.id)
     }
 
@@ -101,7 +101,7 @@ impl<'m> Value<'m> {
 
     pub fn splat(self) -> Option<Scalar> {
         // Patterns ask this of most operands, so the usual case does not copy the tensor.
-        match self.constant_attr()?.as_elements().filter(|elements| elements.ty == self.ty()) {
+        match self.constant_attr()?.as_elements().filter(|elements| elements.ty == *self.ty()) {
             Some(elements) => elements.tensor()?.as_splat(),
             None => self.constant()?.as_splat(),
         }

@@ -14,7 +14,7 @@ pub struct Feature {
 impl Feature {
     pub const LOCATION_RANGE: Self = Self { name: "a range in a location", since: Llvm20 };
     /// What a type needs of a release, apart from the types and attributes inside it.
-    pub fn of_type(ty: Type) -> Option<Self> {
+    pub fn of_type(ty: &Type) -> Option<Self> {
         use FloatFormat::*;
         let (name, since) = match ty.kind() {
             TypeKind::RareFloat(format @ RareFloat::F8E4M3) => (format.into(), Llvm19),
@@ -60,7 +60,7 @@ impl Feature {
     }
 
     /// The first thing, anywhere in `ty`, that `release` cannot read.
-    pub fn missing_for_type(release: Release, ty: Type) -> Option<Self> {
+    pub fn missing_for_type(release: Release, ty: &Type) -> Option<Self> {
         let (types, attrs) = ty.parts();
         Self::of_type(ty)
             .filter(|feature| feature.since > release)
@@ -73,8 +73,8 @@ impl Feature {
         let mut missing = None;
         attr.walk(&mut |attr| {
             let own = Self::of_attr(attr).filter(|feature| feature.since > release);
-            let ty = attr.as_type().or_else(|| attr.value_type());
-            missing = missing.or(own).or_else(|| Self::missing_for_type(release, ty?));
+            let ty = attr.as_type().cloned().or_else(|| attr.value_type());
+            missing = missing.or(own).or_else(|| Self::missing_for_type(release, &ty?));
         });
         missing
     }

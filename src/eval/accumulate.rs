@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::map::{OVERFLOW, Outcome};
+use super::map::{OVERFLOW, ScalarResult};
 use super::{Result, check_size};
 use crate::dialect::{Op, OpKind, Param};
 use crate::ir::{Attr, Type};
@@ -16,7 +16,7 @@ pub fn accumulator_type(op: Op, input: ElementType, result: ElementType) -> Elem
         (OpKind::ReduceSum, ElementType::F16) => None,
         (OpKind::ReduceSum, ElementType::Float(_)) => Some(ElementType::F32),
         (OpKind::ReduceSum, _) => (input.bits() < 32).then_some(ElementType::I32),
-        (kind, _) => kind.accumulator(input.into()),
+        (kind, _) => kind.accumulator(&input.into()),
     };
     let is_enough =
         |ty: &ElementType| ty.bits() >= result.bits() && ty.is_float() == result.is_float();
@@ -30,7 +30,7 @@ pub trait Accumulator: Sync {
     fn number(&self, element: Self::Lane, zero_point: Self::Lane) -> Self::Number;
     fn add_product(&self, sum: Self::Number, a: Self::Number, b: Self::Number) -> Self::Number;
     /// Converts the sum to the result type, and then adds the bias.
-    fn finish(&self, sum: Self::Number, bias: Self::Lane) -> Outcome<Self::Lane>;
+    fn finish(&self, sum: Self::Number, bias: Self::Lane) -> ScalarResult<Self::Lane>;
 
     /// Whether multiplying `number` by zero adds nothing to a sum.
     fn is_finite(&self, number: Self::Number) -> bool {
@@ -41,7 +41,8 @@ pub trait Accumulator: Sync {
     /// Every element, less the zero point.
     fn numbers(&self, tensor: &Tensor, zero_point: Self::Lane) -> Result<Vec<Self::Number>> {
         check_size(tensor.shape(), size_of::<Self::Number>())?;
-        let (mut numbers, mut scratch) = (Vec::with_capacity(tensor.len()), Vec::new());
+        let mut numbers = Vec::with_capacity(tensor.len());
+        let mut scratch = Vec::new();
         let mut lanes = [Self::Lane::default(); 1024];
         while numbers.len() < tensor.len() {
             let lanes = &mut lanes[..(tensor.len() - numbers.len()).min(1024)];
@@ -70,7 +71,7 @@ impl Accumulator for Single {
         sum + a * b
     }
 
-    fn finish(&self, sum: f32, bias: f64) -> Outcome<f64> {
+    fn finish(&self, sum: f32, bias: f64) -> ScalarResult<f64> {
         Ok(self.result.round(sum.into()) + bias)
     }
 }
@@ -93,7 +94,7 @@ impl Accumulator for Rounded {
         self.format.round(sum + self.format.round(a * b))
     }
 
-    fn finish(&self, sum: f64, bias: f64) -> Outcome<f64> {
+    fn finish(&self, sum: f64, bias: f64) -> ScalarResult<f64> {
         Ok(self.result.round(sum) + bias)
     }
 }
@@ -116,7 +117,7 @@ impl Accumulator for Exact {
         if self.range.contains(&sum) { sum.saturating_add(a.saturating_mul(b)) } else { sum }
     }
 
-    fn finish(&self, sum: i128, bias: i128) -> Outcome<i128> {
+    fn finish(&self, sum: i128, bias: i128) -> ScalarResult<i128> {
         if self.range.contains(&sum) && self.result.contains(&(sum + bias)) {
             Ok(sum + bias)
         } else {

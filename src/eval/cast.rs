@@ -17,7 +17,8 @@ pub fn cast(call: &Call) -> Result<Tensor> {
 
 /// What `tosa.cast` computes.
 pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
-    let (from, shape) = (input.element_type(), input.shape());
+    let from = input.element_type();
+    let shape = input.shape();
     if from == to {
         return Ok(input.clone());
     }
@@ -31,9 +32,12 @@ pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
             map([input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
         }
         (Class::Float, ElementType::Float(_)) => map([input], to, shape, |[a]: [f64; 1]| Ok(a)),
-        (Class::Float, _) => map([input], to, shape, |[a]: [f64; 1]| match a.is_nan() {
-            true => Err("a NaN is cast to an integer"),
-            false => Ok((a.round_ties_even() as i128).clamp(min, max)),
+        (Class::Float, _) => map([input], to, shape, |[a]: [f64; 1]| {
+            if a.is_nan() {
+                Err("a NaN is cast to an integer")
+            } else {
+                Ok((a.round_ties_even() as i128).clamp(min, max))
+            }
         }),
         (_, ElementType::I1) => map([input], to, shape, |[a]: [i128; 1]| Ok(i128::from(a != 0))),
         (_, ElementType::Float(format)) => {

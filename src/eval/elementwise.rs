@@ -1,6 +1,6 @@
 //! The scalar rule of each elementwise op.
 
-use super::map::{OVERFLOW, Outcome, has_float_arithmetic, map};
+use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic, map};
 use super::{Call, EvalError, Result, malformed};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor};
@@ -9,7 +9,8 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     use Class::*;
     use OpKind::*;
     let ty = call.operands[0].element_type();
-    let (bits, ignores_nan) = (ty.bits(), call.op.ignores_nan());
+    let bits = ty.bits();
+    let ignores_nan = call.op.ignores_nan();
     let amount = |places: i128| {
         u32::try_from(places).ok().filter(|&places| places < bits).ok_or("a shift is out of range")
     };
@@ -113,7 +114,7 @@ fn mul(call: &Call) -> Result<Tensor> {
 }
 
 /// The specification has no negative base at all, but real models raise one to a whole power.
-fn pow(base: f64, exponent: f64) -> Outcome<f64> {
+fn pow(base: f64, exponent: f64) -> ScalarResult<f64> {
     if !base.is_finite() || !exponent.is_finite() {
         Err("an operand is infinite or NaN")
     } else if base < 0.0 && exponent.fract() != 0.0 {
@@ -151,7 +152,9 @@ fn clamp<L: Lane>(call: &Call) -> Result<Tensor> {
             .map(|bound| L::of(clamp_bound(bound, ty)))
             .ok_or_else(|| malformed(param))
     };
-    let (min, max, ignore) = (bound(Param::MinVal)?, bound(Param::MaxVal)?, call.op.ignores_nan());
+    let min = bound(Param::MinVal)?;
+    let max = bound(Param::MaxVal)?;
+    let ignore = call.op.ignores_nan();
     if min > max || min.is_nan() || max.is_nan() {
         return Err(EvalError::Invalid("its bounds are NaN or in the wrong order".into()));
     }
@@ -159,11 +162,13 @@ fn clamp<L: Lane>(call: &Call) -> Result<Tensor> {
 }
 
 fn compare<L: Lane>(call: &Call) -> Result<Tensor> {
-    let (inputs, kind) = ([&call.operands[0], &call.operands[1]], call.op.kind());
+    let inputs = [&call.operands[0], &call.operands[1]];
+    let kind = call.op.kind();
     if inputs[0].element_type() != inputs[1].element_type() {
         return Err(call.unsupported());
     }
-    let (if_equal, if_greater) = (kind != OpKind::Greater, kind != OpKind::Equal);
+    let if_equal = kind != OpKind::Greater;
+    let if_greater = kind != OpKind::Equal;
     map(inputs, ElementType::I1, &call.shape, |[a, b]: [L; 2]| {
         Ok(i128::from(if_equal && a == b || if_greater && a > b))
     })

@@ -8,7 +8,8 @@ use crate::tensor::Tensor;
 type Complex = (f64, f64);
 
 pub fn evaluate(call: &Call) -> Result<Results> {
-    let (real, shape) = (&call.operands[0], call.operands[0].shape());
+    let real = &call.operands[0];
+    let shape = call.operands[0].shape();
     let is_like_real =
         |operand: &Tensor| operand.element_type() == call.ty && operand.shape() == shape;
     if !has_float_arithmetic(call.ty) || !call.operands.iter().all(is_like_real) {
@@ -26,8 +27,10 @@ pub fn evaluate(call: &Call) -> Result<Results> {
     let imaginary = call.operands.get(1).map_or_else(|| vec![0.0; real.len()], Tensor::to_lanes);
     let input: Vec<Complex> = real.to_lanes::<f64>().into_iter().zip(imaginary).collect();
 
-    let (kept, sign) = (call.shape[2], if call.op.flag(Param::Inverse) { 1.0 } else { -1.0 });
-    let (across, down) = (roots_of_unity(width, sign), roots_of_unity(height, sign));
+    let kept = call.shape[2];
+    let sign = if call.op.flag(Param::Inverse) { 1.0 } else { -1.0 };
+    let across = roots_of_unity(width, sign);
+    let down = roots_of_unity(height, sign);
     let rows: Vec<_> = input
         .chunks(width)
         .flat_map(|row| (0..kept).map(|k| component(row.iter(), k, &across)))

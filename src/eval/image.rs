@@ -1,12 +1,12 @@
 //! Pools and resizing, which compute each output pixel from a few input pixels, channel by channel.
 
 use super::elementwise::larger;
-use super::map::{OVERFLOW, Outcome, has_float_arithmetic};
+use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic};
 use super::scale::scale;
 use super::window::Window;
 use super::{Call, EvalError, Result, accumulator_type, allocate, check_size, malformed};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
+use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     let ty = call.operands[0].element_type();
@@ -55,7 +55,8 @@ fn max_pool<L: Lane>(call: &Call, start: L) -> Result<Tensor> {
 fn integer_average(call: &Call, accumulator: ElementType) -> Result<Tensor> {
     let input_zp: i128 = call.zero_point(Param::InputZp, call.operands[0].element_type())?;
     let output_zp: i128 = call.zero_point(Param::OutputZp, call.ty)?;
-    let (range, (min, max)) = (accumulator.range(), call.ty.range().into_inner());
+    let range = accumulator.range();
+    let (min, max) = call.ty.range().into_inner();
     let add = |sum, value: i128| if range.contains(&sum) { sum + value - input_zp } else { sum };
     pool(call, 0, add, |sum, count| {
         if count == 0 || !range.contains(&sum) {
@@ -72,7 +73,7 @@ fn pool<L: Lane>(
     call: &Call,
     start: L,
     step: impl Fn(L, L) -> L + Sync,
-    finish: impl Fn(L, usize) -> Outcome<L> + Sync,
+    finish: impl Fn(L, usize) -> ScalarResult<L> + Sync,
 ) -> Result<Tensor> {
     let kernel = call.sizes(Param::Kernel)?;
     check_size(&kernel, 2 * size_of::<usize>())?;
@@ -97,10 +98,11 @@ fn pool<L: Lane>(
 /// `blend` gets the four neighbours with their weights, and what those add up to.
 fn resize<L: Lane>(
     call: &Call,
-    blend: impl Fn([(L, i128); 4], i128) -> Outcome<L> + Sync,
+    blend: impl Fn([(L, i128); 4], i128) -> ScalarResult<L> + Sync,
 ) -> Result<Tensor> {
-    let (scale, offset, input) =
-        (call.op.ints(Param::Scale), call.op.ints(Param::Offset), call.operands[0].shape());
+    let scale = call.op.ints(Param::Scale);
+    let offset = call.op.ints(Param::Offset);
+    let input = call.operands[0].shape();
     let (Some(&[up_y, down_y, up_x, down_x]), Some(&[offset_y, offset_x]), false) =
         (scale.as_deref(), offset.as_deref(), input[1..3].contains(&0))
     else {
@@ -108,13 +110,16 @@ fn resize<L: Lane>(
     };
     // The input index on each side of an output index, each weighed by how near it is.
     let neighbours = |index: usize, up: i64, down: i64, offset: i64, size: usize| {
-        let (position, up) =
-            (index as i128 * i128::from(down) + i128::from(offset), i128::from(up));
-        let (before, past) = (position.div_euclid(up), position.rem_euclid(up));
+        let position = index as i128 * i128::from(down) + i128::from(offset);
+        let up = i128::from(up);
+        let before = position.div_euclid(up);
+        let past = position.rem_euclid(up);
         [(before, up - past), (before + 1, past)]
             .map(|(index, weight)| (index.clamp(0, size as i128 - 1) as usize, weight))
     };
-    let (is_bilinear, height, width) = (call.op.is_bilinear(), call.shape[1], call.shape[2]);
+    let is_bilinear = call.op.is_bilinear();
+    let height = call.shape[1];
+    let width = call.shape[2];
     each_pixel(call, |_, pixel, values: &[L], results| {
         let rows = neighbours(pixel / width % height, up_y, down_y, offset_y, input[1]);
         let columns = neighbours(pixel % width, up_x, down_x, offset_x, input[2]);
@@ -130,7 +135,8 @@ fn resize<L: Lane>(
         }
         for (channel, result) in results.iter_mut().enumerate() {
             let corner = |index: usize| {
-                let ((y, weight_y), (x, weight_x)) = (rows[index / 2], columns[index % 2]);
+                let (y, weight_y) = rows[index / 2];
+                let (x, weight_x) = columns[index % 2];
                 (values[at(y, x) + channel], weight_y * weight_x)
             };
             *result = blend(std::array::from_fn(corner), i128::from(up_y) * i128::from(up_x))?;
@@ -142,16 +148,18 @@ fn resize<L: Lane>(
 /// Calls `fill(scratch, pixel, input, channels)` for each output pixel.
 fn each_pixel<L: Lane>(
     call: &Call,
-    fill: impl Fn(&mut Vec<Option<usize>>, usize, &[L], &mut [L]) -> Outcome<()> + Sync,
+    fill: impl Fn(&mut Vec<Option<usize>>, usize, &[L], &mut [L]) -> ScalarResult<()> + Sync,
 ) -> Result<Tensor> {
-    let (mut out, channels) = (allocate(call.ty, &call.shape)?, call.shape[3]);
+    let mut out = allocate(call.ty, &call.shape)?;
+    let channels = call.shape[3];
     check_size(call.operands[0].shape(), size_of::<L>())?;
-    let (input, work) = (call.operands[0].to_lanes::<L>(), out.len());
-    let fill = |(scratch, results): &mut (Vec<_>, Vec<L>), pixel, piece: &mut [u8]| {
+    let input = call.operands[0].to_lanes::<L>();
+    let work = out.len();
+    let fill = |(scratch, results): &mut (Vec<_>, Vec<L>), pixel, chunk: &mut [u8]| {
         results.resize(channels, L::default());
-        fill(scratch, pixel, &input, results).map(|()| L::store(call.ty, results, piece))
+        fill(scratch, pixel, &input, results).map(|()| L::store(call.ty, results, chunk))
     };
-    fill_pieces(&mut out, channels * call.ty.width(), work, fill)
+    fill_chunks(&mut out, channels * call.ty.width(), work, fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(call.ty, &call.shape, out))
 }

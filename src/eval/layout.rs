@@ -43,7 +43,8 @@ pub fn tile(call: &Call) -> Result<Tensor> {
 
 /// The inputs have one type, and one shape apart from `axis`.
 pub fn concat(inputs: &[Tensor], axis: usize) -> Result<Tensor> {
-    let (ty, mut shape) = (inputs[0].element_type(), inputs[0].shape().to_vec());
+    let ty = inputs[0].element_type();
+    let mut shape = inputs[0].shape().to_vec();
     shape[axis] = inputs.iter().map(|input| input.shape()[axis]).sum();
     if let Some(odd) = inputs.iter().find(|input| input.element_type() != ty) {
         return Err(EvalError::UnsupportedType(format!("{ty} and {}", odd.element_type())));
@@ -62,7 +63,8 @@ pub fn concat(inputs: &[Tensor], axis: usize) -> Result<Tensor> {
 
     let mut out = allocate(ty, &shape)?;
     let rows: usize = shape[..axis].iter().product();
-    let (mut column, total) = (0, out.len());
+    let mut column = 0;
+    let total = out.len();
     for input in inputs {
         let bytes = input.to_bytes();
         let length = bytes.len() / rows;
@@ -108,8 +110,10 @@ fn rows(indices: &Tensor, count: usize, run: usize) -> Result<Vec<usize>> {
 }
 
 pub fn gather(call: &Call) -> Result<Tensor> {
-    let (values, indices) = (&call.operands[0], &call.operands[1]);
-    let (ty, count) = (values.element_type(), values.shape()[1]);
+    let values = &call.operands[0];
+    let indices = &call.operands[1];
+    let ty = values.element_type();
+    let count = values.shape()[1];
     let run = call.shape[1] / indices.shape()[1].max(1);
     if let Some(value) = values.as_splat() {
         let distinct =
@@ -117,7 +121,8 @@ pub fn gather(call: &Call) -> Result<Tensor> {
         return rows(&distinct, count, run).map(|_| Tensor::splat(value, &call.shape));
     }
     let rows = rows(indices, count, run)?;
-    let (mut out, mut scratch) = (allocate(ty, &call.shape)?, Vec::new());
+    let mut out = allocate(ty, &call.shape)?;
+    let mut scratch = Vec::new();
     let length = call.shape[2] * ty.width();
     if let Some(buffer) = values.buffer() {
         for (part, row) in out.chunks_mut((run * length).max(1)).zip(rows) {
@@ -128,8 +133,10 @@ pub fn gather(call: &Call) -> Result<Tensor> {
 }
 
 pub fn scatter(call: &Call) -> Result<Tensor> {
-    let (values, updates) = (&call.operands[0], &call.operands[2]);
-    let (ty, rows) = (values.element_type(), rows(&call.operands[1], values.shape()[1], 1)?);
+    let values = &call.operands[0];
+    let updates = &call.operands[2];
+    let ty = values.element_type();
+    let rows = rows(&call.operands[1], values.shape()[1], 1)?;
     if rows.iter().collect::<foldhash::HashSet<_>>().len() < rows.len() {
         return Err(EvalError::Unpredictable("an index occurs twice"));
     }

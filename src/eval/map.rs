@@ -1,17 +1,17 @@
-//! Applies a scalar rule to whole tensors. Splats, broadcasting, pieces and threads live here.
+//! Applies a scalar rule to whole tensors. Splats, broadcasting, chunks and threads live here.
 
 use multiversion::multiversion;
 
 use super::{Call, EvalError, Result, allocate, strided};
-use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
+use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
 /// What a scalar rule returns: its value, or why that is unpredictable.
-pub type Outcome<T> = Result<T, &'static str>;
+pub type ScalarResult<T> = Result<T, &'static str>;
 
 pub const OVERFLOW: &str = "an integer overflows";
 
-/// Elements per piece: the lanes of three operands and a result fit in the second-level cache.
-const PIECE: usize = 2048;
+/// Elements per chunk: the lanes of three operands and a result fit in the second-level cache.
+const CHUNK: usize = 2048;
 
 impl Call<'_> {
     /// For an op on floats.
@@ -22,7 +22,7 @@ impl Call<'_> {
     /// For an op on integers or booleans. A value outside the result type is unpredictable.
     pub fn integers<const N: usize>(
         &self,
-        rule: impl Fn([i128; N]) -> Outcome<i128> + Sync,
+        rule: impl Fn([i128; N]) -> ScalarResult<i128> + Sync,
     ) -> Result<Tensor> {
         let range = self.ty.range();
         self.apply(false, |lanes| {
@@ -34,7 +34,7 @@ impl Call<'_> {
     /// For an op that keeps the low bits of its result.
     pub fn wrapping<const N: usize>(
         &self,
-        rule: impl Fn([i128; N]) -> Outcome<i128> + Sync,
+        rule: impl Fn([i128; N]) -> ScalarResult<i128> + Sync,
     ) -> Result<Tensor> {
         self.apply(false, rule)
     }
@@ -43,7 +43,7 @@ impl Call<'_> {
     pub fn apply<const N: usize, L: Lane>(
         &self,
         floats: bool,
-        rule: impl Fn([L; N]) -> Outcome<L> + Sync,
+        rule: impl Fn([L; N]) -> ScalarResult<L> + Sync,
     ) -> Result<Tensor> {
         let fits = |ty| if floats { has_float_arithmetic(ty) } else { !ty.is_float() };
         if !fits(self.ty) || !self.inputs().iter().all(|input| fits(input.element_type())) {
@@ -62,24 +62,24 @@ pub fn map<const N: usize, A: Lane, R: Lane>(
     inputs: [&Tensor; N],
     ty: ElementType,
     shape: &[usize],
-    rule: impl Fn([A; N]) -> Outcome<R> + Sync,
+    rule: impl Fn([A; N]) -> ScalarResult<R> + Sync,
 ) -> Result<Tensor> {
     let splats = inputs.map(Tensor::as_splat);
     if splats.iter().all(Option::is_some) {
         let value = rule(splats.map(|splat| splat.map_or(A::default(), A::of)));
         return Ok(Tensor::splat(value.map_err(EvalError::Unpredictable)?.to_scalar(ty), shape));
     }
-    map_pieces(&inputs, ty, shape, &|lanes: &[Vec<A>], out| {
+    map_chunks(&inputs, ty, shape, &|lanes: &[Vec<A>], out| {
         each(std::array::from_fn(|index| &lanes[index][..]), out, &rule)
     })
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> Outcome<R>>(
+fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> ScalarResult<R>>(
     inputs: [&[A]; N],
     out: &mut [R],
     rule: &F,
-) -> Outcome<()> {
+) -> ScalarResult<()> {
     let inputs = inputs.map(|input| &input[..out.len()]);
     for index in 0..out.len() {
         out[index] = rule(std::array::from_fn(|input| inputs[input][index]))?;
@@ -87,31 +87,31 @@ fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> Outcome<R>>(
     Ok(())
 }
 
-type PieceRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> Outcome<()> + Sync + 'a;
+type ChunkRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> ScalarResult<()> + Sync + 'a;
 
 /// Not generic in the rule, so that there are four copies of it rather than a hundred.
-fn map_pieces<A: Lane, R: Lane>(
+fn map_chunks<A: Lane, R: Lane>(
     inputs: &[&Tensor],
     ty: ElementType,
     shape: &[usize],
-    rule: &PieceRule<A, R>,
+    rule: &ChunkRule<A, R>,
 ) -> Result<Tensor> {
     let mut out = allocate(ty, shape)?;
     let inputs =
         inputs.iter().map(|input| strided::broadcast(input, shape)).collect::<Result<Vec<_>>>()?;
     let fill = |(lanes, results, scratch): &mut (Vec<Vec<A>>, Vec<R>, Vec<u8>),
                 index,
-                piece: &mut [u8]| {
-        let count = piece.len() / ty.width();
+                chunk: &mut [u8]| {
+        let count = chunk.len() / ty.width();
         lanes.resize(inputs.len(), Vec::new());
         for (lanes, input) in lanes.iter_mut().zip(&inputs) {
             lanes.resize(count, A::default());
-            input.load(index * PIECE, lanes, scratch);
+            input.load(index * CHUNK, lanes, scratch);
         }
         results.resize(count, R::default());
-        rule(lanes, results).map(|()| R::store(ty, results, piece))
+        rule(lanes, results).map(|()| R::store(ty, results, chunk))
     };
-    fill_pieces(&mut out, PIECE * ty.width(), shape.iter().product(), fill)
+    fill_chunks(&mut out, CHUNK * ty.width(), shape.iter().product(), fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, shape, out))
 }

@@ -4,11 +4,11 @@
 use multiversion::multiversion;
 
 use super::accumulate::{Accumulator, Exact, Rounded, Single, accumulator_type};
-use super::map::{Outcome, has_float_arithmetic};
+use super::map::{ScalarResult, has_float_arithmetic};
 use super::window::Window;
 use super::{Call, EvalError, Result, allocate, check_size};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{ElementType, Lane, Tensor, fill_pieces};
+use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
 /// The sums that stay in registers together: this many rows by this many columns.
 const ROWS: usize = 4;
@@ -49,9 +49,11 @@ fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
         let operand = &call.operands[index];
         accumulator.numbers(operand, call.zero_point(param, operand.element_type())?)
     };
-    let (input, weight, kind) =
-        (call.operands[0].shape(), call.operands[1].shape(), call.op.kind());
-    let (mut out, columns) = (allocate(call.ty, &call.shape)?, call.shape[call.shape.len() - 1]);
+    let input = call.operands[0].shape();
+    let weight = call.operands[1].shape();
+    let kind = call.op.kind();
+    let mut out = allocate(call.ty, &call.shape)?;
+    let columns = call.shape[call.shape.len() - 1];
     check_size(&[columns], size_of::<A::Lane>())?;
     let bias = match call.inputs().get(2) {
         Some(bias) => super::strided::broadcast(bias, &[columns])?.to_lanes(),
@@ -84,8 +86,10 @@ fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
         }
         _ => {
             check_panels(channels)?;
-            let (batches, rows) = (batch_of(&call.shape), input[input.len() - 2]);
-            let (size, bytes) = (channels * columns, rows * columns * call.ty.width());
+            let batches = batch_of(&call.shape);
+            let rows = input[input.len() - 2];
+            let size = channels * columns;
+            let bytes = rows * columns * call.ty.width();
             out.chunks_mut(bytes).enumerate().try_for_each(|(batch, out)| {
                 let [left, right] =
                     [input, weight].map(|own| matrix_for(batch, batches, batch_of(own)));
@@ -109,7 +113,8 @@ fn batch_of(shape: &[usize]) -> &[usize] {
 
 /// Which of an operand's matrices goes into matrix `index` of the result, to which it broadcasts.
 fn matrix_for(mut index: usize, result: &[usize], operand: &[usize]) -> usize {
-    let (mut matrix, mut stride) = (0, 1);
+    let mut matrix = 0;
+    let mut stride = 1;
     for (&all, &own) in result.iter().rev().zip(operand.iter().rev()) {
         matrix += index % all % own * stride;
         (index, stride) = (index / all, stride * own);
@@ -119,7 +124,12 @@ fn matrix_for(mut index: usize, result: &[usize], operand: &[usize]) -> usize {
 
 impl<A: Accumulator> Operands<'_, A> {
     /// Zeros stand in for the taps that miss the input, so the weights must be finite.
-    fn convolve_as_product(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+    fn convolve_as_product(
+        &self,
+        window: &Window,
+        channels: usize,
+        out: &mut [u8],
+    ) -> ScalarResult<()> {
         self.multiply(&self.weight, true, out, |pixel, taps, row| {
             window.taps(pixel, taps);
             for (part, tap) in row.chunks_mut(channels).zip(taps) {
@@ -134,7 +144,12 @@ impl<A: Accumulator> Operands<'_, A> {
     }
 
     /// Skips the taps that miss the input, as the specification does.
-    fn convolve_by_taps(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+    fn convolve_by_taps(
+        &self,
+        window: &Window,
+        channels: usize,
+        out: &mut [u8],
+    ) -> ScalarResult<()> {
         let depth = self.weight.len() / self.bias.len();
         self.each_pixel(window, out, |taps, sums| {
             for (sum, filter) in sums.iter_mut().zip(self.weight.chunks(depth)) {
@@ -155,12 +170,14 @@ impl<A: Accumulator> Operands<'_, A> {
         is_by_columns: bool,
         out: &mut [u8],
         fetch: impl Fn(usize, &mut Vec<Option<usize>>, &mut [A::Number]) + Sync,
-    ) -> Outcome<()> {
-        let (columns, zero) = (self.bias.len(), A::Number::default());
-        let (depth, row_bytes) = (matrix.len() / columns, columns * self.ty.width());
+    ) -> ScalarResult<()> {
+        let columns = self.bias.len();
+        let zero = A::Number::default();
+        let depth = matrix.len() / columns;
+        let row_bytes = columns * self.ty.width();
         // Each panel holds `COLUMNS` columns, in the order that the inner loop reads them.
         let mut panels = vec![[zero; COLUMNS]; columns.div_ceil(COLUMNS) * depth];
-        fill_pieces(&mut panels, depth, matrix.len(), |(), index, panel| {
+        fill_chunks(&mut panels, depth, matrix.len(), |(), index, panel| {
             for (step, slots) in panel.iter_mut().enumerate() {
                 for (slot, column) in slots.iter_mut().zip(index * COLUMNS..columns) {
                     *slot = matrix[if is_by_columns {
@@ -170,20 +187,20 @@ impl<A: Accumulator> Operands<'_, A> {
                     }];
                 }
             }
-            Outcome::Ok(())
+            ScalarResult::Ok(())
         })?;
 
         let rows = out.len() / row_bytes;
-        let piece_rows = rows.div_ceil(4).min(64).next_multiple_of(ROWS);
-        fill_pieces(
+        let chunk_rows = rows.div_ceil(4).min(64).next_multiple_of(ROWS);
+        fill_chunks(
             out,
-            piece_rows * row_bytes,
+            chunk_rows * row_bytes,
             rows.saturating_mul(matrix.len()),
-            |(left, taps): &mut (Vec<_>, _), index, piece| {
-                let count = piece.len() / row_bytes;
+            |(left, taps): &mut (Vec<_>, _), index, chunk| {
+                let count = chunk.len() / row_bytes;
                 left.resize(count.next_multiple_of(ROWS) * depth, zero);
                 for (row, numbers) in left.chunks_mut(depth.max(1)).take(count).enumerate() {
-                    fetch(index * piece_rows + row, taps, numbers);
+                    fetch(index * chunk_rows + row, taps, numbers);
                 }
                 let mut sums = vec![zero; count * columns];
                 for (panel, first) in panels.chunks(depth.max(1)).zip((0..).step_by(COLUMNS)) {
@@ -199,12 +216,12 @@ impl<A: Accumulator> Operands<'_, A> {
                         }
                     }
                 }
-                self.finish(&sums, piece)
+                self.finish(&sums, chunk)
             },
         )
     }
 
-    fn depthwise(&self, window: &Window, channels: usize, out: &mut [u8]) -> Outcome<()> {
+    fn depthwise(&self, window: &Window, channels: usize, out: &mut [u8]) -> ScalarResult<()> {
         let columns = self.bias.len();
         self.each_pixel(window, out, |taps, sums| {
             for (tap, weights) in taps.iter().zip(self.weight.chunks(columns)) {
@@ -225,17 +242,18 @@ impl<A: Accumulator> Operands<'_, A> {
         window: &Window,
         out: &mut [u8],
         add: impl Fn(&[Option<usize>], &mut [A::Number]) + Sync,
-    ) -> Outcome<()> {
-        let (columns, work) = (self.bias.len(), out.len());
-        fill_pieces(out, columns * self.ty.width(), work, |taps, pixel, piece| {
+    ) -> ScalarResult<()> {
+        let columns = self.bias.len();
+        let work = out.len();
+        fill_chunks(out, columns * self.ty.width(), work, |taps, pixel, chunk| {
             window.taps(pixel, taps);
             let mut sums = vec![A::Number::default(); columns];
             add(taps, &mut sums);
-            self.finish(&sums, piece)
+            self.finish(&sums, chunk)
         })
     }
 
-    fn finish(&self, sums: &[A::Number], out: &mut [u8]) -> Outcome<()> {
+    fn finish(&self, sums: &[A::Number], out: &mut [u8]) -> ScalarResult<()> {
         let mut lanes = Vec::with_capacity(sums.len());
         for (&sum, &bias) in sums.iter().zip(self.bias.iter().cycle()) {
             lanes.push(self.accumulator.finish(sum, bias)?);

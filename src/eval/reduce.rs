@@ -1,17 +1,18 @@
 //! Ops that collapse one axis, in the order of its indices.
 
 use super::elementwise::{larger, smaller};
-use super::map::{OVERFLOW, Outcome, has_float_arithmetic};
+use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic};
 use super::{Call, EvalError, Result, accumulator_type, allocate, check_size};
 use crate::dialect::OpKind;
-use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, fill_pieces};
+use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, fill_chunks};
 
 /// About how many elements are loaded at a time.
-const PIECE: usize = 4096;
+const CHUNK: usize = 4096;
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     use OpKind::*;
-    let (input, ty) = (&call.operands[0], call.operands[0].element_type());
+    let input = &call.operands[0];
+    let ty = call.operands[0].element_type();
     let is_index = matches!(call.op.kind(), ArgMax | ArgMin);
     if ty.is_float() && !has_float_arithmetic(ty)
         || if is_index { call.ty.class() != Class::Integer } else { call.ty != ty }
@@ -27,7 +28,8 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         (ReduceSum, _) => match accumulator_type(call.op, ty, ty) {
             ElementType::Float(format) => floats(call, length, 0.0, |sum, a| format.round(sum + a)),
             wide if ty.class() == Class::Integer => {
-                let (wide, range) = (wide.range(), ty.range());
+                let wide = wide.range();
+                let range = ty.range();
                 let times = input.as_splat().map_or(1, |_| length as i128);
                 // A sum that has overflowed stays so.
                 let add = |sum, _, a: i128| if wide.contains(&sum) { sum + a * times } else { sum };
@@ -66,7 +68,8 @@ fn floats(
     }
 }
 
-/// Takes `count` steps, two at a time, so that it also ends early if only the sign still changes.
+/// Takes `count` steps, and ends early once two more change nothing. Two, because a product of
+/// negative numbers that has reached infinity or zero still flips its sign with each step.
 fn repeat(start: f64, count: usize, step: impl Fn(f64) -> f64) -> f64 {
     let mut state = if count.is_multiple_of(2) { start } else { step(start) };
     for _ in 0..count / 2 {
@@ -88,7 +91,8 @@ fn wrapping_power(base: i128, exponent: usize) -> i128 {
 
 /// The largest or smallest element, or the index at which it first occurs.
 fn extreme<L: Lane>(call: &Call) -> Result<Tensor> {
-    let (kind, ignores_nan) = (call.op.kind(), call.op.ignores_nan());
+    let kind = call.op.kind();
+    let ignores_nan = call.op.ignores_nan();
     let pick =
         if matches!(kind, OpKind::ReduceMax | OpKind::ArgMax) { larger::<L> } else { smaller::<L> };
     let step = |best: Option<(L, usize)>, index, value: L| {
@@ -96,7 +100,8 @@ fn extreme<L: Lane>(call: &Call) -> Result<Tensor> {
         let next = pick(best, value, ignores_nan);
         Some((next, if next == best || next.is_nan() && best.is_nan() { at } else { index }))
     };
-    let (empty, range) = ("the axis is empty", call.ty.range());
+    let empty = "the axis is empty";
+    let range = call.ty.range();
     match kind {
         OpKind::ReduceMax | OpKind::ReduceMin => {
             reduce(call, None, step, |best| Ok(best.ok_or(empty)?.0))
@@ -107,7 +112,8 @@ fn extreme<L: Lane>(call: &Call) -> Result<Tensor> {
     }
 }
 
-/// About how many steps it takes at most until a sum or a product of `value`s has settled.
+/// About how many steps it takes at most until one more `value` no longer changes the size of a sum
+/// or a product.
 pub fn splat_steps(kind: OpKind, value: Scalar) -> usize {
     /// After this many equal terms, another no longer changes a sum in `f32` or a narrower type.
     const SATURATION: usize = 1 << 26;
@@ -132,9 +138,11 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
     call: &Call,
     start: S,
     step: impl Fn(S, usize, A) -> S + Sync,
-    finish: impl Fn(S) -> Outcome<R> + Sync,
+    finish: impl Fn(S) -> ScalarResult<R> + Sync,
 ) -> Result<Tensor> {
-    let (input, axis, ty) = (&call.operands[0], call.axis()?, call.ty);
+    let input = &call.operands[0];
+    let axis = call.axis()?;
+    let ty = call.ty;
     let length = axis_length(input, axis);
     if call.shape.contains(&0) {
         return Ok(Tensor::new(ty, &call.shape, Vec::new()));
@@ -151,10 +159,10 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
     let row: usize = input.shape().iter().skip(axis + 1).product();
     check_size(&[row], size_of::<S>())?;
     let mut out = allocate(ty, &call.shape)?;
-    let fill = |(states, lanes, scratch): &mut (Vec<S>, Vec<A>, Vec<u8>), run, piece: &mut [u8]| {
+    let fill = |(states, lanes, scratch): &mut (Vec<S>, Vec<A>, Vec<u8>), run, chunk: &mut [u8]| {
         states.clear();
         states.resize(row, start);
-        let rows_at_once = (PIECE / row).max(1);
+        let rows_at_once = (CHUNK / row).max(1);
         for first in (0..length).step_by(rows_at_once) {
             lanes.resize(rows_at_once.min(length - first) * row, A::default());
             input.load((run * length + first) * row, lanes, scratch);
@@ -165,10 +173,11 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
                     .for_each(|(state, &value)| *state = step(*state, index, value));
             }
         }
-        let results = states.iter().map(|&state| finish(state)).collect::<Outcome<Vec<R>>>()?;
-        R::store(ty, &results, piece);
+        let results =
+            states.iter().map(|&state| finish(state)).collect::<ScalarResult<Vec<R>>>()?;
+        R::store(ty, &results, chunk);
         Ok(())
     };
-    fill_pieces(&mut out, row * ty.width(), input.len(), fill).map_err(EvalError::Unpredictable)?;
+    fill_chunks(&mut out, row * ty.width(), input.len(), fill).map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, &call.shape, out))
 }

@@ -1,13 +1,13 @@
 //! The fixed-point ops of quantized models: rescaling and table look-up.
 
 use super::elementwise::shift_rounding;
-use super::map::{OVERFLOW, Outcome, map};
+use super::map::{OVERFLOW, ScalarResult, map};
 use super::{Call, EvalError, Result, malformed};
 use crate::dialect::Param;
 use crate::tensor::{ElementType, Tensor};
 
 /// `value * multiplier / 2^shift` as an `i32`. Double rounding first rounds at bit 31, away from zero.
-pub fn scale(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> Outcome<i128> {
+pub fn scale(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> ScalarResult<i128> {
     if multiplier < 0 || !(2..=62).contains(&shift) {
         return Err("a multiplier is negative, or a shift is outside 2 to 62");
     }
@@ -23,7 +23,7 @@ pub fn scale(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> 
 }
 
 /// With a 32-bit multiplier, the value must also fit in `shift` bits.
-fn scale_32(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> Outcome<i128> {
+fn scale_32(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> ScalarResult<i128> {
     let result = scale(value, multiplier, shift, rounds_twice)?;
     if matches!(value >> (shift - 1), 0 | -1) {
         Ok(result)
@@ -48,9 +48,10 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
     // A flag makes a signless type unsigned, and the zero point with it.
     let side = |ty: ElementType, flag, zero_point| {
         let zero_point = call.int(zero_point)?;
-        Ok::<_, EvalError>(match ty.is_unsigned() || call.op.flag(flag) {
-            true => (ElementType::Unsigned(ty.bits() as u8), zero_point & ((1 << ty.bits()) - 1)),
-            false => (ty, zero_point),
+        Ok::<_, EvalError>(if ty.is_unsigned() || call.op.flag(flag) {
+            (ElementType::Unsigned(ty.bits() as u8), zero_point & ((1 << ty.bits()) - 1))
+        } else {
+            (ty, zero_point)
         })
     };
     let (from, input_zp) = side(input.element_type(), Param::InputUnsigned, Param::InputZp)?;
@@ -66,7 +67,8 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
     let operands =
         [&input.reinterpreted(from), &per_channel(Param::Multiplier)?, &per_channel(Param::Shift)?];
     let rule = if call.op.flag(Param::Scale32) { scale_32 } else { scale };
-    let (rounds_twice, (min, max)) = (call.op.rounds_twice(), to.range().into_inner());
+    let rounds_twice = call.op.rounds_twice();
+    let (min, max) = to.range().into_inner();
     let result = map(operands, to, &call.shape, |[value, multiplier, shift]: [i128; 3]| {
         let moved = rule(value - input_zp, multiplier, shift, rounds_twice)? + output_zp;
         i32::try_from(moved).map(|_| moved.clamp(min, max)).map_err(|_| OVERFLOW)
@@ -76,8 +78,10 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
 
 /// An 8-bit value picks an entry. A 16-bit one interpolates between two, with 7 bits of fraction.
 pub fn table(call: &Call) -> Result<Tensor> {
-    let (input, table) = (&call.operands[0], &call.operands[1]);
-    let (ty, range) = (input.element_type(), call.ty.range());
+    let input = &call.operands[0];
+    let table = &call.operands[1];
+    let ty = input.element_type();
+    let range = call.ty.range();
     if ty.is_float() || table.element_type().is_float() || call.ty.is_float() {
         return Err(call.unsupported());
     }
@@ -91,10 +95,11 @@ pub fn table(call: &Call) -> Result<Tensor> {
         }
         _ => return Err(call.unsupported()),
     };
-    let (entries, lowest) = (table.to_lanes::<i128>(), *ty.range().start());
+    let entries = table.to_lanes::<i128>();
+    let lowest = *ty.range().start();
     map([input], call.ty, &call.shape, |[value]: [i128; 1]| {
-        let (index, fraction) =
-            (((value - lowest) >> fraction_bits) as usize, value & ((1 << fraction_bits) - 1));
+        let index = ((value - lowest) >> fraction_bits) as usize;
+        let fraction = value & ((1 << fraction_bits) - 1);
         let slope = if fraction_bits == 0 { 0 } else { entries[index + 1] - entries[index] };
         let result = (entries[index] << fraction_bits) + slope * fraction;
         if i16::try_from(slope).is_ok() && range.contains(&result) {

@@ -1,6 +1,6 @@
 //! The ops that compute a `!tosa.shape`, whose value is a list of `index`.
 
-use super::map::{OVERFLOW, Outcome};
+use super::map::{OVERFLOW, ScalarResult};
 use super::{Call, EvalError, Result, layout, malformed, strided};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{ElementType, Tensor};
@@ -16,7 +16,8 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         ConcatShape if call.operands.is_empty() => Tensor::from_ints(ElementType::Index, &[]),
         ConcatShape => layout::concat(call.operands, 0)?,
         SliceShape => {
-            let (start, size) = (call.int(Param::Start)?, call.int(Param::Size)?);
+            let start = call.int(Param::Start)?;
+            let size = call.int(Param::Size)?;
             if start < 0 || size < 0 || start + size > call.operands[0].len() as i128 {
                 return Err(malformed(Param::Size));
             }
@@ -52,7 +53,7 @@ fn disagreement() -> EvalError {
     EvalError::Invalid("the lengths of its shapes do not agree".into())
 }
 
-fn at_least(least: i128, size: i128) -> Outcome<i128> {
+fn at_least(least: i128, size: i128) -> ScalarResult<i128> {
     if size >= least { Ok(size) } else { Err("a size is negative, or zero where it may not be") }
 }
 

@@ -3,13 +3,13 @@
 use std::convert::Infallible;
 
 use super::{Result, allocate};
-use crate::tensor::{Buffer, Tensor, fill_pieces};
+use crate::tensor::{Buffer, Tensor, fill_chunks};
 
 /// One dimension of a view: its size, and how many source elements a step along it moves.
 pub type Axis = (usize, isize);
 
-/// Bytes of the result per piece of work.
-const PIECE: usize = 1 << 16;
+/// Bytes of the result per chunk of work.
+const CHUNK: usize = 1 << 16;
 /// A transpose moves squares of this many elements a side, so that it uses whole cache lines.
 const TILE: usize = 16;
 
@@ -41,7 +41,8 @@ pub fn broadcast(input: &Tensor, shape: &[usize]) -> Result<Tensor> {
 
 /// The elements of the view that starts at element `start`, under a `shape` that has as many.
 pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> Result<Tensor> {
-    let (ty, width) = (input.element_type(), input.element_type().width());
+    let ty = input.element_type();
+    let width = input.element_type().width();
     let buffer = match (input.as_splat(), input.buffer()) {
         (Some(value), _) => return Ok(Tensor::splat(value, shape)),
         (_, Some(buffer)) if !shape.contains(&0) => buffer,
@@ -52,28 +53,30 @@ pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> R
         return Ok(input.reshaped(shape));
     }
 
-    // A piece is some steps along the first axis.
+    // A chunk is some steps along the first axis.
     let mut out = allocate(ty, shape)?;
-    let ((size, stride), total) = (axes[0], out.len());
+    let (size, stride) = axes[0];
+    let total = out.len();
     let steps =
-        (PIECE / (total / size)).max(1).next_multiple_of(if stride == 1 { TILE } else { 1 });
-    let piece_of = |steps: usize| [&[(steps, stride)], &axes[1..]].concat();
-    // Hex is decoded piece by piece if each piece reads a compact part of it, and else once.
-    let (before, after) = reach(&piece_of(steps.min(size)));
+        (CHUNK / (total / size)).max(1).next_multiple_of(if stride == 1 { TILE } else { 1 });
+    let chunk_of = |steps: usize| [&[(steps, stride)], &axes[1..]].concat();
+    // Hex is decoded chunk by chunk if each chunk reads a compact part of it, and else once.
+    let (before, after) = reach(&chunk_of(steps.min(size)));
     let is_compact = (before + after) * width <= 2 * steps * (total / size);
     let source = if is_compact { buffer.clone() } else { Buffer::Decoded(buffer.decode()) };
 
     let Ok(()) =
-        fill_pieces(&mut out, steps * (total / size), total / width, |scratch, index, piece| {
-            let axes = piece_of(piece.len() / (total / size));
-            let (origin, (before, after)) = (step(start, index * steps, stride), reach(&axes));
+        fill_chunks(&mut out, steps * (total / size), total / width, |scratch, index, chunk| {
+            let axes = chunk_of(chunk.len() / (total / size));
+            let origin = step(start, index * steps, stride);
+            let (before, after) = reach(&axes);
             let bytes =
                 source.read((origin - before) * width..(origin + after + 1) * width, scratch);
             let copy = [
                 copy::<1>, copy::<2>, copy::<3>, copy::<4>, copy::<5>, copy::<6>, copy::<7>,
                 copy::<8>,
             ];
-            copy[width - 1](bytes, before, &axes, piece);
+            copy[width - 1](bytes, before, &axes, chunk);
             Ok::<(), Infallible>(())
         });
     Ok(Tensor::new(ty, shape, out))

@@ -11,7 +11,8 @@ use crate::tensor::{Buffer, FloatFormat, Scalar};
 
 /// Evaluates an op of `kind` whose result is of type `ty`.
 fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
-    let (mut graph, release) = (Graph::default(), Release::Llvm19);
+    let mut graph = Graph::default();
+    let release = Release::Llvm19;
     let root = graph.create_op(
         Opcode { op: OpKind::Module, release },
         &[],
@@ -25,14 +26,15 @@ fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
         module.add_argument(block, Type::tensor(None, input.element_type()), Origin::default())
     };
     let new =
-        NewOp::new(kind, inputs.iter().map(argument).collect::<Vec<_>>(), Type::tensor(None, ty));
+        NewOp::new(kind, inputs.iter().map(argument).collect::<Vec<_>>(), &Type::tensor(None, ty));
     let op = Builder::at(&mut module, block, None, Origin::default()).op(new).unwrap();
     evaluate(module.op(op), inputs).unwrap()[0].scalars().map(Scalar::bits).collect()
 }
 
 /// Every value of a format of up to 16 bits, and else a sample; in an order that depends on `seed`.
 fn values(format: FloatFormat, seed: u64) -> Tensor {
-    let (ty, mut random) = (ElementType::Float(format), fastrand::Rng::with_seed(seed));
+    let ty = ElementType::Float(format);
+    let mut random = fastrand::Rng::with_seed(seed);
     let any = |index| if format.bits() <= 16 { index } else { random.u64(..) };
     let mut values: Vec<_> = (0..if format.bits() == 16 { 1 << 16 } else { 1 << 13 })
         .map(any)
@@ -56,7 +58,8 @@ fn kernels_match<F: FloatConvert<Double> + FloatConvert<Half>>(format: FloatForm
 where
     Double: FloatConvert<F>,
 {
-    let (ty, inputs) = (ElementType::Float(format), [values(format, 1), values(format, 2)]);
+    let ty = ElementType::Float(format);
+    let inputs = [values(format, 1), values(format, 2)];
     let [a, b] = inputs.clone().map(|input| {
         input.scalars().map(|value| F::from_bits(value.bits().into())).collect::<Vec<_>>()
     });
@@ -127,7 +130,8 @@ fn strided_copies_match_indexing() {
             );
         }
 
-        let (mut axes, mut start) = (strided::axes_of(&shape), 0);
+        let mut axes = strided::axes_of(&shape);
+        let mut start = 0;
         for (size, stride) in &mut axes {
             match random.u8(..6) {
                 0 => (start, *stride) = (start + (*size - 1) * *stride as usize, -*stride),

@@ -24,8 +24,8 @@ impl Window {
     pub fn new(call: &Call, kernel: &[usize]) -> Result<Self> {
         let is_transposed = call.op.kind() == OpKind::TransposeConv2d;
         let ints = |param| call.op.ints(param).ok_or_else(|| malformed(param));
-        let (strides, pads) =
-            (ints(Param::Stride)?, ints(if is_transposed { Param::OutPad } else { Param::Pad })?);
+        let strides = ints(Param::Stride)?;
+        let pads = ints(if is_transposed { Param::OutPad } else { Param::Pad })?;
         let dilations = call.op.ints(Param::Dilation).unwrap_or(vec![1; kernel.len()]);
         let axis = |index: usize| {
             Some(Axis {
@@ -55,7 +55,8 @@ impl Window {
         taps.push(Some(pixel / step));
         for axis in &self.axes {
             step /= axis.output;
-            let (output, outer) = ((pixel / step % axis.output) as i128, taps.len());
+            let output = (pixel / step % axis.output) as i128;
+            let outer = taps.len();
             for index in 0..outer {
                 let base = taps[index];
                 let within =
@@ -69,7 +70,10 @@ impl Window {
     fn source(&self, axis: &Axis, output: i128, tap: i128) -> Option<usize> {
         let index = if self.is_transposed {
             let spread = output - axis.pad - tap;
-            (spread % axis.stride == 0).then(|| spread / axis.stride)?
+            if spread % axis.stride != 0 {
+                return None;
+            }
+            spread / axis.stride
         } else {
             output * axis.stride - axis.pad + tap * axis.dilation
         };

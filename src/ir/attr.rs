@@ -65,8 +65,8 @@ impl Attr {
         }
     }
 
-    pub fn as_type(&self) -> Option<Type> {
-        if let Self::Type(ty) = self { Some(*ty) } else { None }
+    pub fn as_type(&self) -> Option<&Type> {
+        if let Self::Type(ty) = self { Some(ty) } else { None }
     }
 
     pub fn as_list(&self) -> Option<&[Attr]> {
@@ -107,8 +107,8 @@ impl Attr {
     pub fn value_type(&self) -> Option<Type> {
         match self {
             Self::Number(scalar) => Some(scalar.ty().into()),
-            Self::Elements(elements) => Some(elements.ty),
-            Self::String(_, ty) | Self::Opaque(_, ty) => *ty,
+            Self::Elements(elements) => Some(elements.ty.clone()),
+            Self::String(_, ty) | Self::Opaque(_, ty) => ty.clone(),
             _ => None,
         }
     }

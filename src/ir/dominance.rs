@@ -29,7 +29,8 @@ impl Dominators {
             }
         }
 
-        let (mut spans, mut path) = (HashMap::default(), vec![(0, 0)]);
+        let mut spans = HashMap::default();
+        let mut path = vec![(0, 0)];
         let mut visited = 1;
         while let Some(&(node, start)) = path.last() {
             if let Some(child) = children[node].pop() {

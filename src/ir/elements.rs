@@ -33,8 +33,11 @@ impl Elements {
         Self { ty, contents: Contents::Dense(tensor) }
     }
 
-    pub fn from_resource(ty: Type, resource: Arc<Resource>) -> Self {
-        Self { ty, contents: Contents::Resource(ResourceView { resource, tensor: Box::default() }) }
+    pub fn from_resource(ty: &Type, resource: Arc<Resource>) -> Self {
+        Self {
+            ty: ty.clone(),
+            contents: Contents::Resource(ResourceView { resource, tensor: Box::default() }),
+        }
     }
 
     pub fn resource(&self) -> Option<&Arc<Resource>> {
@@ -54,7 +57,7 @@ impl Elements {
     pub fn tensor(&self) -> Option<&Tensor> {
         match &self.contents {
             Contents::Dense(tensor) | Contents::EmptySplat(tensor, _) => Some(tensor),
-            Contents::Resource(view) => view.tensor.get_or_init(|| view.read(self.ty)).as_ref(),
+            Contents::Resource(view) => view.tensor.get_or_init(|| view.read(&self.ty)).as_ref(),
             _ => None,
         }
     }
@@ -67,9 +70,10 @@ pub struct ResourceView {
 }
 
 impl ResourceView {
-    fn read(&self, ty: Type) -> Option<Tensor> {
-        let (data, element, shape) =
-            (&self.resource.blob.get()?.data, ty.storage()?, ty.static_shape()?);
+    fn read(&self, ty: &Type) -> Option<Tensor> {
+        let data = &self.resource.blob.get()?.data;
+        let element = ty.storage()?;
+        let shape = ty.static_shape()?;
         let fits = shape.iter().product::<usize>().checked_mul(element.width())? == data.len();
         fits.then(|| Tensor::new(element, &shape, data.clone()))
     }

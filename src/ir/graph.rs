@@ -181,9 +181,10 @@ impl<Kind> Graph<Kind> {
         attrs: Attrs,
         origin: Origin,
     ) -> OpId {
-        let (op, first) = (self.ops.next_key(), self.values.next_key().0);
-        for &ty in result_types {
-            self.create_value(ty, Definition::Result(op));
+        let op = self.ops.next_key();
+        let first = self.values.next_key().0;
+        for ty in result_types {
+            self.create_value(ty.clone(), Definition::Result(op));
         }
         attrs.iter().for_each(|(_, attr)| self.resources.add_uses(attr));
         let results = first..self.values.next_key().0;
@@ -303,8 +304,8 @@ impl<Kind> Graph<Kind> {
         self.values.push(ValueData { ty, definition, uses: SmallVec::new() })
     }
 
-    pub fn type_of(&self, value: ValueId) -> Type {
-        self.values[value].ty
+    pub fn type_of(&self, value: ValueId) -> &Type {
+        &self.values[value].ty
     }
 
     pub fn set_type(&mut self, value: ValueId, ty: Type) {

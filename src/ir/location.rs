@@ -1,15 +1,15 @@
 //! Where an op or a block argument came from.
 
 use foldhash::HashMap;
-use internment::Intern;
 
+use super::shared::Shared;
 use super::{Attr, Text};
 use crate::diagnostic::{Position, Source};
 
 /// A call stack starts anew at this depth, since printing and parsing one recurse.
 const MAX_CALL_STACK: usize = 64;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     /// Its place in the input, where errors point.
     pub position: Position,
@@ -22,14 +22,14 @@ impl Origin {
         Self { position, location: None }
     }
 
-    pub fn location(self) -> Location {
-        self.location.unwrap_or_else(|| Location::new(LocationKind::Input(self.position)))
+    pub fn location(&self) -> Location {
+        self.location.clone().unwrap_or_else(|| Location::new(LocationKind::Input(self.position)))
     }
 }
 
-/// Interned, since call stacks share long tails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Location(Intern<LocationKind>);
+/// Shared, since call stacks share long tails.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location(Shared<LocationKind>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum LocationKind {
@@ -55,7 +55,12 @@ pub enum LocationKind {
 
 impl Location {
     pub fn new(kind: LocationKind) -> Self {
-        Self(Intern::new(kind))
+        Self(Shared::new(kind))
+    }
+
+    /// Itself if that is its kind, so that a call stack that has not changed stays shared.
+    pub fn with_kind(&self, kind: LocationKind) -> Self {
+        if *self.kind() == kind { self.clone() } else { Self::new(kind) }
     }
 
     pub fn unknown() -> Self {
@@ -67,31 +72,30 @@ impl Location {
         let flatten = |location: &Location| match location.kind() {
             LocationKind::Unknown => Vec::new(),
             LocationKind::Fused { metadata: inner, parts } if *inner == metadata => parts.clone(),
-            _ => vec![*location],
+            _ => vec![location.clone()],
         };
-        #[allow(clippy::mutable_key_type, reason = "a location is hashed by its address")]
         let mut seen = foldhash::HashSet::default();
         let mut parts: Vec<_> = locations.iter().flat_map(flatten).collect();
-        parts.retain(|&part| seen.insert(part));
+        parts.retain(|part| seen.insert(part.clone()));
         if parts.is_empty() {
             parts.push(Self::unknown());
         }
         match (metadata, &parts[..]) {
-            (None, &[only]) => only,
+            (None, [only]) => only.clone(),
             (metadata, _) => Self::new(LocationKind::Fused { metadata, parts }),
         }
     }
 
     /// The location of an op that was inlined at `caller`.
-    pub fn called_at(self, caller: Self) -> Self {
+    pub fn called_at(&self, caller: &Self) -> Self {
         if self.is_within(MAX_CALL_STACK) && caller.is_within(MAX_CALL_STACK) {
-            Self::new(LocationKind::CallSite { callee: self, caller })
+            Self::new(LocationKind::CallSite { callee: self.clone(), caller: caller.clone() })
         } else {
-            self
+            self.clone()
         }
     }
 
-    fn is_within(self, depth: usize) -> bool {
+    fn is_within(&self, depth: usize) -> bool {
         let fits = |inner: &Self| depth > 1 && inner.is_within(depth - 1);
         match self.kind() {
             LocationKind::Named(_, child) => fits(child),
@@ -101,8 +105,8 @@ impl Location {
         }
     }
 
-    pub fn kind(self) -> &'static LocationKind {
-        self.0.as_ref()
+    pub fn kind(&self) -> &LocationKind {
+        &self.0
     }
 }
 
@@ -118,10 +122,11 @@ impl<'s> Resolver<'s> {
         Self { source, call_sites: HashMap::default() }
     }
 
-    pub fn resolve(&mut self, location: Location) -> Location {
-        match *location.kind() {
+    pub fn resolve(&mut self, location: &Location) -> Location {
+        match location.kind() {
             LocationKind::Input(position) => {
-                let (name, start) = (self.source.name(), self.source.line_and_column(position));
+                let name = self.source.name();
+                let start = self.source.line_and_column(*position);
                 Location::new(LocationKind::File {
                     name: name.as_bytes().into(),
                     start,
@@ -129,15 +134,16 @@ impl<'s> Resolver<'s> {
                 })
             }
             LocationKind::CallSite { callee, caller } => {
-                if let Some(&known) = self.call_sites.get(&location) {
-                    return known;
+                if let Some(known) = self.call_sites.get(location) {
+                    return known.clone();
                 }
-                let (callee, caller) = (self.resolve(callee), self.resolve(caller));
-                let resolved = Location::new(LocationKind::CallSite { callee, caller });
-                self.call_sites.insert(location, resolved);
+                let callee = self.resolve(callee);
+                let caller = self.resolve(caller);
+                let resolved = location.with_kind(LocationKind::CallSite { callee, caller });
+                self.call_sites.insert(location.clone(), resolved.clone());
                 resolved
             }
-            _ => location,
+            _ => location.clone(),
         }
     }
 }

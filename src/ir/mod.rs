@@ -11,6 +11,7 @@ mod layout;
 mod location;
 mod quantized;
 mod resource;
+mod shared;
 mod target_env;
 pub mod text;
 mod types;

@@ -1,18 +1,17 @@
-//! Types. They are interned, so one is a pointer to copy and to compare.
+//! Types. One is a shared pointer, so it is cheap to clone and to compare.
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use internment::Intern;
-
+use super::shared::Shared;
 use super::{Attr, BlockScaled, Quantized, Text};
 use crate::tensor::{ElementType, FloatFormat, Shape, element_count};
 
 /// The size of one dimension, or `None` if it is dynamic.
 pub type Dim = Option<usize>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Type(Intern<Interned>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Type(Shared<TypeData>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
@@ -88,14 +87,14 @@ pub enum RareFloat {
     F8E5M3Fnu,
 }
 
-struct Interned {
+struct TypeData {
     kind: TypeKind,
     text: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Type {
     pub fn new(kind: TypeKind) -> Self {
-        Self(Intern::new(Interned { kind, text: OnceLock::new() }))
+        Self(Shared::new(TypeData { kind, text: OnceLock::new() }))
     }
 
     pub fn integer(signedness: Signedness, bits: usize) -> Self {
@@ -126,28 +125,28 @@ impl Type {
         Self::new(TypeKind::Function { inputs, results })
     }
 
-    pub fn kind(self) -> &'static TypeKind {
-        &self.0.as_ref().kind
+    pub fn kind(&self) -> &TypeKind {
+        &self.0.kind
     }
 
-    pub fn is_tensor(self) -> bool {
+    pub fn is_tensor(&self) -> bool {
         matches!(self.kind(), TypeKind::Tensor { .. })
     }
 
     /// The number of sizes in a `!tosa.shape`, or `None` for any other type.
-    pub fn shape_length(self) -> Option<usize> {
+    pub fn shape_length(&self) -> Option<usize> {
         let TypeKind::Shape(length) = self.kind() else { return None };
         Some(*length)
     }
 
     /// The inputs and results of a function type.
-    pub fn signature(self) -> Option<(&'static [Type], &'static [Type])> {
+    pub fn signature(&self) -> Option<(&[Type], &[Type])> {
         let TypeKind::Function { inputs, results } = self.kind() else { return None };
         Some((inputs, results))
     }
 
     /// `None` unless this is a ranked container.
-    pub fn dims(self) -> Option<&'static [Dim]> {
+    pub fn dims(&self) -> Option<&[Dim]> {
         match self.kind() {
             TypeKind::Tensor { dims, .. } | TypeKind::MemRef { dims, .. } => dims.as_deref(),
             TypeKind::Vector { dims, .. } => Some(dims),
@@ -155,19 +154,19 @@ impl Type {
         }
     }
 
-    pub fn rank(self) -> Option<usize> {
+    pub fn rank(&self) -> Option<usize> {
         self.dims().map(<[Dim]>::len)
     }
 
     /// `None` if a size is dynamic, or if there are too many elements to count.
-    pub fn static_shape(self) -> Option<Shape> {
+    pub fn static_shape(&self) -> Option<Shape> {
         let shape: Shape = self.dims()?.iter().copied().collect::<Option<_>>()?;
         element_count(&shape).map(|_| shape)
     }
 
     /// What a container holds. Any other type is its own element.
-    pub fn element(self) -> Type {
-        match *self.kind() {
+    pub fn element(&self) -> &Type {
+        match self.kind() {
             TypeKind::Tensor { element, .. }
             | TypeKind::MemRef { element, .. }
             | TypeKind::Vector { element, .. } => element,
@@ -176,13 +175,13 @@ impl Type {
     }
 
     /// The element type, if it is a plain number.
-    pub fn number(self) -> Option<ElementType> {
+    pub fn number(&self) -> Option<ElementType> {
         let TypeKind::Number(number) = self.element().kind() else { return None };
         Some(*number)
     }
 
     /// Whether the elements are floats, of any format.
-    pub fn is_float(self) -> bool {
+    pub fn is_float(&self) -> bool {
         matches!(
             self.element().kind(),
             TypeKind::Number(ElementType::Float(_)) | TypeKind::RareFloat(_)
@@ -190,7 +189,7 @@ impl Type {
     }
 
     /// Whether the elements are plain integers, of any width. An `index` is none.
-    pub fn is_integer(self) -> bool {
+    pub fn is_integer(&self) -> bool {
         match self.element().kind() {
             TypeKind::Number(number) => !number.is_float() && *number != ElementType::Index,
             TypeKind::WideInteger(..) => true,
@@ -199,7 +198,7 @@ impl Type {
     }
 
     /// Whether the elements are of a format that a block-scaled tensor can hold.
-    pub fn is_micro_scaled(self) -> bool {
+    pub fn is_micro_scaled(&self) -> bool {
         match *self.element().kind() {
             TypeKind::Number(ElementType::Float(format)) => {
                 format.bits() <= 8 && format != FloatFormat::F8E8M0FNU
@@ -209,31 +208,31 @@ impl Type {
         }
     }
 
-    pub fn quantized(self) -> Option<&'static Quantized> {
+    pub fn quantized(&self) -> Option<&Quantized> {
         let TypeKind::Quantized(quantized) = self.element().kind() else { return None };
         Some(quantized)
     }
 
     /// How the elements are stored: as the number that they are, or as a quantized one's integer.
-    pub fn storage(self) -> Option<ElementType> {
+    pub fn storage(&self) -> Option<ElementType> {
         self.number().or_else(|| self.quantized()?.storage())
     }
 
     /// A tensor of this type's elements, with its encoding, in another shape.
-    pub fn with_dims(self, dims: Option<Vec<Dim>>) -> Self {
+    pub fn with_dims(&self, dims: Option<Vec<Dim>>) -> Self {
         let encoding = match self.kind() {
             TypeKind::Tensor { encoding, .. } if dims.is_some() => encoding.clone(),
             _ => None,
         };
-        Self::new(TypeKind::Tensor { dims, element: self.element(), encoding })
+        Self::new(TypeKind::Tensor { dims, element: self.element().clone(), encoding })
     }
 
-    pub fn with_shape(self, shape: &[usize]) -> Self {
+    pub fn with_shape(&self, shape: &[usize]) -> Self {
         self.with_dims(Some(shape.iter().copied().map(Some).collect()))
     }
 
     /// The same container with other elements, or just `new` if this is no container.
-    pub fn with_element(self, new: impl Into<Type>) -> Self {
+    pub fn with_element(&self, new: impl Into<Type>) -> Self {
         let mut kind = self.kind().clone();
         match &mut kind {
             TypeKind::Tensor { element, .. }
@@ -245,17 +244,17 @@ impl Type {
     }
 
     /// The size of one dimension, if the type tells it.
-    pub fn size(self, axis: usize) -> Dim {
+    pub fn size(&self, axis: usize) -> Dim {
         *self.dims()?.get(axis)?
     }
 
-    pub fn has_no_elements(self) -> bool {
+    pub fn has_no_elements(&self) -> bool {
         self.dims().is_some_and(|dims| dims.contains(&Some(0)))
     }
 
     /// Whether an element's value may depend on where it stands, so that no rewrite may move it.
     /// That is so if there are several scales, and may be so for a type that we do not know.
-    pub fn depends_on_position(self) -> bool {
+    pub fn depends_on_position(&self) -> bool {
         match self.element().kind() {
             TypeKind::Quantized(quantized) => quantized.has_several_scales(),
             TypeKind::BlockScaled(_) | TypeKind::Opaque(_) => true,
@@ -264,17 +263,15 @@ impl Type {
     }
 
     /// The types and the attributes that stand directly inside it.
-    pub fn parts(self) -> (Vec<Type>, &'static [Attr]) {
+    pub fn parts(&self) -> (Vec<&Type>, &[Attr]) {
         match self.kind() {
-            TypeKind::Tensor { element, encoding, .. } => (vec![*element], encoding.as_slice()),
-            TypeKind::MemRef { element, attrs, .. } => (vec![*element], attrs),
-            TypeKind::Vector { element, .. } | TypeKind::Complex(element) => (vec![*element], &[]),
-            TypeKind::Tuple(types) => (types.clone(), &[]),
-            TypeKind::Function { inputs, results } => ([&inputs[..], results].concat(), &[]),
-            TypeKind::Quantized(quantized) => {
-                (quantized.expressed().copied().into_iter().collect(), &[])
-            }
-            TypeKind::BlockScaled(scaled) => (vec![scaled.value], &[]),
+            TypeKind::Tensor { element, encoding, .. } => (vec![element], encoding.as_slice()),
+            TypeKind::MemRef { element, attrs, .. } => (vec![element], attrs),
+            TypeKind::Vector { element, .. } | TypeKind::Complex(element) => (vec![element], &[]),
+            TypeKind::Tuple(types) => (types.iter().collect(), &[]),
+            TypeKind::Function { inputs, results } => (inputs.iter().chain(results).collect(), &[]),
+            TypeKind::Quantized(quantized) => (quantized.expressed().into_iter().collect(), &[]),
+            TypeKind::BlockScaled(scaled) => (vec![&scaled.value], &[]),
             TypeKind::Number(_)
             | TypeKind::WideInteger(..)
             | TypeKind::RareFloat(_)
@@ -286,19 +283,19 @@ impl Type {
     }
 
     /// With leading sizes of 1 up to `rank`, as broadcasting sees it.
-    pub fn raised_to(self, rank: usize) -> Self {
+    pub fn raised_to(&self, rank: usize) -> Self {
         let ones = |dims: &[Dim]| vec![Some(1); rank.saturating_sub(dims.len())];
         self.with_dims(self.dims().map(|dims| [&ones(dims), dims].concat()))
     }
 
     /// Whether one run-time shape could fit both types.
-    pub fn has_compatible_shape(self, other: Type) -> bool {
+    pub fn has_compatible_shape(&self, other: &Type) -> bool {
         let (Some(ours), Some(theirs)) = (self.dims(), other.dims()) else { return true };
         are_compatible(ours, theirs)
     }
 
     /// Whether a value of this type may have the run-time `shape`.
-    pub fn admits(self, shape: &[usize]) -> bool {
+    pub fn admits(&self, shape: &[usize]) -> bool {
         self.dims().is_none_or(|dims| {
             dims.len() == shape.len()
                 && dims.iter().zip(shape).all(|(dim, &size)| dim.is_none_or(|dim| dim == size))
@@ -306,8 +303,8 @@ impl Type {
     }
 
     /// The printed form, computed once, of a type that is simple enough.
-    pub(super) fn fixed_text(self) -> Option<&'static [u8]> {
-        self.0.as_ref().text.get_or_init(|| super::text::fixed_text(self)).as_deref()
+    pub(super) fn fixed_text(&self) -> Option<&[u8]> {
+        self.0.text.get_or_init(|| super::text::fixed_text(self)).as_deref()
     }
 }
 
@@ -317,21 +314,27 @@ pub fn are_compatible(ours: &[Dim], theirs: &[Dim]) -> bool {
         && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
 }
 
+impl From<&Type> for Type {
+    fn from(ty: &Type) -> Self {
+        ty.clone()
+    }
+}
+
 impl From<ElementType> for Type {
     fn from(number: ElementType) -> Self {
         Self::new(TypeKind::Number(number))
     }
 }
 
-impl PartialEq for Interned {
+impl PartialEq for TypeData {
     fn eq(&self, other: &Self) -> bool {
         self.kind == other.kind
     }
 }
 
-impl Eq for Interned {}
+impl Eq for TypeData {}
 
-impl Hash for Interned {
+impl Hash for TypeData {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.kind.hash(state);
     }

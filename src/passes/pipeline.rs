@@ -32,13 +32,16 @@ pub fn conversion(release: Release) -> Pass {
 
 /// The passes in order. Every pass finds the ops that it works on by itself, so nesting only groups.
 pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
-    let (mut rest, mut depth, mut passes) = (text.trim(), 0usize, Vec::new());
+    let mut rest = text.trim();
+    let mut depth = 0usize;
+    let mut passes = Vec::new();
     let malformed = |at: &str| {
         PipelineError::Malformed(if at.is_empty() { "its end".into() } else { format!("`{at}`") })
     };
     while !rest.is_empty() {
         let (name, after) = rest.split_at(rest.find(['(', ')', '{', ',']).unwrap_or(rest.len()));
-        let (name, mut options) = (name.trim(), "");
+        let name = name.trim();
+        let mut options = "";
         rest = after;
         if let Some(inner) = after.strip_prefix('(') {
             if !matches!(name, "builtin.module" | "func.func" | "any") {

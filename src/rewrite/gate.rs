@@ -95,7 +95,7 @@ impl Rewriter<'_> {
                     return Ok(Staged::Constant(tensor));
                 }
                 // The users must accept its value as a parameter, which only a replacement checks.
-                self.stage_replacement(op, [Expr::Constant(tensor, result.ty())], inserted)
+                self.stage_replacement(op, [Expr::Constant(tensor, result.ty().clone())], inserted)
             }
             Edit::Replace(replacements) => self.stage_replacement(op, replacements, inserted),
             Edit::SetOperands(operands) => {

@@ -62,18 +62,18 @@ impl Patch {
     }
 
     pub fn insert_before(&mut self, next: OpId, new: NewOp) -> Planned {
-        let ty = new.results[0];
-        self.plan(next, new.into(), ty)
+        let ty = new.results[0].clone();
+        self.plan(next, new.into(), &ty)
     }
 
     /// Adds a constant in front of the root.
-    pub fn constant(&mut self, tensor: Tensor, ty: Type) -> Planned {
-        self.plan(self.root, Expr::Constant(tensor, ty), ty)
+    pub fn constant(&mut self, tensor: Tensor, ty: &Type) -> Planned {
+        self.plan(self.root, Expr::Constant(tensor, ty.clone()), ty)
     }
 
-    fn plan(&mut self, next: OpId, expr: Expr, ty: Type) -> Planned {
+    fn plan(&mut self, next: OpId, expr: Expr, ty: &Type) -> Planned {
         self.insertions.push((next, expr));
-        Planned { expr: Expr::Planned(self.insertions.len() - 1), ty }
+        Planned { expr: Expr::Planned(self.insertions.len() - 1), ty: ty.clone() }
     }
 }
 
@@ -86,7 +86,7 @@ impl Planned {
 
 impl From<Value<'_>> for Planned {
     fn from(value: Value) -> Self {
-        Self { expr: value.into(), ty: value.ty() }
+        Self { expr: value.into(), ty: value.ty().clone() }
     }
 }
 

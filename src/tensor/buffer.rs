@@ -8,7 +8,7 @@ use memmap2::MmapMut;
 use multiversion::multiversion;
 
 /// How many bytes are decoded or encoded at a time, so that they stay in the cache.
-const PIECE: usize = 1 << 16;
+const CHUNK: usize = 1 << 16;
 
 /// Shared and immutable.
 #[derive(Clone, Debug)]
@@ -62,8 +62,8 @@ impl Buffer {
             Self::Decoded(bytes) => bytes.clone(),
             Self::Hex { digits, .. } => {
                 let mut out = Allocation::zeroed(self.len());
-                let Ok(()) = super::fill_pieces(&mut out, PIECE, self.len(), |(), index, piece| {
-                    decode(&digits[2 * PIECE * index..][..2 * piece.len()], piece);
+                let Ok(()) = super::fill_chunks(&mut out, CHUNK, self.len(), |(), index, chunk| {
+                    decode(&digits[2 * CHUNK * index..][..2 * chunk.len()], chunk);
                     Ok::<(), std::convert::Infallible>(())
                 });
                 out.freeze()
@@ -72,20 +72,21 @@ impl Buffer {
     }
 
     /// Ranges that cover the buffer. They start short, since comparisons mostly end early.
-    pub fn pieces(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub fn chunks(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let len = self.len();
         let next = move |last: &Range<usize>| {
-            (last.end < len).then(|| last.end..len.min(last.end + PIECE.min(4 * last.len())))
+            (last.end < len).then(|| last.end..len.min(last.end + CHUNK.min(4 * last.len())))
         };
         std::iter::successors(Some(0..len.min(64)), next)
     }
 
     /// Whether `other` starts with the same bytes as this buffer has.
     pub fn is_prefix_of(&self, other: &Self) -> bool {
-        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        let mut ours = Vec::new();
+        let mut theirs = Vec::new();
         self.len() <= other.len()
             && self
-                .pieces()
+                .chunks()
                 .all(|at| self.read(at.clone(), &mut ours) == other.read(at, &mut theirs))
     }
 
@@ -94,14 +95,14 @@ impl Buffer {
         let mut text = Vec::new();
         match self {
             Self::Hex { digits, has_lower_case: false } => out.write_all(digits),
-            Self::Hex { digits, .. } => digits.chunks(PIECE).try_for_each(|piece| {
+            Self::Hex { digits, .. } => digits.chunks(CHUNK).try_for_each(|chunk| {
                 text.clear();
-                text.extend(piece.iter().map(u8::to_ascii_uppercase));
+                text.extend(chunk.iter().map(u8::to_ascii_uppercase));
                 out.write_all(&text)
             }),
-            Self::Decoded(bytes) => bytes.chunks(PIECE).try_for_each(|piece| {
-                text.resize(2 * piece.len(), 0);
-                const_hex::encode_to_slice_upper(piece, &mut text).map_err(io::Error::other)?;
+            Self::Decoded(bytes) => bytes.chunks(CHUNK).try_for_each(|chunk| {
+                text.resize(2 * chunk.len(), 0);
+                const_hex::encode_to_slice_upper(chunk, &mut text).map_err(io::Error::other)?;
                 out.write_all(&text)
             }),
         }

@@ -108,7 +108,8 @@ impl FloatFormat {
     }
 
     fn widen_small(self, bits: u64) -> f64 {
-        let (fraction, [largest, overflow, nan]) = (self.layout().1, self.limits());
+        let fraction = self.layout().1;
+        let [largest, overflow, nan] = self.limits();
         let unsigned = bits & (self.sign_bit() - 1);
         let magnitude = if unsigned <= largest {
             // Subnormals share the step size of the first normal binade.
@@ -136,7 +137,8 @@ impl FloatFormat {
     }
 
     fn narrow_small(self, value: f64) -> u64 {
-        let (fraction, [largest, overflow, _]) = (self.layout().1, self.limits());
+        let fraction = self.layout().1;
+        let [largest, overflow, _] = self.limits();
         let magnitude = value.abs().min(power_of_two(200));
         let exponent = exponent_of(magnitude).max(self.min_exponent());
         let steps = (magnitude * power_of_two(fraction as i32 - exponent)).round_ties_even();

@@ -67,15 +67,17 @@ fn write_quickly(
 ) -> Option<bool> {
     let exact = Expansion::of(value.abs())?;
     let short = exact.round(SHORT_DIGITS);
-    let text = match reads_back(short.to_f64()?.copysign(value)) {
-        true => Some(short.trimmed().padded()),
-        false => exact.round(digits).trimmed().bare(digits),
+    let text = if reads_back(short.to_f64()?.copysign(value)) {
+        Some(short.trimmed().padded())
+    } else {
+        exact.round(digits).trimmed().bare(digits)
     };
     Some(text.map(|text| text.append_to(value.is_sign_negative(), out)).is_some())
 }
 
 const fn powers<const N: usize>(base: u128) -> [u128; N] {
-    let (mut table, mut i) = ([1; N], 1);
+    let mut table = [1; N];
+    let mut i = 1;
     while i < N {
         table[i] = table[i - 1] * base;
         i += 1;
@@ -103,8 +105,10 @@ impl Expansion {
         let significand = magnitude.to_bits() & ((1 << 52) - 1) | 1 << 52;
         let zeros = significand.trailing_zeros();
         let exponent = (magnitude.to_bits() >> 52) as i32 - 1075 + zeros as i32;
-        let integer =
-            u128::from(significand >> zeros) << (exponent < 64).then_some(exponent.max(0))?;
+        if exponent >= 64 {
+            return None;
+        }
+        let integer = u128::from(significand >> zeros) << exponent.max(0);
         let places = (-exponent).max(0) as u32;
         let length = integer.checked_mul(*FIVES.get(places as usize)?)?.ilog2() + 1;
         Some(Self { integer, places, length })
@@ -194,9 +198,11 @@ impl Text {
     /// The last `whole + places` digits of `value`, which are at most 24, with a `.` between them.
     #[inline(always)]
     fn fixed(value: u64, whole: i32, places: i32) -> Self {
-        let (whole, places) = (whole as usize, places as usize);
+        let whole = whole as usize;
+        let places = places as usize;
         let mut digits = [b'0'; 48];
-        let (high, low) = (value / 100_000_000, value % 100_000_000);
+        let high = value / 100_000_000;
+        let low = value % 100_000_000;
         digits[16..24].copy_from_slice(&eight_digits(low));
         if high < 10 {
             digits[15] += high as u8;
@@ -213,7 +219,8 @@ impl Text {
 
     /// Adds an exponent below 100, of at least `width` digits.
     fn with_power(mut self, letter: u8, power: i32, width: usize) -> Self {
-        let (size, sign) = (power.unsigned_abs() as u8, if power < 0 { b'-' } else { b'+' });
+        let size = power.unsigned_abs() as u8;
+        let sign = if power < 0 { b'-' } else { b'+' };
         let digits = &[b'0' + size / 10, b'0' + size % 10][usize::from(size < 10 && width < 2)..];
         for &byte in [letter, sign].iter().chain(digits) {
             self.bytes[self.length] = byte;

@@ -94,7 +94,8 @@ fn store_f32(lanes: &[f64], bytes: &mut [u8]) {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn load_f16(bytes: &[u8], lanes: &mut [f64]) {
-    let (mut halves, mut singles) = ([f16::ZERO; HALF_BLOCK], [0.0; HALF_BLOCK]);
+    let mut halves = [f16::ZERO; HALF_BLOCK];
+    let mut singles = [0.0; HALF_BLOCK];
     for (bytes, lanes) in bytes.chunks(2 * HALF_BLOCK).zip(lanes.chunks_mut(HALF_BLOCK)) {
         load_each::<2, _>(bytes, &mut halves, |bits| f16::from_bits(bits as u16));
         halves.convert_to_f32_slice(&mut singles);
@@ -104,7 +105,8 @@ fn load_f16(bytes: &[u8], lanes: &mut [f64]) {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn store_f16(lanes: &[f64], bytes: &mut [u8]) {
-    let (mut halves, mut singles) = ([f16::ZERO; HALF_BLOCK], [0.0; HALF_BLOCK]);
+    let mut halves = [f16::ZERO; HALF_BLOCK];
+    let mut singles = [0.0; HALF_BLOCK];
     for (bytes, lanes) in bytes.chunks_mut(2 * HALF_BLOCK).zip(lanes.chunks(HALF_BLOCK)) {
         singles.iter_mut().zip(lanes).for_each(|(single, &lane)| *single = round_to_odd(lane));
         halves.convert_from_f32_slice(&singles);

@@ -19,7 +19,7 @@ pub use buffer::{Allocation, Buffer};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
-pub use parallel::{fill_pieces, join, on_one_thread};
+pub use parallel::{fill_chunks, join, on_one_thread};
 
 /// The size of each dimension. The product of any of them fits an `i64`.
 pub type Shape = SmallVec<[usize; 4]>;
@@ -48,16 +48,18 @@ enum Data {
 
 impl Tensor {
     pub fn splat(value: Scalar, shape: &[usize]) -> Self {
-        let data = match shape.contains(&0) {
-            true => Data::Elements(Arc::new(Vec::new().into())),
-            false => Data::Splat(value.bits()),
+        let data = if shape.contains(&0) {
+            Data::Elements(Arc::new(Vec::new().into()))
+        } else {
+            Data::Splat(value.bits())
         };
         Self { ty: value.ty(), shape: Shape::from_slice(shape), data }
     }
 
     /// `buffer` must hold exactly the elements of `shape`.
     pub fn new(ty: ElementType, shape: &[usize], buffer: impl Into<Buffer>) -> Self {
-        let (buffer, width) = (buffer.into(), ty.width());
+        let buffer = buffer.into();
+        let width = ty.width();
         debug_assert_eq!(buffer.len(), shape.iter().product::<usize>() * width);
         if buffer.len() > 0 && buffer.skip(width).is_prefix_of(&buffer) {
             return Self::splat(
@@ -164,7 +166,9 @@ impl Tensor {
     }
 
     pub fn scalars(&self) -> impl Iterator<Item = Scalar> + use<> {
-        let (ty, splat, width) = (self.ty, self.as_splat(), self.ty.width());
+        let ty = self.ty;
+        let splat = self.as_splat();
+        let width = self.ty.width();
         let bytes = self.buffer().map(Buffer::decode).unwrap_or_default();
         (0..self.len()).map(move |index| {
             splat.unwrap_or_else(|| Scalar::from_bytes(ty, &bytes[index * width..][..width]))
@@ -180,7 +184,7 @@ impl Tensor {
     pub fn hash_all(&self, state: &mut impl Hasher) {
         if let Some(buffer) = self.buffer() {
             let mut scratch = Vec::new();
-            buffer.pieces().for_each(|piece| state.write(buffer.read(piece, &mut scratch)));
+            buffer.chunks().for_each(|chunk| state.write(buffer.read(chunk, &mut scratch)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Cache-sized pieces of work, on several threads when there are enough of them.
+//! Cache-sized chunks of work, on several threads when there are enough of them.
 
 use std::cell::Cell;
 use std::sync::LazyLock;
@@ -47,21 +47,21 @@ pub fn join<A: Send, B: Send>(
     }
 }
 
-/// Calls `fill(scratch, index, piece)` on each piece of `out`, and returns the first error in
+/// Calls `fill(scratch, index, chunk)` on each chunk of `out`, and returns the first error in
 /// their order. `work` estimates the steps in all. A thread reuses its scratch value.
-pub fn fill_pieces<T: Send, S: Default, E: Send>(
+pub fn fill_chunks<T: Send, S: Default, E: Send>(
     out: &mut [T],
-    piece: usize,
+    chunk: usize,
     work: usize,
     fill: impl Fn(&mut S, usize, &mut [T]) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let fill = |scratch: &mut S, (index, piece)| fill(scratch, index, piece);
+    let fill = |scratch: &mut S, (index, chunk)| fill(scratch, index, chunk);
     if let Some(pool) = pool_for(work) {
-        let results = out.par_chunks_mut(piece.max(1)).enumerate().map_init(S::default, fill);
+        let results = out.par_chunks_mut(chunk.max(1)).enumerate().map_init(S::default, fill);
         pool.install(|| results.find_first(Result::is_err)).unwrap_or(Ok(()))
     } else {
         let mut scratch = S::default();
-        out.chunks_mut(piece.max(1)).enumerate().try_for_each(|piece| fill(&mut scratch, piece))
+        out.chunks_mut(chunk.max(1)).enumerate().try_for_each(|chunk| fill(&mut scratch, chunk))
     }
 }
 

@@ -23,7 +23,8 @@ fn samples(format: FloatFormat) -> Vec<u64> {
 fn text_matches<F: Float>(format: FloatFormat) {
     for bits in samples(format) {
         let value = F::from_bits(bits.into());
-        let (short, long) = (format!("{value:#width$.6}", width = 0), format!("{value}"));
+        let short = format!("{value:#width$.6}", width = 0);
+        let long = format!("{value}");
         let expected = if value.is_finite() && short.parse::<F>().unwrap().bitwise_eq(value) {
             short
         } else if value.is_finite() && long.contains('.') {
@@ -40,7 +41,8 @@ fn conversions_match<F: FloatConvert<Double>>(format: FloatFormat)
 where
     Double: FloatConvert<F>,
 {
-    let (ty, bits) = (ElementType::Float(format), samples(format));
+    let ty = ElementType::Float(format);
+    let bits = samples(format);
     let bytes: Vec<u8> = bits.iter().flat_map(|b| b.to_le_bytes()[..ty.width()].to_vec()).collect();
     let loaded = Tensor::new(ty, &[bits.len()], bytes).to_lanes::<f64>();
     let widen = |value: F| f64::from_bits(value.convert(&mut false).value.to_bits() as u64);

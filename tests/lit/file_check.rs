@@ -43,7 +43,8 @@ impl Check {
 impl FileCheck {
     pub fn run(&self, input: &str) -> Result<(), String> {
         let text = std::fs::read_to_string(&self.file).map_err(|error| error.to_string())?;
-        let (checks, input) = (self.checks(&text)?, squeeze(input));
+        let checks = self.checks(&text)?;
+        let input = squeeze(input);
         if input.is_empty() {
             return Err("the input is empty".into());
         }
@@ -71,8 +72,8 @@ impl FileCheck {
             let patterns = self.implicit_check_not.iter().cloned();
             patterns.map(move |pattern| Check { kind: Kind::Not, line, pattern })
         };
-        let (mut checks, mut unused): (Vec<_>, _) =
-            (implicit(0).collect(), self.check_prefix.clone());
+        let mut checks: Vec<_> = implicit(0).collect();
+        let mut unused = self.check_prefix.clone();
         for (text, line) in text.lines().zip(1..) {
             let Some(parts) = directive.captures(text).unwrap() else { continue };
             let Some(prefix) = parts.get(1) else { continue };
@@ -192,7 +193,8 @@ impl Matcher<'_> {
 
     /// Text is literal but for `{{regex}}`, `[[NAME:regex]]`, `[[NAME]]` and `[[@LINE+N]]`.
     fn regex(&self, check: &Check) -> Result<Regex, String> {
-        let (mut rest, mut regex) = (check.pattern.as_str(), String::from("(?m)"));
+        let mut rest = check.pattern.as_str();
+        let mut regex = String::from("(?m)");
         while let Some(c) = rest.chars().next() {
             if let Some(inner) = rest.strip_prefix("{{") {
                 let (inner, after) = inner.split_once("}}").ok_or("`{{` is not closed")?;
@@ -230,7 +232,8 @@ impl Matcher<'_> {
 
 /// The `]]` that closes no bracket of the variable's own pattern.
 fn variable_end(text: &str) -> Option<usize> {
-    let (mut depth, mut chars) = (0, text.char_indices());
+    let mut depth = 0;
+    let mut chars = text.char_indices();
     while let Some((at, c)) = chars.next() {
         match c {
             '\\' => _ = chars.next(),

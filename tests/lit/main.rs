@@ -28,8 +28,10 @@ fn main() -> ExitCode {
 }
 
 fn run_file(path: &Path) -> Result<(), Failed> {
-    let (text, scratch) = (fs::read_to_string(path)?, tempfile::tempdir()?);
-    let (source, temporary) = (std::path::absolute(path)?, scratch.path().join("temporary"));
+    let text = fs::read_to_string(path)?;
+    let scratch = tempfile::tempdir()?;
+    let source = std::path::absolute(path)?;
+    let temporary = scratch.path().join("temporary");
     let substitute = |word: &String| {
         let parts = word.split("%%").map(|part| {
             part.replace("%t", &temporary.to_string_lossy())

@@ -128,7 +128,8 @@ impl Builder {
         shape: &[usize],
         element: Element,
     ) -> Value {
-        let (result, (names, types)) = (self.value(shape, element), names_and_types(operands));
+        let result = self.value(shape, element);
+        let (names, types) = names_and_types(operands);
         let text = format!("tosa.{name} {names} {{{attributes}}} : ({types}) -> {}", result.ty);
         self.define(result, &text)
     }
@@ -141,12 +142,13 @@ impl Builder {
     pub fn constant_of(&mut self, shape: &[usize], element: Element, numbers: &[f64]) -> Value {
         let literals: Vec<_> = numbers.iter().map(|&number| literal(number, element)).collect();
         let result = self.static_value(shape, element);
-        let (ty, data) =
-            (&result.ty, nested(&literals, if numbers.len() == 1 { &[] } else { shape }));
+        let ty = &result.ty;
+        let data = nested(&literals, if numbers.len() == 1 { &[] } else { shape });
         let name = if self.flavor == Flavor::Legacy { "value" } else { "values" };
-        let text = match self.one_in(12) {
-            true => format!("arith.constant dense<{data}> : {ty}"),
-            false => format!("\"tosa.const\"() <{{{name} = dense<{data}> : {ty}}}> : () -> {ty}"),
+        let text = if self.one_in(12) {
+            format!("arith.constant dense<{data}> : {ty}")
+        } else {
+            format!("\"tosa.const\"() <{{{name} = dense<{data}> : {ty}}}> : () -> {ty}")
         };
         self.define(result, &text)
     }
@@ -172,8 +174,8 @@ impl Builder {
     }
 
     pub fn shape(&mut self, sizes: &[usize]) -> Value {
-        let (rank, data) =
-            (sizes.len(), if sizes.is_empty() { String::new() } else { format!("{sizes:?}") });
+        let rank = sizes.len();
+        let data = if sizes.is_empty() { String::new() } else { format!("{sizes:?}") };
         let result =
             Value { ty: format!("!tosa.shape<{rank}>"), ..self.static_value(&[], "index") };
         let text = format!(

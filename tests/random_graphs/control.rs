@@ -6,7 +6,8 @@ use crate::elementwise::chain;
 pub fn call(b: &mut Builder, x: &Value) -> Option<Value> {
     let (body, returned) = b.region(vec![x.clone()], |b| chain(b, x));
     let result = Value { ty: returned.ty.clone(), ..b.value(&x.shape, x.element) };
-    let (callee, Value { name, ty, .. }) = (result.name.replace('%', "@"), &returned);
+    let callee = result.name.replace('%', "@");
+    let Value { name, ty, .. } = &returned;
     b.callees += &format!(
         "func.func private {callee}({}: {}) -> {ty} {{\n{body}  return {name} : {ty}\n}}\n",
         x.name, x.ty
@@ -18,7 +19,8 @@ pub fn call(b: &mut Builder, x: &Value) -> Option<Value> {
 
 /// Ops on `x` that end in a value of a static type.
 fn static_chain(b: &mut Builder, x: &Value) -> Value {
-    let (last, result) = (chain(b, x), b.static_value(&x.shape, x.element));
+    let last = chain(b, x);
+    let result = b.static_value(&x.shape, x.element);
     let text = format!("tosa.identity {} : ({}) -> {}", last.name, last.ty, result.ty);
     if last.ty == result.ty { last } else { b.define(result, &text) }
 }
@@ -41,10 +43,13 @@ pub fn repeat(b: &mut Builder, x: &Value) -> Option<Value> {
     let ty = Some(tensor(&x.shape, x.element)).filter(|ty| *ty == x.ty)?;
     let [zero, one, count] =
         [0, 1, b.rng.u8(..3)].map(|number| b.constant_of(&[], "i32", &[number.into()]).name);
-    let (state, mut result) =
-        (b.static_value(&x.shape, x.element), b.static_value(&x.shape, x.element));
+    let state = b.static_value(&x.shape, x.element);
+    let mut result = b.static_value(&x.shape, x.element);
     let (body, next) = b.region(vec![state.clone()], |b| static_chain(b, &state));
-    let (name, input, state, next) = (&result.name, &x.name, state.name, next.name);
+    let name = &result.name;
+    let input = &x.name;
+    let state = state.name;
+    let next = next.name;
     b.body += &format!(
         "  {name}:2 = tosa.while_loop ({state} = {input}, %i = {zero}) : ({ty}, tensor<i32>) -> ({ty}, tensor<i32>) {{
   %more = tosa.greater {count}, %i : (tensor<i32>, tensor<i32>) -> tensor<i1>

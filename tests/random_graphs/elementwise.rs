@@ -29,7 +29,8 @@ pub fn unary(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn negate(b: &mut Builder, x: &Value) -> Option<Value> {
     (x.element != "i1").then(|| {
-        let (input, output) = (b.zero_point(x.element), b.zero_point(x.element));
+        let input = b.zero_point(x.element);
+        let output = b.zero_point(x.element);
         b.like("negate", &[x, &input, &output], "")
     })
 }
@@ -69,8 +70,8 @@ fn among(b: &mut Builder, x: &Value, elements: &[Element]) -> Value {
 pub fn quotient(b: &mut Builder, x: &Value) -> Option<Value> {
     (b.flavor == Flavor::Wild).then(|| {
         let x = among(b, x, &["f32", "f16"]);
-        let (numerator, reciprocal) =
-            (b.partner(&x.shape, x.element), b.like("reciprocal", &[&x], ""));
+        let numerator = b.partner(&x.shape, x.element);
+        let reciprocal = b.like("reciprocal", &[&x], "");
         let shift = b.scalar("i8", 0.0);
         b.op("mul", &[&numerator, &reciprocal, &shift], "", &x.shape, x.element)
     })
@@ -149,8 +150,10 @@ pub fn rescale(b: &mut Builder, x: &Value) -> Option<Value> {
         let channels = x.shape.last().copied().filter(|_| b.one_in(2));
         let count = channels.unwrap_or(1);
         let multipliers: Vec<_> = (0..count).map(|_| b.rng.i32(1 << 29..).into()).collect();
-        let (multiplier, shift) = (b.constant_of(&[count], "i32", &multipliers), b.constant_of(&[count], "i8", &[31.0]));
-        let (input, output) = (b.zero_point(x.element), b.zero_point(element));
+        let multiplier = b.constant_of(&[count], "i32", &multipliers);
+        let shift = b.constant_of(&[count], "i8", &[31.0]);
+        let input = b.zero_point(x.element);
+        let output = b.zero_point(element);
         let attributes = format!(
             "scale32 = true, rounding_mode = {}, per_channel = {}, input_unsigned = {}, output_unsigned = {}",
             b.pick(&["SINGLE_ROUND", "DOUBLE_ROUND"]), channels.is_some(), x.element == "ui8", element == "ui8",

@@ -54,9 +54,11 @@ pub fn generate(seed: u64, flavor: Flavor) -> Graph {
     let b = &mut Builder::new(seed, flavor);
     let steps = if flavor == Flavor::Legacy { &STEPS[..LEGACY_STEPS] } else { STEPS };
     let steps: Vec<_> = steps.iter().flat_map(|&(weight, step)| vec![step; weight]).collect();
-    let (mut arguments, mut results) = (Vec::new(), Vec::new());
+    let mut arguments = Vec::new();
+    let mut results = Vec::new();
     for _ in 0..b.rng.usize(2..=4) {
-        let (shape, element) = (b.any_shape(), b.any_element());
+        let shape = b.any_shape();
+        let element = b.any_element();
         // NumPy has no bf16.
         let mut x = if element == "bf16" || b.one_in(4) {
             b.constant(&shape, element)

@@ -28,9 +28,10 @@ pub fn transposed(b: &mut Builder, x: &Value) -> Option<Value> {
     let mut inner = permute(b, x, &perms);
     for _ in 0..b.rng.usize(1..=2) {
         b.values.push(inner.clone());
-        inner = match b.one_in(2) {
-            true => chain(b, &inner),
-            false => b.pick(&[slice, pad, concat, reverse, tile, reduce])(b, &inner)?,
+        inner = if b.one_in(2) {
+            chain(b, &inner)
+        } else {
+            b.pick(&[slice, pad, concat, reverse, tile, reduce])(b, &inner)?
         };
     }
     let mut inverse: Vec<_> = (0..perms.len()).collect();
@@ -62,14 +63,16 @@ pub fn slice(b: &mut Builder, x: &Value) -> Option<Value> {
         (b.rng.usize(..=full - size), size)
     };
     let (starts, shape): (Vec<_>, Vec<_>) = x.shape.iter().map(window).unzip();
-    let (start, size) = (b.shape(&starts), b.shape(&shape));
+    let start = b.shape(&starts);
+    let size = b.shape(&shape);
     Some(b.op("slice", &[x, &start, &size], "", &shape, x.element))
 }
 
 pub fn pad_with(b: &mut Builder, x: &Value, padding: &[usize], number: f64) -> Value {
     let shape: Vec<_> =
         x.shape.iter().zip(padding.chunks(2)).map(|(size, pad)| size + pad[0] + pad[1]).collect();
-    let (padding, value) = (b.shape(padding), b.scalar(x.element, number));
+    let padding = b.shape(padding);
+    let value = b.scalar(x.element, number);
     b.op("pad", &[x, &padding, &value], "", &shape, x.element)
 }
 
@@ -83,7 +86,8 @@ pub fn pad(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn concat(b: &mut Builder, x: &Value) -> Option<Value> {
     let axis = any_axis(b, x)?;
-    let (mut parts, mut shape) = (vec![x.clone()], x.shape.clone());
+    let mut parts = vec![x.clone()];
+    let mut shape = x.shape.clone();
     for _ in 0..b.rng.usize(..=2) {
         shape[axis] = b.rng.usize(1..=2);
         parts.push(if b.one_in(2) { b.constant(&shape, x.element) } else { chain(b, x) });
@@ -109,7 +113,8 @@ pub fn tile(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn gather(b: &mut Builder, x: &Value) -> Option<Value> {
     let x = with_rank(b, x, 3);
-    let (&[batch, rows, channels], count) = (x.shape.as_array()?, b.rng.usize(1..=3));
+    let &[batch, rows, channels] = x.shape.as_array()?;
+    let count = b.rng.usize(1..=3);
     let indices: Vec<_> = (0..batch * count).map(|_| b.rng.usize(..rows) as f64).collect();
     let indices = b.constant_of(&[batch, count], "i32", &indices);
     Some(b.op("gather", &[&x, &indices], "", &[batch, count, channels], x.element))

@@ -89,7 +89,7 @@ impl Case {
     }
 
     /// Returns whether the pass showed its sign.
-    fn check(&self, &Pass { flags, promise, sign, settles, .. }: &Pass) -> Result<bool, String> {
+    fn check(&self, &Pass { flags, promise, sign, converges, .. }: &Pass) -> Result<bool, String> {
         let pass = flags.replace("SHAPES", &self.shapes);
         let flags: Vec<_> = pass.split(' ').collect();
         let apply = |release, text| {
@@ -106,7 +106,8 @@ impl Case {
         {
             return Ok(false);
         }
-        let (mut text, release) = (output(outcome)?, target.unwrap_or(self.release));
+        let mut text = output(outcome)?;
+        let release = target.unwrap_or(self.release);
         if text == self.text {
             return Ok(false);
         }
@@ -133,7 +134,7 @@ impl Case {
 
         for _ in 0..MAX_REPEATS {
             let again = output(apply(release, text.clone()))?;
-            if again == text || !settles {
+            if again == text || !converges {
                 return Ok(shows_sign);
             }
             text = again;
@@ -169,7 +170,8 @@ fn passes_keep_graphs_valid_and_keep_their_results() {
             faults.push(format!("{flags} changed only {changed} graphs"));
         }
         for (case, verdict) in cases.iter().zip(verdicts) {
-            let (release, folder) = (case.release, case.folder.display());
+            let release = case.release;
+            let folder = case.folder.display();
             faults.extend(verdict.err().map(|why| {
                 format!("tosa-opt --strict-float --input-version={release} {flags} {folder}/graph.mlir\n{why}")
             }));

@@ -18,20 +18,20 @@ pub struct Pass {
     /// The least share of the graphs that must show the sign.
     pub percentage: usize,
     /// Whether running it again and again comes to change nothing.
-    pub settles: bool,
+    pub converges: bool,
 }
 
 const fn exact(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
-    Pass { flags, promise: Promise::Exact, sign, percentage, settles: true }
+    Pass { flags, promise: Promise::Exact, sign, percentage, converges: true }
 }
 
 const fn close(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
-    Pass { flags, promise: Promise::Close, sign, percentage, settles: true }
+    Pass { flags, promise: Promise::Close, sign, percentage, converges: true }
 }
 
 /// Each run adds casts at the function's boundary, as in mlir-opt.
 const fn narrowing(flags: &'static str, sign: &'static str) -> Pass {
-    Pass { settles: false, ..close(flags, sign, 5) }
+    Pass { converges: false, ..close(flags, sign, 5) }
 }
 
 pub const PASSES: &[Pass] = &[

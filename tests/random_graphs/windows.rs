@@ -40,7 +40,8 @@ struct Window {
 fn window(b: &mut Builder, input: usize, largest_kernel: usize, largest_dilation: usize) -> Window {
     loop {
         let kernel = b.rng.usize(1..=largest_kernel);
-        let (stride, dilation) = (b.pick(&[1, 1, 2]), b.rng.usize(1..=largest_dilation));
+        let stride = b.pick(&[1, 1, 2]);
+        let dilation = b.rng.usize(1..=largest_dilation);
         // A pool's padding is less than its kernel.
         let pad = [(); 2].map(|()| b.rng.usize(..kernel.max(largest_dilation).min(2)));
         let room = (input + pad[0] + pad[1]).checked_sub((kernel - 1) * dilation + 1);
@@ -55,10 +56,13 @@ fn array(name: &str, items: impl IntoIterator<Item = usize>) -> String {
 }
 
 pub fn convolution(b: &mut Builder, x: &Value) -> Option<Value> {
-    let (sum, input) = (accumulator(x)?, image(b, x));
+    let sum = accumulator(x)?;
+    let input = image(b, x);
     let &[batch, height, width, channels] = input.shape.as_array()?;
-    let (largest, mut outputs) = (b.pick(&[1, 3]), b.rng.usize(1..=3));
-    let (mut y, mut x) = (window(b, height, largest, 2), window(b, width, largest, 2));
+    let largest = b.pick(&[1, 3]);
+    let mut outputs = b.rng.usize(1..=3);
+    let mut y = window(b, height, largest, 2);
+    let mut x = window(b, width, largest, 2);
     let mut weights = [outputs, y.kernel, x.kernel, channels];
     let name = b.pick(&["conv2d", "depthwise_conv2d", "transpose_conv2d"]);
     let mut attributes = vec![array("stride", [y.stride, x.stride]), format!("acc_type = {sum}")];
@@ -77,10 +81,12 @@ pub fn convolution(b: &mut Builder, x: &Value) -> Option<Value> {
         (weights, outputs) = ([y.kernel, x.kernel, channels, outputs], channels * outputs);
     }
     let biases = b.pick(&[outputs, outputs, 1]);
-    let (weights, bias) = (b.constant(&weights, input.element), b.constant(&[biases], sum));
-    let (input_zp, weight_zp) = (b.zero_point(input.element), b.zero_point(input.element));
-    let (operands, shape) =
-        ([&input, &weights, &bias, &input_zp, &weight_zp], [batch, y.size, x.size, outputs]);
+    let weights = b.constant(&weights, input.element);
+    let bias = b.constant(&[biases], sum);
+    let input_zp = b.zero_point(input.element);
+    let weight_zp = b.zero_point(input.element);
+    let operands = [&input, &weights, &bias, &input_zp, &weight_zp];
+    let shape = [batch, y.size, x.size, outputs];
     let result = b.op(name, &operands, &list(attributes), &shape, sum);
     Some((0..b.rng.usize(..=3)).fold(result, |result, _| per_channel(b, &result)))
 }
@@ -88,7 +94,8 @@ pub fn convolution(b: &mut Builder, x: &Value) -> Option<Value> {
 /// One op of a batch norm.
 fn per_channel(b: &mut Builder, x: &Value) -> Value {
     let constant = b.constant(&[1, 1, 1, x.shape[3]], x.element);
-    let (name, mut operands) = (b.pick(&["mul", "add", "sub"]), vec![x.clone(), constant]);
+    let name = b.pick(&["mul", "add", "sub"]);
+    let mut operands = vec![x.clone(), constant];
     b.rng.shuffle(&mut operands);
     if name == "mul" {
         operands.push(b.scalar("i8", 0.0));
@@ -97,9 +104,11 @@ fn per_channel(b: &mut Builder, x: &Value) -> Value {
 }
 
 pub fn pool(b: &mut Builder, x: &Value) -> Option<Value> {
-    let (sum, input) = (accumulator(x)?, image(b, x));
+    let sum = accumulator(x)?;
+    let input = image(b, x);
     let &[batch, height, width, channels] = input.shape.as_array()?;
-    let (y, x) = (window(b, height, 3, 1), window(b, width, 3, 1));
+    let y = window(b, height, 3, 1);
+    let x = window(b, width, 3, 1);
     let shape = [batch, y.size, x.size, channels];
     let window = list([
         array("kernel", [y.kernel, x.kernel]),
@@ -108,7 +117,8 @@ pub fn pool(b: &mut Builder, x: &Value) -> Option<Value> {
     ]);
     // An average is not exact.
     Some(if b.flavor == Flavor::Wild && b.one_in(2) {
-        let (input_zp, output_zp) = (b.zero_point(input.element), b.zero_point(input.element));
+        let input_zp = b.zero_point(input.element);
+        let output_zp = b.zero_point(input.element);
         b.op(
             "avg_pool2d",
             &[&input, &input_zp, &output_zp],
@@ -123,9 +133,12 @@ pub fn pool(b: &mut Builder, x: &Value) -> Option<Value> {
 }
 
 pub fn matmul(b: &mut Builder, x: &Value) -> Option<Value> {
-    let (sum, x) = (accumulator(x)?, with_rank(b, x, 3));
-    let (&[batch, rows, inner], columns) = (x.shape.as_array()?, b.rng.usize(1..=3));
+    let sum = accumulator(x)?;
+    let x = with_rank(b, x, 3);
+    let &[batch, rows, inner] = x.shape.as_array()?;
+    let columns = b.rng.usize(1..=3);
     let y = b.constant(&[batch, inner, columns], x.element);
-    let (x_zp, y_zp) = (b.zero_point(x.element), b.zero_point(x.element));
+    let x_zp = b.zero_point(x.element);
+    let y_zp = b.zero_point(x.element);
     Some(b.op("matmul", &[&x, &y, &x_zp, &y_zp], "", &[batch, rows, columns], sum))
 }

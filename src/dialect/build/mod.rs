@@ -1,14 +1,14 @@
 //! Turns a [`NewOp`] into ops of the module's release.
 
-mod draft;
 mod numbers;
 mod operand;
+mod parts;
 
 use super::{Expr, Module, NewOp, OpKind, Opcode};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Attrs, BlockId, Contents, Definition, Elements, OpId, Origin, Type, ValueId};
 use crate::tensor::Tensor;
-use draft::Draft;
+use parts::OpParts;
 
 /// Inserts ops at one place. It fails only if the release cannot express one.
 pub struct Builder<'m> {
@@ -22,7 +22,7 @@ impl<'m> Builder<'m> {
     /// Inserts before `op`, with its origin.
     pub fn before(module: &'m mut Module, op: OpId) -> Self {
         let block = module.block_of(op).expect("the op is in a block");
-        Self { block, next: Some(op), origin: module[op].origin, module }
+        Self { block, next: Some(op), origin: module[op].origin.clone(), module }
     }
 
     /// Inserts into `block`, before `next` or else at the end.
@@ -51,7 +51,7 @@ impl<'m> Builder<'m> {
         attrs: Attrs,
     ) -> OpId {
         let opcode = Opcode { op: kind, release: self.module.release };
-        let op = self.module.create_op(opcode, operands, results, attrs, self.origin);
+        let op = self.module.create_op(opcode, operands, results, attrs, self.origin.clone());
         self.module.place(op, self.block, self.next);
         op
     }
@@ -61,17 +61,17 @@ impl<'m> Builder<'m> {
         &mut self,
         kind: OpKind,
         operands: &[ValueId],
-        ty: Type,
+        ty: &Type,
         attrs: Attrs,
     ) -> ValueId {
-        let op = self.insert(kind, operands, &[ty], attrs);
+        let op = self.insert(kind, operands, std::slice::from_ref(ty), attrs);
         self.module.op(op).result().id
     }
 
     pub fn value(&mut self, expr: impl Into<Expr>) -> Result<ValueId> {
         match expr.into() {
             Expr::Value(value) => Ok(value),
-            Expr::Constant(tensor, ty) => Ok(self.constant(tensor, ty)),
+            Expr::Constant(tensor, ty) => Ok(self.constant(tensor, &ty)),
             Expr::Op(new) => self.op(*new).map(|op| self.module.op(op).result().id),
             Expr::Planned(_) => unreachable!("whoever plans an op resolves it before building"),
             Expr::Attr(attr) => {
@@ -80,18 +80,18 @@ impl<'m> Builder<'m> {
         }
     }
 
-    pub fn constant(&mut self, tensor: Tensor, ty: Type) -> ValueId {
+    pub fn constant(&mut self, tensor: Tensor, ty: &Type) -> ValueId {
         let (kind, attrs) = self.constant_parts(tensor, ty);
         self.insert_value(kind, &[], ty, attrs)
     }
 
-    fn constant_parts(&self, tensor: Tensor, ty: Type) -> (OpKind, Attrs) {
+    fn constant_parts(&self, tensor: Tensor, ty: &Type) -> (OpKind, Attrs) {
         let (kind, elements) = match self.module.release.storage_of(ty) {
             _ if ty.shape_length().is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
             Some(storage) if ty.quantized().is_some() => {
                 (OpKind::Const, Elements::dense(tensor.reinterpreted(storage)))
             }
-            _ => (OpKind::Const, Elements { ty, contents: Contents::Dense(tensor) }),
+            _ => (OpKind::Const, Elements { ty: ty.clone(), contents: Contents::Dense(tensor) }),
         };
         let mut attrs = Attrs::default();
         if let Some(slot) = kind.def().slots(self.module.release).next() {
@@ -101,13 +101,13 @@ impl<'m> Builder<'m> {
     }
 
     pub fn op(&mut self, new: NewOp) -> Result<OpId> {
-        let Draft { kind, operands, results, attrs, .. } = Draft::of(new, self)?;
+        let OpParts { kind, operands, results, attrs, .. } = OpParts::of(new, self)?;
         Ok(self.insert(kind, &operands, &results, attrs))
     }
 
     /// Makes `op` into `new`. It keeps its results, its regions and its place.
     pub fn overwrite(&mut self, op: OpId, new: NewOp) -> Result<()> {
-        let Draft { kind, operands, attrs, .. } = Draft::of(new, self)?;
+        let OpParts { kind, operands, attrs, .. } = OpParts::of(new, self)?;
         self.redefine(op, kind, &operands, attrs);
         Ok(())
     }

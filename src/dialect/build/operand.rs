@@ -1,12 +1,12 @@
 //! The operands that carry parameters.
 
-use super::{Builder, Draft, numbers};
+use super::{Builder, OpParts, numbers};
 use crate::dialect::Carrier;
 use crate::dialect::{Expr, Module, NewOp, OpKind, Param, Release};
 use crate::ir::{Type, ValueId};
 use crate::tensor::{ElementType, Tensor};
 
-impl Draft {
+impl OpParts {
     /// Reuses a value that already has the carrier's type, and otherwise makes a constant.
     pub(super) fn operand(
         &self,
@@ -25,18 +25,18 @@ impl Draft {
                 Carrier::Pairs => is_same_sort,
                 Carrier::PadValue if numbers.is_none() && found.rank() != ty.rank() => {
                     let shape = ty.static_shape()?;
-                    let reshape = NewOp::new(OpKind::Reshape, [id], found.with_shape(&shape));
+                    let reshape = NewOp::new(OpKind::Reshape, [id], &found.with_shape(&shape));
                     return builder.value(reshape.with(Param::Shape, shape.to_vec())).ok();
                 }
                 Carrier::LikeInput(_) | Carrier::LikeResult
                     if numbers.is_none() && differ_in_sign(found.number(), ty.number()) =>
                 {
-                    let cast = NewOp::new(OpKind::Cast, [id], found.with_element(ty.element()));
+                    let cast = NewOp::new(OpKind::Cast, [id], &found.with_element(ty.element()));
                     return builder.value(cast).ok();
                 }
                 _ => is_same_sort && numbers.is_none(),
             };
-            if found == ty || is_as_good {
+            if *found == ty || is_as_good {
                 return Some(id);
             }
         }
@@ -45,7 +45,7 @@ impl Draft {
         let numbers = numbers::convert(&numbers?, meant)?.reinterpreted(stored);
         let shape = ty.static_shape().unwrap_or_else(|| [count][..].into());
         (shape.iter().product::<usize>() == count)
-            .then(|| builder.constant(numbers.reshaped(&shape), ty))
+            .then(|| builder.constant(numbers.reshaped(&shape), &ty))
     }
 
     fn carrier_type(
@@ -58,8 +58,8 @@ impl Draft {
         let one_of = |ty| Some(Type::static_tensor(&[1], self.release.storage_of(ty)?));
         Some(match carrier {
             Carrier::Shape(_) => Type::shape(count),
-            Carrier::LikeInput(index) => one_of(self.inputs[index])?,
-            Carrier::LikeResult => one_of(self.results[0])?,
+            Carrier::LikeInput(index) => one_of(&self.inputs[index])?,
+            Carrier::LikeResult => one_of(&self.results[0])?,
             Carrier::One(ty) => Type::static_tensor(&[1], ty),
             Carrier::List(ty) => Type::static_tensor(&[count], ty),
             Carrier::Multipliers if self.flag(module, Param::Scale32) => {

@@ -42,7 +42,8 @@ fn length(op: Op, param: Param) -> Option<usize> {
 fn dims_for(op: Op, param: Param, each: usize) -> Inferred {
     match (op.input_dims(0), length(op, param)) {
         (Some(dims), Some(found)) if found != each * dims.len() => {
-            let (name, rank) = (param.into_str(), dims.len());
+            let name = param.into_str();
+            let rank = dims.len();
             Err(format!(
                 "`{name}` must have {} numbers for a tensor of rank {rank}, found {found}",
                 each * rank
@@ -93,9 +94,10 @@ pub fn concat(op: Op) -> Inferred {
     for dims in ranked {
         agree("the ranks of the inputs", Some(result.len()), Some(dims.len()))?;
         for (index, (ours, theirs)) in result.iter_mut().zip(dims).enumerate() {
-            *ours = match index == axis {
-                true => ours.zip(theirs).map(|(a, b)| size(a as i128 + b as i128)).transpose()?,
-                false => agree("the sizes off the axis", *ours, theirs)?,
+            *ours = if index == axis {
+                ours.zip(theirs).map(|(a, b)| size(a as i128 + b as i128)).transpose()?
+            } else {
+                agree("the sizes off the axis", *ours, theirs)?
             };
         }
         count += 1;
@@ -163,7 +165,7 @@ pub fn transpose(op: Op) -> Inferred {
 /// earlier transpose gives those of the two together.
 pub fn permuted<T: Copy>(items: &[T], perms: &[usize]) -> Option<Vec<T>> {
     let moved = perms.iter().map(|&axis| items.get(axis).copied());
-    (items.len() == perms.len()).then(|| moved.collect())?
+    if items.len() == perms.len() { moved.collect() } else { None }
 }
 
 /// Whether a transpose leaves the elements in their order, as it moves only axes of size 1.

@@ -20,7 +20,8 @@ static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, core::OPS];
 /// Sorted while compiling, which also proves that every kind has a row.
 static BY_KIND: [&OpDef; OpKind::COUNT] = {
     let mut rows = [&TABLES[0][0]; OpKind::COUNT];
-    let (mut table, mut index) = (0, 0);
+    let mut table = 0;
+    let mut index = 0;
     while table < TABLES.len() {
         let row = &TABLES[table][index];
         rows[row.kind as usize] = row;

@@ -11,36 +11,37 @@ use crate::ir::Type;
 use crate::tensor::ElementType;
 
 /// Values that are handed on: what they are, the types that they must have, and their own.
-type Handover = (&'static str, Vec<Type>, Vec<Type>);
+type Handover<'m> = (&'static str, Vec<&'m Type>, Vec<&'m Type>);
 
-fn arguments(op: Op, region: usize) -> Vec<Type> {
+fn arguments(op: Op<'_>, region: usize) -> Vec<&Type> {
     let arguments = op.body(region).map_or(&[][..], |block| op.module.arguments(block));
     arguments.iter().map(|&argument| op.module.type_of(argument)).collect()
 }
 
 /// `None` if the region lacks its yield, which is reported when its block is checked.
-fn yielded(op: Op, region: usize) -> Option<Vec<Type>> {
+fn yielded(op: Op<'_>, region: usize) -> Option<Vec<&Type>> {
     let last = op.module.op(op.module.last_op(op.body(region)?)?);
     (last.kind() == OpKind::Yield).then(|| last.operands().map(Value::ty).collect())
 }
 
-fn handovers(op: Op) -> Vec<Handover> {
+fn handovers(op: Op<'_>) -> Vec<Handover<'_>> {
     let is_branch = op.kind() == OpKind::CondIf;
-    let inputs: Vec<Type> = op.operands().skip(usize::from(is_branch)).map(Value::ty).collect();
-    let results: Vec<Type> = op.results().map(Value::ty).collect();
-    let all = match is_branch {
-        true => [
+    let inputs: Vec<&Type> = op.operands().skip(usize::from(is_branch)).map(Value::ty).collect();
+    let results: Vec<&Type> = op.results().map(Value::ty).collect();
+    let all = if is_branch {
+        [
             ("the first branch's arguments", &inputs, Some(arguments(op, 0))),
             ("the second branch's arguments", &inputs, Some(arguments(op, 1))),
             ("the first branch's results", &results, yielded(op, 0)),
             ("the second branch's results", &results, yielded(op, 1)),
-        ],
-        false => [
+        ]
+    } else {
+        [
             ("its results", &inputs, Some(results.clone())),
             ("the condition's arguments", &inputs, Some(arguments(op, 0))),
             ("the body's arguments", &inputs, Some(arguments(op, 1))),
             ("the body's results", &inputs, yielded(op, 1)),
-        ],
+        ]
     };
     all.into_iter()
         .filter_map(|(what, expected, found)| Some((what, expected.clone(), found?)))
@@ -59,7 +60,7 @@ pub fn counts(op: Op) -> Result<()> {
     Ok(())
 }
 
-fn matches(expected: Type, found: Type) -> bool {
+fn matches(expected: &Type, found: &Type) -> bool {
     are_stored_alike(expected, found) && expected.has_compatible_shape(found)
 }
 
@@ -96,7 +97,8 @@ pub fn check_variables(module: &Module) -> Result<()> {
     let is_hoisted = |op: &&Op| op.kind() == Variable && op.release() > Release::Llvm21;
     for &op in ops.iter().filter(is_hoisted).chain(ops.iter().filter(|op| !is_hoisted(op))) {
         let scope = op.ancestors().find(|outer| outer.kind() == OpKind::Module);
-        let (key, name) = ((scope.map(|scope| scope.id), op.symbol()), op.symbol_text());
+        let key = (scope.map(|scope| scope.id), op.symbol());
+        let name = op.symbol_text();
         if op.kind() == Variable {
             let is_global = op.parent().is_some_and(|parent| parent.kind() == OpKind::Module);
             require!(
@@ -114,8 +116,8 @@ pub fn check_variables(module: &Module) -> Result<()> {
             return Err(op.error(format_args!("no tosa.variable declares {name}")));
         };
         let found = if op.kind() == VariableRead { op.ty() } else { op.input(0).ty() };
-        let expected = variable.variable_type().unwrap_or(found);
-        require!(op, matches(expected, found), "{name} is a {expected}, found {found}");
+        let expected = variable.variable_type().unwrap_or(found.clone());
+        require!(op, matches(&expected, found), "{name} is a {expected}, found {found}");
     }
     Ok(())
 }

@@ -7,16 +7,16 @@ use crate::ir::{Attr, Quantized, Type};
 use crate::tensor::ElementType;
 
 /// The elements as they are stored. MLIR's storage types have no sign.
-pub fn stored(ty: Type) -> Type {
+pub fn stored(ty: &Type) -> Type {
     match ty.quantized().and_then(Quantized::storage) {
         Some(ElementType::Unsigned(bits)) => ElementType::Signless(bits).into(),
         Some(storage) => storage.into(),
-        None => ty.element(),
+        None => ty.element().clone(),
     }
 }
 
 /// Whether two types store the same elements. Either sign will do for quantized ones.
-pub fn are_stored_alike(a: Type, b: Type) -> bool {
+pub fn are_stored_alike(a: &Type, b: &Type) -> bool {
     stored(a) == stored(b) || a.storage().is_some_and(|storage| Some(storage) == b.storage())
 }
 
@@ -46,14 +46,15 @@ pub fn kept(op: Op) -> Result<()> {
 
 /// The scale may change.
 pub fn storage_kept(op: Op) -> Result<()> {
-    let (input, result) = (op.input(0).ty().element(), op.ty().element());
+    let input = op.input(0).ty().element();
+    let result = op.ty().element();
     let is_alike = are_stored_alike(input, result);
     require!(op, is_alike, "its input and result must be stored alike, found {input} and {result}");
     Ok(())
 }
 
 /// Whether `plain` is the type that the op's release stores the elements of `ty` in.
-pub fn is_storage_of(op: Op, plain: Type, ty: Type) -> bool {
+pub fn is_storage_of(op: Op, plain: &Type, ty: &Type) -> bool {
     plain == ty || plain.number().is_some_and(|plain| Some(plain) == op.release().storage_of(ty))
 }
 
@@ -66,8 +67,9 @@ pub fn moved(op: Op) -> Result<()> {
     };
     let inputs = op.inputs().enumerate().filter(|&(index, _)| is_data(index));
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
-        let (expected, found) = (op.ty().element(), value.ty().element());
-        let has_scales = |ty: Type| ty.quantized().is_some_and(Quantized::has_several_scales);
+        let expected = op.ty().element();
+        let found = value.ty().element();
+        let has_scales = |ty: &Type| ty.quantized().is_some_and(Quantized::has_several_scales);
         let is_alike = expected == found || has_scales(expected) || has_scales(found);
         require!(
             op,
@@ -80,7 +82,8 @@ pub fn moved(op: Op) -> Result<()> {
 
 pub fn constant(op: Op) -> Result<()> {
     let Some(value) = op.attr(Param::Values).and_then(Attr::value_type) else { return Ok(()) };
-    let (expected, found) = (op.ty().element(), value.element());
+    let expected = op.ty().element();
+    let found = value.element();
     require!(op, value.is_tensor(), "its value must be a tensor, found {value}");
     let fits =
         expected == found || found.quantized().is_none() && are_stored_alike(expected, found);
@@ -91,8 +94,10 @@ pub fn constant(op: Op) -> Result<()> {
 /// Integers may widen as they are multiplied.
 pub fn product(op: Op) -> Result<()> {
     let sees_storage = op.release() < Release::Llvm21;
-    let element = |ty: Type| if sees_storage { stored(ty) } else { ty.element() };
-    let (a, b, result) = (element(op.input(0).ty()), element(op.input(1).ty()), op.ty().element());
+    let element = |ty: &Type| if sees_storage { stored(ty) } else { ty.element().clone() };
+    let a = element(op.input(0).ty());
+    let b = element(op.input(1).ty());
+    let result = op.ty().element();
     if !result.is_integer() {
         let is_allowed = result.quantized().is_none() || op.release() > Release::Llvm17;
         require!(op, is_allowed, "its result must hold integers or floats, found {result}");
@@ -103,7 +108,7 @@ pub fn product(op: Op) -> Result<()> {
         a == b && a.is_integer(),
         "its inputs must have one integer type, found {a} and {b}"
     );
-    let bits = |ty: Type| ty.number().map_or(u32::MAX, ElementType::bits);
-    require!(op, bits(a) <= bits(result), "its result must be as wide as {a}, found {result}");
+    let bits = |ty: &Type| ty.number().map_or(u32::MAX, ElementType::bits);
+    require!(op, bits(&a) <= bits(result), "its result must be as wide as {a}, found {result}");
     Ok(())
 }

@@ -83,8 +83,8 @@ pub fn clamp_bounds(op: Op) -> Result<()> {
         return Ok(());
     };
     // Up to LLVM 20, wider bounds will do.
-    let bits = |ty: Type| ty.number().map(|number| number.bits());
-    let fits = is_storage_of(op, min, input) || is_old && bits(min) > bits(input);
+    let bits = |ty: &Type| ty.number().map(|number| number.bits());
+    let fits = is_storage_of(op, &min, input) || is_old && bits(&min) > bits(input);
     require!(
         op,
         min == max && fits,

@@ -34,7 +34,7 @@ pub fn weight_type(op: Op) -> Result<()> {
 }
 
 /// The 8-bit floats that MLIR has rules for. It overlooks `f8E4M3FN`, which is the one in TOSA.
-fn is_fp8(element: Type) -> bool {
+fn is_fp8(element: &Type) -> bool {
     matches!(
         element.kind(),
         TypeKind::RareFloat(RareFloat::F8E4M3) | TypeKind::Number(Float(FloatFormat::F8E5M2))
@@ -50,7 +50,7 @@ pub fn conv_types(op: Op) -> Result<()> {
         is_alike,
         "its input and weight must both be floats or neither, found {input} and {weight}"
     );
-    if op.release() < Release::Llvm24 && (is_fp8(input) || is_fp8(weight)) {
+    if op.release() < Release::Llvm24 && (is_fp8(&input) || is_fp8(&weight)) {
         require!(
             op,
             input == weight,
@@ -70,7 +70,7 @@ pub fn conv_types(op: Op) -> Result<()> {
 fn accumulates_in(op: Op, allowed: &[ElementType]) -> Result<()> {
     let Some(found) = op.attr(Param::AccType).and_then(Attr::as_type) else { return Ok(()) };
     let names = || allowed.iter().map(ElementType::to_string).collect::<Vec<_>>().join(" or ");
-    let fits = allowed.iter().any(|&ty| found == ty.into());
+    let fits = allowed.iter().any(|&ty| *found == Type::from(ty));
     require!(
         op,
         fits,
@@ -113,16 +113,17 @@ pub fn pool_accumulator(op: Op) -> Result<()> {
 }
 
 pub fn pool_types(op: Op) -> Result<()> {
-    let (input, result) = (op.input(0).ty().element(), op.ty().element());
-    let bits = |ty: Type| ty.storage().map(ElementType::bits);
-    let fits = match stored(input).is_integer() {
-        true => {
-            stored(result).is_integer()
-                && bits(input) == bits(result)
-                && matches!(bits(input), Some(8 | 16))
-        }
-        false if op.release() == Release::Llvm17 => input == result && bits(input) == Some(32),
-        false => input == result && matches!(bits(input), Some(16 | 32)),
+    let input = op.input(0).ty().element();
+    let result = op.ty().element();
+    let bits = |ty: &Type| ty.storage().map(ElementType::bits);
+    let fits = if stored(input).is_integer() {
+        stored(result).is_integer()
+            && bits(input) == bits(result)
+            && matches!(bits(input), Some(8 | 16))
+    } else if op.release() == Release::Llvm17 {
+        input == result && bits(input) == Some(32)
+    } else {
+        input == result && matches!(bits(input), Some(16 | 32))
     };
     require!(
         op,
@@ -138,7 +139,8 @@ pub fn bias(op: Op) -> Result<()> {
 }
 
 pub fn matmul_types(op: Op) -> Result<()> {
-    let (a, b) = (op.input(0).ty().element(), op.input(1).ty().element());
+    let a = op.input(0).ty().element();
+    let b = op.input(1).ty().element();
     let fits = match (a.quantized(), b.quantized()) {
         (Some(_), Some(_)) => are_stored_alike(a, b),
         (None, None) => a == b || op.release() > Release::Llvm21,

@@ -76,6 +76,6 @@ macro_rules! require {
 use require;
 
 /// `(a, b)`, for a message.
-fn type_list(types: impl IntoIterator<Item = crate::ir::Type>) -> String {
+fn type_list<'t>(types: impl IntoIterator<Item = &'t crate::ir::Type>) -> String {
     format!("({})", types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", "))
 }

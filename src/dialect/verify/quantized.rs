@@ -11,7 +11,7 @@ use crate::ir::{Case, Type, are_compatible};
 use crate::tensor::{ElementType, FloatFormat, Scalar};
 
 /// Each zero point's slot and type, and the type of the tensor that it belongs to.
-fn zero_point_operands(op: Op) -> impl Iterator<Item = (&'static Slot, Type, Type)> {
+fn zero_point_operands(op: Op<'_>) -> impl Iterator<Item = (&'static Slot, &Type, &Type)> {
     op.def().operand_slots(op.release()).filter_map(move |slot| {
         let owner = match slot.place {
             Place::Operand(Carrier::LikeInput(index)) => op.input(index).ty(),
@@ -26,7 +26,7 @@ fn nonzero(op: Op, param: Param) -> Option<Scalar> {
     op.scalar(param).filter(|value| value.to_float() != 0.0)
 }
 
-fn bits(ty: Type) -> Option<u32> {
+fn bits(ty: &Type) -> Option<u32> {
     ty.storage().map(ElementType::bits)
 }
 
@@ -47,7 +47,8 @@ pub fn zero_points(op: Op) -> Result<()> {
 
 /// Before zero points were operands, integer ops had to have them, and float ops must not.
 pub fn info(op: Op) -> Result<()> {
-    let (input, weight) = (op.input(0).ty().element(), op.input(1).ty().element());
+    let input = op.input(0).ty().element();
+    let weight = op.input(1).ty().element();
     let is_alike = input.is_float() == weight.is_float();
     require!(
         op,
@@ -89,7 +90,8 @@ pub fn rescale(op: Op) -> Result<()> {
 }
 
 fn scales(op: Op) -> Result<()> {
-    let (input, is_wide) = (op.input(0).ty(), op.flag(Param::Scale32));
+    let input = op.input(0).ty();
+    let is_wide = op.flag(Param::Scale32);
     let channels = if op.flag(Param::PerChannel) {
         require!(op, input.rank() != Some(0), "`per_channel` needs rank 1 or more, found {input}");
         last_size(input)
@@ -116,7 +118,8 @@ fn scales(op: Op) -> Result<()> {
 }
 
 pub fn apply_scale(op: Op) -> Result<()> {
-    let (shift, result) = (op.input(2).ty(), op.ty());
+    let shift = op.input(2).ty();
+    let result = op.ty();
     require!(op, shift.number() == Some(ElementType::I8), "its shift must hold i8, found {shift}");
     for ty in op.inputs().map(|input| input.ty()).filter(|ty| ty.element() != *ty) {
         let fits = ty.is_tensor() == result.is_tensor()
@@ -133,12 +136,15 @@ pub fn block_scaled(op: Op) -> Result<()> {
         op.case(Param::BlockSize) == Some(Case::BlockSize32),
         "`block_size` must be BLOCK_SIZE_32"
     );
-    let types: Vec<Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
+    let types: Vec<&Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
     let (plain, data, scale) = match (op.kind(), &types[..]) {
         (OpKind::CastFromBlockScaled, &[data, scale, plain])
         | (OpKind::CastToBlockScaled, &[plain, data, scale]) => (plain, data, scale),
         (_, &[a, a_scale, b, b_scale, _]) => {
-            return block_scaled_product(op, [a, a_scale, b, b_scale]);
+            return block_scaled_product(
+                op,
+                [a.clone(), a_scale.clone(), b.clone(), b_scale.clone()],
+            );
         }
         _ => return Ok(()),
     };
@@ -147,7 +153,7 @@ pub fn block_scaled(op: Op) -> Result<()> {
     blocks(op, data, scale)
 }
 
-fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
+fn blocks(op: Op, data: &Type, scale: &Type) -> Result<()> {
     let is_small = data.is_micro_scaled();
     require!(op, is_small, "block-scaled data must be a micro-scaling format, found {data}");
     let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));
@@ -162,8 +168,8 @@ fn blocks(op: Op, data: Type, scale: Type) -> Result<()> {
 }
 
 fn block_scaled_product(op: Op, [a, a_scale, b, b_scale]: [Type; 4]) -> Result<()> {
-    blocks(op, a, a_scale)?;
-    blocks(op, b, b_scale)?;
+    blocks(op, &a, &a_scale)?;
+    blocks(op, &b, &b_scale)?;
     let is_alike = a.element() == b.element();
     require!(op, is_alike, "its inputs must have one element type, found {a} and {b}");
     // The scales may know a batch size or a number of rows that the data does not.

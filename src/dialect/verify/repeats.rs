@@ -49,7 +49,7 @@ impl Passed {
 fn dense_type(op: Op<'_>) -> Option<(&str, Type)> {
     match op.attrs().only()? {
         (name, Attr::Elements(elements)) if matches!(elements.contents, Contents::Dense(_)) => {
-            Some((name, elements.ty))
+            Some((name, elements.ty.clone()))
         }
         _ => None,
     }

@@ -5,7 +5,7 @@ use super::require;
 use super::sizes::{agree, at_least};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release, Value};
-use crate::ir::{Attr, Dim, Type};
+use crate::ir::{Attr, Dim};
 
 fn length(shape: Value) -> Dim {
     shape.ty().shape_length()
@@ -16,7 +16,7 @@ fn result_has_length(op: Op, expected: Dim) -> Result<()> {
 }
 
 pub fn constant(op: Op) -> Result<()> {
-    let rank = op.attr(Param::Values).and_then(Attr::value_type).and_then(Type::rank);
+    let rank = op.attr(Param::Values).and_then(Attr::value_type).and_then(|ty| ty.rank());
     agree(op, "the rank of its value", Some(1), rank).map(drop)
 }
 

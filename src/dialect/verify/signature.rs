@@ -7,7 +7,9 @@ use crate::diagnostic::{Result, counted};
 use crate::dialect::{Op, Presence};
 
 pub fn check(op: Op) -> Result<()> {
-    let (def, release, data) = (op.def(), op.release(), &op.module[op.id]);
+    let def = op.def();
+    let release = op.release();
+    let data = &op.module[op.id];
     check_count(op, "operand", def.operand_counts(release), op.operands().len())?;
     check_count(op, "result", def.result_counts(), op.results().len())?;
     check_count(op, "region", def.regions..=def.regions, data.regions().len())?;

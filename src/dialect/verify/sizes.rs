@@ -7,12 +7,12 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Op, Param, shape};
 use crate::ir::{Dim, Type, are_compatible};
 
-pub fn last_size(ty: Type) -> Dim {
+pub fn last_size(ty: &Type) -> Dim {
     *ty.dims()?.last()?
 }
 
 /// The number of elements, if the type tells it.
-pub fn count(ty: Type) -> Dim {
+pub fn count(ty: &Type) -> Dim {
     ty.dims()?.iter().try_fold(1usize, |all, &size| all.checked_mul(size?))
 }
 
@@ -30,7 +30,7 @@ pub fn result_fits(op: Op, expected: &[Dim]) -> Result<()> {
     misfit.map_or(Ok(()), |found| Err(wrong_result(op, expected, found)))
 }
 
-pub fn wrong_result(op: Op, expected: &[Dim], found: Type) -> Diagnostic {
+pub fn wrong_result(op: Op, expected: &[Dim], found: &Type) -> Diagnostic {
     let expected = found.with_dims(Some(expected.to_vec()));
     op.error(format_args!("the result must be a {expected}, found {found}"))
 }

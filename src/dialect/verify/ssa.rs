@@ -74,7 +74,8 @@ impl Checker<'_> {
     }
 
     fn dominates(&mut self, dominator: BlockId, block: BlockId) -> Option<bool> {
-        let (module, region) = (self.module, self.module.region_of(block)?);
+        let module = self.module;
+        let region = self.module.region_of(block)?;
         let dominators =
             self.dominators.entry(region).or_insert_with(|| Dominators::of(module, region));
         dominators.dominates(dominator, block)

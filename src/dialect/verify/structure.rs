@@ -15,7 +15,8 @@ pub fn check(op: Op) -> Result<()> {
         OpKind::CondIf | OpKind::WhileLoop => check_single_blocks(op),
         OpKind::Const | OpKind::ConstShape | OpKind::ArithConstant => check_constant(op),
         OpKind::TensorCast => {
-            let (from, to) = (op.input(0).ty(), op.ty());
+            let from = op.input(0).ty();
+            let to = op.ty();
             let is_valid = from.is_tensor()
                 && to.is_tensor()
                 && from.element() == to.element()
@@ -128,9 +129,9 @@ fn check_function(op: Op) -> Result<()> {
     let arguments = op.module.arguments(body).iter().map(|&argument| op.module.type_of(argument));
     require!(
         op,
-        arguments.clone().eq(inputs.iter().copied()),
+        arguments.clone().eq(inputs),
         "its type has the arguments {}, but its body has {}",
-        type_list(inputs.iter().copied()),
+        type_list(inputs),
         type_list(arguments)
     );
     Ok(())
@@ -140,7 +141,8 @@ fn check_return(op: Op) -> Result<()> {
     let Some(function) = op.parent().filter(|parent| parent.kind() == OpKind::Function) else {
         return Err(op.error("must be directly inside a function"));
     };
-    let (expected, found) = (function.signature().1.iter().copied(), op.operands().map(Value::ty));
+    let expected = function.signature().1.iter();
+    let found = op.operands().map(Value::ty);
     let name = || function.symbol_text();
     require!(
         op,
@@ -163,7 +165,7 @@ fn check_constant(op: Op) -> Result<()> {
         OpKind::ConstShape => {
             ty.static_shape().map(|shape| shape.iter().product()) == result.shape_length()
         }
-        _ => ty == result,
+        _ => ty == *result,
     };
     require!(op, fits, "its value is a {ty}, which does not fit the result type {result}");
     Ok(())
@@ -183,9 +185,9 @@ pub fn check_calls(module: &Module) -> Result<()> {
         {
             require!(
                 call,
-                expected == found,
+                expected.iter().eq(found.iter().copied()),
                 "{name} {verb} {}, found {}",
-                type_list(expected.to_vec()),
+                type_list(expected),
                 type_list(found)
             );
         }

@@ -129,7 +129,7 @@ const fn only(ty: ElementType) -> Elements {
 }
 
 impl Expected {
-    fn admits(self, op: Op, ty: Type) -> bool {
+    fn admits(self, op: Op, ty: &Type) -> bool {
         match self {
             Self::Anything => true,
             Self::Shape(length) => {
@@ -144,7 +144,7 @@ impl Expected {
 }
 
 impl Elements {
-    fn admit(self, op: Op, ty: Type) -> bool {
+    fn admit(self, op: Op, ty: &Type) -> bool {
         match self {
             Self::Numbers => is_number(op, ty),
             Self::PlainNumbers => ty.quantized().is_none() && is_number(op, ty),
@@ -155,7 +155,7 @@ impl Elements {
 }
 
 impl Extent {
-    fn admits(self, ty: Type) -> bool {
+    fn admits(self, ty: &Type) -> bool {
         match (self, ty.dims()) {
             (Self::Single, None) => false,
             (Self::Any, _) | (_, None) => true,
@@ -166,7 +166,7 @@ impl Extent {
     }
 }
 
-fn is_number(op: Op, ty: Type) -> bool {
+fn is_number(op: Op, ty: &Type) -> bool {
     use ElementType::*;
     let has_weight = || {
         op.def()

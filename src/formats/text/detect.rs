@@ -15,10 +15,10 @@ pub const PREFERENCE: [Release; 6] = [
     Release::Llvm17,
 ];
 
-pub fn detect<'a>(source: &Source, chunks: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
+pub fn detect<'a>(source: &Source, sections: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
     let mut evidence = Evidence::new(source);
-    for chunk in chunks {
-        evidence.gather(chunk)?;
+    for section in sections {
+        evidence.gather(section)?;
     }
     Ok(evidence.verdict())
 }
@@ -68,13 +68,13 @@ impl<'s> Evidence<'s> {
         }
     }
 
-    fn gather(&mut self, chunk: &Parsed) -> Result<()> {
-        chunk.data_markers.iter().try_for_each(|&marker| self.rule_out(marker))?;
+    fn gather(&mut self, section: &Parsed) -> Result<()> {
+        section.data_markers.iter().try_for_each(|&marker| self.rule_out(marker))?;
         self.likely_by_others =
-            narrowed(self.likely_by_others, Releases::since(chunk.oldest_reader as u8));
-        for spelling in &chunk.spellings {
-            let op = chunk.module.op(spelling.op);
-            let markers = chunk.markers(spelling);
+            narrowed(self.likely_by_others, Releases::since(section.oldest_reader as u8));
+        for spelling in &section.spellings {
+            let op = section.module.op(spelling.op);
+            let markers = section.markers(spelling);
             if !spelling.is_tosa() {
                 self.likely_by_others = narrowed(self.likely_by_others, markers.likely);
                 continue;

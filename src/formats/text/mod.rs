@@ -26,28 +26,28 @@ pub struct Reading {
     pub target: Option<Release>,
 }
 
-/// Reads each chunk of `source` as a module, and verifies it.
+/// Reads each section of `source` as a module, and verifies it.
 ///
-/// All chunks are of one release: the given one, or else the one that their markers point to.
+/// All sections are of one release: the given one, or else the one that their markers point to.
 /// Markers that conflict are the outer error. But with only a target, each op may have its own.
 pub fn parse(
     source: &Source,
-    chunks: &[Range<Position>],
+    sections: &[Range<Position>],
     reading: Reading,
 ) -> Result<Vec<Result<Module>>> {
-    let chunks: Vec<_> =
-        chunks.iter().map(|range| Chunk { source, range: range.clone(), reading }).collect();
-    let parsed: Vec<_> = chunks.iter().map(|chunk| chunk.parse(reading.release)).collect();
+    let sections: Vec<_> =
+        sections.iter().map(|range| Section { source, range: range.clone(), reading }).collect();
+    let parsed: Vec<_> = sections.iter().map(|section| section.parse(reading.release)).collect();
     let detected = || detect::detect(source, parsed.iter().flatten());
     let release = match reading.release.map_or_else(detected, Ok) {
         Err(conflict) if reading.target.is_none() => return Err(conflict),
         release => release.ok(),
     };
-    let finish = |(chunk, parsed): (&Chunk, Result<Parsed>)| match release {
-        Some(release) => chunk.read_as(parsed?, release).or_else(|error| chunk.recover(error)),
+    let finish = |(section, parsed): (&Section, Result<Parsed>)| match release {
+        Some(release) => section.read_as(parsed?, release).or_else(|error| section.recover(error)),
         None => mixed(&parsed?),
     };
-    Ok(chunks.iter().zip(parsed).map(finish).collect())
+    Ok(sections.iter().zip(parsed).map(finish).collect())
 }
 
 /// The parts between occurrences of `marker`. More dashes after one make it an ordinary comment.
@@ -66,15 +66,15 @@ pub fn splits(text: &[u8], marker: Option<&str>) -> Vec<Range<Position>> {
     splits
 }
 
-struct Chunk<'s> {
+struct Section<'s> {
     source: &'s Source,
     range: Range<Position>,
     reading: Reading,
 }
 
-impl Chunk<'_> {
+impl Section<'_> {
     fn parse(&self, release: Option<Release>) -> Result<Parsed> {
-        let mut parsed = parse::chunk(self.source, self.range.clone(), release)?;
+        let mut parsed = parse::section(self.source, self.range.clone(), release)?;
         // A named release is held to its own rules, unless the module is about to leave it.
         if self.reading.release.is_none() || self.reading.target.is_some() {
             parsed.complete_in_between_ops();
@@ -89,7 +89,7 @@ impl Chunk<'_> {
         verified(parsed.into_release(release)?)
     }
 
-    /// After `error`, reads the chunk as a mix if it may be one, or says where it would be valid.
+    /// After `error`, reads the section as a mix if it may be one, or says where it would be valid.
     fn recover(&self, error: Diagnostic) -> Result<Module> {
         let Ok(parsed) = self.parse(None) else { return Err(error) };
         if self.reading.release.is_none() && self.reading.target.is_some() {

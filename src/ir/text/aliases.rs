@@ -58,7 +58,7 @@ impl Attr {
 
 impl Type {
     /// False if a rehearsal would certainly find nothing here.
-    pub fn may_need_alias(self) -> bool {
+    pub fn may_need_alias(&self) -> bool {
         self.fixed_text().is_none()
     }
 }
@@ -95,10 +95,10 @@ impl Writer<'_> {
     }
 
     /// Tells a rehearsal of an op's location, which is numbered before anything inside the op.
-    pub fn announce_location(&mut self, location: Location) -> io::Result<()> {
+    pub fn announce_location(&mut self, location: &Location) -> io::Result<()> {
         let Some(rehearsal) = &mut self.aliases.rehearsal else { return Ok(()) };
         rehearsal.is_deferring = true;
-        self.alias(&Attr::Location(location))?;
+        self.alias(&Attr::Location(location.clone()))?;
         self.aliases.rehearsal = Some(Rehearsal::default());
         Ok(())
     }

@@ -62,13 +62,13 @@ impl Writer<'_> {
             }
             Attr::String(text, ty) => {
                 self.quoted(text)?;
-                self.type_suffix(*ty)
+                self.type_suffix(ty.clone())
             }
             Attr::Opaque(text, ty) => {
                 self.put(text)?;
-                self.type_suffix(*ty)
+                self.type_suffix(ty.clone())
             }
-            Attr::Type(ty) => self.ty(*ty),
+            Attr::Type(ty) => self.ty(ty),
             Attr::Symbol(path) => path.iter().enumerate().try_for_each(|(index, name)| {
                 self.put(if index > 0 { "::" } else { "" })?;
                 self.symbol(name)
@@ -87,11 +87,11 @@ impl Writer<'_> {
             }
             Attr::Elements(elements) => {
                 self.elements(elements)?;
-                self.type_suffix(Some(elements.ty))
+                self.type_suffix(Some(elements.ty.clone()))
             }
             Attr::Location(location) => {
                 self.put("loc(")?;
-                self.location_body(*location)?;
+                self.location_body(location)?;
                 self.put(")")
             }
             Attr::Affine(map) => write!(self, "{map}"),
@@ -131,15 +131,19 @@ impl Writer<'_> {
     fn type_suffix(&mut self, ty: Option<Type>) -> io::Result<()> {
         let Some(ty) = ty else { return Ok(()) };
         self.put(" : ")?;
-        self.ty(ty)
+        self.ty(&ty)
     }
 
     /// What stands inside `loc(…)`, or its alias.
-    pub fn location(&mut self, location: Location) -> io::Result<()> {
-        if self.alias(&Attr::Location(location))? { Ok(()) } else { self.location_body(location) }
+    pub fn location(&mut self, location: &Location) -> io::Result<()> {
+        if self.alias(&Attr::Location(location.clone()))? {
+            Ok(())
+        } else {
+            self.location_body(location)
+        }
     }
 
-    pub fn location_body(&mut self, location: Location) -> io::Result<()> {
+    pub fn location_body(&mut self, location: &Location) -> io::Result<()> {
         match location.kind() {
             LocationKind::Unknown | LocationKind::Input(_) => self.put("unknown"),
             LocationKind::File { name, start, end } => {
@@ -155,16 +159,16 @@ impl Writer<'_> {
                 self.quoted(name)?;
                 if *child.kind() != LocationKind::Unknown {
                     self.put("(")?;
-                    self.location(*child)?;
+                    self.location(child)?;
                     self.put(")")?;
                 }
                 Ok(())
             }
             LocationKind::CallSite { callee, caller } => {
                 self.put("callsite(")?;
-                self.location(*callee)?;
+                self.location(callee)?;
                 self.put(" at ")?;
-                self.location(*caller)?;
+                self.location(caller)?;
                 self.put(")")
             }
             LocationKind::Fused { metadata, parts } => {
@@ -175,7 +179,7 @@ impl Writer<'_> {
                     self.put(">")?;
                 }
                 self.put("[")?;
-                self.list(parts.iter().copied(), Self::location)?;
+                self.list(parts, Self::location)?;
                 self.put("]")
             }
         }

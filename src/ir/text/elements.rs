@@ -82,7 +82,9 @@ impl Writer<'_> {
         items: impl Iterator<Item = T>,
         write: impl Fn(T, &mut Vec<u8>),
     ) -> io::Result<()> {
-        let (mut index, mut opening, text) = (vec![0; shape.len()], shape.len(), &mut self.scratch);
+        let mut index = vec![0; shape.len()];
+        let mut opening = shape.len();
+        let text = &mut self.scratch;
         text.clear();
         for item in items {
             (0..opening).for_each(|_| text.push(b'['));

@@ -117,7 +117,8 @@ pub fn starts_identifier(c: u8) -> bool {
 #[inline]
 pub fn continues_identifier(c: u8) -> bool {
     static TABLE: [bool; 256] = {
-        let (mut table, mut c) = ([false; 256], 0u8);
+        let mut table = [false; 256];
+        let mut c = 0u8;
         while c.is_ascii() {
             table[c as usize] = c.is_ascii_alphanumeric() || matches!(c, b'_' | b'$' | b'.');
             c += 1;
@@ -145,7 +146,7 @@ fn display(
     f.write_str(&String::from_utf8_lossy(&to_bytes(Some(16), write)))
 }
 
-pub(super) fn fixed_text(ty: Type) -> Option<Vec<u8>> {
+pub(super) fn fixed_text(ty: &Type) -> Option<Vec<u8>> {
     types::has_fixed_text(ty).then(|| to_bytes(None, |writer| writer.type_body(ty)))
 }
 
@@ -158,7 +159,7 @@ impl Attr {
 
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        display(f, |writer| writer.ty(*self))
+        display(f, |writer| writer.ty(self))
     }
 }
 

@@ -7,22 +7,22 @@ use crate::ir::{Dim, Type, TypeKind};
 
 impl Writer<'_> {
     #[inline]
-    pub fn ty(&mut self, ty: Type) -> io::Result<()> {
+    pub fn ty(&mut self, ty: &Type) -> io::Result<()> {
         match ty.fixed_text() {
             Some(text) => self.put(text),
             None => self.type_body(ty),
         }
     }
 
-    pub fn types(&mut self, types: impl IntoIterator<Item = Type>) -> io::Result<()> {
+    pub fn types<'t>(&mut self, types: impl IntoIterator<Item = &'t Type>) -> io::Result<()> {
         self.list(types, Self::ty)
     }
 
     /// `(inputs) -> results`.
-    pub fn signature(
+    pub fn signature<'t>(
         &mut self,
-        inputs: impl Iterator<Item = Type>,
-        results: impl ExactSizeIterator<Item = Type> + Clone,
+        inputs: impl Iterator<Item = &'t Type>,
+        results: impl ExactSizeIterator<Item = &'t Type> + Clone,
     ) -> io::Result<()> {
         self.put("(")?;
         self.types(inputs)?;
@@ -31,9 +31,9 @@ impl Writer<'_> {
     }
 
     /// One type needs no parentheses, unless it is a function's.
-    pub fn result_types(
+    pub fn result_types<'t>(
         &mut self,
-        types: impl ExactSizeIterator<Item = Type> + Clone,
+        types: impl ExactSizeIterator<Item = &'t Type> + Clone,
     ) -> io::Result<()> {
         if types.len() == 1 && types.clone().all(|ty| ty.signature().is_none()) {
             return self.types(types);
@@ -43,7 +43,7 @@ impl Writer<'_> {
         self.put(")")
     }
 
-    pub(super) fn type_body(&mut self, ty: Type) -> io::Result<()> {
+    pub(super) fn type_body(&mut self, ty: &Type) -> io::Result<()> {
         let attrs = match ty.kind() {
             TypeKind::Number(number) => return write!(self, "{number}"),
             TypeKind::WideInteger(signedness, bits) => return write!(self, "{signedness}{bits}"),
@@ -55,27 +55,27 @@ impl Writer<'_> {
             TypeKind::Shape(length) => return write!(self, "!tosa.shape<{length}>"),
             TypeKind::Opaque(text) => return self.put(text),
             TypeKind::Function { inputs, results } => {
-                return self.signature(inputs.iter().copied(), results.iter().copied());
+                return self.signature(inputs.iter(), results.iter());
             }
             TypeKind::Tensor { dims, element, encoding } => {
-                self.container("tensor<", dims.as_deref(), &[], *element)?;
+                self.container("tensor<", dims.as_deref(), &[], element)?;
                 encoding.as_slice()
             }
             TypeKind::MemRef { dims, element, attrs } => {
-                self.container("memref<", dims.as_deref(), &[], *element)?;
+                self.container("memref<", dims.as_deref(), &[], element)?;
                 attrs
             }
             TypeKind::Vector { dims, scalable, element } => {
-                self.container("vector<", Some(dims), scalable, *element)?;
+                self.container("vector<", Some(dims), scalable, element)?;
                 &[]
             }
             TypeKind::Complex(element) => {
-                self.container("complex<", Some(&[]), &[], *element)?;
+                self.container("complex<", Some(&[]), &[], element)?;
                 &[]
             }
             TypeKind::Tuple(types) => {
                 self.put("tuple<")?;
-                self.types(types.iter().copied())?;
+                self.types(types)?;
                 &[]
             }
         };
@@ -91,7 +91,7 @@ impl Writer<'_> {
         open: &str,
         dims: Option<&[Dim]>,
         scalable: &[bool],
-        element: Type,
+        element: &Type,
     ) -> io::Result<()> {
         self.put(open)?;
         if dims.is_none() {
@@ -110,7 +110,7 @@ impl Writer<'_> {
 
 /// Whether its text is worth keeping. That of an attribute depends on the printer, and that of
 /// types that can nest would be kept once for each level.
-pub(super) fn has_fixed_text(ty: Type) -> bool {
+pub(super) fn has_fixed_text(ty: &Type) -> bool {
     use TypeKind::*;
     let is_flat = |ty: &Type| {
         !matches!(ty.kind(), Tuple(_) | Function { .. } | MemRef { .. } | Complex(_))

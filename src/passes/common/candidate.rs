@@ -65,12 +65,12 @@ pub fn evaluate(op: Op) -> Option<Edit> {
 /// Replaces each of `op`'s results by a constant, whose type is always static.
 pub fn replacement(op: Op, mut results: Results) -> Edit {
     let is_exact =
-        |ty: Type| !ty.is_tensor() || ty.dims().is_some_and(|dims| !dims.contains(&None));
+        |ty: &Type| !ty.is_tensor() || ty.dims().is_some_and(|dims| !dims.contains(&None));
     if results.len() == 1 && is_exact(op.ty()) && op.module[op.id].regions().is_empty() {
         return Edit::Constant(results.swap_remove(0));
     }
     let constant = |(tensor, ty)| {
-        if is_exact(ty) { Expr::Constant(tensor, ty) } else { Expr::constant(tensor, ty) }
+        if is_exact(ty) { Expr::Constant(tensor, ty.clone()) } else { Expr::constant(tensor, ty) }
     };
     Edit::Replace(results.into_iter().zip(op.results().map(Value::ty)).map(constant).collect())
 }
@@ -107,7 +107,8 @@ impl<'m> Candidate<'m> {
         &self,
         accept: impl FnOnce(usize) -> Result<(), Reason>,
     ) -> Result<Results, Reason> {
-        let (op, operands) = (self.op, &self.operands[..]);
+        let op = self.op;
+        let operands = &self.operands[..];
         if eval::has_kernel(op) {
             accept(Limits::FOLDING.admit(op, operands)?)?;
             return Ok(eval::evaluate(op, operands)?);

@@ -17,11 +17,11 @@ impl Casts {
     }
 
     pub fn adapt_operands(&mut self, module: &mut Module, op: OpId, types: &[Type]) {
-        if module[op].operands().zip(types).all(|(value, &ty)| module.type_of(value) == ty) {
+        if module[op].operands().zip(types).all(|(value, ty)| module.type_of(value) == ty) {
             return;
         }
         let mut operands: Vec<_> = module[op].operands().collect();
-        for (operand, &ty) in operands.iter_mut().zip(types) {
+        for (operand, ty) in operands.iter_mut().zip(types) {
             if module.type_of(*operand) != ty {
                 *operand = self.cast(module, *operand, ty, op);
             }
@@ -29,11 +29,12 @@ impl Casts {
         module.set_operands(op, &operands);
     }
 
-    fn cast(&mut self, module: &mut Module, value: ValueId, ty: Type, user: OpId) -> ValueId {
-        *self.made.entry((value, ty)).or_insert_with(|| {
+    fn cast(&mut self, module: &mut Module, value: ValueId, ty: &Type, user: OpId) -> ValueId {
+        *self.made.entry((value, ty.clone())).or_insert_with(|| {
             let origin = module.value(value).op().unwrap_or(module.op(user)).origin();
             let mut builder = Builder::after_definition(module, value, origin);
-            let cast = builder.insert(self.kind, &[value], &[ty], Attrs::default());
+            let cast =
+                builder.insert(self.kind, &[value], std::slice::from_ref(ty), Attrs::default());
             module.op(cast).result().id
         })
     }

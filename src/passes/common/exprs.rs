@@ -6,22 +6,22 @@ use crate::ir::{Dim, Type};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 /// One element that broadcasts against a tensor of type `like`.
-pub fn broadcast_constant(value: Scalar, like: Type) -> Expr {
+pub fn broadcast_constant(value: Scalar, like: &Type) -> Expr {
     Expr::constant(Tensor::splat(value, &vec![1; like.rank().unwrap_or(0)]), like)
 }
 
 /// The low `bits` of `value` as a `wide` number, whether or not a cast extends their sign.
 pub fn zero_extension(value: Value, bits: u32, wide: ElementType) -> NewOp {
     let ty = value.ty().with_element(wide);
-    let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), ty);
-    NewOp::new(OpKind::BitwiseAnd, [NewOp::new(OpKind::Cast, [value], ty).into(), mask], ty)
+    let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), &ty);
+    NewOp::new(OpKind::BitwiseAnd, [NewOp::new(OpKind::Cast, [value], &ty).into(), mask], &ty)
 }
 
 /// A reshape of a `ty`. `None` if no reshape can name `dims`, or if the elements must stay in place.
-pub fn reshape_to(input: impl Into<Expr>, ty: Type, dims: &[Dim]) -> Option<NewOp> {
+pub fn reshape_to(input: impl Into<Expr>, ty: &Type, dims: &[Dim]) -> Option<NewOp> {
     if !is_reshape_target(dims) || ty.depends_on_position() {
         return None;
     }
-    let reshape = NewOp::new(OpKind::Reshape, [input], ty.with_dims(Some(dims.to_vec())));
+    let reshape = NewOp::new(OpKind::Reshape, [input], &ty.with_dims(Some(dims.to_vec())));
     Some(reshape.with(Param::Shape, sizes(dims)))
 }

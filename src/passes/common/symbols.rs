@@ -27,7 +27,8 @@ impl Symbols {
         module: &mut Module,
         mut replace: impl FnMut(&mut Module, OpId) -> Option<Vec<OpId>>,
     ) -> Vec<OpId> {
-        let (mut pending, mut reached) = (vec![module.root], EntitySet::new());
+        let mut pending = vec![module.root];
+        let mut reached = EntitySet::new();
         while let Some(id) = pending.pop() {
             if !reached.insert(id) {
                 continue;

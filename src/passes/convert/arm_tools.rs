@@ -37,7 +37,7 @@ pub fn announce_quantized_types(module: &mut Module) {
     let is_quantized = |op: Op| {
         let (inputs, results) = op.signature();
         let own = op.results().map(Value::ty);
-        inputs.iter().chain(results).copied().chain(own).any(|ty| ty.quantized().is_some())
+        inputs.iter().chain(results).chain(own).any(|ty| ty.quantized().is_some())
     };
     let is_needed = module.ops().take_while(|op| !op.def().is_tosa()).any(is_quantized);
     let root = module.root;

@@ -20,20 +20,22 @@ pub fn retyped(op: Op, new: NewOp) -> NewOp {
 
 fn with_storage_sign(op: Op, elements: &Elements) -> Option<Elements> {
     op.ty().quantized()?;
-    let (found, wanted) = (elements.ty.number()?, op.module.release.storage_of(op.ty())?);
+    let found = elements.ty.number()?;
+    let wanted = op.module.release.storage_of(op.ty())?;
     if found == wanted || found.is_float() || found.bits() != wanted.bits() {
         return None;
     }
     let ty = elements.ty.with_element(wanted);
     match &elements.contents {
         Contents::Dense(tensor) => Some(Elements::dense(tensor.reinterpreted(wanted))),
-        _ => Some(Elements::from_resource(ty, elements.resource()?.clone())),
+        _ => Some(Elements::from_resource(&ty, elements.resource()?.clone())),
     }
 }
 
 /// A resource of `i1` with a bit per element, which LLVM 24 would take for bytes.
 fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
-    let (blob, shape) = (elements.resource()?.blob.get()?, elements.ty.static_shape()?);
+    let blob = elements.resource()?.blob.get()?;
+    let shape = elements.ty.static_shape()?;
     let count: usize = shape.iter().product();
     let is_packed = elements.ty.number() == Some(ElementType::I1) && blob.data.len() < count;
     (is_packed && op.module.release >= Release::Llvm24).then(|| {
@@ -50,9 +52,9 @@ pub fn fold_shapes(module: &mut Module, former_operands: &mut Vec<ValueId>) -> R
         let Some(sizes) = (op.family() == Family::Shape).then(|| known_result(op)).flatten() else {
             continue;
         };
-        let ty = op.ty();
+        let ty = op.ty().clone();
         former_operands.extend(module[id].operands());
-        let constant = Builder::before(module, id).constant(sizes, ty);
+        let constant = Builder::before(module, id).constant(sizes, &ty);
         module.check_as_parameter(module.op(id).result().id, constant)?;
         module.supersede(id, constant);
     }

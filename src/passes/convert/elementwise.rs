@@ -71,28 +71,30 @@ pub fn check_unsigned_bounds(op: Op) -> Result<()> {
 
 /// In TOSA 1.0, a product of integers is `i32`, of two equal types, and only `i32` has a shift.
 pub fn wide_mul(op: Op, mut new: NewOp) -> NewOp {
-    let (inputs, result) = ([0, 1].map(|index| op.input(index).ty()), op.ty());
+    let inputs = [0, 1].map(|index| op.input(index).ty());
+    let result = op.ty();
     let fits_i32 = |ty: &Type| matches!(ty.number(), Some(ElementType::Signless(8..=32)));
-    if !inputs.iter().chain([&result]).all(fits_i32) {
+    if !inputs.into_iter().chain([result]).all(fits_i32) {
         return new;
     }
-    let is_i32 = |ty: Type| ty.number() == Some(ElementType::I32);
+    let is_i32 = |ty: &Type| ty.number() == Some(ElementType::I32);
     if inputs[0].element() != inputs[1].element() || op.int(Param::Shift) != Some(0) {
         for (input, ty) in new.inputs.iter_mut().zip(inputs).filter(|&(_, ty)| !is_i32(ty)) {
             let ones = |dims: &[_]| vec![Some(1); broadcast_rank(op) - dims.len()];
             let ty = ty.with_dims(ty.dims().map(|dims| [&ones(dims), dims].concat()));
-            *input = cast(input.clone(), ty.with_element(ElementType::I32)).into();
+            *input = cast(input.clone(), &ty.with_element(ElementType::I32)).into();
         }
     }
     if is_i32(result) {
         return new;
     }
-    cast(new.with_result(result.with_element(ElementType::I32)), result)
+    cast(new.with_result(&result.with_element(ElementType::I32)), result)
 }
 
 /// Before LLVM 24, a cast extends the sign of a signless input. A mask takes that back.
 pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
-    let (new, input) = (new.without(Param::InputUnsigned), op.input(0));
+    let new = new.without(Param::InputUnsigned);
+    let input = op.input(0);
     let Some(ElementType::Signless(bits @ 2..)) = input.ty().storage() else { return Ok(new) };
     let result = op.ty().storage();
     if result.is_some_and(|result| !result.is_float() && result.bits() <= bits.into()) {
@@ -113,6 +115,6 @@ pub fn argmin_as_argmax(op: Op, new: NewOp) -> NewOp {
     NewOp { kind: OpKind::ArgMax, ..new.with_input(0, NewOp::new(reversal, [input], input.ty())) }
 }
 
-fn cast(input: impl Into<Expr>, ty: Type) -> NewOp {
+fn cast(input: impl Into<Expr>, ty: &Type) -> NewOp {
     NewOp::new(OpKind::Cast, [input], ty)
 }

@@ -18,11 +18,11 @@ pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
     {
         return Ok(Expr::Constant(tensor.reshaped(&shape), ty));
     }
-    Ok(reshape(op, input, ty)?.into())
+    Ok(reshape(op, input, &ty)?.into())
 }
 
 /// A reshape to the ranked type `ty`, on behalf of `op`.
-pub fn reshape(op: Op, input: impl Into<Expr>, ty: Type) -> Result<NewOp> {
+pub fn reshape(op: Op, input: impl Into<Expr>, ty: &Type) -> Result<NewOp> {
     let dims = ty.dims().unwrap_or_default();
     if dims.iter().filter(|dim| dim.is_none()).count() > 1 || ty.depends_on_position() {
         return Err(refusal(op, format_args!("needs a reshape to {ty}, which cannot be written")));

@@ -24,7 +24,7 @@ struct Starts(HashMap<Location, Location>);
 
 impl Starts {
     fn update(&mut self, origin: &mut Origin) {
-        origin.location = origin.location.map(|location| self.of(location));
+        origin.location = origin.location.take().map(|location| self.of(&location));
     }
 
     fn in_attrs(&mut self, attrs: Attrs) -> Attrs {
@@ -35,32 +35,32 @@ impl Starts {
 
     fn in_attr(&mut self, attr: &Attr) -> Attr {
         match attr {
-            Attr::Location(location) => Attr::Location(self.of(*location)),
+            Attr::Location(location) => Attr::Location(self.of(location)),
             Attr::List(items) => Attr::List(items.iter().map(|item| self.in_attr(item)).collect()),
             Attr::Dictionary(attrs) => Attr::Dictionary(self.in_attrs(Attrs::clone(attrs)).into()),
             _ => attr.clone(),
         }
     }
 
-    fn of(&mut self, location: Location) -> Location {
-        if let Some(&known) = self.0.get(&location) {
-            return known;
+    fn of(&mut self, location: &Location) -> Location {
+        if let Some(known) = self.0.get(location) {
+            return known.clone();
         }
-        let start = Location::new(match location.kind() {
+        let start = location.with_kind(match location.kind() {
             LocationKind::File { name, start, end } if start != end => {
                 LocationKind::File { name: name.clone(), start: *start, end: *start }
             }
-            LocationKind::Named(name, child) => LocationKind::Named(name.clone(), self.of(*child)),
+            LocationKind::Named(name, child) => LocationKind::Named(name.clone(), self.of(child)),
             LocationKind::CallSite { callee, caller } => {
-                LocationKind::CallSite { callee: self.of(*callee), caller: self.of(*caller) }
+                LocationKind::CallSite { callee: self.of(callee), caller: self.of(caller) }
             }
             LocationKind::Fused { metadata, parts } => LocationKind::Fused {
                 metadata: metadata.clone(),
-                parts: parts.iter().map(|&part| self.of(part)).collect(),
+                parts: parts.iter().map(|part| self.of(part)).collect(),
             },
-            _ => return location,
+            _ => return location.clone(),
         });
-        self.0.insert(location, start);
+        self.0.insert(location.clone(), start.clone());
         start
     }
 }

@@ -48,7 +48,8 @@ pub fn convert(module: &mut Module, target: Release) -> PassResult {
     module.release = target;
 
     let first_new = module.next_op_id();
-    let (mut vocabulary, mut errors) = (Vocabulary::default(), Vec::new());
+    let mut vocabulary = Vocabulary::default();
+    let mut errors = Vec::new();
     // Where there are no shapes, those that served as parameters are gone before their turn.
     let (doomed_shapes, others): (Vec<_>, Vec<_>) = [module.root]
         .into_iter()
@@ -88,7 +89,8 @@ fn convert_op(
     dynamic: &DynamicSizes,
     former_operands: &mut Vec<ValueId>,
 ) -> Result<()> {
-    let (op, target) = (module.op(id), module.release);
+    let op = module.op(id);
+    let target = module.release;
     let new = match op.kind() {
         OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm24 => {
             arm_tools::in_tosa(op)
@@ -151,7 +153,7 @@ fn rises_to(op: Op, release: Release) -> bool {
     op.release() < release && release <= op.module.release
 }
 
-fn is_float(ty: Type) -> bool {
+fn is_float(ty: &Type) -> bool {
     ty.storage().is_none_or(|storage| storage.is_float())
 }
 

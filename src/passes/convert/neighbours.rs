@@ -13,7 +13,8 @@ pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
     if module.op(id).kind() == OpKind::TensorExpandShape {
         convert_expansion(module, id)?;
     }
-    let (op, target) = (module.op(id), module.release);
+    let op = module.op(id);
+    let target = module.release;
     if op.release() != target {
         if !op.def().releases.contains(target) {
             return Err(refusal(op, "does not have this op"));
@@ -61,7 +62,8 @@ fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
 
 /// For each dynamic size of an expansion: the axis that it is part of, and the size of the rest.
 fn divisors(op: Op) -> Option<Vec<(usize, usize)>> {
-    let (mut dims, mut divisors) = (op.ty().dims()?, Vec::new());
+    let mut dims = op.ty().dims()?;
+    let mut divisors = Vec::new();
     for (axis, group) in op.attr(Param::Reassociation)?.as_list()?.iter().enumerate() {
         let parts: &[Dim];
         (parts, dims) = dims.split_at_checked(group.as_list()?.len())?;
@@ -78,9 +80,9 @@ fn divisors(op: Op) -> Option<Vec<(usize, usize)>> {
 fn index(builder: &mut Builder, number: usize) -> ValueId {
     let mut attrs = Attrs::default();
     attrs.set("value", Attr::int(ElementType::Index, number as i64));
-    builder.insert_value(OpKind::ArithConstant, &[], ElementType::Index.into(), attrs)
+    builder.insert_value(OpKind::ArithConstant, &[], &ElementType::Index.into(), attrs)
 }
 
 fn index_op(builder: &mut Builder, kind: OpKind, operands: &[ValueId]) -> ValueId {
-    builder.insert_value(kind, operands, ElementType::Index.into(), Attrs::default())
+    builder.insert_value(kind, operands, &ElementType::Index.into(), Attrs::default())
 }

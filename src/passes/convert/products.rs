@@ -12,8 +12,9 @@ use crate::tensor::element_count;
 pub fn fully_connected_as_conv(op: Op, new: NewOp) -> Result<NewOp> {
     let [input, weight, result] =
         [op.input(0).ty(), op.input(1).ty(), op.ty()].map(rows_and_columns);
-    let (batch, depth, outputs) =
-        (input[0].or(result[0]), input[1].or(weight[1]), weight[0].or(result[1]));
+    let batch = input[0].or(result[0]);
+    let depth = input[1].or(weight[1]);
+    let outputs = weight[0].or(result[1]);
     let pixels = |count, channels| vec![count, Some(1), Some(1), channels];
     let conv = NewOp { kind: OpKind::Conv2d, ..new }
         .with_input(0, reshaped(op, op.input(0), pixels(batch, depth))?)
@@ -21,13 +22,14 @@ pub fn fully_connected_as_conv(op: Op, new: NewOp) -> Result<NewOp> {
         .with(Param::Pad, vec![0i64; 4])
         .with(Param::Stride, vec![1i64; 2])
         .with(Param::Dilation, vec![1i64; 2])
-        .with_result(op.ty().with_dims(Some(pixels(batch, outputs))));
-    reshape(op, conv, op.ty().with_dims(Some(vec![batch, outputs])))
+        .with_result(&op.ty().with_dims(Some(pixels(batch, outputs))));
+    reshape(op, conv, &op.ty().with_dims(Some(vec![batch, outputs])))
 }
 
 /// Before LLVM 24 there is only `matmul`, and its operands have one and the same batch dimension.
 pub fn with_one_batch(op: Op, new: NewOp, dynamic: &DynamicSizes) -> Result<NewOp> {
-    let (left, right) = (Matrices::of(op.input(0)), Matrices::of(op.input(1)));
+    let left = Matrices::of(op.input(0));
+    let right = Matrices::of(op.input(1));
     let right = if op.kind() == OpKind::MatMulT { right.transposed() } else { right };
     // A dynamic size may turn out to be 1, and then only LLVM 24 stretches it to the other's.
     let may_differ = |(a, b): (&Dim, &Dim)| match (*a, *b) {
@@ -41,7 +43,8 @@ pub fn with_one_batch(op: Op, new: NewOp, dynamic: &DynamicSizes) -> Result<NewO
     }
     let batches = [&left, &right].map(|operand| Some(operand.batch.clone()));
     let batch = shape::broadcast(batches.into_iter()).map_err(|why| op.error(why))?;
-    let (batch, size) = (batch.unwrap_or_default(), [left.size[0], right.size[1]]);
+    let batch = batch.unwrap_or_default();
+    let size = [left.size[0], right.size[1]];
     let new = NewOp { kind: OpKind::MatMul, ..new }
         .with_input(0, left.broadcast(op, &batch)?.flattened(op)?)
         .with_input(1, right.broadcast(op, &batch)?.flattened(op)?);
@@ -49,7 +52,7 @@ pub fn with_one_batch(op: Op, new: NewOp, dynamic: &DynamicSizes) -> Result<NewO
         return Ok(new);
     }
     let with_batch = |batch: &[Dim]| op.ty().with_dims(Some([batch, &size].concat()));
-    reshape(op, new.with_result(with_batch(&[product(&batch)])), with_batch(&batch))
+    reshape(op, new.with_result(&with_batch(&[product(&batch)])), &with_batch(&batch))
 }
 
 /// An operand of a matrix product.
@@ -64,14 +67,15 @@ impl Matrices {
     fn of(value: Value) -> Self {
         let dims = value.ty().dims().and_then(<[Dim]>::split_last_chunk);
         let (batch, &size) = dims.unwrap_or((&[None], &[None; 2]));
-        Self { value: value.into(), ty: value.ty(), batch: batch.to_vec(), size }
+        Self { value: value.into(), ty: value.ty().clone(), batch: batch.to_vec(), size }
     }
 
     fn transposed(self) -> Self {
-        let (rank, size) = (self.batch.len(), [self.size[1], self.size[0]]);
+        let rank = self.batch.len();
+        let size = [self.size[1], self.size[0]];
         let ty = self.ty.with_dims(Some([&self.batch[..], &size].concat()));
         let perms: Vec<_> = (0..rank).chain([rank + 1, rank]).collect();
-        let value = NewOp::new(OpKind::Transpose, [self.value], ty).with(Param::Perms, perms);
+        let value = NewOp::new(OpKind::Transpose, [self.value], &ty).with(Param::Perms, perms);
         Self { value: value.into(), ty, size, ..self }
     }
 
@@ -86,9 +90,10 @@ impl Matrices {
             return Ok(self);
         }
         let tiled = own.iter().zip(&multiples).map(|(size, times)| size.map(|size| size * times));
-        let (batch, size): (Vec<_>, _) = (tiled.collect(), self.size);
+        let batch: Vec<_> = tiled.collect();
+        let size = self.size;
         let ty = self.ty.with_dims(Some([&batch[..], &size].concat()));
-        let value = NewOp::new(OpKind::Tile, [self.with_batch(op, &own)?], ty)
+        let value = NewOp::new(OpKind::Tile, [self.with_batch(op, &own)?], &ty)
             .with(Param::Multiples, [multiples, vec![1, 1]].concat());
         Ok(Self { value: value.into(), ty, batch, size })
     }
@@ -102,7 +107,7 @@ impl Matrices {
         if batch == self.batch {
             return Ok(self.value);
         }
-        reshape(op, self.value, self.ty.with_dims(Some([batch, &self.size].concat())))
+        reshape(op, self.value, &self.ty.with_dims(Some([batch, &self.size].concat())))
             .map(Expr::from)
     }
 }
@@ -112,6 +117,6 @@ fn product(dims: &[Dim]) -> Dim {
 }
 
 /// The verifier has checked the rank of a ranked type.
-fn rows_and_columns(ty: Type) -> [Dim; 2] {
+fn rows_and_columns(ty: &Type) -> [Dim; 2] {
     ty.dims().and_then(|dims| dims.try_into().ok()).unwrap_or([None; 2])
 }

@@ -40,7 +40,7 @@ pub fn with_signs(op: Op, mut new: NewOp) -> Result<NewOp> {
 
 /// Flipping its sign bit turns an unsigned number into a signed one that is half the range lower.
 /// Returns that bit, and the zero point moved as far. Only 8-bit tensors may keep one.
-fn signed_view(op: Op, zero_point: Param, ty: Type) -> Option<(Expr, Attr)> {
+fn signed_view(op: Op, zero_point: Param, ty: &Type) -> Option<(Expr, Attr)> {
     let element = ty.number().filter(|element| element.bits() <= 16)?;
     let half = 1 << (element.bits() - 1);
     let moved = op.int(zero_point)?.rem_euclid(2 * half) - half;

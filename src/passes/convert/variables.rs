@@ -15,7 +15,9 @@ pub fn declaration(op: Op, new: NewOp) -> Result<NewOp> {
     let dims = ty.dims().filter(|_| ty.is_tensor());
     let dims = dims.ok_or_else(|| refusal(op, format_args!("cannot express type = {ty}")))?;
     let shape = Elements::dense(Tensor::from_ints(ElementType::Index, &sizes(dims)));
-    Ok(new.with(Param::VarShape, Attr::from(shape)).with(Param::Type, Attr::Type(ty.element())))
+    Ok(new
+        .with(Param::VarShape, Attr::from(shape))
+        .with(Param::Type, Attr::Type(ty.element().clone())))
 }
 
 /// From LLVM 22 on a variable is a symbol, so one inside a function moves in front of that.

@@ -18,7 +18,7 @@ impl Vocabulary {
         let module = op.module;
         let arguments = module.blocks_in(op.id).flat_map(|block| module.arguments(block));
         let types = op.results().map(Value::ty).chain(arguments.map(|&id| module.type_of(id)));
-        let mut unchecked = types.filter(|&ty| self.checked.insert(ty));
+        let mut unchecked = types.filter(|&ty| self.checked.insert(ty.clone()));
         let missing =
             unchecked.find_map(|ty| Feature::missing_for_type(module.release, ty)).or_else(|| {
                 module[op.id]

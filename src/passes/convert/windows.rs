@@ -20,7 +20,7 @@ pub fn with_exact_strides(op: Op, mut new: NewOp) -> NewOp {
         }
     }
     if kept != dims {
-        let slice = NewOp::new(OpKind::Slice, [input], input.ty().with_dims(Some(kept.clone())));
+        let slice = NewOp::new(OpKind::Slice, [input], &input.ty().with_dims(Some(kept.clone())));
         let start = vec![0i64; kept.len()];
         new = new.with_input(0, slice.with(Param::Start, start).with(Param::Size, sizes(&kept)));
     }

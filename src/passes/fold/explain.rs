@@ -115,7 +115,8 @@ fn evaluable_groups(module: &Module, folder: &mut Folder) -> Vec<Group> {
 }
 
 fn constant_ops<'m>(module: &'m Module, folder: &mut Folder) -> Vec<(Op<'m>, Decision)> {
-    let (mut ids, mut found) = (HashSet::default(), Vec::new());
+    let mut ids = HashSet::default();
+    let mut found = Vec::new();
     for op in module.ops() {
         let is_known =
             |value: Value| value.is_constant() || value.op().is_some_and(|op| ids.contains(&op.id));

@@ -33,7 +33,8 @@ fn table(counts: &Counts) -> String {
     let right = rows.iter().map(|((_, op), _)| op.len()).max().unwrap_or_default();
     let mut out = String::from("Operations encountered:\n-----------------------\n");
     for ((dialect, op), count) in rows {
-        let (before, after) = (" ".repeat(left - dialect.len()), " ".repeat(right - op.len()));
+        let before = " ".repeat(left - dialect.len());
+        let after = " ".repeat(right - op.len());
         out += &format!("  {before}{dialect}{op}{after} , {count}\n");
     }
     out

@@ -49,7 +49,8 @@ struct Drawing<'a> {
 impl Drawing<'_> {
     /// An op with regions is a cluster around its own node and its blocks.
     fn op(&mut self, op: Op) {
-        let (module, label) = (op.module, self.label(op));
+        let module = op.module;
+        let label = self.label(op);
         let node = format!("{} [label = \"{label}\", fillcolor = {}];", op_node(op), colour(op));
         if module.blocks_in(op.id).next().is_none() {
             return self.line(&node);

@@ -21,7 +21,8 @@ fn to_tosa(op: Op) -> Option<Edit> {
     if op.kind() != OpKind::ArithConstant {
         return None;
     }
-    let (ty, values) = (op.ty(), op.attr(Param::Values)?);
+    let ty = op.ty();
+    let values = op.attr(Param::Values)?;
     if !ty.is_tensor() || ty.storage()? == ElementType::Index || ty.static_shape()?.contains(&0) {
         return None;
     }

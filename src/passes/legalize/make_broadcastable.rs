@@ -38,6 +38,6 @@ fn raised(value: Value, rank: usize) -> Option<Expr> {
     let constant = value.constant().filter(|it| it.as_splat().is_some() || value.has_one_user());
     Some(match constant.zip(ty.static_shape()) {
         Some((tensor, shape)) => Expr::Constant(tensor.reshaped(&shape), ty),
-        None => NewOp::new(OpKind::Reshape, [value], ty).with(Param::Shape, sizes).into(),
+        None => NewOp::new(OpKind::Reshape, [value], &ty).with(Param::Shape, sizes).into(),
     })
 }

@@ -194,7 +194,7 @@ fn scale_divisor(patch: &mut Patch, reciprocal: Op) -> Scaled {
     let magnitude = NewOp::new(OpKind::Abs, [divisor], ty).into();
     let huge = broadcast_constant(Scalar::from_float(ElementType::F32, HUGE), ty);
     let is_huge =
-        insert(NewOp::new(OpKind::Greater, [magnitude, huge], ty.with_element(ElementType::I1)));
+        insert(NewOp::new(OpKind::Greater, [magnitude, huge], &ty.with_element(ElementType::I1)));
     let scale = insert(choose_scale(&is_huge, 1.0));
     let reduced = NewOp::new(OpKind::Mul, [divisor.into(), Expr::from(&scale)], ty);
     let reciprocal = insert(NewOp::new(OpKind::Reciprocal, [reduced], reciprocal.ty()));
@@ -203,8 +203,8 @@ fn scale_divisor(patch: &mut Patch, reciprocal: Op) -> Scaled {
 
 fn choose_scale(is_huge: &Planned, sign: f64) -> NewOp {
     let ty = is_huge.ty.with_element(ElementType::F32);
-    let constant = |scale| broadcast_constant(Scalar::from_float(ElementType::F32, scale), ty);
-    NewOp::new(OpKind::Select, [is_huge.into(), constant(sign * SCALE), constant(sign)], ty)
+    let constant = |scale| broadcast_constant(Scalar::from_float(ElementType::F32, scale), &ty);
+    NewOp::new(OpKind::Select, [is_huge.into(), constant(sign * SCALE), constant(sign)], &ty)
 }
 
 /// Which input of a product is the reciprocal of its divisor. Of two, the second.

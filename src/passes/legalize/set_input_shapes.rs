@@ -75,7 +75,8 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     let requests: Vec<_> = lists.into_iter().flatten().collect();
     let batch = size(options.text("batch")).or(requests.is_empty().then_some(1));
 
-    let (mut functions, mut pinned) = (Vec::new(), Vec::new());
+    let mut functions = Vec::new();
+    let mut pinned = Vec::new();
     for function in chosen_functions(module, options.text("function"), !requests.is_empty())? {
         functions.push(function.id);
         pinned.extend(pinned_arguments(function, &requests, batch)?);
@@ -132,7 +133,7 @@ fn pinned_arguments(
         let ty = types.get_mut(*argument).ok_or_else(|| {
             refusal(format!("does not exist: it has {}", counted(count, "argument")))
         })?;
-        *ty = pin(*ty, dims).map_err(|why| refusal(format!("is {ty}, {why}")))?;
+        *ty = pin(ty, dims).map_err(|why| refusal(format!("is {ty}, {why}")))?;
     }
     for ty in types.iter_mut().filter(|ty| ty.is_tensor()) {
         if let Some([None, rest @ ..]) = ty.dims() {
@@ -143,7 +144,7 @@ fn pinned_arguments(
     Ok(arguments.unwrap_or_default().iter().copied().zip(types).collect())
 }
 
-fn pin(ty: Type, dims: &[Dim]) -> Result<Type, String> {
+fn pin(ty: &Type, dims: &[Dim]) -> Result<Type, String> {
     if !ty.is_tensor() {
         return Err("which is not a tensor".into());
     }

@@ -55,7 +55,7 @@ impl<'m> Lowering<'m> {
 
     /// The element type of the first result.
     pub fn element(&self) -> Type {
-        self.op().ty().element()
+        self.op().ty().element().clone()
     }
 
     pub fn result_number(&self) -> ElementType {
@@ -117,9 +117,9 @@ impl<'m> Lowering<'m> {
 
     /// `sizes`, with those that only the result's type knows filled in.
     pub fn fit(&mut self, sizes: impl IntoIterator<Item: Into<Term>>) -> Vec<Val> {
-        let mut declared = self.op().ty().dims().unwrap_or_default().iter();
+        let mut declared = self.op().ty().dims().unwrap_or_default().to_vec().into_iter();
         let fit = |size| match (self.emit(size), declared.next()) {
-            (Val::Runtime(..), Some(&Some(size))) => Val::index(size as i64),
+            (Val::Runtime(..), Some(Some(size))) => Val::index(size as i64),
             (size, _) => size,
         };
         sizes.into_iter().map(fit).collect()
@@ -129,11 +129,11 @@ impl<'m> Lowering<'m> {
 /// Values.
 impl Lowering<'_> {
     pub fn ty(&self, value: ValueId) -> Type {
-        self.module.type_of(value)
+        self.module.type_of(value).clone()
     }
 
-    pub fn dims(&self, tensor: ValueId) -> &'static [Dim] {
-        self.ty(tensor).dims().unwrap_or_default()
+    pub fn dims(&self, tensor: ValueId) -> Vec<Dim> {
+        self.ty(tensor).dims().unwrap_or_default().to_vec()
     }
 
     pub fn number(&self, value: ValueId) -> ElementType {
@@ -147,7 +147,7 @@ impl Lowering<'_> {
         let operands = [tensor, self.id(Val::index(axis as i64))];
         let index = ElementType::Index;
         Val::Runtime(
-            self.value(OpKind::TensorDim, &operands, index.into(), Attrs::default()),
+            self.value(OpKind::TensorDim, &operands, &index.into(), Attrs::default()),
             index,
         )
     }
@@ -175,9 +175,9 @@ impl Lowering<'_> {
     ) -> Val {
         let mut operands = vec![tensor];
         operands
-            .extend(indices.into_iter().map(|index| self.store(index, ElementType::Index.into())));
-        let ty = self.ty(tensor).element();
-        let element = self.value(OpKind::TensorExtract, &operands, ty, Attrs::default());
+            .extend(indices.into_iter().map(|index| self.store(index, &ElementType::Index.into())));
+        let ty = self.ty(tensor).element().clone();
+        let element = self.value(OpKind::TensorExtract, &operands, &ty, Attrs::default());
         self.load(element)
     }
 
@@ -191,11 +191,11 @@ impl Lowering<'_> {
     }
 
     /// The same tensor under a type that knows other sizes, or is quantized in another way.
-    pub fn cast(&mut self, value: ValueId, ty: Type) -> Result<ValueId> {
+    pub fn cast(&mut self, value: ValueId, ty: &Type) -> Result<ValueId> {
         let found = self.ty(value);
         let fits =
             found.is_tensor() && found.has_compatible_shape(ty) && found.storage() == ty.storage();
-        if found == ty {
+        if found == *ty {
             Ok(value)
         } else if !fits {
             Err(self.error(format_args!("it computes a {found}, but declares a {ty}")))
@@ -217,7 +217,13 @@ impl Lowering<'_> {
         }
     }
 
-    pub fn value(&mut self, kind: OpKind, operands: &[ValueId], ty: Type, attrs: Attrs) -> ValueId {
+    pub fn value(
+        &mut self,
+        kind: OpKind,
+        operands: &[ValueId],
+        ty: &Type,
+        attrs: Attrs,
+    ) -> ValueId {
         self.builder().insert_value(kind, operands, ty, attrs)
     }
 
@@ -240,12 +246,16 @@ impl Lowering<'_> {
         types: impl IntoIterator<Item = Type>,
         build: impl FnOnce(&mut Self, &[ValueId]) -> T,
     ) -> (RegionId, T) {
-        let (region, block) = (self.module.create_region(), self.module.create_block());
+        let region = self.module.create_region();
+        let block = self.module.create_block();
         self.module.add_block(region, block);
         let origin = self.op().origin();
-        let arguments: Vec<_> =
-            types.into_iter().map(|ty| self.module.add_argument(block, ty, origin)).collect();
-        let (outer, visible) = (self.body.replace(block), self.constants.len());
+        let arguments: Vec<_> = types
+            .into_iter()
+            .map(|ty| self.module.add_argument(block, ty, origin.clone()))
+            .collect();
+        let outer = self.body.replace(block);
+        let visible = self.constants.len();
         let built = build(self, &arguments);
         self.body = outer;
         self.constants.truncate(visible);

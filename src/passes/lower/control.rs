@@ -8,8 +8,9 @@ use crate::ir::{Attrs, RegionId, Type, ValueId};
 use crate::tensor::ElementType;
 
 pub fn cond_if(b: &mut Lowering) -> Lowered {
-    let (inputs, condition) = (b.inputs(), truth(b, b.input(0))?);
-    let types: Vec<_> = b.op().results().map(|result| result.ty()).collect();
+    let inputs = b.inputs();
+    let condition = truth(b, b.input(0))?;
+    let types: Vec<_> = b.op().results().map(|result| result.ty().clone()).collect();
     let mut branch = |index| yielding(b, index, &[], Some(&inputs[1..]), &types);
     let regions = [branch(0)?, branch(1)?];
     Ok(b.values(OpKind::ScfIf, &[condition], &types, Attrs::default(), &regions))
@@ -22,7 +23,7 @@ pub fn while_loop(b: &mut Lowering) -> Lowered {
     if b.op().results().len() != types.len() {
         return Err(b.error(format_args!("expected {}", counted(types.len(), "result"))));
     }
-    let (test, built) = b.region(types.iter().copied(), |b, carried| {
+    let (test, built) = b.region(types.iter().cloned(), |b, carried| {
         let &[condition] = &inline(b, 0, carried)?[..] else {
             return Err(b.error("its condition must yield one value"));
         };
@@ -37,7 +38,7 @@ pub fn while_loop(b: &mut Lowering) -> Lowered {
 
 fn truth(b: &mut Lowering, condition: ValueId) -> Result<ValueId> {
     let value = b.only_element(condition)?;
-    Ok(b.store(value, ElementType::I1.into()))
+    Ok(b.store(value, &ElementType::I1.into()))
 }
 
 fn parameters(b: &Lowering, region: usize) -> Vec<ValueId> {
@@ -52,7 +53,7 @@ fn yielding(
     inputs: Option<&[ValueId]>,
     yields: &[Type],
 ) -> Result<RegionId> {
-    let (region, built) = b.region(takes.iter().copied(), |b, arguments| {
+    let (region, built) = b.region(takes.iter().cloned(), |b, arguments| {
         let results = inline(b, index, inputs.unwrap_or(arguments))?;
         cast_all(b, &results, yields).map(|results| b.terminate(OpKind::ScfYield, &results))
     });
@@ -83,15 +84,19 @@ fn cast_all(b: &mut Lowering, values: &[ValueId], types: &[Type]) -> Result<Vec<
             b.error(format_args!("expected {expected} to be passed on, found {}", values.len()))
         );
     }
-    values.iter().zip(types).map(|(&value, &ty)| b.cast(value, ty)).collect()
+    values.iter().zip(types).map(|(&value, ty)| b.cast(value, ty)).collect()
 }
 
 /// Two loops that copy one row of channels at a time.
 pub fn scatter(b: &mut Lowering) -> Lowered {
-    let (values, indices, rows) = (b.input(0), b.input(1), b.input(2));
-    let ([batch, count], [.., channels]) = (b.shape(indices)?, b.shape::<3>(rows)?);
+    let values = b.input(0);
+    let indices = b.input(1);
+    let rows = b.input(2);
+    let [batch, count] = b.shape(indices)?;
+    let [.., channels] = b.shape::<3>(rows)?;
     b.shape::<3>(values)?;
-    let (zero, one) = (Val::index(0), Val::index(1));
+    let zero = Val::index(0);
+    let one = Val::index(1);
     let result = repeat(b, batch, values, |b, n, values| {
         repeat(b, count, values, |b, w, values| {
             let target = b.extract(indices, [n, w]);
@@ -110,9 +115,10 @@ fn repeat(
     initial: ValueId,
     step: impl FnOnce(&mut Lowering, Val, ValueId) -> ValueId,
 ) -> ValueId {
-    let (mut operands, ty) = (b.ids(&[Val::index(0), count, Val::index(1)]), b.ty(initial));
+    let mut operands = b.ids(&[Val::index(0), count, Val::index(1)]);
+    let ty = b.ty(initial);
     operands.push(initial);
-    let (body, ()) = b.region([ElementType::Index.into(), ty], |b, arguments| {
+    let (body, ()) = b.region([ElementType::Index.into(), ty.clone()], |b, arguments| {
         let next = step(b, Val::Runtime(arguments[0], ElementType::Index), arguments[1]);
         b.terminate(OpKind::ScfYield, &[next]);
     });

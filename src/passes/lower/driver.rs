@@ -41,7 +41,7 @@ fn replace(module: &mut Module, id: OpId, rule: Rule) -> Result<()> {
     }?;
     for (result, &value) in b.module[id].results().zip(&values) {
         if !b.module.value(result).is_unused() {
-            let value = b.cast(value, b.module.type_of(result))?;
+            let value = b.cast(value, &b.ty(result))?;
             b.module.replace_uses(result, value);
         }
     }
@@ -57,7 +57,7 @@ fn replace(module: &mut Module, id: OpId, rule: Rule) -> Result<()> {
     Ok(())
 }
 
-fn check_types(b: &Lowering, has_known_elements: fn(Type) -> bool) -> Result<()> {
+fn check_types(b: &Lowering, has_known_elements: fn(&Type) -> bool) -> Result<()> {
     for ty in b.op().inputs().chain(b.op().results()).map(|value| value.ty()) {
         if ty.rank().is_none() {
             let error = b.error(format_args!("expected ranked tensors, found {ty}"));

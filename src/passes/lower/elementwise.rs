@@ -10,7 +10,8 @@ use crate::tensor::ElementType;
 type Formula = fn(&mut Lowering, &[Val]) -> Term;
 
 pub fn lower(b: &mut Lowering) -> Lowered {
-    let (kind, ty) = (b.op().kind(), b.number(b.input(0)));
+    let kind = b.op().kind();
+    let ty = b.number(b.input(0));
     let result = match kind {
         Clamp => return clamp(b, ty),
         Mul if !ty.is_float() => return multiply(b),
@@ -77,9 +78,12 @@ fn for_integers(kind: OpKind) -> Option<Formula> {
         BitwiseNot | LogicalNot => |_, x| x[0] ^ -1,
         LogicalLeftShift => |_, x| x[0] << x[1],
         LogicalRightShift => |_, x| x[0].unsigned() >> x[1],
-        ArithmeticRightShift => |b, x| match b.op().flag(Param::Round) {
-            true => (x[0] >> x[1]) + x[1].exceeds(0).select((x[0] >> (x[1] - 1)) & 1, 0),
-            false => x[0] >> x[1],
+        ArithmeticRightShift => |b, x| {
+            if b.op().flag(Param::Round) {
+                (x[0] >> x[1]) + x[1].exceeds(0).select((x[0] >> (x[1] - 1)) & 1, 0)
+            } else {
+                x[0] >> x[1]
+            }
         },
         _ => return None,
     })
@@ -112,7 +116,8 @@ fn clamp(b: &mut Lowering, ty: ElementType) -> Lowered {
 }
 
 fn multiply(b: &mut Lowering) -> Lowered {
-    let (shift, ty) = (b.param(Param::Shift, ElementType::I8)?, b.result_number());
+    let shift = b.param(Param::Shift, ElementType::I8)?;
+    let ty = b.result_number();
     let is_narrow = b.number(b.input(0)).range().end() <= ElementType::I32.range().end();
     if !is_narrow && shift.as_int().is_some_and(|shift| shift != 0) {
         return Err(b.error("a product that is shifted must fit 64 bits"));
@@ -141,7 +146,8 @@ fn negate(b: &mut Lowering, ty: ElementType) -> Lowered {
 }
 
 fn cast(b: &mut Lowering, x: Val) -> Term {
-    let (is_float, to) = (x.ty().is_float(), b.result_number());
+    let is_float = x.ty().is_float();
+    let to = b.result_number();
     match to {
         ElementType::I1 => x.compare(Relation::Unequal, 0),
         _ if is_float && !to.is_float() => round_to_integer(b, x, to),
@@ -152,9 +158,11 @@ fn cast(b: &mut Lowering, x: Val) -> Term {
 
 /// Rounds to even, and saturates.
 fn round_to_integer(b: &mut Lowering, x: Val, to: ElementType) -> Term {
-    let (ty, (least, most)) = (at_least_f32(x.ty()), to.range().into_inner());
+    let ty = at_least_f32(x.ty());
+    let (least, most) = to.range().into_inner();
     let rounded = b.emit(x.to(ty).apply(MathRoundEven));
-    let (low, high) = (Val::int(ty, least), Val::int(ty, most));
+    let low = Val::int(ty, least);
+    let high = Val::int(ty, most);
     match ty {
         ElementType::Float(format) if to.bits() <= format.precision() => {
             rounded.min(high).max(low).to(to)

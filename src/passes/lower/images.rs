@@ -17,9 +17,10 @@ struct Sample {
 }
 
 pub fn resize(b: &mut Lowering) -> Lowered {
-    let (input, scale) = (b.input(0), b.list(Param::Scale, 4, 1)?);
-    let (offset, border) =
-        (b.list(Param::Offset, 2, i64::MIN)?, b.list(Param::Border, 2, i64::MIN)?);
+    let input = b.input(0);
+    let scale = b.list(Param::Scale, 4, 1)?;
+    let offset = b.list(Param::Offset, 2, i64::MIN)?;
+    let border = b.list(Param::Border, 2, i64::MIN)?;
     let [batch, extent @ .., channels] = b.shape::<4>(input)?;
     let declared = b.op().ty().dims().unwrap_or_default();
     // Every position is clamped into the input, so the result may have any size that it declares.
@@ -31,11 +32,11 @@ pub fn resize(b: &mut Lowering) -> Lowered {
         }
     });
     let sizes = b.fit([batch.into(), height, width, channels.into()]);
-    let result = b.generate(&sizes, b.element(), Vec::new(), |b, _| {
+    let result = b.generate(&sizes, &b.element(), Vec::new(), |b, _| {
         let [n, pixel @ .., c] = b.positions::<4>();
         let [y, x] = [0, 1].map(|dim| {
-            let (unit, place) =
-                (scale[2 * dim], b.emit(pixel[dim] * scale[2 * dim + 1] + offset[dim]));
+            let unit = scale[2 * dim];
+            let place = b.emit(pixel[dim] * scale[2 * dim + 1] + offset[dim]);
             let before = b.emit(place.binary(Operator::FloorDiv, unit));
             let neighbours = [0, 1].map(|step| b.emit((before + step).max(0).min(extent[dim] - 1)));
             Sample { neighbours, distance: b.emit(place - before * unit), unit }
@@ -45,13 +46,15 @@ pub fn resize(b: &mut Lowering) -> Lowered {
         }
         let ty = at_least_f32(signless(b.result_number()));
         let weights = |b: &mut Lowering, sample: Sample| {
-            let (whole, far) = match ty.is_float() {
-                true => (1, b.emit(sample.distance.to(ty) / sample.unit)),
-                false => (sample.unit, b.emit_as(sample.distance, ty)),
+            let (whole, far) = if ty.is_float() {
+                (1, b.emit(sample.distance.to(ty) / sample.unit))
+            } else {
+                (sample.unit, b.emit_as(sample.distance, ty))
             };
             [b.emit(Term::from(whole) - far), far]
         };
-        let (rows, columns) = (weights(b, y), weights(b, x));
+        let rows = weights(b, y);
+        let columns = weights(b, x);
         let [first, others @ ..] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| {
             b.extract(input, [n, y.neighbours[i], x.neighbours[j], c]).to(ty) * rows[i] * columns[j]
         });
@@ -68,7 +71,8 @@ impl Sample {
 
 /// `fft2d` and `rfft2d`, as the sums that define them.
 pub fn fourier(b: &mut Lowering) -> Lowered {
-    let (inputs, ty) = (b.inputs(), b.result_number());
+    let inputs = b.inputs();
+    let ty = b.result_number();
     let [batch, height, width] = b.shape(inputs[0])?;
     let imaginary = b.shape::<3>(inputs[inputs.len() - 1])?;
     b.require_equal("shape", &[batch, height, width], &imaginary)?;
@@ -76,7 +80,8 @@ pub fn fourier(b: &mut Lowering) -> Lowered {
         return Err(b.error(format_args!("it is not defined on {ty}")));
     }
     let columns = if b.op().kind() == OpKind::Rfft2d { width / 2 + 1 } else { width.into() };
-    let (sizes, wide) = (b.fit([batch.into(), height.into(), columns]), at_least_f32(ty));
+    let sizes = b.fit([batch.into(), height.into(), columns]);
+    let wide = at_least_f32(ty);
     let outs = [(); 2].map(|()| b.filled(&sizes, wide, 0));
     let turn = Val::float(wide, if b.op().flag(Param::Inverse) { -TAU } else { TAU });
     let ins = inputs.iter().map(|&input| (input, AffineMap::picking(5, [0, 3, 4]))).collect();
@@ -87,7 +92,8 @@ pub fn fourier(b: &mut Lowering) -> Lowered {
         let part = |product: Term, size: Val| (product % size).to(wide) / size;
         let angle = b.emit((part(row * y, height) + part(column * x_in, width)) * turn);
         let [cos, sin] = [OpKind::MathCos, OpKind::MathSin].map(|kind| b.emit(angle.apply(kind)));
-        let (real, sums) = (x[0], &x[inputs.len()..]);
+        let real = x[0];
+        let sums = &x[inputs.len()..];
         match x[..inputs.len()].get(1) {
             Some(&imaginary) => {
                 [sums[0] + (cos * real + sin * imaginary), sums[1] + (cos * imaginary - sin * real)]

@@ -44,7 +44,8 @@ pub fn reverse(b: &mut Lowering) -> Lowered {
 
 /// Each dimension gets one before it that counts the copies, and the two are then merged.
 pub fn tile(b: &mut Lowering) -> Lowered {
-    let (input, declared) = (b.input(0), b.op().ty().dims().unwrap_or_default());
+    let input = b.input(0);
+    let declared = b.op().ty().dims().unwrap_or_default().to_vec();
     let rank = b.dims(input).len();
     let mut sizes = Vec::new();
     for (axis, multiple) in b.shape_param(Param::Multiples, rank, -1)?.into_iter().enumerate() {
@@ -63,11 +64,13 @@ pub fn tile(b: &mut Lowering) -> Lowered {
 }
 
 pub fn gather(b: &mut Lowering) -> Lowered {
-    let (values, indices) = (b.input(0), b.input(1));
-    let ([.., channels], [batch, count]) = (b.shape::<3>(values)?, b.shape(indices)?);
-    let (sizes, ins) =
-        (b.fit([batch, count, channels]), vec![(indices, AffineMap::picking(3, 0..2))]);
-    let result = b.generate(&sizes, b.element(), ins, |b, x| {
+    let values = b.input(0);
+    let indices = b.input(1);
+    let [.., channels] = b.shape::<3>(values)?;
+    let [batch, count] = b.shape(indices)?;
+    let sizes = b.fit([batch, count, channels]);
+    let ins = vec![(indices, AffineMap::picking(3, 0..2))];
+    let result = b.generate(&sizes, &b.element(), ins, |b, x| {
         let [n, _, c] = b.positions();
         b.extract(values, [n, x[0], c]).into()
     });

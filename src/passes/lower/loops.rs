@@ -18,7 +18,7 @@ impl Lowering<'_> {
     pub fn empty(&mut self, sizes: &[Val], element: impl Into<Type>) -> ValueId {
         let dynamic: Vec<_> = sizes.iter().copied().filter(|size| size.dim().is_none()).collect();
         let operands = self.ids(&dynamic);
-        self.value(OpKind::TensorEmpty, &operands, tensor_type(sizes, element), Attrs::default())
+        self.value(OpKind::TensorEmpty, &operands, &tensor_type(sizes, element), Attrs::default())
     }
 
     /// A tensor that holds `value` everywhere.
@@ -29,7 +29,8 @@ impl Lowering<'_> {
         value: impl Into<Term>,
     ) -> ValueId {
         let element = element.into();
-        let (empty, value) = (self.empty(sizes, element), self.store(value, element));
+        let empty = self.empty(sizes, element.clone());
+        let value = self.store(value, &element);
         self.named(OpKind::LinalgFill, &[value], empty, Attrs::default())
     }
 
@@ -45,7 +46,8 @@ impl Lowering<'_> {
         if kind.def().grouping.is_some_and(Grouping::has_segments) {
             attrs.set(SEGMENTS, Attr::array(ElementType::I32, &[ins.len() as i64, 1]));
         }
-        let (release, origin) = (self.module.release, self.op().origin());
+        let release = self.module.release;
+        let origin = self.op().origin();
         let builder = BodyBuilder { graph: self.module, release, origin, is_unsigned: false };
         let body = kind.def().payload.and_then(|payload| builder.build(payload, &operands));
         let body = body.expect("the op is a named one, and has its operands");
@@ -58,14 +60,15 @@ impl Lowering<'_> {
         operands: &[ValueId],
         compute: impl FnOnce(&mut Self, &[Val]) -> [Term; OUTS],
     ) -> RegionId {
-        let types: Vec<_> = operands.iter().map(|&operand| self.ty(operand).element()).collect();
+        let types: Vec<_> =
+            operands.iter().map(|&operand| self.ty(operand).element().clone()).collect();
         let build = |b: &mut Self, arguments: &[ValueId]| {
             let elements: Vec<_> = arguments.iter().map(|&argument| b.load(argument)).collect();
             let results = compute(b, &elements).into_iter().zip(&types[types.len() - OUTS..]);
-            let results: Vec<_> = results.map(|(result, &ty)| b.store(result, ty)).collect();
+            let results: Vec<_> = results.map(|(result, ty)| b.store(result, ty)).collect();
             b.terminate(OpKind::LinalgYield, &results);
         };
-        self.region(types.iter().copied(), build).0
+        self.region(types.iter().cloned(), build).0
     }
 
     /// A `linalg.generic`. The loops that do not move through the outputs are reductions.
@@ -76,11 +79,13 @@ impl Lowering<'_> {
         out_map: AffineMap,
         compute: impl FnOnce(&mut Self, &[Val]) -> [Term; OUTS],
     ) -> Vec<ValueId> {
-        let iterators =
-            (0..out_map.dims).map(|dim| match out_map.results.contains(&AffineExpr::Dim(dim)) {
-                true => iterator_type(b"parallel"),
-                false => iterator_type(b"reduction"),
-            });
+        let iterators = (0..out_map.dims).map(|dim| {
+            if out_map.results.contains(&AffineExpr::Dim(dim)) {
+                iterator_type(b"parallel")
+            } else {
+                iterator_type(b"reduction")
+            }
+        });
         let segments = Attr::array(ElementType::I32, &[ins.len() as i64, OUTS as i64]);
         let accesses = ins.into_iter().chain(outs.map(|out| (out, out_map.clone())));
         let (operands, maps): (Vec<_>, Vec<_>) =
@@ -96,9 +101,10 @@ impl Lowering<'_> {
 
     /// Where the enclosing nest is in one of its loops.
     pub fn position(&mut self, dim: usize) -> Val {
-        let (dim, index) = (Attr::int(ElementType::I64, dim as i64), ElementType::Index);
+        let dim = Attr::int(ElementType::I64, dim as i64);
+        let index = ElementType::Index;
         Val::Runtime(
-            self.value(OpKind::LinalgIndex, &[], index.into(), attrs([("dim", dim)])),
+            self.value(OpKind::LinalgIndex, &[], &index.into(), attrs([("dim", dim)])),
             index,
         )
     }
@@ -111,7 +117,7 @@ impl Lowering<'_> {
     pub fn generate(
         &mut self,
         sizes: &[Val],
-        element: Type,
+        element: &Type,
         ins: Vec<Access>,
         compute: impl FnOnce(&mut Self, &[Val]) -> Term,
     ) -> ValueId {
@@ -122,11 +128,11 @@ impl Lowering<'_> {
     /// The same numbers in another type.
     pub fn converted(&mut self, tensor: ValueId, element: impl Into<Type>) -> ValueId {
         let element = element.into();
-        if self.ty(tensor).element() == element {
+        if *self.ty(tensor).element() == element {
             return tensor;
         }
         let sizes = self.sizes(tensor);
-        self.generate(&sizes, element, vec![(tensor, identity(sizes.len()))], |_, x| x[0].into())
+        self.generate(&sizes, &element, vec![(tensor, identity(sizes.len()))], |_, x| x[0].into())
     }
 
     /// The op's result, from the elements of `inputs`, which broadcast against each other.
@@ -136,7 +142,8 @@ impl Lowering<'_> {
         compute: impl FnOnce(&mut Self, &[Val]) -> Term,
     ) -> Result<ValueId> {
         let rank = inputs.iter().map(|&input| self.dims(input).len()).max().unwrap_or(0);
-        let (mut sizes, mut may_stretch) = (vec![Val::index(1); rank], vec![false; inputs.len()]);
+        let mut sizes = vec![Val::index(1); rank];
+        let mut may_stretch = vec![false; inputs.len()];
         for (depth, size) in sizes.iter_mut().rev().enumerate() {
             let axis = |b: &Self, input| b.dims(input).len().checked_sub(depth + 1);
             let rivals: Vec<_> = (inputs.iter().enumerate())
@@ -157,7 +164,7 @@ impl Lowering<'_> {
         }
         let inputs: Vec<_> = inputs.iter().copied().zip(may_stretch).collect();
         let sizes = self.fit(sizes);
-        self.broadcast(&sizes, self.element(), &inputs, compute)
+        self.broadcast(&sizes, &self.element(), &inputs, compute)
     }
 
     /// Like [`Self::generate`], for inputs whose last dimensions are those of the result, or 1.
@@ -167,11 +174,12 @@ impl Lowering<'_> {
     pub fn broadcast(
         &mut self,
         sizes: &[Val],
-        element: Type,
+        element: &Type,
         inputs: &[(ValueId, bool)],
         compute: impl FnOnce(&mut Self, &[Val]) -> Term,
     ) -> Result<ValueId> {
-        let (mut ins, mut stretched) = (Vec::new(), Vec::new());
+        let mut ins = Vec::new();
+        let mut stretched = Vec::new();
         for (index, &(input, may_stretch)) in inputs.iter().enumerate() {
             let map = self.broadcast_map(input, sizes)?;
             if may_stretch {
@@ -205,7 +213,8 @@ impl Lowering<'_> {
             (Some(dim), Some(size)) if dim != size => None,
             _ => Some(AffineExpr::Dim(axis)),
         };
-        let (dims, ty) = (self.dims(input), self.ty(input));
+        let dims = self.dims(input);
+        let ty = self.ty(input);
         let first = sizes.len().checked_sub(dims.len());
         let results = first
             .and_then(|first| dims.iter().zip(first..).map(access).collect::<Option<Vec<_>>>());

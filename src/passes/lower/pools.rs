@@ -12,11 +12,14 @@ use crate::ir::{AffineExpr, AffineMap, AffineOperator, Type, TypeKind, ValueId};
 use crate::tensor::ElementType;
 
 pub fn maximum(b: &mut Lowering) -> Lowered {
-    let (window, ty) = (Window::of_pool(b)?, b.number(b.input(0)));
+    let window = Window::of_pool(b)?;
+    let ty = b.number(b.input(0));
     let [.., channels] = b.shape::<4>(b.input(0))?;
     let sizes = window.result_sizes(b, b.input(0), channels)?;
-    let (input, start) = (b.converted(b.input(0), signless(ty)), search_start(b, ty, true));
-    let (padded, out) = (window.pad(b, input, start), b.filled(&sizes, signless(ty), start));
+    let input = b.converted(b.input(0), signless(ty));
+    let start = search_start(b, ty, true);
+    let padded = window.pad(b, input, start);
+    let out = b.filled(&sizes, signless(ty), start);
     let largest = if skips_nan(b, ty) {
         let kernel = (b.empty(&window.kernel, ty), AffineMap::picking(6, 4..6));
         let ins = vec![(padded, sliding_map(&window)), kernel];
@@ -53,15 +56,19 @@ fn pool(b: &mut Lowering, kind: OpKind, window: &Window, padded: ValueId, out: V
 }
 
 pub fn average(b: &mut Lowering) -> Lowered {
-    let (window, from, to) = (Window::of_pool(b)?, b.number(b.input(0)), b.result_number());
-    let ([_, extent @ .., channels], ty) = (b.shape::<4>(b.input(0))?, b.accumulator());
+    let window = Window::of_pool(b)?;
+    let from = b.number(b.input(0));
+    let to = b.result_number();
+    let [_, extent @ .., channels] = b.shape::<4>(b.input(0))?;
+    let ty = b.accumulator();
     let sizes = window.result_sizes(b, b.input(0), channels)?;
     let input_zp = b.zero_point(Param::InputZp, from, ty)?;
     let output_zp = b.zero_point(Param::OutputZp, to, ElementType::I32)?;
     let input = summable(b, b.input(0));
-    let (padded, zeros) = (window.pad(b, input, 0), b.filled(&sizes, ty, 0));
+    let padded = window.pad(b, input, 0);
+    let zeros = b.filled(&sizes, ty, 0);
     let sums = pool(b, OpKind::LinalgPoolSum, &window, padded, zeros);
-    let averages = b.generate(&sizes, b.element(), vec![(sums, identity(4))], |b, x| {
+    let averages = b.generate(&sizes, &b.element(), vec![(sums, identity(4))], |b, x| {
         let [rows, columns] = [0, 1].map(|dim| overlap(b, &window, dim, extent[dim]));
         let count = b.emit_as(rows * columns, ElementType::I32);
         if ty.is_float() {

@@ -18,7 +18,8 @@ struct Factors {
 
 impl Factors {
     fn of(b: &mut Lowering) -> Result<Self> {
-        let (input, weights) = (b.sizes(b.input(0)), b.sizes(b.input(1)));
+        let input = b.sizes(b.input(0));
+        let weights = b.sizes(b.input(1));
         let depth = weights
             .len()
             .saturating_sub(1 + usize::from(matches!(b.op().kind(), MatMul | DepthwiseConv2d)));
@@ -61,7 +62,8 @@ impl Factors {
 
 /// Named ops widen their inputs to the accumulator as signed numbers, in one step.
 pub fn summable(b: &mut Lowering, tensor: ValueId) -> ValueId {
-    let (ty, sum) = (b.number(tensor), b.accumulator());
+    let ty = b.number(tensor);
+    let sum = b.accumulator();
     let widens = signless(ty) == ty && ty != ElementType::I1 && ty.bits() < sum.bits();
     if widens { tensor } else { b.converted(tensor, sum) }
 }
@@ -73,7 +75,7 @@ fn bias(b: &Lowering) -> (ValueId, bool) {
 
 /// An accumulator that starts from the bias.
 fn biased(b: &mut Lowering, sizes: &[Val]) -> Result<ValueId> {
-    b.broadcast(sizes, b.accumulator().into(), &[bias(b)], |_, x| x[0].into())
+    b.broadcast(sizes, &b.accumulator().into(), &[bias(b)], |_, x| x[0].into())
 }
 
 fn finish(b: &mut Lowering, sums: ValueId) -> Lowered {
@@ -121,14 +123,16 @@ pub fn depthwise_conv(b: &mut Lowering) -> Lowered {
     let start = b.filled(&[&sizes[..3], &[channels, multiplier]].concat(), b.accumulator(), 0);
     let sums = factors.convolve(b, [LinalgDepthwise, LinalgDepthwiseQ], &window, start);
     let inputs = [(b.collapse(sums, &[1, 1, 1, 2]), false), bias(b)];
-    Ok(vec![b.broadcast(&sizes, b.element(), &inputs, |_, x| x[0] + x[1])?])
+    Ok(vec![b.broadcast(&sizes, &b.element(), &inputs, |_, x| x[0] + x[1])?])
 }
 
 /// A convolution with mirrored weights, of the input spread out by the stride.
 pub fn transpose_conv(b: &mut Lowering) -> Lowered {
     let mut factors = Factors::of(b)?;
-    let (stride, pad) = (b.list(Param::Stride, 2, 1)?, b.list(Param::OutPad, 4, i64::MIN)?);
-    let (input, [filters, kernel @ .., _]) = (factors.input, b.shape::<4>(factors.weights)?);
+    let stride = b.list(Param::Stride, 2, 1)?;
+    let pad = b.list(Param::OutPad, 4, i64::MIN)?;
+    let input = factors.input;
+    let [filters, kernel @ .., _] = b.shape::<4>(factors.weights)?;
     let [batch, extent @ .., channels] = b.shape::<4>(input)?;
     let [height, width] = [0, 1].map(|dim| {
         b.emit((extent[dim] - 1) * stride[dim] + pad[2 * dim] + pad[2 * dim + 1] + kernel[dim])
@@ -149,7 +153,8 @@ pub fn transpose_conv(b: &mut Lowering) -> Lowered {
 
 pub fn fully_connected(b: &mut Lowering) -> Lowered {
     let mut factors = Factors::of(b)?;
-    let ([rows, _], [columns, _]) = (b.shape(factors.input)?, b.shape(factors.weights)?);
+    let [rows, _] = b.shape(factors.input)?;
+    let [columns, _] = b.shape(factors.weights)?;
     factors.weights = b.transpose(factors.weights, &[1, 0]);
     let sizes = b.fit([rows, columns]);
     let start = biased(b, &sizes)?;
@@ -162,16 +167,17 @@ fn with_batch(b: &mut Lowering, tensor: ValueId, own: Val, all: Val) -> Result<V
     if own == all {
         return Ok(tensor);
     }
-    let ([_, rows, columns], element) = (b.shape(tensor)?, b.ty(tensor).element());
-    b.broadcast(&[all, rows, columns], element, &[(tensor, own.dim().is_none())], |_, x| {
+    let [_, rows, columns] = b.shape(tensor)?;
+    let element = b.ty(tensor).element().clone();
+    b.broadcast(&[all, rows, columns], &element, &[(tensor, own.dim().is_none())], |_, x| {
         x[0].into()
     })
 }
 
 pub fn matmul(b: &mut Lowering) -> Lowered {
     let mut factors = Factors::of(b)?;
-    let ([mut batch, rows, _], [matrices, ..]) =
-        (b.shape(factors.input)?, b.shape::<3>(factors.weights)?);
+    let [mut batch, rows, _] = b.shape(factors.input)?;
+    let [matrices, ..] = b.shape::<3>(factors.weights)?;
     if b.op().kind() == MatMulT {
         factors.weights = b.transpose(factors.weights, &[0, 2, 1]);
     }

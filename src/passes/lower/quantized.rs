@@ -26,7 +26,7 @@ impl Lowering<'_> {
         let operands =
             [self.emit(value), self.emit_as(multiplier, I32), self.emit_as(shift, ElementType::I8)];
         let mode = Attr::Case(if rounds_twice { Case::DoubleRound } else { Case::SingleRound });
-        let op = NewOp::new(OpKind::ApplyScale, self.ids(&operands), I32.into());
+        let op = NewOp::new(OpKind::ApplyScale, self.ids(&operands), &I32.into());
         let scaled = self.builder().value(op.with(Param::RoundingMode, mode));
         Val::Runtime(scaled.expect("every release has this op"), I32)
     }
@@ -34,11 +34,11 @@ impl Lowering<'_> {
 
 pub fn rescale(b: &mut Lowering) -> Lowered {
     let (from, to) = integer_types(b)?;
-    let with_sign = |ty: ElementType, param| match b.op().flag(param) {
-        true => ElementType::Unsigned(ty.bits() as u8),
-        false => ty,
+    let with_sign = |ty: ElementType, param| {
+        if b.op().flag(param) { ElementType::Unsigned(ty.bits() as u8) } else { ty }
     };
-    let (from, to) = (with_sign(from, Param::InputUnsigned), with_sign(to, Param::OutputUnsigned));
+    let from = with_sign(from, Param::InputUnsigned);
+    let to = with_sign(to, Param::OutputUnsigned);
     let wide = match from {
         ElementType::I48 => from,
         _ if from.range().end() <= I32.range().end() => I32,
@@ -50,7 +50,8 @@ pub fn rescale(b: &mut Lowering) -> Lowered {
         && b.op().flag(Param::Scale32)
         && b.op().tensor(Param::Shift).is_none_or(|shifts| has_long_shift(&shifts));
 
-    let (mut inputs, mut factors) = (b.inputs(), [None; 2]);
+    let mut inputs = b.inputs();
+    let mut factors = [None; 2];
     for (factor, param) in factors.iter_mut().zip([Param::Multiplier, Param::Shift]) {
         if b.op().flag(Param::PerChannel) && b.op().scalar(param).is_none() {
             inputs.push(per_channel(b, param)?);
@@ -95,7 +96,8 @@ fn per_channel(b: &mut Lowering, param: Param) -> Result<ValueId> {
 }
 
 pub fn table(b: &mut Lowering) -> Lowered {
-    let (table, (from, _)) = (b.input(1), integer_types(b)?);
+    let table = b.input(1);
+    let (from, _) = integer_types(b)?;
     b.shape::<1>(table)?;
     let result = match signless(from) {
         ElementType::I8 => b.map(&[b.input(0)], |b, x| {
@@ -105,7 +107,8 @@ pub fn table(b: &mut Lowering) -> Lowered {
         ElementType::I16 => b.map(&[b.input(0)], |b, x| {
             let offset = b.emit(x[0].to(I32) - Val::extreme(from, false));
             let index = b.emit_as(offset >> 7, ElementType::Index);
-            let (base, next) = (b.extract(table, [index]), b.extract(table, [index + 1]));
+            let base = b.extract(table, [index]);
+            let next = b.extract(table, [index + 1]);
             let base = b.emit_as(base, I32);
             (base << 7) + (next.to(I32) - base) * (offset & 127)
         }),
@@ -116,7 +119,8 @@ pub fn table(b: &mut Lowering) -> Lowered {
 
 pub fn apply_scale(b: &mut Lowering) -> Lowered {
     on_each_lane(b, |b, x| {
-        let (value, shift) = (x[0], b.emit_as(x[2].unsigned(), I64));
+        let value = x[0];
+        let shift = b.emit_as(x[2].unsigned(), I64);
         let mut product = value.to(I64) * x[1] + ((Val::int(I64, 1).unsigned() << shift) >> 1);
         if b.op().rounds_twice() {
             let nudge = value.at_least(0).select(Val::int(I64, NUDGE.into()), -NUDGE);
@@ -133,9 +137,15 @@ pub fn apply_scale_in_halves(b: &mut Lowering) -> Lowered {
     }
     on_each_lane(b, |b, x| {
         let [value, multiplier, shift] = [x[0], x[1], x[2].unsigned()].map(|x| b.emit_as(x, I32));
-        let (factors, ty) = (b.ids(&[value, multiplier]), b.scalar_type(I32));
-        let halves =
-            b.values(OpKind::ArithMulSiExtended, &factors, &[ty; 2], Attrs::default(), &[]);
+        let factors = b.ids(&[value, multiplier]);
+        let ty = b.scalar_type(I32);
+        let halves = b.values(
+            OpKind::ArithMulSiExtended,
+            &factors,
+            &[ty.clone(), ty],
+            Attrs::default(),
+            &[],
+        );
         let mut sum = [Val::Runtime(halves[0], I32).unsigned(), Val::Runtime(halves[1], I32)];
 
         let half = b.emit(Val::int(I32, 1) << ((shift - 1) & 31));
@@ -147,7 +157,8 @@ pub fn apply_scale_in_halves(b: &mut Lowering) -> Lowered {
             let nudge = b.emit(is_long.select(nudge, 0));
             sum = add_halves(b, sum, nudge.into(), nudge >> 31);
         }
-        let ([low, high], places) = (sum, b.emit(shift & 31));
+        let [low, high] = sum;
+        let places = b.emit(shift & 31);
         is_long.select(high >> places, (high << ((Term::from(32) - places) & 31)) | (low >> places))
     })
 }
@@ -164,10 +175,12 @@ fn add_halves(
 
 /// arith works on vectors and tensors as it does on numbers, but its constants need static sizes.
 fn on_each_lane(b: &mut Lowering, compute: fn(&mut Lowering, &[Val]) -> Term) -> Lowered {
-    let (ty, inputs, (_, to)) = (b.op().ty(), b.inputs(), integer_types(b)?);
-    let are_alike = inputs.iter().all(|&input| b.ty(input).with_element(to) == ty);
+    let ty = &b.op().ty().clone();
+    let inputs = b.inputs();
+    let (_, to) = integer_types(b)?;
+    let are_alike = inputs.iter().all(|&input| b.ty(input).with_element(to) == *ty);
     if are_alike && (ty.element() == ty || ty.static_shape().is_some()) {
-        b.lanes = Some(ty);
+        b.lanes = Some(ty.clone());
         let operands: Vec<_> = inputs.iter().map(|&input| b.load(input)).collect();
         let result = compute(b, &operands);
         return Ok(vec![b.store(result, ty)]);

@@ -15,7 +15,9 @@ pub fn search_start(b: &Lowering, ty: ElementType, seeks_largest: bool) -> Val {
 }
 
 pub fn reduce(b: &mut Lowering) -> Lowered {
-    let (input, axis, result) = (b.input(0), b.axis()?, b.result_number());
+    let input = b.input(0);
+    let axis = b.axis()?;
+    let result = b.result_number();
     // Integers wrap, so a sum that fits its result comes out the same without more bits.
     let ty = if b.op().kind() == ReduceSum && result.is_float() { b.accumulator() } else { result };
     let (operator, start) = match b.op().kind() {
@@ -53,8 +55,11 @@ pub fn reduce(b: &mut Lowering) -> Lowered {
 
 /// `argmax` and `argmin`. Of equal values the first wins, and so does the first NaN that counts.
 pub fn position(b: &mut Lowering) -> Lowered {
-    let (input, axis, seeks_largest) = (b.input(0), b.axis()?, b.op().kind() == ArgMax);
-    let (ty, mut sizes) = (b.number(input), b.sizes(input));
+    let input = b.input(0);
+    let axis = b.axis()?;
+    let seeks_largest = b.op().kind() == ArgMax;
+    let ty = b.number(input);
+    let mut sizes = b.sizes(input);
     let rank = sizes.len();
     sizes.remove(axis);
     let outs = [
@@ -63,7 +68,9 @@ pub fn position(b: &mut Lowering) -> Lowered {
     ];
     let kept = AffineMap::picking(rank, (0..rank).filter(|&dim| dim != axis));
     let results = b.generic(vec![(input, identity(rank))], outs, kept, |b, x| {
-        let (value, index, best) = (x[0], x[1], x[2]);
+        let value = x[0];
+        let index = x[1];
+        let best = x[2];
         let (larger, smaller) = if seeks_largest { (value, best) } else { (best, value) };
         let mut wins = larger.compare(Relation::NotLessEqual, smaller);
         if ty.is_float() {

@@ -101,7 +101,8 @@ impl Lowering<'_> {
             }
             Term::Select(operands) => {
                 let [condition, if_true, if_false] = *operands;
-                let (condition, [a, b]) = (self.emit(condition), self.alike([if_true, if_false]));
+                let condition = self.emit(condition);
+                let [a, b] = self.alike([if_true, if_false]);
                 self.scalar_op(ArithSelect, &[condition, a, b], a.ty(), Attrs::default())
             }
             Term::Convert(operand, ty) => self.emit_as(*operand, ty),
@@ -141,11 +142,13 @@ impl Lowering<'_> {
 
     fn scalar_op(&mut self, kind: OpKind, operands: &[Val], ty: ElementType, attrs: Attrs) -> Val {
         let operands = self.ids(operands);
-        Val::Runtime(self.value(kind, &operands, self.scalar_type(ty), attrs), ty)
+        Val::Runtime(self.value(kind, &operands, &self.scalar_type(ty), attrs), ty)
     }
 
     pub fn scalar_type(&self, ty: ElementType) -> Type {
-        self.lanes.map_or_else(|| signless(ty).into(), |lanes| lanes.with_element(signless(ty)))
+        self.lanes
+            .as_ref()
+            .map_or_else(|| signless(ty).into(), |lanes| lanes.with_element(signless(ty)))
     }
 
     pub fn ids(&mut self, values: &[Val]) -> Vec<ValueId> {
@@ -164,9 +167,9 @@ impl Lowering<'_> {
         }
         let ty = self.scalar_type(scalar.ty());
         let attr = ty.static_shape().map_or(Attr::Number(scalar), |shape| {
-            Elements { ty, ..Elements::dense(Tensor::splat(scalar, &shape)) }.into()
+            Elements { ty: ty.clone(), ..Elements::dense(Tensor::splat(scalar, &shape)) }.into()
         });
-        let id = self.value(ArithConstant, &[], ty, attrs([("value", attr)]));
+        let id = self.value(ArithConstant, &[], &ty, attrs([("value", attr)]));
         self.constants.push((scalar, id));
         id
     }
@@ -174,22 +177,22 @@ impl Lowering<'_> {
     /// An element of a tensor as a number. arith takes no signed, unsigned or quantized types.
     pub fn load(&mut self, element: ValueId) -> Val {
         let ty = self.number(element);
-        Val::Runtime(self.reinterpret(element, self.scalar_type(ty)), ty)
+        Val::Runtime(self.reinterpret(element, &self.scalar_type(ty)), ty)
     }
 
     /// Undoes [`Self::load`], after converting the number if need be.
-    pub fn store(&mut self, term: impl Into<Term>, element: Type) -> ValueId {
+    pub fn store(&mut self, term: impl Into<Term>, element: &Type) -> ValueId {
         let value = self.emit_as(term, element.storage().expect("the driver checked the types"));
         let id = self.id(value);
         self.reinterpret(id, element)
     }
 
-    pub fn reinterpret(&mut self, value: ValueId, ty: Type) -> ValueId {
+    pub fn reinterpret(&mut self, value: ValueId, ty: &Type) -> ValueId {
         let earlier = self.module.value(value).producer(UnrealizedCast);
         let source = earlier
             .filter(|cast| cast.operands().len() == 1 && cast.results().len() == 1)
             .map(|cast| cast.input(0).id);
-        let fitting = [value].into_iter().chain(source).find(|&id| self.ty(id) == ty);
+        let fitting = [value].into_iter().chain(source).find(|&id| self.ty(id) == *ty);
         fitting.unwrap_or_else(|| self.value(UnrealizedCast, &[value], ty, Attrs::default()))
     }
 }

@@ -27,7 +27,8 @@ impl Lowering<'_> {
         use OpKind::*;
         *steps = steps.checked_sub(1)?;
         let op = self.module.value(shape).op()?;
-        let (kind, inputs): (_, Vec<_>) = (op.kind(), op.inputs().map(|input| input.id).collect());
+        let kind = op.kind();
+        let inputs: Vec<_> = op.inputs().map(|input| input.id).collect();
         let formula: fn(Val, Val) -> _ = match kind {
             ConstShape => {
                 return Some(op.ints(Param::Values)?.into_iter().map(Val::index).collect());
@@ -41,8 +42,8 @@ impl Lowering<'_> {
                 return Some(parts.collect::<Option<Vec<_>>>()?.concat());
             }
             SliceShape => {
-                let (start, size) =
-                    (*op.sizes(Param::Start)?.first()?, *op.sizes(Param::Size)?.first()?);
+                let start = *op.sizes(Param::Start)?.first()?;
+                let size = *op.sizes(Param::Size)?.first()?;
                 return Some(self.computed(inputs[0], steps)?.get(start..start + size)?.into());
             }
             AddShape => |x, y| x + y,

@@ -10,7 +10,12 @@ use crate::tensor::{ElementType, Tensor};
 impl Lowering<'_> {
     pub fn dense(&mut self, tensor: Tensor) -> ValueId {
         let elements = Elements::dense(tensor);
-        self.value(OpKind::ArithConstant, &[], elements.ty, attrs([("value", elements.into())]))
+        self.value(
+            OpKind::ArithConstant,
+            &[],
+            &elements.ty.clone(),
+            attrs([("value", elements.into())]),
+        )
     }
 
     /// An op that takes `tensors` and then `lists` such as `[1, %n]`, which its row names.
@@ -19,10 +24,11 @@ impl Lowering<'_> {
         (kind, mut attrs): (OpKind, Attrs),
         tensors: &[ValueId],
         lists: &[&[Val]],
-        ty: Type,
+        ty: &Type,
         regions: &[RegionId],
     ) -> ValueId {
-        let (mut operands, mut segments) = (tensors.to_vec(), vec![1; tensors.len()]);
+        let mut operands = tensors.to_vec();
+        let mut segments = vec![1; tensors.len()];
         let properties = kind
             .def()
             .all_slots()
@@ -43,21 +49,22 @@ impl Lowering<'_> {
         if kind.def().grouping.is_some_and(Grouping::has_segments) {
             attrs.set(SEGMENTS, Attr::array(ElementType::I32, &segments));
         }
-        self.values(kind, &operands, &[ty], attrs, regions)[0]
+        self.values(kind, &operands, std::slice::from_ref(ty), attrs, regions)[0]
     }
 
     pub fn extract_slice(&mut self, tensor: ValueId, offsets: &[Val], sizes: &[Val]) -> ValueId {
-        let (strides, ty) =
-            (vec![Val::index(1); sizes.len()], tensor_type(sizes, self.ty(tensor).element()));
+        let strides = vec![Val::index(1); sizes.len()];
+        let ty = tensor_type(sizes, self.ty(tensor).element());
         let op = (OpKind::TensorExtractSlice, Attrs::default());
-        self.with_lists(op, &[tensor], &[offsets, sizes, &strides], ty, &[])
+        self.with_lists(op, &[tensor], &[offsets, sizes, &strides], &ty, &[])
     }
 
     pub fn insert_slice(&mut self, slice: ValueId, into: ValueId, offsets: &[Val]) -> ValueId {
-        let (sizes, strides) = (self.sizes(slice), vec![Val::index(1); offsets.len()]);
-        let slice = self.reinterpret(slice, self.ty(slice).with_element(self.ty(into).element()));
+        let sizes = self.sizes(slice);
+        let strides = vec![Val::index(1); offsets.len()];
+        let slice = self.reinterpret(slice, &self.ty(slice).with_element(self.ty(into).element()));
         let op = (OpKind::TensorInsertSlice, Attrs::default());
-        self.with_lists(op, &[slice, into], &[offsets, &sizes, &strides], self.ty(into), &[])
+        self.with_lists(op, &[slice, into], &[offsets, &sizes, &strides], &self.ty(into), &[])
     }
 
     /// `amounts` has two entries for each dimension: how much goes before it, and how much after.
@@ -78,18 +85,18 @@ impl Lowering<'_> {
             (OpKind::TensorPad, Attrs::default()),
             &[tensor],
             &[&low, &high],
-            ty,
+            &ty,
             &[body],
         )
     }
 
     /// Merges runs of dimensions, of the lengths in `groups`.
     pub fn collapse(&mut self, tensor: ValueId, groups: &[usize]) -> ValueId {
-        let mut dims = self.dims(tensor).iter();
-        let product = |product: Option<usize>, dim: &Option<usize>| product?.checked_mul((*dim)?);
+        let mut dims = self.dims(tensor).into_iter();
+        let product = |product: Option<usize>, dim: Option<usize>| product?.checked_mul(dim?);
         let merged = groups.iter().map(|&length| dims.by_ref().take(length).fold(Some(1), product));
         let ty = self.ty(tensor).with_dims(Some(merged.collect()));
-        self.value(OpKind::TensorCollapseShape, &[tensor], ty, reassociation(groups))
+        self.value(OpKind::TensorCollapseShape, &[tensor], &ty, reassociation(groups))
     }
 
     /// Splits each dimension into as many of `sizes` as `groups` says.
@@ -99,7 +106,7 @@ impl Lowering<'_> {
             (OpKind::TensorExpandShape, reassociation(groups)),
             &[tensor],
             &[sizes],
-            ty,
+            &ty,
             &[],
         )
     }
@@ -119,15 +126,17 @@ pub fn constant(b: &mut Lowering) -> Lowered {
     let typed =
         b.op().attr(Param::Values).and_then(|value| Some((value.value_type()?, value.clone())));
     let (ty, value) = typed.ok_or_else(|| b.error("its value has no type"))?;
-    let constant = b.value(OpKind::ArithConstant, &[], ty, attrs([("value", value)]));
+    let constant = b.value(OpKind::ArithConstant, &[], &ty, attrs([("value", value)]));
     // The data of a quantized constant has the type that it is stored in.
-    Ok(vec![b.reinterpret(constant, ty.with_element(b.element()))])
+    Ok(vec![b.reinterpret(constant, &ty.with_element(b.element()))])
 }
 
 /// The input is flattened and then split, unless one of the two is enough.
 pub fn reshape(b: &mut Lowering) -> Lowered {
-    let (mut tensor, sizes) = (b.input(0), new_shape(b)?);
-    let (from, to) = (b.ty(tensor), tensor_type(&sizes, b.ty(tensor).element()));
+    let mut tensor = b.input(0);
+    let sizes = new_shape(b)?;
+    let from = b.ty(tensor);
+    let to = tensor_type(&sizes, b.ty(tensor).element());
     let rank = b.dims(tensor).len();
     if from.static_shape().is_some() && from == to {
         return Ok(vec![tensor]);
@@ -136,27 +145,29 @@ pub fn reshape(b: &mut Lowering) -> Lowered {
         return Ok(vec![b.expand(tensor, &[], &vec![Val::index(1); sizes.len()])]);
     }
     if sizes.is_empty() {
-        tensor = b.cast(tensor, from.with_shape(&vec![1; rank]))?;
+        tensor = b.cast(tensor, &from.with_shape(&vec![1; rank]))?;
         return Ok(vec![b.collapse(tensor, &[])]);
     }
-    if let Some(groups) = runs(from, to) {
+    if let Some(groups) = runs(&from, &to) {
         return Ok(vec![b.collapse(tensor, &groups)]);
     }
-    if let Some(groups) = runs(to, from) {
+    if let Some(groups) = runs(&to, &from) {
         return Ok(vec![b.expand(tensor, &groups, &sizes)]);
     }
     if rank > 1 {
         tensor = b.collapse(tensor, &[rank]);
     }
     let count = to.static_shape().map(|shape| shape.iter().product());
-    tensor = b.cast(tensor, from.with_dims(Some(vec![count])))?;
+    tensor = b.cast(tensor, &from.with_dims(Some(vec![count])))?;
     Ok(vec![if sizes.len() > 1 { b.expand(tensor, &[sizes.len()], &sizes) } else { tensor }])
 }
 
 /// How many dimensions of `fine` make up each one of `coarse`, if both are static and that works.
-fn runs(fine: Type, coarse: Type) -> Option<Vec<usize>> {
-    let (fine, coarse) = (fine.static_shape()?, coarse.static_shape()?);
-    let (mut rest, mut groups) = (&fine[..], Vec::new());
+fn runs(fine: &Type, coarse: &Type) -> Option<Vec<usize>> {
+    let fine = fine.static_shape()?;
+    let coarse = coarse.static_shape()?;
+    let mut rest = &fine[..];
+    let mut groups = Vec::new();
     for &size in &coarse {
         let product =
             |length: usize| rest[..length].iter().try_fold(1usize, |a, &b| a.checked_mul(b));
@@ -170,7 +181,7 @@ fn runs(fine: Type, coarse: Type) -> Option<Vec<usize>> {
 
 /// The sizes that the shape or the result's type give. One more follows from the input's size.
 fn new_shape(b: &mut Lowering) -> Result<Vec<Val>> {
-    let declared = b.op().ty().dims().unwrap_or_default();
+    let declared = b.op().ty().dims().unwrap_or_default().to_vec();
     let given = b.shape_param(Param::Shape, declared.len(), i64::MIN).unwrap_or_default();
     let given =
         |axis| given.get(axis).filter(|size: &&Val| size.as_int().is_none_or(|size| size >= 0));
@@ -185,13 +196,15 @@ fn new_shape(b: &mut Lowering) -> Result<Vec<Val>> {
         return Err(b.error("its shape must leave at most one size open"));
     }
     let sizes = b.sizes(b.input(0));
-    let (count, divisor) = (b.product(&sizes), b.product(&others));
+    let count = b.product(&sizes);
+    let divisor = b.product(&others);
     let open = b.emit(count / divisor.max(1));
     Ok(known.into_iter().map(|size| size.unwrap_or(open)).collect())
 }
 
 pub fn slice(b: &mut Lowering) -> Lowered {
-    let (input, rank) = (b.input(0), b.dims(b.input(0)).len());
+    let input = b.input(0);
+    let rank = b.dims(b.input(0)).len();
     let offsets = b.shape_param(Param::Start, rank, 0)?;
     let mut sizes = Vec::new();
     for (axis, size) in b.shape_param(Param::Size, rank, -1)?.into_iter().enumerate() {
@@ -207,7 +220,8 @@ pub fn slice(b: &mut Lowering) -> Lowered {
 }
 
 pub fn pad(b: &mut Lowering) -> Lowered {
-    let (input, rank) = (b.input(0), b.dims(b.input(0)).len());
+    let input = b.input(0);
+    let rank = b.dims(b.input(0)).len();
     let rows = b.op().param_operand(Param::Padding).filter(|padding| {
         padding.constant().is_none()
             && padding.ty().rank() == Some(2)
@@ -229,8 +243,10 @@ pub fn pad(b: &mut Lowering) -> Lowered {
 pub fn concat(b: &mut Lowering) -> Lowered {
     let inputs = b.inputs();
     let first = *inputs.first().ok_or_else(|| b.error("it has no inputs"))?;
-    let (axis, mut sizes) = (b.axis()?, b.sizes(first));
-    let (mut starts, mut end) = (Vec::new(), Val::index(0));
+    let axis = b.axis()?;
+    let mut sizes = b.sizes(first);
+    let mut starts = Vec::new();
+    let mut end = Val::index(0);
     for &input in &inputs {
         let own = b.sizes_of_rank(input, sizes.len())?;
         sizes[axis] = own[axis];
@@ -243,8 +259,8 @@ pub fn concat(b: &mut Lowering) -> Lowered {
     }
     sizes[axis] = end;
     let sizes = b.fit(sizes);
-    let (mut result, mut offsets) =
-        (b.empty(&sizes, b.element()), vec![Val::index(0); sizes.len()]);
+    let mut result = b.empty(&sizes, b.element());
+    let mut offsets = vec![Val::index(0); sizes.len()];
     for (input, start) in inputs.into_iter().zip(starts) {
         offsets[axis] = start;
         result = b.insert_slice(input, result, &offsets);

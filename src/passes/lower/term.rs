@@ -161,7 +161,8 @@ pub trait Math: Into<Term> {
 
     /// From the integer type `from` to the nearest value of the integer type `to`.
     fn saturate(self, from: ElementType, to: ElementType) -> Term {
-        let ((least, most), (low, high)) = (from.range().into_inner(), to.range().into_inner());
+        let (least, most) = from.range().into_inner();
+        let (low, high) = to.range().into_inner();
         let raised = if least < low { self.max(Val::int(from, low)) } else { self.into() };
         if most > high { raised.min(Val::int(from, high)) } else { raised }.to(to)
     }

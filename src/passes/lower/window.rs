@@ -41,7 +41,8 @@ impl Window {
 
     fn strided(b: &Lowering, kernel: &[Val]) -> Result<Self> {
         let rank = kernel.len();
-        let (stride, pad) = (b.list(Param::Stride, rank, 1)?, b.list(Param::Pad, 2 * rank, 0)?);
+        let stride = b.list(Param::Stride, rank, 1)?;
+        let pad = b.list(Param::Pad, 2 * rank, 0)?;
         Ok(Self { stride, pad, ..Self::dense(kernel) })
     }
 
@@ -53,7 +54,7 @@ impl Window {
         channels: Val,
     ) -> Result<Vec<Val>> {
         let input = b.sizes_of_rank(input, self.kernel.len() + 2)?;
-        let declared = b.op().ty().dims().unwrap_or_default();
+        let declared = b.op().ty().dims().unwrap_or_default().to_vec();
         let mut sizes = vec![input[0]];
         for (dim, &kernel) in self.kernel.iter().enumerate() {
             let padded = input[dim + 1] + self.pad[2 * dim] + self.pad[2 * dim + 1];

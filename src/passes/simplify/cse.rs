@@ -72,7 +72,7 @@ impl Merger<'_> {
             module.replace_uses(old, new);
         }
         if module[earlier].origin.location == Some(Location::unknown()) {
-            module[earlier].origin = module[op].origin;
+            module[earlier].origin = module[op].origin.clone();
         }
         self.dead.push(op);
     }

@@ -138,11 +138,12 @@ impl<'m> Fusion<'m> {
         let mut operands: Vec<_> = conv.operands().map(Expr::from).collect();
         let bias = self.affine.bias.to_tensor(self.element()).ok_or("the bias would overflow")?;
         let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[self.channels]));
-        operands[2] = Expr::constant(bias, conv.input(2).ty());
+        let mut patch = Patch::new(conv);
+        operands[2] = patch.constant(bias, conv.input(2).ty()).into();
         if self.affine.scale.0.iter().any(|&factor| factor != 1.0) {
-            operands[1] = Expr::constant(self.scaled_weight()?, conv.input(1).ty());
+            operands[1] = patch.constant(self.scaled_weight()?, conv.input(1).ty()).into();
         }
-        let mut patch = Patch::single(conv.id, Edit::Amend(operands, conv.attrs().clone()));
+        patch.edit(conv.id, Edit::Amend(operands, conv.attrs().clone()));
         for (op, remaining) in self.absorbed {
             patch.edit(op, Edit::replace(remaining));
         }
@@ -224,7 +225,8 @@ fn moved_axis(op: Op, depth: usize) -> Option<usize> {
         let (size, inner) = dims[dims.len().checked_sub(depth + 1)?..].split_first()?;
         Some(((*size)?, inner.iter().try_fold(1usize, |all, size| all.checked_mul((*size)?))?))
     };
-    let (wanted, dims) = (size_and_stride(op.input(0).ty().dims()?, depth)?, op.ty().dims()?);
+    let wanted = size_and_stride(op.input(0).ty().dims()?, depth)?;
+    let dims = op.ty().dims()?;
     (0..dims.len()).find(|&depth| size_and_stride(dims, depth) == Some(wanted))
 }
 

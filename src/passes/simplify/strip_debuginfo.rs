@@ -17,12 +17,12 @@ pub static PASS: PassDef = PassDef {
 fn run(module: &mut Module) {
     let unknown = Some(Location::unknown());
     for op in module.op_ids().into_iter().chain([module.root]) {
-        module[op].origin.location = unknown;
+        module[op].origin.location = unknown.clone();
         for block in module.blocks_in(op).collect::<Vec<_>>() {
             module
                 .argument_origins_mut(block)
                 .iter_mut()
-                .for_each(|origin| origin.location = unknown);
+                .for_each(|origin| origin.location = unknown.clone());
         }
     }
 }

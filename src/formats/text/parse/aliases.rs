@@ -40,7 +40,8 @@ impl Parser<'_> {
             return fail("has a `.`, which only the names of dialects' types and attributes may");
         }
         self.expect("=")?;
-        let (start, before) = (self.position(), self.aliases.expanded);
+        let start = self.position();
+        let before = self.aliases.expanded;
         (self.deepest, self.aliases.shared) = (0, 0);
         let value = if sigil == b'!' { Attr::Type(self.ty()?) } else { self.attr()? };
         let bytes = self.token_end - start + self.aliases.expanded - before + self.aliases.shared;

@@ -6,6 +6,7 @@ use super::Parser;
 use super::cursor::lossy;
 use super::opaque::is_number;
 use super::tokens::{self, Number};
+use crate::ir::RareFloat;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{OpDef, OpKind};
@@ -49,7 +50,8 @@ impl Parser<'_> {
             b"strided" => Self::strided,
             b"distinct" => Self::distinct,
             _ => {
-                let (start, ty) = (self.position(), self.ty());
+                let start = self.position();
+                let ty = self.ty();
                 let is_no_type = ty.is_err() && self.position() == start;
                 return if is_no_type {
                     Err(self.expected("an attribute value"))
@@ -64,7 +66,7 @@ impl Parser<'_> {
 
     /// The type after a string or a dialect's attribute, where `none` is the same as no type.
     pub(super) fn attr_type(&mut self) -> Result<Option<Type>> {
-        Ok(self.optional_type()?.filter(|&ty| *ty.kind() != TypeKind::None))
+        Ok(self.optional_type()?.filter(|ty| *ty.kind() != TypeKind::None))
     }
 
     pub(super) fn optional_type(&mut self) -> Result<Option<Type>> {
@@ -83,7 +85,8 @@ impl Parser<'_> {
         attrs: &mut Attrs,
         mut value: impl FnMut(&mut Self, &str) -> Result<Attr>,
     ) -> Result<()> {
-        let (position, mut entries) = (self.position(), std::mem::take(attrs).into_entries());
+        let position = self.position();
+        let mut entries = std::mem::take(attrs).into_entries();
         self.list::<_, ()>("{}", |parser| {
             let name = parser.entry_name(def)?;
             let attr = if parser.eat("=") { value(parser, &name)? } else { Attr::Unit };
@@ -97,7 +100,8 @@ impl Parser<'_> {
     }
 
     fn entry_name(&mut self, def: &OpDef) -> Result<Name> {
-        let (position, word) = (self.position(), self.peek_word());
+        let position = self.position();
+        let word = self.peek_word();
         if let Some(slot) = def.all_slots().find(|slot| slot.name.as_bytes() == word) {
             self.advance(word.len());
             return Ok(slot.name.into());
@@ -117,13 +121,13 @@ impl Parser<'_> {
         self.eat("-");
         let is_float = matches!(self.token("a number", tokens::number)?, Number::Float(_));
         let ty = self.optional_type()?;
-        let number = match ty.map(|ty| (ty, ty.kind())) {
+        let number = match ty.as_ref().map(|ty| (ty, ty.kind())) {
             None if is_float => ElementType::F64,
             None => ElementType::I64,
             Some((_, TypeKind::Number(number))) => *number,
             Some((ty, _)) if is_number(ty) => {
                 let text = self.revisit(start, |parser| parser.opaque_number(ty))?;
-                return Ok(Attr::Opaque(text, Some(ty)));
+                return Ok(Attr::Opaque(text, Some(ty.clone())));
             }
             Some(_) => {
                 return Err(Diagnostic::new(start, "a number needs an integer or float type"));
@@ -165,7 +169,8 @@ impl Parser<'_> {
         {
             return Ok(Scalar::from_bits(ty, truth as u64));
         }
-        let (start, is_negative) = (self.position(), self.eat("-"));
+        let start = self.position();
+        let is_negative = self.eat("-");
         let magnitude =
             |digits, radix| i128::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
         let (digits, radix) = match self.token("a number", tokens::number)? {
@@ -179,7 +184,7 @@ impl Parser<'_> {
             }
             Number::Hex(digits) if !(ty.is_float() && is_negative) => (digits, 16),
             Number::Decimal(digits) if !ty.is_float() => (digits, 10),
-            _ => return Err(self.wrong_kind_of_number(start, ty.into(), ty.is_float())),
+            _ => return Err(self.wrong_kind_of_number(start, &ty.into(), ty.is_float())),
         };
         // A signless integer may be written as either a signed or an unsigned one.
         let allowed = match ty {
@@ -197,14 +202,15 @@ impl Parser<'_> {
     pub(super) fn wrong_kind_of_number(
         &self,
         start: usize,
-        ty: Type,
+        ty: &Type,
         wants_float: bool,
     ) -> Diagnostic {
         self.bad_number(
             start,
-            match wants_float {
-                true => format!("is no {ty}: write a float with a `.`, or its bits in hex"),
-                false => format!("is a float, but the type is {ty}"),
+            if wants_float {
+                format!("is no {ty}: write a float with a `.`, or its bits in hex")
+            } else {
+                format!("is a float, but the type is {ty}")
             },
         )
     }
@@ -216,10 +222,15 @@ impl Parser<'_> {
     /// `<i64: 1, 2>`.
     fn array(&mut self) -> Result<Attr> {
         self.within("<>", |parser| {
-            let (position, ty) = (parser.position(), parser.ty()?);
+            let position = parser.position();
+            let ty = parser.ty()?;
             let ty = match *ty.kind() {
                 TypeKind::Number(number) => number,
-                _ if is_number(ty) => return parser.opaque_array(ty),
+                // MLIR stores an array in whole bytes.
+                TypeKind::WideInteger(_, bits) if bits % 8 == 0 => return parser.opaque_array(&ty),
+                TypeKind::RareFloat(format) if format != RareFloat::TF32 => {
+                    return parser.opaque_array(&ty);
+                }
                 _ => return Err(Diagnostic::new(position, format!("an array cannot hold {ty}"))),
             };
             let values: Vec<_> = if parser.eat(":") {
@@ -233,9 +244,12 @@ impl Parser<'_> {
 
     /// `<[?, 1], offset: 4>`.
     fn strided(&mut self) -> Result<Attr> {
-        let step = |parser: &mut Self| match parser.eat("?") {
-            true => Ok("?".to_owned()),
-            false => parser.token("a number or `?`", tokens::integer).map(|step| step.to_string()),
+        let step = |parser: &mut Self| {
+            if parser.eat("?") {
+                Ok("?".to_owned())
+            } else {
+                parser.token("a number or `?`", tokens::integer).map(|step| step.to_string())
+            }
         };
         self.within("<>", |parser| {
             let strides: Vec<_> = parser.list("[]", step)?;

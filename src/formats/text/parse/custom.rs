@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cursor::lossy;
 use super::locations::Trailing;
-use super::ops::{Argument, Draft};
+use super::ops::{Argument, OpState};
 use super::scopes::Reference;
 use super::{Few, PROVISIONAL, Parser};
 use crate::diagnostic::{Diagnostic, Result};
@@ -16,37 +16,38 @@ use crate::tensor::{ElementType, Tensor};
 const CLAUSES: Releases = Releases::since(24);
 
 impl<'s> Parser<'s> {
-    pub(super) fn custom_form(&mut self, draft: &mut Draft) -> Result<()> {
-        match syntax::form(draft.def.kind) {
-            Form::Functional => self.functional(draft),
-            Form::Module => self.module(draft),
-            Form::Function => self.function(draft),
-            Form::Return | Form::Yield => self.terminator(draft),
-            Form::Call => self.call(draft),
-            Form::Constant => self.constant(draft),
-            Form::Cast => self.cast(draft),
-            Form::If => self.cond_if(draft),
-            Form::While => self.while_loop(draft),
-            Form::Variable => self.variable(draft),
-            Form::VariableRead | Form::VariableWrite => self.variable_access(draft),
-            Form::ScfIf => self.scf_if(draft),
-            Form::ScfFor => self.scf_for(draft),
-            Form::Formatted(_) => self.formatted(draft),
+    pub(super) fn custom_form(&mut self, state: &mut OpState) -> Result<()> {
+        match syntax::form(state.def.kind) {
+            Form::Functional => self.functional(state),
+            Form::Module => self.module(state),
+            Form::Function => self.function(state),
+            Form::Return | Form::Yield => self.terminator(state),
+            Form::Call => self.call(state),
+            Form::Constant => self.constant(state),
+            Form::Cast => self.cast(state),
+            Form::If => self.cond_if(state),
+            Form::While => self.while_loop(state),
+            Form::Variable => self.variable(state),
+            Form::VariableRead | Form::VariableWrite => self.variable_access(state),
+            Form::ScfIf => self.scf_if(state),
+            Form::ScfFor => self.scf_for(state),
+            Form::Formatted(_) => self.formatted(state),
         }
     }
 
     /// `%a, %b clause(…) {…} : (types) -> types`.
-    fn functional(&mut self, draft: &mut Draft) -> Result<()> {
+    fn functional(&mut self, state: &mut OpState) -> Result<()> {
         let mut operands = Few::new();
         if self.peek() == Some(b'%') {
             self.separated_into(&mut operands, Self::reference)?;
         }
         while !self.peek_word().is_empty() {
-            self.clause(draft)?;
+            self.clause(state)?;
         }
         if self.peek() == Some(b'{') {
-            let (def, releases) = (draft.def, &mut draft.releases);
-            self.entries(def, &mut draft.attrs, |parser, name| {
+            let def = state.def;
+            let releases = &mut state.releases;
+            self.entries(def, &mut state.attrs, |parser, name| {
                 let slot = def.attr_slot(Release::Llvm24, name);
                 if slot.is_some() {
                     *releases = *releases - CLAUSES;
@@ -60,13 +61,14 @@ impl<'s> Parser<'s> {
                 }
             })?;
         }
-        self.typed_signature(draft, &operands)
+        self.typed_signature(state, &operands)
     }
 
     /// LLVM 24's `axis(1)`, `perms([1, 0])` or `nan_mode<IGNORE>`.
-    fn clause(&mut self, draft: &mut Draft) -> Result<()> {
-        let (position, word) = (self.position(), lossy(self.peek_word()));
-        let slot = draft
+    fn clause(&mut self, state: &mut OpState) -> Result<()> {
+        let position = self.position();
+        let word = lossy(self.peek_word());
+        let slot = state
             .def
             .attr_slot(Release::Llvm24, &word)
             .ok_or_else(|| self.expected("`:` and the op's types"))?;
@@ -85,50 +87,51 @@ impl<'s> Parser<'s> {
             }
             _ => self.within("()", Self::attr)?,
         };
-        if draft.attrs.get(slot.name).is_some() {
+        if state.attrs.get(slot.name).is_some() {
             return Err(Diagnostic::new(position, format!("`{word}` is given twice")));
         }
-        draft.attrs.set(slot.name, value);
-        draft.releases = draft.releases & CLAUSES;
+        state.attrs.set(slot.name, value);
+        state.releases = state.releases & CLAUSES;
         Ok(())
     }
 
     /// `%c -> (types) {…} else {…}`, or from LLVM 22 on `%c (%x = %a) : type (types) -> types {…} else {…}`.
-    fn cond_if(&mut self, draft: &mut Draft) -> Result<()> {
+    fn cond_if(&mut self, state: &mut OpState) -> Result<()> {
         let condition = self.reference()?;
         let (names, inputs) = self.assignments()?;
         let mut types = Few::new();
         if self.eat(":") {
-            draft.releases = draft.releases & Releases::since(22);
+            state.releases = state.releases & Releases::since(22);
             let ty = self.ty()?;
             if self.peek() == Some(b'(') {
                 types = self.list("()", Self::ty)?;
             }
-            self.add_operands(draft, &[condition], &[ty])?;
+            self.add_operands(state, &[condition], &[ty])?;
         } else {
-            draft.releases = draft.releases & Releases::until(21);
+            state.releases = state.releases & Releases::until(21);
             let known = self.look_up(condition)?.map(|value| self.graph.type_of(value));
             self.add_operands(
-                draft,
+                state,
                 &[condition],
-                &[known.unwrap_or(Type::static_tensor(&[], ElementType::I1))],
+                &[known.unwrap_or(&Type::static_tensor(&[], ElementType::I1)).clone()],
             )?;
         }
-        self.add_operands(draft, &inputs, &types)?;
+        self.add_operands(state, &inputs, &types)?;
         if self.eat("->") {
-            self.result_types(&mut draft.results)?;
+            self.result_types(&mut state.results)?;
         }
         for is_else in [false, true] {
-            let region = match !is_else || self.eat_word("else") {
-                true => self.region_with(draft, &names, &types)?,
-                false => self.graph.create_region(),
+            let region = if !is_else || self.eat_word("else") {
+                self.region_with(state, &names, &types)?
+            } else {
+                self.graph.create_region()
             };
-            if draft.results.is_empty() {
-                self.imply_yield(OpKind::Yield, region, Origin::at(draft.position));
+            if state.results.is_empty() {
+                self.imply_yield(OpKind::Yield, region, Origin::at(state.position));
             }
-            draft.regions.push(region);
+            state.regions.push(region);
         }
-        self.optional_attrs(draft)
+        self.optional_attrs(state)
     }
 
     pub(super) fn imply_yield(&mut self, kind: OpKind, region: RegionId, origin: Origin) {
@@ -145,15 +148,15 @@ impl<'s> Parser<'s> {
     }
 
     /// `(%x = %a) : (types) -> types {…} do {…} attributes {…}`.
-    fn while_loop(&mut self, draft: &mut Draft) -> Result<()> {
+    fn while_loop(&mut self, state: &mut OpState) -> Result<()> {
         let (names, inputs) = self.assignments()?;
-        self.typed_signature(draft, &inputs)?;
+        self.typed_signature(state, &inputs)?;
         let types: Few<_> =
-            draft.operands.iter().map(|&operand| self.graph.type_of(operand)).collect();
-        let condition = self.region_with(draft, &names, &types)?;
+            state.operands.iter().map(|&operand| self.graph.type_of(operand).clone()).collect();
+        let condition = self.region_with(state, &names, &types)?;
         self.expect_word("do")?;
-        draft.regions = vec![condition, self.region_of(draft, Vec::new())?];
-        self.keyword_attrs(draft)
+        state.regions = vec![condition, self.region_of(state, Vec::new())?];
+        self.keyword_attrs(state)
     }
 
     /// `(%x = %a, %y = %b)`, if it is there: the new names, and the values.
@@ -171,14 +174,18 @@ impl<'s> Parser<'s> {
     /// A region with these arguments, unless its first block has a label and declares its own.
     pub(super) fn region_with(
         &mut self,
-        owner: &Draft,
+        owner: &OpState,
         names: &[Reference<'s>],
         types: &[Type],
     ) -> Result<RegionId> {
         let start = self.position();
         let has_label = self.eat("{") && self.peek() == Some(b'^');
         self.seek(start);
-        let argument = |(&reference, &ty)| Argument { reference, ty, location: Trailing::Absent };
+        let argument = |(&reference, ty)| Argument {
+            reference,
+            ty: Type::clone(ty),
+            location: Trailing::Absent,
+        };
         self.region_of(
             owner,
             names.iter().zip(types).filter(|_| !has_label).map(argument).collect(),
@@ -186,16 +193,16 @@ impl<'s> Parser<'s> {
     }
 
     /// `@name {…} : type = value`, with a type, a value or both.
-    fn variable(&mut self, draft: &mut Draft) -> Result<()> {
-        draft.attrs.set("sym_name", Attr::String(self.symbol()?, None));
-        self.optional_attrs(draft)?;
-        let mut ty = self.eat(":").then(|| self.ty()).transpose()?;
+    fn variable(&mut self, state: &mut OpState) -> Result<()> {
+        state.attrs.set("sym_name", Attr::String(self.symbol()?, None));
+        self.optional_attrs(state)?;
+        let mut ty = if self.eat(":") { Some(self.ty()?) } else { None };
         if self.eat("=") {
             let value = self.attr()?;
             ty = ty.or(value.value_type());
-            draft.attrs.set("initial_value", value);
+            state.attrs.set("initial_value", value);
         }
-        draft.attrs.set(
+        state.attrs.set(
             "type",
             Attr::Type(ty.ok_or_else(|| self.expected("`:` and a type, or `=` and a value"))?),
         );
@@ -203,15 +210,15 @@ impl<'s> Parser<'s> {
     }
 
     /// `@name {…} : type` to read, and `@name {…}, %value : type` to write.
-    fn variable_access(&mut self, draft: &mut Draft) -> Result<()> {
-        draft.attrs.set("name", Attr::String(self.symbol()?, None));
-        self.optional_attrs(draft)?;
-        if draft.def.kind == OpKind::VariableWrite {
+    fn variable_access(&mut self, state: &mut OpState) -> Result<()> {
+        state.attrs.set("name", Attr::String(self.symbol()?, None));
+        self.optional_attrs(state)?;
+        if state.def.kind == OpKind::VariableWrite {
             self.expect(",")?;
-            return self.typed_operand(draft);
+            return self.typed_operand(state);
         }
         self.expect(":")?;
-        draft.results.push(self.ty()?);
+        state.results.push(self.ty()?);
         Ok(())
     }
 }

@@ -82,7 +82,7 @@ impl Parser<'_> {
     fn elements(
         &mut self,
         keyword: &str,
-        read: impl FnOnce(&mut Self, Option<Buffer>, ElementType, Type, &[usize]) -> Result<Contents>,
+        read: impl FnOnce(&mut Self, Option<Buffer>, ElementType, &Type, &[usize]) -> Result<Contents>,
     ) -> Result<Attr> {
         self.expect("<")?;
         let start = self.position();
@@ -103,10 +103,10 @@ impl Parser<'_> {
         };
         let contents = match element {
             Some(element) => {
-                self.revisit(start, |parser| read(parser, hex, element, ty, &shape))?
+                self.revisit(start, |parser| read(parser, hex, element, &ty, &shape))?
             }
             None => Contents::Opaque(
-                self.revisit(start, |parser| parser.opaque_data(keyword, ty, &shape))?,
+                self.revisit(start, |parser| parser.opaque_data(keyword, &ty, &shape))?,
             ),
         };
         Ok(Elements { ty, contents }.into())
@@ -168,13 +168,17 @@ impl Parser<'_> {
     }
 
     pub(super) fn literal(&mut self, ty: ElementType, is_complex: bool) -> Result<Literal> {
-        let (position, mut bytes) = (self.position(), Vec::new());
+        let position = self.position();
+        let mut bytes = Vec::new();
         let data = match self.peek() {
             Some(b'"') => Data::Hex(self.hex_string()?),
             Some(b'[') => {
-                let shape = self.lists(0, &mut |parser| match is_complex {
-                    true => parser.pair(ty, &mut bytes),
-                    false => parser.scalar(ty).map(|scalar| scalar.append_to(&mut bytes)),
+                let shape = self.lists(0, &mut |parser| {
+                    if is_complex {
+                        parser.pair(ty, &mut bytes)
+                    } else {
+                        parser.scalar(ty).map(|scalar| scalar.append_to(&mut bytes))
+                    }
                 })?;
                 Data::Lists(shape, bytes)
             }
@@ -196,13 +200,15 @@ impl Parser<'_> {
             let message = format!("the data is nested deeper than the limit of {MAX_RANK} on rank");
             return Err(Diagnostic::new(self.position(), message));
         }
-        let (mut count, mut first) = (0, None::<Shape>);
+        let mut count = 0;
+        let mut first = None::<Shape>;
         self.list::<_, ()>("[]", |parser| {
             count += 1;
             if first.is_none() && (count > 1 || parser.peek() != Some(b'[')) {
                 return item(parser);
             }
-            let (position, shape) = (parser.position(), parser.lists(depth + 1, item)?);
+            let position = parser.position();
+            let shape = parser.lists(depth + 1, item)?;
             match first.get_or_insert_with(|| shape.clone()) {
                 first if *first == shape => Ok(()),
                 first => Err(Diagnostic::new(
@@ -260,7 +266,8 @@ impl Parser<'_> {
 
     /// Hex `i1` data has a bit per element up to LLVM 22, and then a byte. Its length mostly tells.
     fn bools(&mut self, hex: &Buffer, shape: &[usize], position: Position) -> Option<Tensor> {
-        let (bytes, count) = (hex.decode(), shape.iter().product::<usize>());
+        let bytes = hex.decode();
+        let count = shape.iter().product::<usize>();
         let splat =
             |byte: u8| Some(Tensor::splat(Scalar::from_bits(ElementType::I1, byte.into()), shape));
         let (releases, bools): (_, Vec<u8>) = match *bytes {
@@ -292,7 +299,8 @@ impl Parser<'_> {
         ty: ElementType,
         shape: &[usize],
     ) -> Result<Tensor> {
-        let (pair, count) = (2 * ty.width(), shape.iter().product::<usize>());
+        let pair = 2 * ty.width();
+        let count = shape.iter().product::<usize>();
         let bytes = match data {
             Data::Lists(written, bytes) if written.is_empty() || *written == *shape => bytes,
             Data::Hex(hex) if hex.len() == pair || Some(hex.len()) == count.checked_mul(pair) => {

@@ -8,7 +8,8 @@ use crate::ir::{Attrs, BlockId, Location, LocationKind, OpId, Origin};
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Parsed> {
-        let (chunk_start, start) = (self.token_end, self.position());
+        let section_start = self.token_end;
+        let start = self.position();
         let block = self.graph.create_block();
         if self.rest.starts_with(b"ML\xefR") {
             let error =
@@ -34,7 +35,7 @@ impl Parser<'_> {
         self.scopes.check_resolved(0)?;
         self.resolve_late_locations()?;
 
-        let root = self.root(block, chunk_start, start);
+        let root = self.root(block, section_start, start);
         let other_resources = self.resources.finish()?;
         let module = Module::new(self.graph, root, other_resources);
         Ok(Parsed {
@@ -56,7 +57,7 @@ impl Parser<'_> {
     }
 
     /// The file's one module, or a new one around its ops.
-    fn root(&mut self, block: BlockId, chunk_start: Position, start: Position) -> OpId {
+    fn root(&mut self, block: BlockId, section_start: Position, start: Position) -> OpId {
         if let Some(only) = self.graph.first_op(block)
             && self.graph.next_op(only).is_none()
             && self.graph[only].kind.op == OpKind::Module
@@ -65,9 +66,9 @@ impl Parser<'_> {
             return only;
         }
         let name = self.source.name().as_bytes().into();
-        let location = Some(Location::new(match chunk_start {
+        let location = Some(Location::new(match section_start {
             0 => LocationKind::File { name, start: (0, 0), end: (0, 0) },
-            _ => LocationKind::Input(chunk_start),
+            _ => LocationKind::Input(section_start),
         }));
         let opcode = Opcode { op: OpKind::Module, release: PROVISIONAL };
         let root = self.graph.create_op(

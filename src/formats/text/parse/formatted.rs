@@ -1,6 +1,6 @@
 //! The custom forms that a [`Format`] describes.
 
-use super::ops::Draft;
+use super::ops::OpState;
 use super::scopes::Reference;
 use super::{Few, PROVISIONAL, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result, counted};
@@ -26,73 +26,73 @@ struct Pending<'s> {
     payload: Option<Payload>,
 }
 
-impl Draft {
+impl OpState {
     fn error(&self, message: String) -> Diagnostic {
         Diagnostic::new(self.position, format!("{}: {message}", self.name))
     }
 }
 
 impl<'s> Parser<'s> {
-    pub(super) fn formatted(&mut self, draft: &mut Draft) -> Result<()> {
-        let format = Format::of(draft.def.kind).expect("the op has a format string");
+    pub(super) fn formatted(&mut self, state: &mut OpState) -> Result<()> {
+        let format = Format::of(state.def.kind).expect("the op has a format string");
         let groups = vec![ParsedGroup::default(); format.grouping.groups.len()];
-        let mut pending = Pending { grouping: format.grouping, groups, payload: draft.def.payload };
-        self.directives(draft, &mut pending, &format.directives)?;
-        self.resolve_groups(draft, &pending)?;
+        let mut pending = Pending { grouping: format.grouping, groups, payload: state.def.payload };
+        self.directives(state, &mut pending, &format.directives)?;
+        self.resolve_groups(state, &pending)?;
         if let Some(payload) = pending.payload {
             let unsigned = Attr::opaque("#linalg.type_fn<cast_unsigned>");
             let builder = BodyBuilder {
                 graph: &mut self.graph,
                 release: PROVISIONAL,
-                origin: Origin::at(draft.position),
-                is_unsigned: draft.attrs.get("cast") == Some(&unsigned),
+                origin: Origin::at(state.position),
+                is_unsigned: state.attrs.get("cast") == Some(&unsigned),
             };
-            let body = builder.build(payload, &draft.operands).ok_or_else(|| {
-                draft.error(format!("cannot take {}", counted(draft.operands.len(), "operand")))
+            let body = builder.build(payload, &state.operands).ok_or_else(|| {
+                state.error(format!("cannot take {}", counted(state.operands.len(), "operand")))
             })?;
-            draft.regions.push(body);
+            state.regions.push(body);
         }
         Ok(())
     }
 
-    fn resolve_groups(&mut self, draft: &mut Draft, pending: &Pending<'s>) -> Result<()> {
+    fn resolve_groups(&mut self, state: &mut OpState, pending: &Pending<'s>) -> Result<()> {
         let Pending { grouping, groups, .. } = pending;
-        let result = draft.results.first().copied();
+        let result = state.results.first().cloned();
         let derive =
-            |typing| grouping.derive(typing, |group| groups[group].types.first().copied(), result);
+            |typing| grouping.derive(typing, |group| groups[group].types.first(), result.as_ref());
         for (parsed, group) in groups.iter().zip(grouping.groups) {
             let derived =
                 derive(group.typing).map(|ty| Few::from_elem(ty, parsed.references.len()));
             self.add_operands(
-                draft,
+                state,
                 &parsed.references,
                 derived.as_ref().unwrap_or(&parsed.types),
             )?;
         }
         if let Some(ty) = derive(grouping.results) {
-            draft.results = Few::from_elem(ty, draft.def.results.len());
+            state.results = Few::from_elem(ty, state.def.results.len());
         } else if let (Typing::Outputs, Some(outputs)) = (grouping.results, groups.last()) {
-            draft.results = outputs.types.iter().filter(|ty| ty.is_tensor()).cloned().collect();
+            state.results = outputs.types.iter().filter(|ty| ty.is_tensor()).cloned().collect();
         }
         if grouping.has_segments() {
             let sizes: Few<_> = groups.iter().map(|group| group.references.len() as i64).collect();
-            draft.attrs.set(SEGMENTS, Attr::array(ElementType::I32, &sizes));
+            state.attrs.set(SEGMENTS, Attr::array(ElementType::I32, &sizes));
         }
         Ok(())
     }
 
     fn directives(
         &mut self,
-        draft: &mut Draft,
+        state: &mut OpState,
         pending: &mut Pending<'s>,
         directives: &[Directive],
     ) -> Result<()> {
-        directives.iter().try_for_each(|directive| self.directive(draft, pending, directive))
+        directives.iter().try_for_each(|directive| self.directive(state, pending, directive))
     }
 
     fn directive(
         &mut self,
-        draft: &mut Draft,
+        state: &mut OpState,
         pending: &mut Pending<'s>,
         directive: &Directive,
     ) -> Result<()> {
@@ -111,17 +111,17 @@ impl<'s> Parser<'s> {
             Directive::Types(group) => pending.groups[group].types = self.separated(Self::ty)?,
             Directive::Property(name, kind) => {
                 let value = self.property(pending, kind)?;
-                draft.attrs.set(name, value);
+                state.attrs.set(name, value);
             }
             Directive::Optional(ref parts) if self.is_at_start_of(parts) => {
-                self.directives(draft, pending, parts)?
+                self.directives(state, pending, parts)?
             }
             Directive::Optional(_) => {}
-            Directive::Attrs => self.optional_attrs(draft)?,
-            Directive::Results => draft.results = self.separated(Self::ty)?,
-            Directive::ResultList => self.result_types(&mut draft.results)?,
+            Directive::Attrs => self.optional_attrs(state)?,
+            Directive::Results => state.results = self.separated(Self::ty)?,
+            Directive::ResultList => self.result_types(&mut state.results)?,
             Directive::Signature => {
-                self.signature(&mut pending.groups[0].types, &mut draft.results)?
+                self.signature(&mut pending.groups[0].types, &mut state.results)?
             }
             Directive::SelectTypes => {
                 let mut condition = Type::from(ElementType::I1);
@@ -132,14 +132,14 @@ impl<'s> Parser<'s> {
                 pending.groups[0].types.push(condition);
                 pending.groups[1].types.push(values);
             }
-            Directive::Traits => self.traits(draft)?,
-            Directive::Body => draft.regions = vec![self.region_of(draft, Vec::new())?],
+            Directive::Traits => self.traits(state)?,
+            Directive::Body => state.regions = vec![self.region_of(state, Vec::new())?],
             Directive::Combiner if self.peek() == Some(b'{') => {
                 pending.payload = Some(Payload::Apply(self.within("{}", Self::combiner)?))
             }
             Directive::Reducer if pending.payload.is_none() => {
                 let arguments = self.list("()", Self::argument)?;
-                draft.regions = vec![self.region_of(draft, arguments)?];
+                state.regions = vec![self.region_of(state, arguments)?];
             }
             Directive::Combiner | Directive::Reducer => {}
         }
@@ -217,17 +217,17 @@ impl<'s> Parser<'s> {
     }
 
     /// A dictionary or an alias of one, whose iterator types are strings.
-    fn traits(&mut self, draft: &mut Draft) -> Result<()> {
+    fn traits(&mut self, state: &mut OpState) -> Result<()> {
         let traits = self.attr()?;
         let Attr::Dictionary(entries) = traits else {
-            return Err(draft.error(format!("expected a dictionary of traits, found {traits}")));
+            return Err(state.error(format!("expected a dictionary of traits, found {traits}")));
         };
-        draft.attrs = (*entries).clone();
+        state.attrs = (*entries).clone();
         if let Some(iterators) = entries.get("iterator_types").and_then(Attr::as_list) {
             let case = |iterator: &Attr| {
                 iterator.as_text().map_or_else(|| iterator.clone(), iterator_type)
             };
-            draft.attrs.set("iterator_types", Attr::List(iterators.iter().map(case).collect()));
+            state.attrs.set("iterator_types", Attr::List(iterators.iter().map(case).collect()));
         }
         Ok(())
     }

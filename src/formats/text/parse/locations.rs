@@ -59,11 +59,20 @@ impl<'s> Parser<'s> {
 
     /// What stands inside `loc(…)`.
     pub(super) fn location(&mut self) -> Result<Location> {
+        let location = self.new_location()?;
+        if let Some(known) = self.known_locations.get(&location) {
+            return Ok(known.clone());
+        }
+        self.known_locations.insert(location.clone());
+        Ok(location)
+    }
+
+    fn new_location(&mut self) -> Result<Location> {
         self.nested(|parser| match parser.peek() {
             Some(b'"') => parser.named_location().map(Location::new),
             Some(b'#') => {
-                let (position, name) =
-                    (parser.position(), parser.token("an alias", tokens::prefixed('#'))?);
+                let position = parser.position();
+                let name = parser.token("an alias", tokens::prefixed('#'))?;
                 parser.aliased_location(name, position)
             }
             _ if parser.eat_word("unknown") => Ok(Location::unknown()),
@@ -73,12 +82,14 @@ impl<'s> Parser<'s> {
                 Ok(Location::new(LocationKind::CallSite { callee, caller: parser.location()? }))
             }),
             _ if parser.eat_word("fused") => {
-                let metadata = (parser.peek() == Some(b'<'))
-                    .then(|| parser.within("<>", Self::attr))
-                    .transpose()?;
+                let metadata = if parser.peek() == Some(b'<') {
+                    Some(parser.within("<>", Self::attr)?)
+                } else {
+                    None
+                };
                 metadata.iter().for_each(|attr| parser.graph.resources.add_uses(attr));
-                let (position, written): (_, Vec<_>) =
-                    (parser.position(), parser.list("[]", Self::location)?);
+                let position = parser.position();
+                let written: Vec<_> = parser.list("[]", Self::location)?;
                 // This one kind copies the parts of those that it is made of.
                 let copied = written.iter().map(|part| match part.kind() {
                     LocationKind::Fused { parts, .. } => size_of_val(&parts[..]),
@@ -96,9 +107,11 @@ impl<'s> Parser<'s> {
         let name = self.string()?;
         let number = |parser: &mut Self| parser.token("a line or column", tokens::natural);
         if !self.eat(":") {
-            let child = (self.peek() == Some(b'('))
-                .then(|| self.within("()", Self::location))
-                .transpose()?;
+            let child = if self.peek() == Some(b'(') {
+                Some(self.within("()", Self::location)?)
+            } else {
+                None
+            };
             return Ok(LocationKind::Named(name, child.unwrap_or_else(Location::unknown)));
         }
         let start = (number(self)?, if self.eat(":") { number(self)? } else { 0 });

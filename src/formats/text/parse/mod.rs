@@ -31,7 +31,9 @@ use foldhash::HashMap;
 
 use crate::diagnostic::{Position, Result, Source};
 use crate::dialect::{Feature, Opcode, Release};
+use crate::ir::Location;
 use crate::ir::{Graph, Type};
+use foldhash::HashSet;
 pub use releases::{Marker, Parsed, Spelling};
 pub use types::element_type;
 
@@ -42,7 +44,11 @@ type Few<T> = smallvec::SmallVec<[T; 3]>;
 const PROVISIONAL: Release = Release::Llvm22;
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
-pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) -> Result<Parsed> {
+pub fn section(
+    source: &Source,
+    range: Range<Position>,
+    release: Option<Release>,
+) -> Result<Parsed> {
     let mut parser = Parser {
         source,
         rest: &[],
@@ -53,6 +59,7 @@ pub fn chunk(source: &Source, range: Range<Position>, release: Option<Release>) 
         graph: Graph::default(),
         scopes: Default::default(),
         aliases: Default::default(),
+        known_locations: HashSet::default(),
         known_types: HashMap::default(),
         last_type: None,
         resources: Default::default(),
@@ -80,6 +87,8 @@ struct Parser<'s> {
     graph: Graph<Opcode>,
     scopes: scopes::Scopes<'s>,
     aliases: aliases::Aliases<'s>,
+    /// Equal locations become one, so that comparing two call stacks never walks them.
+    known_locations: HashSet<Location>,
     /// Most of a model's text, weights aside, is the same few tensor types.
     known_types: HashMap<&'s [u8], Type>,
     last_type: Option<(&'s [u8], Type)>,

@@ -15,13 +15,14 @@ use crate::ir::{Attr, Text, Type, TypeKind};
 use crate::tensor::ElementType;
 
 /// Whether it is a type of single numbers, of any width or format.
-pub(super) fn is_number(ty: Type) -> bool {
+pub(super) fn is_number(ty: &Type) -> bool {
     matches!(ty.kind(), TypeKind::Number(_) | TypeKind::WideInteger(..) | TypeKind::RareFloat(_))
 }
 
 impl Parser<'_> {
-    pub(super) fn opaque_number(&mut self, ty: Type) -> Result<Text> {
-        let (start, sign) = (self.position(), if self.eat("-") { "-" } else { "" });
+    pub(super) fn opaque_number(&mut self, ty: &Type) -> Result<Text> {
+        let start = self.position();
+        let sign = if self.eat("-") { "-" } else { "" };
         let (digits, number) = self.token("a number", consumed(tokens::number))?;
         let is_of_its_kind = match number {
             Number::Float(_) => ty.is_float(),
@@ -35,7 +36,7 @@ impl Parser<'_> {
     }
 
     /// `array<i128: 1, 2>`, from after the type.
-    pub(super) fn opaque_array(&mut self, ty: Type) -> Result<Attr> {
+    pub(super) fn opaque_array(&mut self, ty: &Type) -> Result<Attr> {
         let mut text = format!("array<{ty}").into_bytes();
         if self.eat(":") {
             let numbers: Vec<_> = self.separated(|parser| parser.opaque_number(ty))?;
@@ -47,14 +48,20 @@ impl Parser<'_> {
     }
 
     /// What stands in `dense<…>` or `sparse<…>`, with that keyword around it.
-    pub(super) fn opaque_data(&mut self, keyword: &str, ty: Type, shape: &[usize]) -> Result<Text> {
+    pub(super) fn opaque_data(
+        &mut self,
+        keyword: &str,
+        ty: &Type,
+        shape: &[usize],
+    ) -> Result<Text> {
         let start = self.position();
         if self.peek() != Some(b'>') {
             self.check_opaque_data(keyword == "sparse", ty.element(), shape)?;
         }
         self.expect(">")?;
         self.seek(start);
-        let (mut text, mut in_pair) = (format!("{keyword}<").into_bytes(), false);
+        let mut text = format!("{keyword}<").into_bytes();
+        let mut in_pair = false;
         while !self.eat(">") {
             let token = alt((recognize(tokens::string), recognize(tokens::number), take(1usize)));
             let token = self.token("data", token)?;
@@ -65,7 +72,12 @@ impl Parser<'_> {
         Ok(text.into())
     }
 
-    fn check_opaque_data(&mut self, is_sparse: bool, element: Type, shape: &[usize]) -> Result<()> {
+    fn check_opaque_data(
+        &mut self,
+        is_sparse: bool,
+        element: &Type,
+        shape: &[usize],
+    ) -> Result<()> {
         if is_sparse {
             self.literal(ElementType::I64, false)?;
             self.expect(",")?;
@@ -75,16 +87,17 @@ impl Parser<'_> {
         }
         let position = self.position();
         let written = self.lists(0, &mut |parser| parser.opaque_element(element))?;
-        match is_sparse || *written == *shape {
-            true => Ok(()),
-            false => Err(Diagnostic::new(position, misshapen(&written, shape))),
+        if is_sparse || *written == *shape {
+            Ok(())
+        } else {
+            Err(Diagnostic::new(position, misshapen(&written, shape)))
         }
     }
 
-    fn opaque_element(&mut self, ty: Type) -> Result<()> {
+    fn opaque_element(&mut self, ty: &Type) -> Result<()> {
         match (self.peek(), ty.kind()) {
             (Some(b'"'), _) => self.string().map(drop),
-            (_, &TypeKind::Complex(part)) => self.within("()", |parser| {
+            (_, TypeKind::Complex(part)) => self.within("()", |parser| {
                 parser.opaque_number(part)?;
                 parser.expect(",")?;
                 parser.opaque_number(part).map(drop)

@@ -15,7 +15,7 @@ use crate::formats::text::syntax;
 use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId};
 
 /// An op as far as it has been read.
-pub(super) struct Draft {
+pub(super) struct OpState {
     pub def: &'static OpDef,
     pub name: Name,
     pub position: Position,
@@ -29,7 +29,7 @@ pub(super) struct Draft {
     properties: Option<Attr>,
 }
 
-impl Draft {
+impl OpState {
     fn new(def: &'static OpDef, name: Name, position: Position, releases: Releases) -> Self {
         Self {
             def,
@@ -61,28 +61,30 @@ impl<'s> Parser<'s> {
             self.separated_into(&mut names, Self::result_name)?;
             self.expect("=")?;
         }
-        let (position, is_custom) = (self.position(), self.peek() != Some(b'"'));
+        let position = self.position();
+        let is_custom = self.peek() != Some(b'"');
         let (def, name, releases) = self.op_name(is_custom)?;
-        let mut draft = Draft::new(def, name.clone(), position, releases);
+        let mut state = OpState::new(def, name.clone(), position, releases);
         if is_custom {
-            self.custom_form(&mut draft)?
+            self.custom_form(&mut state)?
         } else {
-            self.generic_form(&mut draft)?
+            self.generic_form(&mut state)?
         }
 
         let named = names.iter().map(|&(_, count)| count.get() as usize).sum::<usize>();
-        if named != 0 && named != draft.results.len() {
+        if named != 0 && named != state.results.len() {
             let message = format!(
                 "{name} has {}, but {named} are named",
-                counted(draft.results.len(), "result")
+                counted(state.results.len(), "result")
             );
             return Err(Diagnostic::new(names[0].0.position, message));
         }
-        let op = self.create(&mut draft, block);
+        let op = self.create(&mut state, block);
         if let Name::Borrowed(name) = name
-            && (def.is_tosa() || draft.releases != Releases::ALL || !def.params.is_empty())
+            && (def.is_tosa() || state.releases != Releases::ALL || !def.params.is_empty())
         {
-            let (kind, releases) = (def.kind, draft.releases);
+            let kind = def.kind;
+            let releases = state.releases;
             self.spellings.push(Spelling { op, kind, name, is_custom, releases });
         }
         let location = self.trailing_location()?;
@@ -96,17 +98,18 @@ impl<'s> Parser<'s> {
         Ok(())
     }
 
-    fn create(&mut self, draft: &mut Draft, block: BlockId) -> OpId {
-        let opcode = Opcode { op: draft.def.kind, release: PROVISIONAL };
-        let (attrs, origin) = (take(&mut draft.attrs), Origin::at(draft.position));
-        let op = self.graph.create_op(opcode, &draft.operands, &draft.results, attrs, origin);
+    fn create(&mut self, state: &mut OpState, block: BlockId) -> OpId {
+        let opcode = Opcode { op: state.def.kind, release: PROVISIONAL };
+        let attrs = take(&mut state.attrs);
+        let origin = Origin::at(state.position);
+        let op = self.graph.create_op(opcode, &state.operands, &state.results, attrs, origin);
         self.graph.place(op, block, None);
-        draft.regions.iter().for_each(|&region| self.graph.add_region(op, region));
-        if draft.def.kind == OpKind::Foreign || !draft.successors.is_empty() {
+        state.regions.iter().for_each(|&region| self.graph.add_region(op, region));
+        if state.def.kind == OpKind::Foreign || !state.successors.is_empty() {
             let extras = self.graph[op].extras_mut();
-            extras.name = take(&mut draft.name);
-            extras.successors = take(&mut draft.successors);
-            self.graph.set_foreign_properties(op, draft.properties.take());
+            extras.name = take(&mut state.name);
+            extras.successors = take(&mut state.successors);
+            self.graph.set_foreign_properties(op, state.properties.take());
         }
         op
     }
@@ -175,25 +178,25 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn generic_form(&mut self, draft: &mut Draft) -> Result<()> {
+    fn generic_form(&mut self, state: &mut OpState) -> Result<()> {
         let mut operands = Few::new();
         self.list_into("()", &mut operands, Self::reference)?;
         if self.peek() == Some(b'[') {
-            draft.successors = self.list("[]", Self::successor)?;
+            state.successors = self.list("[]", Self::successor)?;
         }
         if self.eat("<") {
-            match draft.def.kind {
-                OpKind::Foreign => draft.properties = Some(self.attr()?),
-                _ if self.peek() == Some(b'#') => draft.attrs = self.aliased_dictionary()?,
-                _ => self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?,
+            match state.def.kind {
+                OpKind::Foreign => state.properties = Some(self.attr()?),
+                _ if self.peek() == Some(b'#') => state.attrs = self.aliased_dictionary()?,
+                _ => self.entries(state.def, &mut state.attrs, |parser, _| parser.attr())?,
             }
             self.expect(">")?;
         }
         if self.peek() == Some(b'(') {
-            draft.regions = self.list("()", |parser| parser.region_of(draft, Vec::new()))?;
+            state.regions = self.list("()", |parser| parser.region_of(state, Vec::new()))?;
         }
-        self.optional_attrs(draft)?;
-        self.typed_signature(draft, &operands)
+        self.optional_attrs(state)?;
+        self.typed_signature(state, &operands)
     }
 
     fn aliased_dictionary(&mut self) -> Result<Attrs> {
@@ -207,17 +210,17 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub(super) fn optional_attrs(&mut self, draft: &mut Draft) -> Result<()> {
+    pub(super) fn optional_attrs(&mut self, state: &mut OpState) -> Result<()> {
         if self.peek() == Some(b'{') && !self.rest.starts_with(b"{-#") {
-            self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?;
+            self.entries(state.def, &mut state.attrs, |parser, _| parser.attr())?;
         }
         Ok(())
     }
 
     /// `attributes {…}`, for ops where a bare `{` would start a region.
-    pub(super) fn keyword_attrs(&mut self, draft: &mut Draft) -> Result<()> {
+    pub(super) fn keyword_attrs(&mut self, state: &mut OpState) -> Result<()> {
         if self.eat_word("attributes") {
-            self.entries(draft.def, &mut draft.attrs, |parser, _| parser.attr())?;
+            self.entries(state.def, &mut state.attrs, |parser, _| parser.attr())?;
         }
         Ok(())
     }
@@ -229,31 +232,31 @@ impl<'s> Parser<'s> {
     /// `: (operand types) -> result types`.
     pub(super) fn typed_signature(
         &mut self,
-        draft: &mut Draft,
+        state: &mut OpState,
         operands: &[Reference<'s>],
     ) -> Result<()> {
         self.expect(":")?;
         let mut inputs = Few::new();
-        self.signature(&mut inputs, &mut draft.results)?;
-        self.add_operands(draft, operands, &inputs)
+        self.signature(&mut inputs, &mut state.results)?;
+        self.add_operands(state, operands, &inputs)
     }
 
     pub(super) fn add_operands(
         &mut self,
-        draft: &mut Draft,
+        state: &mut OpState,
         operands: &[Reference<'s>],
         types: &[Type],
     ) -> Result<()> {
         if operands.len() != types.len() {
-            let (operands, types) =
-                (counted(operands.len(), "operand"), counted(types.len(), "operand type"));
+            let operands = counted(operands.len(), "operand");
+            let types = counted(types.len(), "operand type");
             return Err(Diagnostic::new(
-                draft.position,
-                format!("{} has {operands}, but {types}", draft.name),
+                state.position,
+                format!("{} has {operands}, but {types}", state.name),
             ));
         }
-        for (&reference, &ty) in operands.iter().zip(types) {
-            draft.operands.push(self.resolve(reference, ty)?);
+        for (&reference, ty) in operands.iter().zip(types) {
+            state.operands.push(self.resolve(reference, ty)?);
         }
         Ok(())
     }
@@ -261,10 +264,11 @@ impl<'s> Parser<'s> {
     /// `{ blocks }`. With `arguments`, the first block has those and no label.
     pub(super) fn region_of(
         &mut self,
-        owner: &Draft,
+        owner: &OpState,
         arguments: Vec<Argument<'s>>,
     ) -> Result<RegionId> {
-        let (start, region) = (self.position(), self.graph.create_region());
+        let start = self.position();
+        let region = self.graph.create_region();
         self.expect("{")?;
         self.scopes.enter();
         let mut block = None;

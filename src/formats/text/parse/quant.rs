@@ -169,7 +169,7 @@ impl Parser<'_> {
         self.expect(":")?;
         let scale = FloatFormat::F8E8M0FNU;
         let scale_type = Type::from(ElementType::Float(scale));
-        self.type_that("the scale type f8E8M0FNU", |ty| ty == scale_type)?;
+        self.type_that("the scale type f8E8M0FNU", |ty| *ty == scale_type)?;
         self.expect(":")?;
         let value = self
             .type_that("a micro-scaling format", |ty| ty.is_micro_scaled() && ty.element() == ty)?;
@@ -178,7 +178,7 @@ impl Parser<'_> {
             scales = self.list("{}", |parser| {
                 let number = parser.scalar(ElementType::Float(scale))?;
                 if parser.eat(":") {
-                    parser.type_that("the scale type f8E8M0FNU", |ty| ty == scale_type)?;
+                    parser.type_that("the scale type f8E8M0FNU", |ty| *ty == scale_type)?;
                 }
                 Ok(number)
             })?;
@@ -186,10 +186,10 @@ impl Parser<'_> {
         Ok(BlockScaled { shape, scale, value, scales })
     }
 
-    fn type_that(&mut self, expected: &str, fits: impl Fn(Type) -> bool) -> Result<Type> {
+    fn type_that(&mut self, expected: &str, fits: impl Fn(&Type) -> bool) -> Result<Type> {
         let position = self.position();
         let ty = self.ty()?;
-        if fits(ty) {
+        if fits(&ty) {
             Ok(ty)
         } else {
             Err(Diagnostic::new(position, format!("expected {expected}, found {ty}")))

@@ -138,7 +138,8 @@ impl Parsed {
     }
 
     fn misspelling(&self, spelling: &Spelling, release: Release) -> Diagnostic {
-        let (op, name) = (self.module.op(spelling.op), spelling.name);
+        let op = self.module.op(spelling.op);
+        let name = spelling.name;
         let is_named_so =
             lookup(name.as_bytes()).is_some_and(|(_, releases)| releases.contains(release));
         let message = match op.def() {
@@ -157,7 +158,9 @@ impl Parsed {
 fn lay_out_variable(module: &mut Module, id: OpId) {
     let op = module.op(id);
     let slot = |param| op.def().slots(op.release()).find(|slot| slot.param == param);
-    let (name, shape, ty) = (slot(Param::SymName), slot(Param::VarShape), op.variable_type());
+    let name = slot(Param::SymName);
+    let shape = slot(Param::VarShape);
+    let ty = op.variable_type();
 
     if let (Some(slot), Some(symbol)) = (name, module.remove_attr(id, "sym_name")) {
         module.set_attr(id, slot.name, symbol);
@@ -170,7 +173,7 @@ fn lay_out_variable(module: &mut Module, id: OpId) {
             slot.name,
             Elements::dense(Tensor::from_ints(ElementType::Index, &sizes(dims))).into(),
         );
-        module.set_attr(id, "type", Attr::Type(ty.element()));
+        module.set_attr(id, "type", Attr::Type(ty.element().clone()));
     }
 }
 

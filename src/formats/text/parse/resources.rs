@@ -34,12 +34,14 @@ impl Resources {
             else {
                 continue;
             };
-            let (count, found) = (shape.iter().product::<usize>() as u128, blob.data.len());
+            let count = shape.iter().product::<usize>() as u128;
+            let found = blob.data.len();
             // MLIR leaves open whether narrow types are packed. If they are, the data is not read.
             let sizes =
                 [count * element.width() as u128, (count * u128::from(element.bits())).div_ceil(8)];
             if !sizes.contains(&(found as u128)) {
-                let (name, found) = (lossy(&resource.name), counted(found, "byte"));
+                let name = lossy(&resource.name);
+                let found = counted(found, "byte");
                 return Err(Diagnostic::new(
                     position,
                     format!("the resource `{name}` has {found}, but a {ty} needs {}", sizes[0]),
@@ -58,14 +60,14 @@ impl Parser<'_> {
         self.expect(":")?;
         let type_position = self.position();
         let ty = self.ty()?;
-        if ty.element() == ty {
+        if *ty.element() == ty {
             return Err(Diagnostic::new(
                 type_position,
                 format!("elements need a type with a shape, found {ty}"),
             ));
         }
-        self.resources.views.push((resource.clone(), ty, position));
-        Ok(Elements::from_resource(ty, resource).into())
+        self.resources.views.push((resource.clone(), ty.clone(), position));
+        Ok(Elements::from_resource(&ty, resource).into())
     }
 
     /// `{-# section: { group: { key: value } } #-}`.
@@ -112,9 +114,11 @@ impl Parser<'_> {
 
     /// `name: "0x…"`, where the first four bytes are an alignment.
     fn blob(&mut self) -> Result<()> {
-        let (start, name) = (self.position(), self.name("the name of a resource")?);
+        let start = self.position();
+        let name = self.name("the name of a resource")?;
         self.expect(":")?;
-        let (position, hex) = (self.position(), self.hex_string()?);
+        let position = self.position();
+        let hex = self.hex_string()?;
         let header =
             hex.read(0..hex.len().min(4), &mut Vec::new()).try_into().map(u32::from_le_bytes);
         let Some(alignment) =

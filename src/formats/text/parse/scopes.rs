@@ -89,7 +89,8 @@ impl<'s> Parser<'s> {
             return Ok(None);
         };
         if reference.index >= count.get() as usize {
-            let (name, values) = (lossy(reference.name), counted(count.get() as usize, "value"));
+            let name = lossy(reference.name);
+            let values = counted(count.get() as usize, "value");
             let message =
                 format!("`{name}` stands for {values}, so it has no #{}", reference.index);
             return Err(Diagnostic::new(reference.position, message));
@@ -97,12 +98,12 @@ impl<'s> Parser<'s> {
         Ok(Some(ValueId::new(first.index() + reference.index)))
     }
 
-    pub(super) fn resolve(&mut self, reference: Reference<'s>, ty: Type) -> Result<ValueId> {
+    pub(super) fn resolve(&mut self, reference: Reference<'s>, ty: &Type) -> Result<ValueId> {
         let Reference { name, index, position } = reference;
         let value = self.look_up(reference)?.unwrap_or_else(|| {
             let stand_in = || {
                 self.scopes.early_uses.push((position, (name, index)));
-                (self.graph.create_value(ty, Definition::Pending), position)
+                (self.graph.create_value(ty.clone(), Definition::Pending), position)
             };
             self.scopes.pending.entry((name, index)).or_insert_with(stand_in).0
         });
@@ -147,7 +148,8 @@ impl<'s> Parser<'s> {
 
     /// Reads a label that starts a block.
     pub(super) fn label(&mut self) -> Result<BlockId> {
-        let (position, block) = (self.position(), self.successor()?);
+        let position = self.position();
+        let block = self.successor()?;
         let name = self.text_since(position);
         match self.region().blocks.insert(name, (block, None)) {
             Some((_, None)) => Err(Diagnostic::new(
@@ -163,7 +165,7 @@ impl<'s> Parser<'s> {
     }
 }
 
-fn check_type(name: &[u8], used: Position, defined: Type, expected: Type) -> Result<()> {
+fn check_type(name: &[u8], used: Position, defined: &Type, expected: &Type) -> Result<()> {
     if defined == expected {
         return Ok(());
     }

@@ -24,7 +24,7 @@ impl<'s> Parser<'s> {
     pub(super) fn dialect_type(&mut self) -> Result<Type> {
         let symbol = match self.sigil_symbol(b'!')? {
             Symbol::Alias(alias) => {
-                return Ok(alias.as_type().expect("an alias with `!` holds a type"));
+                return Ok(alias.as_type().expect("an alias with `!` holds a type").clone());
             }
             Symbol::Dialect(symbol) => symbol,
         };

@@ -10,8 +10,9 @@ use crate::tensor::ElementType;
 impl Parser<'_> {
     #[inline(always)]
     pub(super) fn ty(&mut self) -> Result<Type> {
-        match self.last_type {
+        match &self.last_type {
             Some((text, ty)) if self.rest.starts_with(text) => {
+                let ty = ty.clone();
                 self.advance(text.len());
                 Ok(ty)
             }
@@ -23,18 +24,19 @@ impl Parser<'_> {
     fn other_type(&mut self) -> Result<Type> {
         let near = &self.rest[..self.rest.len().min(64)];
         let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
-        if let Some(&ty) = self.known_types.get(text) {
-            self.last_type = Some((text, ty));
+        if let Some(ty) = self.known_types.get(text).cloned() {
+            self.last_type = Some((text, ty.clone()));
             self.advance(text.len());
             return Ok(ty);
         }
-        let (start, expanded) = (self.position(), self.aliases.expanded);
+        let start = self.position();
+        let expanded = self.aliases.expanded;
         let ty = self.nested(Self::new_type)?;
-        self.note_feature(Feature::of_type(ty));
+        self.note_feature(Feature::of_type(&ty));
         // Each use of an alias has to be metered.
         let has_alias = self.aliases.expanded != expanded;
         if self.token_end == start + text.len() && ty.signature().is_none() && !has_alias {
-            self.known_types.insert(text, ty);
+            self.known_types.insert(text, ty.clone());
         }
         Ok(ty)
     }
@@ -46,7 +48,8 @@ impl Parser<'_> {
         results: &mut Few<Type>,
     ) -> Result<()> {
         if self.peek() == Some(b'!') {
-            let (position, ty) = (self.position(), self.ty()?);
+            let position = self.position();
+            let ty = self.ty()?;
             let wrong =
                 || Diagnostic::new(position, format!("expected a function type, found {ty}"));
             let aliased = ty.signature().ok_or_else(wrong)?;
@@ -70,7 +73,8 @@ impl Parser<'_> {
         match self.peek() {
             Some(b'!') => return self.dialect_type(),
             Some(b'(') => {
-                let (mut inputs, mut results) = (Few::new(), Few::new());
+                let mut inputs = Few::new();
+                let mut results = Few::new();
                 self.signature(&mut inputs, &mut results)?;
                 return Ok(Type::function(inputs.into_vec(), results.into_vec()));
             }
@@ -104,8 +108,9 @@ impl Parser<'_> {
         if dims.as_ref().is_some_and(|dims| dims.len() > MAX_RANK) {
             return fail(format!("the rank is higher than the limit of {MAX_RANK}"));
         }
-        let (element, mut attrs) = (self.ty()?, Vec::new());
-        if !can_hold(word, element) {
+        let element = self.ty()?;
+        let mut attrs = Vec::new();
+        if !can_hold(word, &element) {
             return fail(format!("{element} cannot be the element of a {word}"));
         }
         while self.eat(",") {
@@ -134,7 +139,7 @@ impl Parser<'_> {
     }
 }
 
-fn can_hold(container: &str, element: Type) -> bool {
+fn can_hold(container: &str, element: &Type) -> bool {
     match element.kind() {
         TypeKind::Tensor { .. } | TypeKind::Function { .. } | TypeKind::Tuple(_) => false,
         TypeKind::MemRef { .. } => container == "memref",

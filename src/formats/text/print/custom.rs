@@ -37,7 +37,8 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn functional(&mut self, op: Op<'a>) -> io::Result<()> {
-        let (def, release) = (op.def(), op.release());
+        let def = op.def();
+        let release = op.release();
         self.out.put(" ")?;
         self.values(op.operands())?;
         let is_default =
@@ -108,7 +109,8 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn cond_if(&mut self, op: Op<'a>) -> io::Result<()> {
-        let (inputs, results) = (op.operands().skip(1), op.results().map(Value::ty));
+        let inputs = op.operands().skip(1);
+        let results = op.results().map(Value::ty);
         self.out.put(" ")?;
         self.values([op.input(0)])?;
         let implied = if op.release() >= Release::Llvm22 {
@@ -170,10 +172,10 @@ impl<'a> Printer<'a, '_> {
         self.attrs(" ", op.extra_attrs())?;
         let value = op.attr(Param::InitialValue);
         if let Some(ty) =
-            op.variable_type().filter(|&ty| value.and_then(Attr::value_type) != Some(ty))
+            op.variable_type().filter(|ty| value.and_then(Attr::value_type) != Some(ty.clone()))
         {
             self.out.put(" : ")?;
-            self.out.ty(ty)?;
+            self.out.ty(&ty)?;
         }
         value.map_or(Ok(()), |value| self.out.put(" = ").and_then(|()| self.out.attr(value)))
     }

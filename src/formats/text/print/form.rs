@@ -24,12 +24,12 @@ pub fn has_custom_form(op: Op) -> bool {
 /// `mlir-opt` uses it regardless, and prints text that it cannot read back.
 fn fits_old_if(op: Op) -> bool {
     op.operands().len() == 1
-        && op.input(0).ty() == Type::static_tensor(&[], ElementType::I1)
+        && *op.input(0).ty() == Type::static_tensor(&[], ElementType::I1)
         && op.module.blocks_in(op.id).all(|block| op.module.arguments(block).is_empty())
 }
 
 fn fits_scf_if(op: Op) -> bool {
-    op.operands().map(Value::ty).eq([ElementType::I1.into()])
+    op.operands().map(Value::ty).eq([&Type::from(ElementType::I1)])
         && takes(op, 0, [])
         && (op.body(1).is_none() || takes(op, 1, []))
         && can_imply_terminators(op)
@@ -59,7 +59,7 @@ fn can_imply_terminators(op: Op) -> bool {
 }
 
 /// Whether a region's first block has arguments of these types.
-fn takes(op: Op, region: usize, types: impl IntoIterator<Item = Type>) -> bool {
+fn takes<'m>(op: Op<'m>, region: usize, types: impl IntoIterator<Item = &'m Type>) -> bool {
     let module = op.module;
     op.body(region)
         .is_some_and(|body| module.arguments(body).iter().map(|&id| module.type_of(id)).eq(types))

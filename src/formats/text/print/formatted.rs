@@ -192,7 +192,7 @@ impl<'a> Printer<'a, '_> {
         self.out.put("(")?;
         for (index, &argument) in self.module.arguments(body).iter().enumerate() {
             self.out.put(if index > 0 { ", " } else { "" })?;
-            self.argument(argument, self.module.argument_origins(body)[index], None)?;
+            self.argument(argument, &self.module.argument_origins(body)[index], None)?;
         }
         self.nth_region(") ", op, 0, Implied::Header)?;
         self.indent -= 2;
@@ -202,9 +202,11 @@ impl<'a> Printer<'a, '_> {
 
 /// The one op in a reduction's body, if it takes the result so far and the input, and is yielded.
 fn combiner(op: Op<'_>) -> Option<Op<'_>> {
-    let (module, body) = (op.module, op.body(0)?);
+    let module = op.module;
+    let body = op.body(0)?;
     let &[input, so_far] = module.arguments(body) else { return None };
-    let (only, last) = (module.first_op(body)?, module.last_op(body)?);
+    let only = module.first_op(body)?;
+    let last = module.last_op(body)?;
     let is_plain = module.next_op(only) == Some(last)
         && module[only].attrs().is_empty()
         && module[only].operands().eq([so_far, input])

@@ -29,13 +29,14 @@ impl<'a> Printer<'a, '_> {
         };
 
         self.out.put("(")?;
-        for (index, &ty) in inputs.iter().enumerate() {
+        for (index, ty) in inputs.iter().enumerate() {
             self.out.put(if index > 0 { ", " } else { "" })?;
-            let (module, attrs) = (self.module, attrs(Param::ArgAttrs, index));
+            let module = self.module;
+            let attrs = attrs(Param::ArgAttrs, index);
             match op.body(0) {
                 Some(body) => self.argument(
                     module.arguments(body)[index],
-                    module.argument_origins(body)[index],
+                    &module.argument_origins(body)[index],
                     attrs,
                 )?,
                 None => self.annotated_type(ty, attrs)?,
@@ -47,7 +48,7 @@ impl<'a> Printer<'a, '_> {
                 && first.signature().is_none()
                 && attrs(Param::ResAttrs, 0).is_none();
             self.out.put(if is_bare { " -> " } else { " -> (" })?;
-            for (index, &ty) in results.iter().enumerate() {
+            for (index, ty) in results.iter().enumerate() {
                 self.out.put(if index > 0 { ", " } else { "" })?;
                 self.annotated_type(ty, attrs(Param::ResAttrs, index))?;
             }
@@ -67,7 +68,7 @@ impl<'a> Printer<'a, '_> {
         if op.body(0).is_some() { self.nth_region(" ", op, 0, Implied::Header) } else { Ok(()) }
     }
 
-    pub(super) fn annotated_type(&mut self, ty: Type, attrs: Option<&Attr>) -> io::Result<()> {
+    pub(super) fn annotated_type(&mut self, ty: &Type, attrs: Option<&Attr>) -> io::Result<()> {
         self.out.ty(ty)?;
         if let Some(Attr::Dictionary(entries)) = attrs {
             self.attrs(" ", entries.iter())

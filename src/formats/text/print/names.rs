@@ -95,7 +95,9 @@ impl Names {
 impl Assigner<'_> {
     /// A region's own values are named first, and those nested in it continue from there.
     fn region(&mut self, region: RegionId) {
-        let (module, before, first_word) = (self.module, self.next, self.names.words.len());
+        let module = self.module;
+        let before = self.next;
+        let first_word = self.names.words.len();
         let mut nested = Vec::new();
         for (index, &block) in module.blocks(region).iter().enumerate() {
             self.names.blocks[block] = index;
@@ -134,7 +136,8 @@ impl Assigner<'_> {
     }
 
     fn results(&mut self, op: Op) {
-        let (count, stems) = (op.results().len(), syntax::result_names(op.kind()));
+        let count = op.results().len();
+        let stems = syntax::result_names(op.kind());
         if !self.is_generic && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant) {
             self.names.of[op.result().id] = Name::Word(self.word(constant_word(op)));
         } else if !self.is_generic && count == stems.len() {

@@ -21,7 +21,7 @@ pub(super) enum Implied {
 impl<'a> Printer<'a, '_> {
     pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {
         let location = self.options.locations.then(|| self.location(op.origin()));
-        location.map_or(Ok(()), |location| self.out.announce_location(location))?;
+        location.as_ref().map_or(Ok(()), |location| self.out.announce_location(location))?;
         self.names.write_results(op, self.out)?;
         if !self.options.generic && has_custom_form(op) {
             self.custom_form(op)?
@@ -30,7 +30,7 @@ impl<'a> Printer<'a, '_> {
         }
         if let Some(location) = location.filter(|_| !self.out.is_rehearsing()) {
             self.out.put(" loc(")?;
-            self.out.location(location)?;
+            self.out.location(&location)?;
             self.out.put(")")?;
         }
         Ok(())
@@ -110,7 +110,8 @@ impl<'a> Printer<'a, '_> {
     }
 
     pub(super) fn region(&mut self, region: RegionId, implied: Implied) -> io::Result<()> {
-        let (module, blocks) = (self.module, self.module.blocks(region));
+        let module = self.module;
+        let blocks = self.module.blocks(region);
         let mut predecessors = HashMap::<BlockId, Vec<usize>>::default();
         for (index, &block) in blocks.iter().enumerate() {
             for &next in module.last_op(block).map_or(&[][..], |last| module[last].successors()) {
@@ -153,7 +154,7 @@ impl<'a> Printer<'a, '_> {
         let arguments = self.module.arguments(block);
         for (position, &argument) in arguments.iter().enumerate() {
             self.out.put(if position == 0 { "(" } else { ", " })?;
-            self.argument(argument, self.module.argument_origins(block)[position], None)?;
+            self.argument(argument, &self.module.argument_origins(block)[position], None)?;
         }
         self.out.put(if arguments.is_empty() { ":" } else { "):" })?;
         match predecessors.len() {
@@ -170,19 +171,19 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn argument(
         &mut self,
         value: ValueId,
-        origin: Origin,
+        origin: &Origin,
         attrs: Option<&Attr>,
     ) -> io::Result<()> {
         self.names.write(value, self.out)?;
         self.out.put(": ")?;
         self.annotated_type(self.module.type_of(value), attrs)?;
         if self.options.locations {
-            let location = self.location(origin);
+            let location = self.location(origin.clone());
             self.out.put(" loc(")?;
             if self.out.is_rehearsing() {
-                self.out.location(location)?
+                self.out.location(&location)?
             } else {
-                self.out.location_body(location)?
+                self.out.location_body(&location)?
             }
             self.out.put(")")?;
         }
@@ -190,7 +191,7 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn location(&mut self, origin: Origin) -> Location {
-        self.locations.resolve(origin.location())
+        self.locations.resolve(&origin.location())
     }
 
     pub(super) fn start_line(&mut self) -> io::Result<()> {

@@ -29,7 +29,7 @@ impl<'a> Printer<'a, '_> {
         }
         self.assignments(" iter_args(", op, 1, op.operands().skip(3))?;
         let implied = self.yielded_types(op)?;
-        if op.input(0).ty() != ElementType::Index.into() {
+        if *op.input(0).ty() != ElementType::Index.into() {
             self.out.put("  : ")?;
             self.out.ty(op.input(0).ty())?;
         }

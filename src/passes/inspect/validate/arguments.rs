@@ -8,7 +8,8 @@ use crate::ir::{Case, Extension};
 use crate::tensor::ElementType;
 
 pub fn check(check: &mut Check) {
-    let (op, target) = (check.op, check.target);
+    let op = check.op;
+    let target = check.target;
     if (check.is_strict || target.has_newer_rules) && !target.has(Extension::Dynamic) {
         constants(check);
     }
@@ -67,8 +68,8 @@ fn isolation(check: &mut Check) {
 }
 
 fn mul(check: &mut Check) {
-    let (element, shift) =
-        (check.op.input(0).ty().element(), check.op.int(Param::Shift).unwrap_or(0));
+    let element = check.op.input(0).ty().element();
+    let shift = check.op.int(Param::Shift).unwrap_or(0);
     match element.number() {
         Some(ElementType::I32) => within(check, "`shift`", 0, 63, shift.into()),
         _ => check
@@ -87,7 +88,9 @@ fn bits(value: Value) -> u32 {
 
 fn rescale(check: &mut Check) {
     let op = check.op;
-    let (input, output, is_wide) = (bits(op.input(0)), bits(op.result()), op.flag(Param::Scale32));
+    let input = bits(op.input(0));
+    let output = bits(op.result());
+    let is_wide = op.flag(Param::Scale32);
     check.require(!is_wide || input != 48, "`scale32` must be false for an input of 48 bits");
     let rounds_twice = op.rounds_twice();
     check.require(is_wide || !rounds_twice, "`scale32` must be true for DOUBLE_ROUND");
@@ -104,7 +107,8 @@ fn rescale(check: &mut Check) {
     for (param, bits, is_unsigned) in
         [(Param::InputZp, input, from_unsigned), (Param::OutputZp, output, to_unsigned)]
     {
-        let (name, found) = (param.into_str(), op.int(param).unwrap_or(0));
+        let name = param.into_str();
+        let found = op.int(param).unwrap_or(0);
         let is_middle = bits == 16 && is_unsigned && found.unsigned_abs() == 1 << 15;
         check.require(
             bits == 8 || found == 0 || is_middle,
@@ -133,7 +137,8 @@ fn resize(check: &mut Check) {
     };
     let travels = shape::travels(op).unwrap_or_default();
     for axis in 0..2 {
-        let (up, down) = (scale[2 * axis], scale[2 * axis + 1]);
+        let up = scale[2 * axis];
+        let down = scale[2 * axis + 1];
         let [input, output] =
             [op.input(0).ty(), op.ty()].map(|ty| Some(ty.size(axis + 1)? as i128));
         for size in input.into_iter().chain(output) {

@@ -55,7 +55,7 @@ static ELEMENTS: [(Element, TypeKind, Option<Extension>); 17] = [
 
 impl Element {
     /// `None` if TOSA does not have `ty`'s elements.
-    pub fn of(ty: Type) -> Option<Self> {
+    pub fn of(ty: &Type) -> Option<Self> {
         ELEMENTS.iter().find(|(_, kind, _)| kind == ty.element().kind()).map(|row| row.0)
     }
 

@@ -36,7 +36,7 @@ fn tensors(check: &mut Check) {
         kind => !matches!(kind, OpKind::WhileLoop | OpKind::Custom),
     };
     let values = op.operands().chain(op.results()).map(|value| value.ty());
-    let mut types: Vec<Type> = values.chain(op.variable_type()).collect();
+    let mut types: Vec<Type> = values.cloned().chain(op.variable_type()).collect();
     types.dedup();
     for (index, ty) in types.into_iter().enumerate() {
         match ty.shape_length() {
@@ -44,12 +44,12 @@ fn tensors(check: &mut Check) {
                 limit(check, "the length of a shape", MAX_SHAPE_LENGTH, length as i128);
             }
             Some(_) => {}
-            None => tensor(check, ty, has_rank_limit(index)),
+            None => tensor(check, &ty, has_rank_limit(index)),
         }
     }
 }
 
-fn tensor(check: &mut Check, ty: Type, has_rank_limit: bool) {
+fn tensor(check: &mut Check, ty: &Type, has_rank_limit: bool) {
     let Some(dims) = ty.dims() else {
         return check.report(format_args!("level 8k needs every rank to be known, found {ty}"));
     };

@@ -11,10 +11,10 @@ use crate::tensor::ElementType;
 pub fn check(check: &mut Check, allows_any_types: bool) {
     let op = check.op;
     let types = op.operands().chain(op.results()).map(|value| value.ty());
-    let mut elements: Vec<Type> =
-        types.filter(|&ty| ty.shape_length().is_none()).map(Type::element).collect();
+    let mut elements: Vec<&Type> =
+        types.filter(|ty| ty.shape_length().is_none()).map(Type::element).collect();
     elements.dedup();
-    if let Some(element) = elements.into_iter().find(|&element| !is_legal(check, element)) {
+    if let Some(element) = elements.into_iter().find(|element| !is_legal(check, element)) {
         let version = if check.target.is_draft() { "1.1" } else { "1.0" };
         return check
             .report(format_args!("expected an element type of TOSA {version}, found {element}"));
@@ -41,7 +41,7 @@ pub fn check(check: &mut Check, allows_any_types: bool) {
     }
 }
 
-fn is_legal(check: &Check, element: Type) -> bool {
+fn is_legal(check: &Check, element: &Type) -> bool {
     // A `rescale` is how unsigned data enters and leaves a graph.
     if let Some(ElementType::Unsigned(8 | 16 | 32)) = element.number() {
         return !check.is_strict && check.op.kind() == OpKind::Rescale;
@@ -55,14 +55,15 @@ fn is_legal(check: &Check, element: Type) -> bool {
 /// is added at the end, where no row has it.
 fn signature(op: Op) -> Vec<Type> {
     use OpKind::*;
-    let signless = |ty: Type| match ty.number() {
+    let signless = |ty: &Type| match ty.number() {
         Some(ElementType::Unsigned(bits)) => ElementType::Signless(bits).into(),
-        _ => ty.element(),
+        _ => ty.element().clone(),
     };
-    let (input, result) = (|index| signless(op.input(index).ty()), || signless(op.ty()));
+    let input = |index| signless(op.input(index).ty());
+    let result = || signless(op.ty());
     // Before TOSA 1.0 a convolution had no say in it.
     let accumulator = || match op.attr(Param::AccType).and_then(Attr::as_type) {
-        Some(ty) => ty,
+        Some(ty) => ty.clone(),
         None if result().number() == Some(ElementType::BF16) => ElementType::F32.into(),
         None => result(),
     };
@@ -81,7 +82,7 @@ fn signature(op: Op) -> Vec<Type> {
         Gather | RowGather | Scatter => (vec![input(0), input(1)], Some((input(0), result()))),
         Dim | Equal | Greater | GreaterEqual | VariableWrite => (vec![input(0)], None),
         Const | Select | VariableRead => (vec![result()], None),
-        Variable => (op.variable_type().map(signless).into_iter().collect(), None),
+        Variable => (op.variable_type().iter().map(signless).collect(), None),
         Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate
         | Reciprocal | Rsqrt | Sigmoid | Sin | Tanh | Clamp | Identity | Add
         | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv | LogicalAnd
@@ -120,7 +121,7 @@ fn signature(op: Op) -> Vec<Type> {
 }
 
 fn matches(allowed: &Signature, signature: &[Type]) -> bool {
-    let fits = |(choices, &ty): (&&[Element], &Type)| {
+    let fits = |(choices, ty): (&&[Element], &Type)| {
         Element::of(ty).is_some_and(|it| choices.contains(&it))
     };
     allowed.len() == signature.len() && allowed.iter().zip(signature).all(fits)
@@ -137,7 +138,7 @@ fn joined(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
 
 fn is_enabled(check: &mut Check, needs: Needs, signature: &[Type]) {
     let target = check.target;
-    let elements: Vec<_> = signature.iter().filter_map(|&ty| Element::of(ty)).collect();
+    let elements: Vec<_> = signature.iter().filter_map(Element::of).collect();
     let mut missing: Vec<String> = Vec::new();
 
     // The extension for 64-bit integers goes with either profile.
@@ -174,7 +175,7 @@ fn is_enabled(check: &mut Check, needs: Needs, signature: &[Type]) {
 
 pub fn function_signature(check: &mut Check) {
     let (inputs, results) = check.op.signature();
-    for &ty in inputs.iter().chain(results) {
+    for ty in inputs.iter().chain(results) {
         let fits = ty.is_tensor() && !ty.has_no_elements() && is_legal(check, ty.element());
         check.require(fits, format_args!("must take and return tensors that TOSA has, found {ty}"));
     }

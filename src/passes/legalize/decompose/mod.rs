@@ -90,7 +90,7 @@ impl Convolution {
         let result_dims = shape::infer(op).ok()??;
         // The verifier does not always check the result's size.
         let is_consistent =
-            op.ty().has_compatible_shape(op.ty().with_dims(Some(result_dims.clone())));
+            op.ty().has_compatible_shape(&op.ty().with_dims(Some(result_dims.clone())));
         let conv = Self {
             input: op.input(0).into(),
             weight: op.input(1).into(),

@@ -24,10 +24,10 @@ pub fn as_fully_connected(patch: &mut Patch, op: Op, conv: Convolution) -> Optio
     let input = reshape(patch, input, &[rows, Some(channels)])?;
     let weight = reshape(patch, conv.weight, &[outputs, channels].map(Some))?;
     let ty = op.ty().with_dims(Some(vec![rows, Some(outputs)]));
-    let product = NewOp::new(OpKind::FullyConnected, [input, weight, conv.bias], ty)
+    let product = NewOp::new(OpKind::FullyConnected, [input, weight, conv.bias], &ty)
         .with_that_of(op, Param::InputZp)
         .with_that_of(op, Param::WeightZp);
-    reshape_to(product, ty, &conv.result_dims)
+    reshape_to(product, &ty, &conv.result_dims)
 }
 
 /// Each channel of the input is multiplied with its row of the weight, by broadcasting.
@@ -57,24 +57,24 @@ pub fn as_mul(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
 
     let shapes = [&input, &weight].map(|factor| factor.ty.dims().map(<[_]>::to_vec));
     let ty = input.ty.with_dims(shape::broadcast(shapes.into_iter()).ok()?);
-    let product = patch.insert(NewOp::new(OpKind::Mul, [input, weight], ty));
+    let product = patch.insert(NewOp::new(OpKind::Mul, [input, weight], &ty));
     let product = reshape(patch, product, &conv.result_dims)?;
     add_bias(patch, product, conv.bias)
 }
 
 /// Casts to the element type of `like`.
-fn widen(patch: &mut Patch, value: Planned, like: Type) -> Planned {
+fn widen(patch: &mut Patch, value: Planned, like: &Type) -> Planned {
     if value.ty.element() == like.element() {
         return value;
     }
     let ty = like.with_dims(value.ty.dims().map(<[_]>::to_vec));
-    patch.insert(NewOp::new(OpKind::Cast, [value], ty))
+    patch.insert(NewOp::new(OpKind::Cast, [value], &ty))
 }
 
 fn subtract(patch: &mut Patch, value: Planned, zero_point: Scalar) -> Option<Planned> {
     if zero_point.to_float() == 0.0 {
         return Some(value);
     }
-    let zero_point = broadcast_constant(zero_point.saturate_to(value.ty.number()?), value.ty);
-    Some(patch.insert(NewOp::new(OpKind::Sub, [Expr::from(&value), zero_point], value.ty)))
+    let zero_point = broadcast_constant(zero_point.saturate_to(value.ty.number()?), &value.ty);
+    Some(patch.insert(NewOp::new(OpKind::Sub, [Expr::from(&value), zero_point], &value.ty)))
 }

@@ -10,7 +10,7 @@ pub fn reshape(patch: &mut Patch, value: Planned, dims: &[Dim]) -> Option<Planne
     if value.ty.dims() == Some(dims) {
         return Some(value);
     }
-    Some(patch.insert(reshape_to(&value, value.ty, dims)?))
+    Some(patch.insert(reshape_to(&value, &value.ty, dims)?))
 }
 
 /// `padding` has the sizes before and after each dimension.
@@ -20,7 +20,7 @@ pub fn pad(patch: &mut Patch, value: Planned, padding: &[usize], fill: PadFill) 
     }
     let amounts: Vec<_> = padding.iter().map(|&size| size as i64).collect();
     let dims = shape::padded(value.ty.dims()?, &amounts).ok()?;
-    Some(patch.insert(NewOp::pad(&value, padding, fill, value.ty.with_dims(Some(dims)))?))
+    Some(patch.insert(NewOp::pad(&value, padding, fill, &value.ty.with_dims(Some(dims)))?))
 }
 
 /// The op that adds a bias to the channels of an image.
@@ -30,5 +30,5 @@ pub fn add_bias(patch: &mut Patch, image: Planned, bias: Planned) -> Option<NewO
     }
     let length = bias.ty.size(0);
     let bias = reshape(patch, bias, &[Some(1), Some(1), Some(1), length])?;
-    Some(NewOp::new(OpKind::Add, [&image, &bias], image.ty))
+    Some(NewOp::new(OpKind::Add, [&image, &bias], &image.ty))
 }

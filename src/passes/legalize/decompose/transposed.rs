@@ -55,8 +55,10 @@ fn strided(
     let [outputs, kernel_y, kernel_x, channels] = conv.weight_shape;
     let [batch, height, width, _] = conv.input_dims;
     let [stride_y, stride_x] = conv.stride;
-    let (taps_y, taps_x) = (kernel_y.div_ceil(stride_y), kernel_x.div_ceil(stride_x));
-    let (rows, columns) = (height? + taps_y - 1, width? + taps_x - 1);
+    let taps_y = kernel_y.div_ceil(stride_y);
+    let taps_x = kernel_x.div_ceil(stride_x);
+    let rows = height? + taps_y - 1;
+    let columns = width? + taps_x - 1;
     // This bounds every product below.
     element_count(&[batch.unwrap_or(1), rows, columns, stride_y, stride_x, outputs, channels])?;
     let phases = stride_y * stride_x * outputs;
@@ -73,14 +75,15 @@ fn strided(
 
     let padding = [0, 0, taps_y - 1, taps_y - 1, taps_x - 1, taps_x - 1, 0, 0];
     let input = pad(patch, conv.input, &padding, PadFill::ZeroPoint(conv.input_zp))?;
-    let ty = plain.results[0];
+    let ty = plain.results[0].clone();
     let zero = Scalar::from_int(ty.number()?, 0);
-    let no_bias = patch.constant(Tensor::splat(zero, &[phases]), ty.with_shape(&[phases]));
+    let no_bias = patch.constant(Tensor::splat(zero, &[phases]), &ty.with_shape(&[phases]));
     let plain = plain.with_input(0, input).with_input(1, weight).with_input(2, no_bias);
-    let plain = plain.with_result(ty.with_dims(Some(batched(&[rows, columns, phases]))));
+    let plain = plain.with_result(&ty.with_dims(Some(batched(&[rows, columns, phases]))));
     let image = patch.insert(plain.with(Param::Pad, vec![0usize; 4]));
 
-    let (full_y, full_x) = (rows * stride_y, columns * stride_x);
+    let full_y = rows * stride_y;
+    let full_x = columns * stride_x;
     let split = batched(&[rows, columns, stride_y, stride_x, outputs]);
     let merged = batched(&[full_y, full_x, outputs]);
     let mut image = shuffle(patch, image, &split, [0, 1, 3, 2, 4, 5], &merged)?;
@@ -89,7 +92,7 @@ fn strided(
     let x = Framing::new(full_x, left, conv.result_dims[2]?)?;
     if (y.kept, x.kept) != (full_y, full_x) {
         let dims = batched(&[y.kept, x.kept, outputs]);
-        let slice = NewOp::new(OpKind::Slice, [image], ty.with_dims(Some(dims.clone())))
+        let slice = NewOp::new(OpKind::Slice, [image], &ty.with_dims(Some(dims.clone())))
             .with(Param::Start, vec![0, y.skipped, x.skipped, 0])
             .with(Param::Size, sizes(&dims));
         image = patch.insert(slice);
@@ -127,7 +130,7 @@ fn shuffle(
 ) -> Option<Planned> {
     let value = reshape(patch, value, split)?;
     let ty = value.ty.with_dims(Some(shape::permuted(split, &perms)?));
-    let transpose = NewOp::new(OpKind::Transpose, [value], ty).with(Param::Perms, perms.to_vec());
+    let transpose = NewOp::new(OpKind::Transpose, [value], &ty).with(Param::Perms, perms.to_vec());
     let value = patch.insert(transpose);
     reshape(patch, value, merged)
 }
@@ -137,7 +140,7 @@ fn mirror(patch: &mut Patch, mut weight: Planned) -> Planned {
     for axis in 1..3usize {
         if weight.ty.size(axis) != Some(1) {
             weight = patch
-                .insert(NewOp::new(OpKind::Reverse, [&weight], weight.ty).with(Param::Axis, axis));
+                .insert(NewOp::new(OpKind::Reverse, [&weight], &weight.ty).with(Param::Axis, axis));
         }
     }
     weight

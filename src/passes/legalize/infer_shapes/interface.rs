@@ -34,10 +34,10 @@ impl Inference<'_> {
         if self.settings.refines_results {
             let returned = self.exits(id, OpKind::Return).into_iter().reduce(widened);
             for (result, ty) in results.iter_mut().zip(returned.unwrap_or_default()) {
-                *result = refined(*result, ty.dims()).unwrap_or(*result);
+                *result = refined(result, ty.dims()).unwrap_or(result.clone());
             }
         }
-        let signature = Type::function(inputs.collect(), results);
+        let signature = Type::function(inputs.cloned().collect(), results);
         self.module.set_param(id, Param::FunctionType, Attr::Type(signature));
     }
 
@@ -90,7 +90,7 @@ impl Inference<'_> {
             (OpKind::Yield, Some(parent)) if !parent.def().is_tosa() => former(),
             (OpKind::WhileLoop, _) => self.loop_operand_types(op),
             (kind, _) if op.def().is_tosa() || kind == OpKind::TensorCast => {
-                op.operands().map(Value::ty).collect()
+                op.operands().map(Value::ty).cloned().collect()
             }
             _ => former(),
         }
@@ -103,7 +103,7 @@ impl Inference<'_> {
             let is_matched = self.declared_type(operand.id) == self.declared_type(argument);
             self.module.type_of(if is_matched { argument } else { operand.id })
         };
-        op.operands().zip(arguments).map(one).collect()
+        op.operands().zip(arguments).map(one).cloned().collect()
     }
 
     /// Erases a cast that inference has left with nothing to do.
@@ -112,7 +112,8 @@ impl Inference<'_> {
         if op.kind() != OpKind::TensorCast || op.input(0).ty() != op.ty() {
             return;
         }
-        let (input, result) = (op.input(0).id, op.result().id);
+        let input = op.input(0).id;
+        let result = op.result().id;
         if self.declared.contains_key(&input) || self.declared.contains_key(&result) {
             self.module.replace_uses(result, input);
             self.module.erase(id);

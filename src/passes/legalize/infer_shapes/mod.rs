@@ -67,12 +67,12 @@ impl<'m> Inference<'m> {
     /// nothing and this returns false.
     pub fn refine(&mut self, value: ValueId, dims: Option<&[Dim]>) -> bool {
         let declared = self.declared_type(value);
-        let refined = refined(declared, dims);
-        match refined.filter(|&ty| ty != declared) {
-            Some(_) => self.declared.insert(value, declared),
+        let refined = refined(&declared, dims);
+        match refined.clone().filter(|ty| *ty != declared) {
+            Some(_) => self.declared.insert(value, declared.clone()),
             None => self.declared.remove(&value),
         };
-        self.module.set_type(value, refined.unwrap_or(declared));
+        self.module.set_type(value, refined.clone().unwrap_or(declared));
         refined.is_some()
     }
 
@@ -90,7 +90,7 @@ impl<'m> Inference<'m> {
     }
 
     fn declared_type(&self, value: ValueId) -> Type {
-        self.declared.get(&value).copied().unwrap_or_else(|| self.module.type_of(value))
+        self.declared.get(&value).unwrap_or_else(|| self.module.type_of(value)).clone()
     }
 
     /// The operands of the ops of `kind` that end the blocks of `op`'s regions.
@@ -98,15 +98,15 @@ impl<'m> Inference<'m> {
         let last = self.module.blocks_in(op).filter_map(|block| self.module.last_op(block));
         last.map(|id| self.module.op(id))
             .filter(|exit| exit.kind() == kind)
-            .map(|exit| exit.operands().map(|operand| operand.ty()).collect())
+            .map(|exit| exit.operands().map(|operand| operand.ty().clone()).collect())
             .collect()
     }
 }
 
 /// What `ty` and `dims` say together, or `None` if they contradict each other.
-fn refined(ty: Type, dims: Option<&[Dim]>) -> Option<Type> {
+fn refined(ty: &Type, dims: Option<&[Dim]>) -> Option<Type> {
     let Some(dims) = dims.filter(|&dims| ty.is_tensor() && ty.dims() != Some(dims)) else {
-        return Some(ty);
+        return Some(ty.clone());
     };
     let Some(known) = ty.dims() else { return Some(ty.with_dims(Some(dims.to_vec()))) };
     are_compatible(known, dims)

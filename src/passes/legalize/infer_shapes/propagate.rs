@@ -62,9 +62,10 @@ impl Inference<'_> {
     /// Exact shapes bring rules into play that dynamic ones escaped, such as a stride that must divide.
     pub(super) fn verify_again(&self, id: OpId) -> Result<()> {
         let op = self.module.op(id);
-        match op.operands().chain(op.results()).any(|it| self.declared.contains_key(&it.id)) {
-            true => op.verify(),
-            false => Ok(()),
+        if op.operands().chain(op.results()).any(|it| self.declared.contains_key(&it.id)) {
+            op.verify()
+        } else {
+            Ok(())
         }
     }
 
@@ -87,12 +88,14 @@ impl Inference<'_> {
     /// A call has exactly its callee's result types.
     pub(super) fn visit_call(&mut self, id: OpId) {
         if let Some(&callee) = self.callees.get(&id) {
-            self.refine_all(self.module[id].results(), self.module.op(callee).signature().1);
+            let results = self.module.op(callee).signature().1.to_vec();
+            self.refine_all(self.module[id].results(), &results);
         }
     }
 
     fn visit_if(&mut self, id: OpId, round: Round) {
-        let inputs: Vec<_> = self.module.op(id).operands().skip(1).map(|it| it.ty()).collect();
+        let inputs: Vec<_> =
+            self.module.op(id).operands().skip(1).map(|it| it.ty().clone()).collect();
         self.refine_arguments(id, &inputs);
         self.visit_regions(id, round);
         let yielded = self.exits(id, OpKind::Yield).into_iter().reduce(widened);
@@ -102,8 +105,8 @@ impl Inference<'_> {
     /// Assumes that the body keeps the shapes that enter it, and widens them until that is true.
     fn visit_loop(&mut self, id: OpId, round: Round) {
         let entering = |(input, result): (Value, Value)| {
-            let fits = input.ty().has_compatible_shape(self.declared_type(result.id));
-            if fits { input.ty() } else { self.declared_type(input.id) }
+            let fits = input.ty().has_compatible_shape(&self.declared_type(result.id));
+            if fits { input.ty().clone() } else { self.declared_type(input.id) }
         };
         let op = self.module.op(id);
         let inputs: Vec<_> = op.operands().zip(op.results()).map(entering).collect();
@@ -153,9 +156,9 @@ impl Inference<'_> {
     fn fold_shape(&mut self, id: OpId) {
         let op = self.module.op(id);
         let Some(sizes) = known_result(op) else { return };
-        let ty = op.ty();
+        let ty = op.ty().clone();
         let producers: Vec<_> = op.operands().filter_map(|it| Some(it.op()?.id)).collect();
-        let constant = Builder::before(self.module, id).constant(sizes, ty);
+        let constant = Builder::before(self.module, id).constant(sizes, &ty);
         if let Err(conflict) =
             self.module.check_as_parameter(self.module.op(id).result().id, constant)
         {

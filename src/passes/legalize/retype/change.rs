@@ -39,7 +39,7 @@ impl Change<'_> {
         let ops: Vec<_> = module.ops().map(|op| (op.id, self.takes_new_types(op))).collect();
         let operand_types = |&(id, is_included): &(OpId, bool)| -> Vec<Type> {
             let types = module.op(id).operands().map(|operand| operand.ty());
-            types.map(|ty| if is_included { self.ty(ty) } else { ty }).collect()
+            types.map(|ty| if is_included { self.ty(ty) } else { ty.clone() }).collect()
         };
         let needed: Vec<_> = ops.iter().map(operand_types).collect();
         for &(id, _) in ops.iter().filter(|(_, is_included)| *is_included) {
@@ -57,12 +57,13 @@ impl Change<'_> {
 
     /// Whether `op` takes or makes a tensor whose type changes.
     pub fn affects(&self, op: Op) -> bool {
-        op.operands().chain(op.results()).any(|value| self.ty(value.ty()) != value.ty())
+        op.operands().chain(op.results()).any(|value| self.ty(value.ty()) != *value.ty())
     }
 
     /// Results and block arguments, but not those that a branch of the old types passes.
     fn defined_values(&self, op: Op) -> Vec<ValueId> {
-        let (module, mut values) = (op.module, op.results().map(|it| it.id).collect::<Vec<_>>());
+        let module = op.module;
+        let mut values = op.results().map(|it| it.id).collect::<Vec<_>>();
         for blocks in module[op.id].regions().iter().map(|&region| module.blocks(region)) {
             let branch = blocks.first().and_then(|&entry| module.last_op(entry));
             let takes_all = branch.is_some_and(|branch| (self.includes)(module.op(branch)));
@@ -77,14 +78,14 @@ impl Change<'_> {
         (self.includes)(op.parent().filter(|_| op.def().is_terminator).unwrap_or(op))
     }
 
-    fn ty(&self, ty: Type) -> Type {
-        let all = |types: &[Type]| types.iter().map(|&ty| self.ty(ty)).collect();
+    fn ty(&self, ty: &Type) -> Type {
+        let all = |types: &[Type]| types.iter().map(|ty| self.ty(ty)).collect();
         match (ty.kind(), ty.number().and_then(self.element)) {
             (TypeKind::Tensor { .. }, Some(element)) => ty.with_element(element),
             (TypeKind::Function { inputs, results }, _) => {
                 Type::function(all(inputs), all(results))
             }
-            _ => ty,
+            _ => ty.clone(),
         }
     }
 
@@ -111,10 +112,10 @@ impl Change<'_> {
 
     /// `None` if it stays.
     fn attr(&self, op: Op, attr: &Attr, resources: &mut Resources) -> Result<Option<Attr>> {
-        let old = attr.as_type().or_else(|| attr.value_type());
-        Ok(match (attr, old.and_then(Type::number).and_then(self.element)) {
+        let old = attr.as_type().cloned().or_else(|| attr.value_type());
+        Ok(match (attr, old.as_ref().and_then(Type::number).and_then(self.element)) {
             (Attr::Type(ty), Some(element)) => Some(Attr::Type(ty.with_element(element))),
-            (Attr::Type(ty), None) => Some(Attr::Type(self.ty(*ty))),
+            (Attr::Type(ty), None) => Some(Attr::Type(self.ty(ty))),
             (Attr::Number(number), Some(element)) => {
                 (self.numbers)(op, &(*number).into(), element)?.as_splat().map(Attr::Number)
             }
@@ -132,11 +133,12 @@ impl Change<'_> {
         element: ElementType,
         resources: &mut Resources,
     ) -> Result<Elements> {
-        let (ty, convert) = (old.ty.with_element(element), |it| (self.numbers)(op, it, element));
+        let ty = old.ty.with_element(element);
+        let convert = |it| (self.numbers)(op, it, element);
         if let Some(resource) = old.resource() {
             let is_same_width = old.ty.number().is_some_and(|it| it.bits() == element.bits());
             if is_same_width || resource.blob.get().is_none() {
-                return Ok(Elements::from_resource(ty, resource.clone()));
+                return Ok(Elements::from_resource(&ty, resource.clone()));
             }
         }
         let contents = match (&old.contents, old.tensor()) {
@@ -146,7 +148,7 @@ impl Change<'_> {
             (_, Some(tensor)) => {
                 let tensor = convert(tensor)?;
                 match resources.successor(old, &tensor) {
-                    Some(resource) => return Ok(Elements::from_resource(ty, resource)),
+                    Some(resource) => return Ok(Elements::from_resource(&ty, resource)),
                     None => Contents::Dense(tensor),
                 }
             }

@@ -54,9 +54,10 @@ fn narrow(
         _ => op.def().is_tosa(),
     };
     let change = Change {
-        element: match wide.is_float() {
-            true => |ty| (ty == ElementType::F64).then_some(ElementType::F32),
-            false => |ty| (ty == ElementType::I64).then_some(ElementType::I32),
+        element: if wide.is_float() {
+            |ty| (ty == ElementType::F64).then_some(ElementType::F32)
+        } else {
+            |ty| (ty == ElementType::I64).then_some(ElementType::I32)
         },
         includes: &includes,
         numbers: &|op, numbers, ty| {
@@ -116,10 +117,12 @@ fn is_exact_cast(op: Op, wide: ElementType) -> bool {
 
 fn check_numbers(op: Op, numbers: &Tensor, ty: ElementType, may_round: bool) -> Result<()> {
     let is_lost = |number: &Scalar| {
-        let (narrow, value) = (number.saturate_to(ty), number.to_float());
-        match may_round {
-            true => value.is_finite() && !narrow.to_float().is_finite(),
-            false => !value.is_nan() && narrow.saturate_to(number.ty()) != *number,
+        let narrow = number.saturate_to(ty);
+        let value = number.to_float();
+        if may_round {
+            value.is_finite() && !narrow.to_float().is_finite()
+        } else {
+            !value.is_nan() && narrow.saturate_to(number.ty()) != *number
         }
     };
     match numbers.stored_scalars().find(is_lost) {

@@ -68,7 +68,13 @@ fn spell_out_sign(op: Op, is_strict: bool) -> Result<Option<NewOp>> {
         Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
         | MaxPool2d | Clamp => Some(in_wider_type(op)?),
         // As in `mlir-opt`, these stay by default, although they may now overflow.
-        Add | Sub | ReduceSum => is_strict.then(|| in_wider_type(op)).transpose()?,
+        Add | Sub | ReduceSum => {
+            if is_strict {
+                Some(in_wider_type(op)?)
+            } else {
+                None
+            }
+        }
         Mul if keeps_width() && op.int(Param::Shift) == Some(0) => None,
         ReduceProduct | Equal | Select | Identity | Clz | Dim => None,
         BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot => None,
@@ -101,14 +107,14 @@ fn in_wider_type(op: Op) -> Result<NewOp> {
         return Ok(new);
     }
     let wide = op.ty().with_element(wider(op, op.result())?.0);
-    Ok(NewOp::new(OpKind::Cast, [new.with_result(wide)], op.ty()))
+    Ok(NewOp::new(OpKind::Cast, [new.with_result(&wide)], op.ty()))
 }
 
 /// The cast saturates, and must go on doing so at the unsigned bounds.
 fn float_to_unsigned(op: Op) -> Result<NewOp> {
     let (element, max) = wider(op, op.result())?;
     let ty = op.ty().with_element(element);
-    let clamp = NewOp::new(OpKind::Clamp, [NewOp::like(op).with_result(ty)], ty)
+    let clamp = NewOp::new(OpKind::Clamp, [NewOp::like(op).with_result(&ty)], &ty)
         .with(Param::MinVal, Scalar::from_int(element, 0))
         .with(Param::MaxVal, max);
     Ok(NewOp::new(OpKind::Cast, [clamp], op.ty()))

@@ -54,13 +54,17 @@ pub fn divide_by_one(op: Op) -> Option<Edit> {
 /// `0 / x` is 0 wherever it is defined. A constant `x` may show that it is not.
 pub fn divide_zero(op: Op) -> Option<Edit> {
     let zero = number(op.input(0)).filter(|&number| is_zero(number))?;
-    (op.input(0).ty() == op.ty()).then(|| evaluate_or(op, op.input(1), || filled(op, zero)))?
+    if op.input(0).ty() == op.ty() {
+        evaluate_or(op, op.input(1), || filled(op, zero))
+    } else {
+        None
+    }
 }
 
 /// `x == x`, for types without a NaN.
 pub fn equal_to_itself(op: Op) -> Option<Edit> {
     let is_reflexive = op.input(0) == op.input(1) && !op.input(0).ty().storage()?.is_float();
-    is_reflexive.then(|| filled(op, Scalar::from_int(op.ty().number()?, 1)))?
+    if is_reflexive { filled(op, Scalar::from_int(op.ty().number()?, 1)) } else { None }
 }
 
 pub fn abs_of_abs(op: Op) -> Option<Edit> {
@@ -78,21 +82,24 @@ pub fn negate_of_negate(op: Op) -> Option<Edit> {
         let is_unset = |param| negate.scalar(param).is_some_and(is_zero);
         is_wide && is_unset(Param::InputZp) && is_unset(Param::OutputZp)
     };
-    (is_exact(op) && is_exact(inner) && inner.ty().element() == op.ty().element())
-        .then(|| keep(op, inner.input(0)))?
+    if is_exact(op) && is_exact(inner) && inner.ty().element() == op.ty().element() {
+        keep(op, inner.input(0))
+    } else {
+        None
+    }
 }
 
 /// A select between equal values, or on a constant condition, where nothing can broadcast.
 pub fn select_decided(op: Op) -> Option<Edit> {
     let [condition, on_true, on_false] = [0, 1, 2].map(|index| op.input(index));
-    let chosen = match on_true == on_false || condition.splat()?.bits() != 0 {
-        true => on_true,
-        false => on_false,
-    };
+    let chosen =
+        if on_true == on_false || condition.splat()?.bits() != 0 { on_true } else { on_false };
     let shape = chosen.ty().static_shape()?;
-    op.inputs()
-        .all(|input| input.ty().static_shape().as_ref() == Some(&shape))
-        .then(|| keep(op, chosen))?
+    if op.inputs().all(|input| input.ty().static_shape().as_ref() == Some(&shape)) {
+        keep(op, chosen)
+    } else {
+        None
+    }
 }
 
 /// `select(not(p), a, b)` becomes `select(p, b, a)`.
@@ -106,18 +113,18 @@ pub fn select_of_not<'m>(op: Op<'m>) -> Option<Edit> {
 
 /// The largest of one element is the first.
 pub fn argmax_of_one(op: Op) -> Option<Edit> {
-    spans_one(op).then(|| filled(op, Scalar::from_int(op.ty().number()?, 0)))?
+    if spans_one(op) { filled(op, Scalar::from_int(op.ty().number()?, 0)) } else { None }
 }
 
 /// Reducing one element leaves it as it is.
 pub fn reduce_one(op: Op) -> Option<Edit> {
     let adds_float_zero = op.kind() == OpKind::ReduceSum && op.input(0).ty().is_float();
-    (spans_one(op) && !adds_float_zero).then(|| keep_input(op))?
+    if spans_one(op) && !adds_float_zero { keep_input(op) } else { None }
 }
 
 /// A sum starts from `0.0`, so this is `x + 0.0` again.
 pub fn sum_one_float(op: Op) -> Option<Edit> {
-    spans_one(op).then(|| evaluate_or(op, op.input(0), || keep_input(op)))?
+    if spans_one(op) { evaluate_or(op, op.input(0), || keep_input(op)) } else { None }
 }
 
 /// Whether the op's axis has one element. A scalar counts too.
@@ -133,12 +140,17 @@ fn evaluate_or(op: Op, x: Value, identity: impl FnOnce() -> Option<Edit>) -> Opt
     if !source.is_constant() {
         return identity();
     }
-    (x == source && x.has_one_user() && x.ty() == op.ty()).then(|| candidate::evaluate(op))?
+    if x == source && x.has_one_user() && x.ty() == op.ty() {
+        candidate::evaluate(op)
+    } else {
+        None
+    }
 }
 
 /// The operand whose partner is a neutral splat that does not broadcast it.
 fn beside_neutral(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Value> {
-    let (lhs, rhs) = (op.input(0), op.input(1));
+    let lhs = op.input(0);
+    let rhs = op.input(1);
     let sides = if matches!(op.kind(), OpKind::Add | OpKind::Mul) { 2 } else { 1 };
     [(lhs, rhs), (rhs, lhs)].into_iter().take(sides).find_map(|(x, partner)| {
         let fits = number(partner).is_some_and(&is_neutral) && !may_stretch(partner, x);
@@ -148,7 +160,8 @@ fn beside_neutral(op: Op, is_neutral: impl Fn(Scalar) -> bool) -> Option<Value> 
 
 /// The operand whose partner is a splat of zero, and that zero.
 fn beside_zero(op: Op) -> Option<(Value, Scalar)> {
-    let (lhs, rhs) = (op.input(0), op.input(1));
+    let lhs = op.input(0);
+    let rhs = op.input(1);
     [(lhs, rhs), (rhs, lhs)]
         .into_iter()
         .find_map(|(x, partner)| Some((x, number(partner).filter(|&number| is_zero(number))?)))
@@ -166,7 +179,7 @@ fn may_stretch(constant: Value, x: Value) -> bool {
 /// Replaces `op` with a splat, if its type is static and holds such elements.
 fn filled(op: Op, element: Scalar) -> Option<Edit> {
     let shape = op.ty().static_shape().filter(|_| op.ty().number() == Some(element.ty()))?;
-    Some(Edit::replace(Expr::Constant(Tensor::splat(element, &shape), op.ty())))
+    Some(Edit::replace(Expr::Constant(Tensor::splat(element, &shape), op.ty().clone())))
 }
 
 /// The value of a splat. What a quantized one stores is not its value.

@@ -11,19 +11,21 @@ use crate::tensor::{ElementType, Scalar};
 
 /// A clamp to the whole range of its type. Ignoring NaN, it would still turn one into its minimum.
 pub fn unbounded(op: Op) -> Option<Edit> {
-    let (ty, (min, max)) = (op.ty().number()?, bounds(op)?);
+    let ty = op.ty().number()?;
+    let (min, max) = bounds(op)?;
     let is_unbounded = if ty.is_float() {
         min.to_float() == f64::NEG_INFINITY && max.to_float() == f64::INFINITY && !op.ignores_nan()
     } else {
         min.as_int()? <= *ty.range().start() && max.as_int()? >= *ty.range().end()
     };
-    is_unbounded.then(|| keep_input(op))?
+    if is_unbounded { keep_input(op) } else { None }
 }
 
 /// Two clamps whose ranges overlap become one, to the overlap.
 pub fn clamp_of_clamp(op: Op) -> Option<Edit> {
     let inner = plain_producer(op.input(0), OpKind::Clamp)?;
-    let ((min, max), (inner_min, inner_max)) = (bounds(op)?, bounds(inner)?);
+    let (min, max) = bounds(op)?;
+    let (inner_min, inner_max) = bounds(inner)?;
     let is_below = |a, b| compare(a, b) == Some(Ordering::Less);
     // A NaN that passes the inner clamp would become the outer minimum, not the overlap's.
     let nan_differs = op.ignores_nan() && !inner.ignores_nan();

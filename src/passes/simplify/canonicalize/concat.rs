@@ -23,7 +23,8 @@ pub fn flatten(op: Op) -> Option<Edit> {
     if users.len() == 1 && users.all(|user| nested_in(user, op.result()).is_some()) {
         return None;
     }
-    let (mut parts, mut pending) = (Vec::new(), op.inputs().collect::<Vec<_>>());
+    let mut parts = Vec::new();
+    let mut pending = op.inputs().collect::<Vec<_>>();
     pending.reverse();
     while let Some(part) = pending.pop() {
         match nested_in(op, part) {

@@ -25,7 +25,7 @@ pub fn evaluate(op: Op) -> Option<Edit> {
         Transpose => is_splat(op.input(0)) && !is_quantized(),
         _ => false,
     };
-    (folds && op.ty().static_shape().is_some()).then(|| candidate::evaluate(op))?
+    if folds && op.ty().static_shape().is_some() { candidate::evaluate(op) } else { None }
 }
 
 /// `add(c, x)` becomes `add(x, c)`.

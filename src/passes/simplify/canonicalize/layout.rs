@@ -7,9 +7,9 @@ use crate::eval::pad_value;
 use crate::ir::Dim;
 use crate::rewrite::Edit;
 
-/// Equal types mean equal shapes if the number of elements settles the one dynamic size.
+/// Equal types mean equal shapes if the number of elements determines the one dynamic size.
 pub fn reshape_to_same(op: Op) -> Option<Edit> {
-    is_determined(op.ty().dims()?).then(|| keep_input(op))?
+    if is_determined(op.ty().dims()?) { keep_input(op) } else { None }
 }
 
 pub fn reshape_of_reshape(op: Op) -> Option<Edit> {
@@ -18,7 +18,7 @@ pub fn reshape_of_reshape(op: Op) -> Option<Edit> {
 }
 
 pub fn transpose_nothing(op: Op) -> Option<Edit> {
-    op.sizes(Param::Perms)?.is_sorted().then(|| keep_input(op))?
+    if op.sizes(Param::Perms)?.is_sorted() { keep_input(op) } else { None }
 }
 
 pub fn transpose_of_transpose(op: Op) -> Option<Edit> {
@@ -35,13 +35,14 @@ pub fn transpose_of_transpose(op: Op) -> Option<Edit> {
 /// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with
 /// another transpose is left to do that.
 pub fn transpose_of_ones(op: Op) -> Option<Edit> {
-    let (dims, perms) = (op.input(0).ty().dims()?, op.sizes(Param::Perms)?);
+    let dims = op.input(0).ty().dims()?;
+    let perms = op.sizes(Param::Perms)?;
     let moved = shape::permuted(dims, &perms)?;
     let mut neighbours = op.input(0).op().into_iter().chain(op.result().users());
     let applies = shape::keeps_order(dims, &perms)
         && is_determined(dims)
         && is_plain(op)
-        && op.ty().has_compatible_shape(op.ty().with_dims(Some(moved.clone())))
+        && op.ty().has_compatible_shape(&op.ty().with_dims(Some(moved.clone())))
         && neighbours.all(|other| other.kind() != OpKind::Transpose);
     let reshape =
         NewOp::new(OpKind::Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved));
@@ -50,15 +51,19 @@ pub fn transpose_of_ones(op: Op) -> Option<Edit> {
 
 /// Reversing one element, or equal ones.
 pub fn reverse_nothing(op: Op) -> Option<Edit> {
-    (spans_one(op) || op.input(0).splat().is_some() && is_plain(op)).then(|| keep_input(op))?
+    if spans_one(op) || op.input(0).splat().is_some() && is_plain(op) {
+        keep_input(op)
+    } else {
+        None
+    }
 }
 
 pub fn tile_once(op: Op) -> Option<Edit> {
-    op.ints(Param::Multiples)?.iter().all(|&times| times == 1).then(|| keep_input(op))?
+    if op.ints(Param::Multiples)?.iter().all(|&times| times == 1) { keep_input(op) } else { None }
 }
 
 pub fn pad_nothing(op: Op) -> Option<Edit> {
-    op.ints(Param::Padding)?.iter().all(|&size| size == 0).then(|| keep_input(op))?
+    if op.ints(Param::Padding)?.iter().all(|&size| size == 0) { keep_input(op) } else { None }
 }
 
 /// A pad that leaves its value out gets it as an operand.
@@ -78,7 +83,11 @@ pub fn cast_of_cast(op: Op) -> Option<Edit> {
         };
         ends.iter().any(Option::is_some) && between.iter().enumerate().all(is_known)
     });
-    (is_implied && source.ty().has_compatible_shape(op.ty())).then(|| read_from(op, source))?
+    if is_implied && source.ty().has_compatible_shape(op.ty()) {
+        read_from(op, source)
+    } else {
+        None
+    }
 }
 
 /// Whether the number of elements tells all the sizes.

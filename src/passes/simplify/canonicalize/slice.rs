@@ -14,8 +14,10 @@ pub fn whole(op: Op) -> Option<Edit> {
 /// A slice that lies within one part of a concat reads that part, or the part of that.
 pub fn of_concat(op: Op) -> Option<Edit> {
     plain_producer(op.input(0), OpKind::Concat).filter(|_| is_plain(op))?;
-    let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
-    let (mut source, mut searched) = (op.input(0), 0);
+    let mut starts = op.sizes(Param::Start)?;
+    let sizes = op.ints(Param::Size)?;
+    let mut source = op.input(0);
+    let mut searched = 0;
     while let Some(concat) = plain_producer(source, OpKind::Concat)
         && let Some((index, start)) = containing_part(concat, &starts, &sizes)
     {
@@ -33,7 +35,8 @@ pub fn of_concat(op: Op) -> Option<Edit> {
 /// The index of the part that holds the whole slice, and where the slice starts in that.
 fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize, usize)> {
     let axis = concat.axis()?;
-    let (mut start, size) = (*starts.get(axis)?, usize::try_from(*sizes.get(axis)?).ok()?);
+    let mut start = *starts.get(axis)?;
+    let size = usize::try_from(*sizes.get(axis)?).ok()?;
     for (index, part) in concat.inputs().enumerate().take(MAX_SEARCHED_PARTS) {
         let length = part.ty().size(axis)?;
         if start + size <= length {
@@ -47,8 +50,10 @@ fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize
 /// A pad whose only user is a slice need not add what the slice drops.
 pub fn of_pad(op: Op) -> Option<Edit> {
     let pad = plain_producer(op.input(0), OpKind::Pad).filter(|pad| pad.result().has_one_user())?;
-    let (mut starts, sizes) = (op.sizes(Param::Start)?, op.ints(Param::Size)?);
-    let (mut dims, before) = (pad.input(0).ty().dims()?.to_vec(), pad.sizes(Param::Padding)?);
+    let mut starts = op.sizes(Param::Start)?;
+    let sizes = op.ints(Param::Size)?;
+    let mut dims = pad.input(0).ty().dims()?.to_vec();
+    let before = pad.sizes(Param::Padding)?;
     if [starts.len(), sizes.len()] != [dims.len(); 2] || before.len() != 2 * dims.len() {
         return None;
     }
@@ -67,13 +72,14 @@ pub fn of_pad(op: Op) -> Option<Edit> {
         return None;
     }
     let pad =
-        NewOp::like(pad).with(Param::Padding, padding).with_result(pad.ty().with_dims(Some(dims)));
+        NewOp::like(pad).with(Param::Padding, padding).with_result(&pad.ty().with_dims(Some(dims)));
     Some(Edit::replace(NewOp::like(op).with_input(0, pad).with(Param::Start, starts)))
 }
 
 /// A size of -1 becomes the one that the result's type has.
 pub fn spell_out_sizes(op: Op) -> Option<Edit> {
-    let (sizes, dims) = (op.ints(Param::Size)?, op.ty().dims()?);
+    let sizes = op.ints(Param::Size)?;
+    let dims = op.ty().dims()?;
     let spell_out = |(&size, dim): (&i64, &Option<usize>)| match dim {
         Some(known) if size == -1 => *known as i64,
         _ => size,

@@ -52,7 +52,7 @@ pub fn pool_of_finite_pad(op: Op) -> Option<Edit> {
 
 /// A max pool from one pixel to one pixel.
 pub fn pool_of_one(op: Op) -> Option<Edit> {
-    matches!(op.ty().static_shape()?[..], [_, 1, 1, _]).then(|| keep_input(op))?
+    if matches!(op.ty().static_shape()?[..], [_, 1, 1, _]) { keep_input(op) } else { None }
 }
 
 /// A bilinear resize adds each float's neighbours times `0.0`, and multiplies integers by the
@@ -60,15 +60,18 @@ pub fn pool_of_one(op: Op) -> Option<Edit> {
 pub fn exact_resize_to_same(op: Op) -> Option<Edit> {
     let is_exact =
         !op.is_bilinear() || !op.input(0).ty().is_float() && op.int(Param::Scale) == Some(1);
-    is_exact.then(|| resize_to_same(op))?
+    if is_exact { resize_to_same(op) } else { None }
 }
 
 /// A resize by a factor of 1.
 pub fn resize_to_same(op: Op) -> Option<Edit> {
     let [up_y, down_y, up_x, down_x] = op.ints(Param::Scale)?[..] else { return None };
     let is_zero = |param| op.int(param) == Some(0);
-    (up_y == down_y && up_x == down_x && is_zero(Param::Offset) && is_zero(Param::Border))
-        .then(|| keep_input(op))?
+    if up_y == down_y && up_x == down_x && is_zero(Param::Offset) && is_zero(Param::Border) {
+        keep_input(op)
+    } else {
+        None
+    }
 }
 
 /// Moves a pad of the height and the width into `op`'s own padding, if its value has no effect.

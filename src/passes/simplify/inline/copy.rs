@@ -56,8 +56,9 @@ impl Copier<'_> {
 
     fn copy_op(&mut self, op: OpId) -> OpId {
         let data = self.module[op].clone();
-        let types: Vec<_> = data.results().map(|result| self.module.type_of(result)).collect();
-        let origin = self.called(data.origin);
+        let types: Vec<_> =
+            data.results().map(|result| self.module.type_of(result).clone()).collect();
+        let origin = self.called(data.origin.clone());
         let copy = self.module.create_op(data.kind, &[], &types, data.attrs().clone(), origin);
         self.values.extend(data.results().zip(self.module[copy].results()));
         if let Some(extras) = data.extras() {
@@ -79,8 +80,8 @@ impl Copier<'_> {
             self.module.add_block(region, block);
             self.blocks.insert(from, block);
             for (index, argument) in self.module.arguments(from).to_vec().into_iter().enumerate() {
-                let origin = self.called(self.module.argument_origins(from)[index]);
-                let ty = self.module.type_of(argument);
+                let origin = self.called(self.module.argument_origins(from)[index].clone());
+                let ty = self.module.type_of(argument).clone();
                 self.values.insert(argument, self.module.add_argument(block, ty, origin));
             }
             self.copy_ops(from, block, None);
@@ -103,6 +104,6 @@ impl Copier<'_> {
     }
 
     fn called(&self, origin: Origin) -> Origin {
-        Origin { location: Some(origin.location().called_at(self.site)), ..origin }
+        Origin { location: Some(origin.location().called_at(&self.site)), ..origin }
     }
 }

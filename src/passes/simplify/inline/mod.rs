@@ -83,7 +83,8 @@ impl<'s> Inliner<'s> {
         if self.refused.contains(&callee.id) || !is_open_site(call) {
             return None;
         }
-        let (body, site_depth) = (module.descendants(callee.id), enclosing(call).count());
+        let body = module.descendants(callee.id);
+        let site_depth = enclosing(call).count();
         let fits = |&op: &OpId| {
             let op = module.op(op);
             is_movable(op)

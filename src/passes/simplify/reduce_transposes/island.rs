@@ -23,7 +23,8 @@ pub fn find(module: &Module) -> Vec<Vec<OpId>> {
         }
         seen.insert(op.id);
     }
-    let (mut islands, mut positions) = (Vec::<Vec<_>>::new(), HashMap::default());
+    let mut islands = Vec::<Vec<_>>::new();
+    let mut positions = HashMap::default();
     for op in movable {
         let position = *positions.entry(sets.find_mut(op.id.index())).or_insert(islands.len());
         islands.resize_with(islands.len().max(position + 1), Vec::new);
@@ -49,7 +50,8 @@ pub struct Balance {
 impl Island {
     pub fn new(module: &Module, ops: Vec<OpId>) -> Self {
         let members: HashSet<_> = ops.iter().copied().collect();
-        let (mut sources, mut uses) = (Vec::new(), HashMap::default());
+        let mut sources = Vec::new();
+        let mut uses = HashMap::default();
         for (_, input) in ops.iter().flat_map(|&op| laid_out_inputs(module.op(op))) {
             if input.op().is_none_or(|producer| !members.contains(&producer.id)) {
                 *uses.entry(input.id).or_insert_with(|| {
@@ -79,7 +81,8 @@ impl Island {
     }
 
     pub fn balance(&self, module: &Module, perms: &Perms) -> Option<Balance> {
-        let (mut balance, back) = (Balance::default(), perms.inverse());
+        let mut balance = Balance::default();
+        let back = perms.inverse();
         for &(source, is_exclusive) in &self.sources {
             let source = module.value(source);
             let has_rank = source.ty().rank() == Some(perms.axes().len());
@@ -99,7 +102,7 @@ impl Island {
                     Some(rest) => {
                         balance.removed += 1;
                         let is_free =
-                            rest.is_identity() || rest.is_reshape_of(perms.ty(result.ty()));
+                            rest.is_identity() || rest.is_reshape_of(&perms.ty(result.ty()));
                         balance.added += usize::from(!is_free);
                     }
                     None => is_needed_as_it_is = true,
@@ -122,9 +125,13 @@ impl Island {
         perms: &Perms,
         transposed: &mut Transposed,
     ) -> Option<()> {
-        let (mut new, origin) = (HashMap::default(), module[self.ops[0]].origin);
+        let mut new = HashMap::default();
+        let origin = module[self.ops[0]].origin.clone();
         for &(source, is_exclusive) in &self.sources {
-            new.insert(source, transposed.get(module, source, perms, is_exclusive, origin)?);
+            new.insert(
+                source,
+                transposed.get(module, source, perms, is_exclusive, origin.clone())?,
+            );
         }
         for &op in &self.ops {
             let mut operands: Vec<_> = module[op].operands().collect();
@@ -146,8 +153,8 @@ impl Island {
 
 /// If `user` is a transpose of a value of type `ty`, the one that does its job when `back` has yet
 /// to be applied to that value.
-fn absorbed(user: Op, ty: Type, back: &Perms) -> Option<Perms> {
-    Perms::of(user).filter(|own| own.ty(ty) == user.ty()).map(|own| back.then(&own))
+fn absorbed(user: Op, ty: &Type, back: &Perms) -> Option<Perms> {
+    Perms::of(user).filter(|own| own.ty(ty) == *user.ty()).map(|own| back.then(&own))
 }
 
 /// Erases `op`, whose result is `new` transposed by `back`.

@@ -58,16 +58,19 @@ fn absorb_into_producer(
     journal: &mut Journal,
 ) -> Option<()> {
     let op = module.op(id);
-    let (perms, input, result) = (Perms::of(op)?, op.input(0), op.result());
+    let perms = Perms::of(op)?;
+    let input = op.input(0);
+    let result = op.result();
     let is_last_use = input.users().len() == 1;
     let ty = match Route::to(input, &perms, is_last_use) {
-        Route::Existing(value) if value != result.id => module.type_of(value),
+        Route::Existing(value) if value != result.id => module.type_of(value).clone(),
         Route::Constant(value, _, perms) => perms.ty(module.type_of(value)),
         Route::Reshape(_, ty) if input.producer(OpKind::Reshape).is_some() => ty,
         _ => return None,
     };
-    if ty == result.ty() {
-        let (input, origin) = (input.id, op.origin());
+    if ty == *result.ty() {
+        let input = input.id;
+        let origin = op.origin();
         let new = transposed.get(module, input, &perms, is_last_use, origin)?;
         journal.applied(ABSORB, module.op(id));
         module.supersede(id, new);

@@ -65,11 +65,12 @@ pub fn rebuild(
     let ty = perms.ty(op.ty());
     let copy = || {
         let inputs = operands[..op.inputs().len()].iter().copied().map(Expr::from).collect();
-        NewOp { inputs, ..NewOp::like(op).with_result(ty) }
+        NewOp { inputs, ..NewOp::like(op).with_result(&ty) }
     };
     let new = match axes(op)? {
         Axes::Nothing => {
-            let (kind, attrs) = (op.kind(), op.attrs().clone());
+            let kind = op.kind();
+            let attrs = op.attrs().clone();
             let new = builder.insert(kind, operands, &[ty], attrs);
             return verified_result(builder.module.op(new));
         }

@@ -16,13 +16,14 @@ impl Perms {
         if op.kind() != OpKind::Transpose {
             return None;
         }
-        let (perms, input) = (Self(op.sizes(Param::Perms)?.into()), op.input(0).ty());
+        let perms = Self(op.sizes(Param::Perms)?.into());
+        let input = op.input(0).ty();
         let rank = plain_dims(input)?.len();
         let is_valid = perms.0.len() == rank
             && (0..rank).all(|axis| perms.0.contains(&axis))
             && plain_dims(op.ty()).is_some()
             && op.ty().element() == input.element()
-            && op.ty().has_compatible_shape(perms.ty(input));
+            && op.ty().has_compatible_shape(&perms.ty(input));
         is_valid.then_some(perms)
     }
 
@@ -42,7 +43,7 @@ impl Perms {
     }
 
     /// Whether a reshape can do the same to a `ty`.
-    pub fn is_reshape_of(&self, ty: Type) -> bool {
+    pub fn is_reshape_of(&self, ty: &Type) -> bool {
         let dims = ty.dims().unwrap_or_default();
         is_reshape_target(dims) && shape::keeps_order(dims, &self.0)
     }
@@ -56,13 +57,13 @@ impl Perms {
         self.0.iter().map(|&axis| items[axis]).collect()
     }
 
-    pub fn ty(&self, ty: Type) -> Type {
+    pub fn ty(&self, ty: &Type) -> Type {
         ty.with_dims(ty.dims().map(|dims| self.apply(dims)))
     }
 }
 
 /// The dimensions of a ranked tensor, unless something else in its type may depend on their order.
-pub fn plain_dims(ty: Type) -> Option<&'static [Dim]> {
+pub fn plain_dims(ty: &Type) -> Option<&[Dim]> {
     let is_plain =
         matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. }) && !ty.depends_on_position();
     ty.dims().filter(|_| is_plain)

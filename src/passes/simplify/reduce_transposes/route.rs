@@ -28,7 +28,7 @@ impl Route {
         let rank = perms.axes().len();
         if value.ty().rank() != Some(rank) {
             // Only a vector, such as one number per channel, may join ops of a higher rank.
-            return Self::Reshape(value.id, perms.ty(value.ty().raised_to(rank)));
+            return Self::Reshape(value.id, perms.ty(&value.ty().raised_to(rank)));
         }
         if let Some(transpose) = value.op()
             && let Some(first) = Perms::of(transpose)
@@ -74,7 +74,7 @@ impl Route {
             }
             Self::Transpose(value, perms) => {
                 let ty = perms.ty(builder.module.type_of(value));
-                NewOp::new(OpKind::Transpose, [value], ty)
+                NewOp::new(OpKind::Transpose, [value], &ty)
                     .with(Param::Perms, perms.axes().to_vec())
                     .into()
             }

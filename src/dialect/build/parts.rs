@@ -15,7 +15,7 @@ use crate::tensor::{ElementType, Scalar, Tensor};
 const MAX_ARRAY_LENGTH: usize = 1 << 24;
 
 /// An op whose parameters are being stored.
-pub struct Draft {
+pub struct OpParts {
     pub kind: OpKind,
     pub operands: Vec<ValueId>,
     pub results: Vec<Type>,
@@ -26,7 +26,7 @@ pub struct Draft {
     position: Position,
 }
 
-impl Draft {
+impl OpParts {
     /// Builds the operands of `new`, but not the op itself.
     pub fn of(new: NewOp, builder: &mut Builder) -> Result<Self> {
         let NewOp { kind, inputs, mut params, results, extra_attrs, .. } = new;
@@ -35,18 +35,19 @@ impl Draft {
         for (_, value) in params.iter_mut().filter(|(_, value)| matches!(value, Expr::Op(_))) {
             *value = builder.value(value.clone())?.into();
         }
-        let inputs = operands.iter().map(|&input| builder.module.type_of(input)).collect();
-        let (release, position) = (builder.module.release, builder.origin.position);
+        let inputs = operands.iter().map(|&input| builder.module.type_of(input).clone()).collect();
+        let release = builder.module.release;
+        let position = builder.origin.position;
         let attrs = Attrs::default();
-        let mut draft = Self { kind, operands, results, attrs, inputs, params, release, position };
+        let mut parts = Self { kind, operands, results, attrs, inputs, params, release, position };
 
-        draft.check_nothing_is_lost(builder.module)?;
-        kind.def().slots(release).try_for_each(|slot| draft.store(builder, slot))?;
+        parts.check_nothing_is_lost(builder.module)?;
+        kind.def().slots(release).try_for_each(|slot| parts.store(builder, slot))?;
         extra_attrs
             .into_entries()
             .into_iter()
-            .try_for_each(|(name, attr)| draft.store_extra(name, attr))?;
-        Ok(draft)
+            .try_for_each(|(name, attr)| parts.store_extra(name, attr))?;
+        Ok(parts)
     }
 
     fn check_nothing_is_lost(&self, module: &Module) -> Result<()> {
@@ -63,7 +64,8 @@ impl Draft {
     }
 
     fn store(&mut self, builder: &mut Builder, slot: &Slot) -> Result<()> {
-        let (param, module) = (slot.param, &*builder.module);
+        let param = slot.param;
+        let module = &*builder.module;
         if let Place::Quantization(kind, _) = slot.place {
             return self.store_quantization(module, kind);
         }
@@ -173,7 +175,7 @@ impl Draft {
                 bound.saturate_to(ElementType::F32)
             }
             _ => {
-                let ty = self.release.storage_of(self.inputs[0])?;
+                let ty = self.release.storage_of(&self.inputs[0])?;
                 return Some(Scalar::from_bits(ty, effective.bits()));
             }
         };
@@ -223,7 +225,7 @@ impl Draft {
     /// What a parameter that is not given means for this op.
     fn default(&self, param: Param) -> Option<Attr> {
         match param {
-            Param::AccType => Some(Attr::Type(self.kind.accumulator(self.inputs[0])?.into())),
+            Param::AccType => Some(Attr::Type(self.kind.accumulator(&self.inputs[0])?.into())),
             Param::OutShape => {
                 let dims = self.results[0].dims().unwrap_or(&[None; 4]);
                 Some(Attr::array(ElementType::I64, &sizes(dims)))
@@ -257,7 +259,8 @@ impl Draft {
     }
 
     fn refusal(&self, why: impl Display) -> Diagnostic {
-        let (name, release) = (self.kind.def().name, self.release);
+        let name = self.kind.def().name;
+        let release = self.release;
         Diagnostic::new(self.position, format!("{name}: LLVM {release} {why}"))
     }
 }
