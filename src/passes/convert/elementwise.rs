@@ -1,7 +1,7 @@
 //! Broadcasting, and the elementwise ops whose types changed.
 
 use super::layout::reshaped;
-use super::{is_float, refusal};
+use super::{is_float, misreading, refusal};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
 use crate::eval::clamp_bound;
@@ -59,11 +59,11 @@ pub fn check_unsigned_bounds(op: Op) -> Result<()> {
         };
         if bound.bits() >> (storage.bits() - 1) == 1 {
             let why = format!(
-                "cannot express {} = {bound}, since LLVM 21 reads the bounds of {} as signed",
+                "{} is {bound}, and only LLVM 21 reads the bounds of {} as signed",
                 param.into_str(),
                 ty.element()
             );
-            return Err(refusal(op, why));
+            return Err(misreading(op, why));
         }
     }
     Ok(())

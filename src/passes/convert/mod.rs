@@ -161,3 +161,8 @@ fn is_float(ty: &Type) -> bool {
 fn refusal(op: Op, why: impl std::fmt::Display) -> Diagnostic {
     op.error(format_args!("LLVM {} {why}", op.module.release))
 }
+
+/// For an op that the target release could spell, but would take to mean something else.
+fn misreading(op: Op, why: impl std::fmt::Display) -> Diagnostic {
+    op.error(why).prefixed(&format!("LLVM {} would change the meaning: ", op.module.release))
+}

@@ -2,7 +2,7 @@
 
 use super::dynamic_sizes::DynamicSizes;
 use super::layout::{reshape, reshaped};
-use super::refusal;
+use super::{misreading, refusal};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Value, shape};
 use crate::ir::{Dim, Type};
@@ -38,7 +38,7 @@ pub fn with_one_batch(op: Op, new: NewOp, dynamic: &DynamicSizes) -> Result<NewO
         (Some(_), Some(_)) => false,
     };
     if left.batch.iter().rev().zip(right.batch.iter().rev()).any(may_differ) {
-        let error = refusal(op, "cannot express a dynamic batch that may broadcast");
+        let error = misreading(op, "a dynamic batch may be 1, which only LLVM 24 broadcasts");
         return Err(error.note(None, "--tosa-set-input-shapes pins dynamic sizes"));
     }
     let batches = [&left, &right].map(|operand| Some(operand.batch.clone()));

@@ -139,7 +139,8 @@ impl<'m> Fusion<'m> {
         let bias = self.affine.bias.to_tensor(self.element()).ok_or("the bias would overflow")?;
         let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[self.channels]));
         let mut patch = Patch::new(conv);
-        operands[2] = patch.constant(bias, conv.input(2).ty()).into();
+        let bias_type = conv.input(2).ty().with_shape(bias.shape());
+        operands[2] = patch.constant(bias, &bias_type).into();
         if self.affine.scale.0.iter().any(|&factor| factor != 1.0) {
             operands[1] = patch.constant(self.scaled_weight()?, conv.input(1).ty()).into();
         }

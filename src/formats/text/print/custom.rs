@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Printer;
-use super::ops::Implied;
+use super::{Implied, Printer};
 use crate::dialect::{AttrKind, Op, OpKind, Param, Place, Presence, Release, Value};
 use crate::formats::text::syntax::{self, Form};
 use crate::ir::Attr;

@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::ops::Implied;
-use super::{Few, Printer};
+use super::{Few, Implied, Printer};
 use crate::dialect::{AttrKind, DYNAMIC, GroupRanges, Op, Place, Presence, SEGMENTS, Slot, Value};
 use crate::formats::text::format::{Directive, Format};
 use crate::ir::{Attr, TypeKind};

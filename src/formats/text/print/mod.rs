@@ -100,6 +100,15 @@ fn may_need_alias(op: Op) -> bool {
             .any(|value| module.type_of(value).may_need_alias())
 }
 
+/// What a custom form leaves out of a region.
+#[derive(Clone, Copy, PartialEq)]
+enum Implied {
+    Nothing,
+    /// The first block's label and arguments.
+    Header,
+    HeaderAndTerminator,
+}
+
 struct Printer<'a, 'w> {
     out: &'a mut Writer<'w>,
     module: &'a Module,

@@ -4,19 +4,10 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 
-use super::Printer;
 use super::form::has_custom_form;
+use super::{Implied, Printer};
 use crate::dialect::{Op, Param, Value};
 use crate::ir::{Attr, BlockId, Location, Origin, RegionId, ValueId};
-
-/// What a custom form leaves out of a region.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Implied {
-    Nothing,
-    /// The first block's label and arguments.
-    Header,
-    HeaderAndTerminator,
-}
 
 impl<'a> Printer<'a, '_> {
     pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {

@@ -2,8 +2,7 @@
 
 use std::io;
 
-use super::Printer;
-use super::ops::Implied;
+use super::{Implied, Printer};
 use crate::dialect::{Op, Value};
 use crate::tensor::ElementType;
 

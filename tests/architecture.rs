@@ -1,0 +1,101 @@
+//! The rules of `docs/architecture.md` on what each module may know.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use fancy_regex::Regex;
+
+/// A module imports only those before it.
+const LAYERS: [&str; 11] = [
+    "diagnostic",
+    "tensor",
+    "ir",
+    "dialect",
+    "formats",
+    "eval",
+    "rewrite",
+    "passes",
+    "check",
+    "api",
+    "cli",
+];
+
+/// The code of each file in a folder of `src`, without its comments. Unit tests are left out.
+fn sources(folder: &str) -> BTreeMap<PathBuf, String> {
+    let paths = glob::glob(&format!("src/{folder}/**/*.rs")).unwrap().map(Result::unwrap);
+    let read = |path: PathBuf| {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code: Vec<_> = code.take_while(|line| *line != "mod tests {").collect();
+        (path, code.join("\n"))
+    };
+    let files: BTreeMap<_, _> = paths.filter(|it| !it.ends_with("tests.rs")).map(read).collect();
+    assert!(!files.is_empty(), "src/{folder} has no code");
+    files
+}
+
+/// What the first group of `pattern` matches in `code`.
+fn captures<'c>(pattern: &str, code: &'c str) -> BTreeSet<&'c str> {
+    let pattern = Regex::new(pattern).unwrap();
+    pattern.captures_iter(code).map(|found| found.unwrap().get(1).unwrap().as_str()).collect()
+}
+
+/// Fails if a file in `folder`, other than under the `exempt` paths, matches `pattern`.
+fn forbid(folder: &str, pattern: &str, exempt: &[&str]) {
+    for (path, code) in sources(folder) {
+        if !exempt.iter().any(|exempt| path.starts_with(Path::new("src").join(exempt))) {
+            let found = captures(pattern, &code);
+            assert!(found.is_empty(), "{} has {found:?}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_module_imports_only_those_before_it() {
+    for (index, layer) in LAYERS.iter().enumerate().take(LAYERS.len() - 1) {
+        forbid(layer, &format!(r"crate::({})\b", LAYERS[index + 1..].join("|")), &[]);
+    }
+}
+
+#[test]
+fn only_the_library_and_the_formats_know_a_file_format() {
+    for layer in ["eval", "rewrite", "passes", "check"] {
+        forbid(layer, r"(crate::formats)", &[]);
+    }
+}
+
+#[test]
+fn only_conversion_and_lowering_know_releases() {
+    let exempt = ["passes/convert", "passes/lower"];
+    for layer in ["eval", "rewrite", "passes", "check"] {
+        forbid(layer, r"(Release::\w+|\.release\b)", &exempt);
+    }
+}
+
+#[test]
+fn only_the_text_format_and_the_symbol_scan_read_opaque_bytes() {
+    let exempt = ["formats/text", "ir/text", "passes/common/symbols.rs"];
+    forbid(".", r"(Opaque\([a-z]\w*[,)])", &exempt);
+}
+
+#[test]
+fn no_result_depends_on_a_reference_count() {
+    forbid(".", r"(strong_count)", &[]);
+}
+
+#[test]
+fn the_files_of_a_folder_import_each_other_in_no_circle() {
+    let mut imports: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+    for (path, code) in sources(".") {
+        let siblings = captures(r"super::([a-z_]+)::", &code).into_iter();
+        let siblings = siblings.map(|name| path.with_file_name(format!("{name}.rs"))).collect();
+        imports.insert(path, siblings);
+    }
+    // Take away the files that import none of the rest, until only circles can be left.
+    while let Some((leaf, _)) =
+        imports.iter().find(|(_, imported)| !imported.iter().any(|it| imports.contains_key(it)))
+    {
+        imports.remove(&leaf.clone());
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
+}

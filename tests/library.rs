@@ -1,0 +1,159 @@
+//! The public items, as a program that embeds `tosa-opt` uses them.
+
+use tosa_opt::{Grade, Model, PassLog, Pipeline, Release, Severity, Tensor};
+
+const FOLD: &str = "tosa-layerwise-constant-fold";
+
+/// Gives `abs(w)` and `x + abs(w)`, where `w` is `[-1, 2]`.
+const SMALL_MODEL: &str = r#"
+func.func @main(%x: tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>) {
+  %w = "tosa.const"() <{values = dense_resource<w> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %0 = tosa.abs %w : (tensor<2xi32>) -> tensor<2xi32>
+  %1 = tosa.add %x, %0 : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+  return %0, %1 : tensor<2xi32>, tensor<2xi32>
+}
+{-# dialect_resources: { builtin: { w: "0x04000000FFFFFFFF02000000" } } #-}"#;
+
+fn parse(text: &str) -> Model {
+    Model::parse("model.mlir", text, None).unwrap()
+}
+
+fn integers(values: &[i32]) -> Tensor {
+    let bytes = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    Tensor::new("i32", &[values.len()], bytes).unwrap()
+}
+
+fn logs(pipeline: &Pipeline, text: &str) -> Vec<PassLog> {
+    let mut logs = Vec::new();
+    pipeline.run(parse(text), |log, _| logs.push(log)).unwrap();
+    logs
+}
+
+/// A weight that is too large to fold unless its resource is freed.
+fn large_resource() -> String {
+    let ty = "tensor<100000xi32>";
+    let data = "FFFFFFFF02000000".repeat(50_000);
+    format!(
+        r#"func.func @main() -> {ty} {{
+             %w = "tosa.const"() <{{values = dense_resource<w> : {ty}}}> : () -> {ty}
+             %0 = tosa.abs %w : ({ty}) -> {ty}
+             return %0 : {ty}
+           }}
+           {{-# dialect_resources: {{ builtin: {{ w: "0x04000000{data}" }} }} #-}}"#
+    )
+}
+
+#[test]
+fn a_clone_folds_like_the_original_and_leaves_it_alone() {
+    let alone = parse(&large_resource()).run_passes(FOLD).unwrap().to_string();
+    assert!(!alone.contains("tosa.abs"));
+
+    let original = parse(&large_resource());
+    let before = original.to_string();
+    assert!(original.clone().run_passes(FOLD).unwrap().to_string() == alone);
+    assert!(original.to_string() == before);
+}
+
+#[test]
+fn two_threads_work_on_clones_of_one_model() {
+    let model = parse(&large_resource());
+    let fold = || model.clone().run_passes(FOLD).unwrap().to_string();
+    let texts = std::thread::scope(|scope| {
+        let threads = [scope.spawn(fold), scope.spawn(|| tosa_opt::on_one_thread(fold))];
+        threads.map(|thread| thread.join().unwrap())
+    });
+    assert!(texts[0] == texts[1] && !texts[0].contains("tosa.abs"));
+}
+
+#[test]
+fn a_syntax_error_has_a_line_and_a_column() {
+    let error = Model::parse("bad.mlir", "module {\n  %0 = tosa.nope", None).err().unwrap();
+    let origin = error.origin().unwrap();
+    assert_eq!(origin.file(), "bad.mlir");
+    assert_eq!((origin.offset(), origin.line_and_column()), (16, Some((2, 8))));
+    assert_eq!(error.messages()[0].severity, Severity::Error);
+    assert!(error.to_string().starts_with(&format!("bad.mlir:2:8: error: {}", error.message())));
+}
+
+#[test]
+fn a_verifier_error_names_its_op() {
+    let text = SMALL_MODEL.replace(
+        "tosa.abs %w : (tensor<2xi32>)",
+        "tosa.clz %w, %w : (tensor<2xi32>, tensor<2xi32>)",
+    );
+    let error = Model::parse("bad.mlir", text, Some(Release::Llvm22)).err().unwrap();
+    assert_eq!(error.origin().unwrap().op(), Some("tosa.clz"));
+}
+
+#[test]
+fn a_function_runs_on_tensors() {
+    let model = parse(SMALL_MODEL);
+    let main = model.function(None).unwrap();
+    let results = main.run(&[integers(&[10, 20])]).unwrap();
+    assert_eq!(results[1].element_type(), "i32");
+    assert_eq!(results[1].shape(), [2]);
+    assert_eq!(results[1].to_bytes().unwrap(), integers(&[11, 22]).to_bytes().unwrap());
+    assert!(main.run(&[integers(&[10])]).is_err());
+}
+
+#[test]
+fn equivalence_tells_a_folded_model_from_a_changed_one() {
+    let pipeline = Pipeline::parse(FOLD).unwrap();
+    let model = parse(SMALL_MODEL);
+    let folded = model.clone().run_passes(FOLD).unwrap();
+    let same = pipeline.check_equivalence(&model, &folded, |_| {});
+    assert!(same.verdict.is_ok());
+    assert_eq!(same.differences.len(), 2);
+
+    let changed = parse(&SMALL_MODEL.replace("tosa.add", "tosa.sub"));
+    assert!(pipeline.check_equivalence(&model, &changed, |_| {}).verdict.is_err());
+}
+
+#[test]
+fn a_report_counts_ops_and_says_why_one_stays() {
+    let text = large_resource()
+        .replace("-> tensor<100000xi32> {", "-> (tensor<100000xi32>, tensor<100000xi32>) {")
+        .replace("return %0 :", "return %0, %w : tensor<100000xi32>,");
+    let pipeline = Pipeline::parse(FOLD).unwrap();
+    let (_, report) = pipeline.run_with_report(parse(&text), |_, _| {}).unwrap();
+    assert_eq!(report.before.constant_bytes, 400_000);
+    assert_eq!(report.after.ops["tosa.abs"], 1);
+    assert_eq!(report.leftovers.len(), 1);
+    assert_eq!(report.leftovers[0].origin.op(), Some("tosa.abs"));
+}
+
+#[test]
+fn each_pass_logs_its_output_and_its_rewrites() {
+    let mut pipeline = Pipeline::parse(&format!("{FOLD},print-op-stats")).unwrap();
+    pipeline.records_rewrites = true;
+    let logs = logs(&pipeline, SMALL_MODEL);
+    let [fold] = &logs[0].rewrites[..] else { panic!("{:?}", logs[0].rewrites) };
+    assert_eq!((fold.rule, fold.grade, &fold.refusal), ("fold", Grade::Exact, &None));
+    assert_eq!(fold.origin.line_and_column(), Some((4, 8)));
+    assert!(logs[1].output.contains("tosa.add") && !logs[1].output.contains("tosa.abs"));
+}
+
+#[test]
+fn many_small_folds_share_one_allowance() {
+    // Each tile turns 8 bytes into 64 KiB. 256 KiB has room for four of them.
+    let function = |index: usize| {
+        format!(
+            r#"func.func @f{index}() -> tensor<16384xi32> {{
+                 %c = "tosa.const"() <{{values = dense<[-1, {index}]> : tensor<2xi32>}}> : () -> tensor<2xi32>
+                 %n = tosa.const_shape {{values = dense<8192> : tensor<1xindex>}} : () -> !tosa.shape<1>
+                 %0 = tosa.tile %c, %n : (tensor<2xi32>, !tosa.shape<1>) -> tensor<16384xi32>
+                 return %0 : tensor<16384xi32>
+               }}"#
+        )
+    };
+    let model = parse(&(0..100).map(function).collect::<String>());
+    for (passes, folded) in [
+        (FOLD.to_owned(), 4),
+        (format!("{FOLD},canonicalize,{FOLD},tosa-optimize"), 4),
+        (format!("{FOLD}{{max-growth=65536}}"), 5),
+        ("tosa-optimize{max-growth=131072}".to_owned(), 6),
+    ] {
+        let census = model.clone().run_passes(&passes).unwrap().census();
+        assert_eq!(100 - census.ops["tosa.tile"], folded, "{passes}");
+    }
+}
