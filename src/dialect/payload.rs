@@ -140,8 +140,13 @@ impl BodyBuilder<'_> {
         results: &[Type],
     ) -> Option<ValueId> {
         let opcode = Opcode { op: kind, release: self.release };
-        let op =
-            self.graph.create_op(opcode, operands, results, Attrs::default(), self.origin.clone());
+        let op = self.graph.create_op(
+            opcode,
+            operands,
+            results.iter().cloned(),
+            Attrs::default(),
+            self.origin.clone(),
+        );
         self.graph.place(op, block, None);
         self.graph[op].results().next()
     }

@@ -16,7 +16,7 @@ fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
     let root = graph.create_op(
         Opcode { op: OpKind::Module, release },
         &[],
-        &[],
+        [],
         Attrs::default(),
         Origin::default(),
     );

@@ -177,14 +177,14 @@ impl<Kind> Graph<Kind> {
         &mut self,
         kind: Kind,
         operands: &[ValueId],
-        result_types: &[Type],
+        result_types: impl IntoIterator<Item = Type>,
         attrs: Attrs,
         origin: Origin,
     ) -> OpId {
         let op = self.ops.next_key();
         let first = self.values.next_key().0;
         for ty in result_types {
-            self.create_value(ty.clone(), Definition::Result(op));
+            self.create_value(ty, Definition::Result(op));
         }
         attrs.iter().for_each(|(_, attr)| self.resources.add_uses(attr));
         let results = first..self.values.next_key().0;

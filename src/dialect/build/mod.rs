@@ -51,7 +51,13 @@ impl<'m> Builder<'m> {
         attrs: Attrs,
     ) -> OpId {
         let opcode = Opcode { op: kind, release: self.module.release };
-        let op = self.module.create_op(opcode, operands, results, attrs, self.origin.clone());
+        let op = self.module.create_op(
+            opcode,
+            operands,
+            results.iter().cloned(),
+            attrs,
+            self.origin.clone(),
+        );
         self.module.place(op, self.block, self.next);
         op
     }

@@ -46,10 +46,10 @@ impl Passed {
 }
 
 /// The name and type of an op's only attribute, if that is dense.
-fn dense_type(op: Op<'_>) -> Option<(&str, Type)> {
+fn dense_type(op: Op<'_>) -> Option<(&str, &Type)> {
     match op.attrs().only()? {
         (name, Attr::Elements(elements)) if matches!(elements.contents, Contents::Dense(_)) => {
-            Some((name, elements.ty.clone()))
+            Some((name, &elements.ty))
         }
         _ => None,
     }

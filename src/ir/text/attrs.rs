@@ -62,11 +62,11 @@ impl Writer<'_> {
             }
             Attr::String(text, ty) => {
                 self.quoted(text)?;
-                self.type_suffix(ty.clone())
+                self.type_suffix(ty.as_ref())
             }
             Attr::Opaque(text, ty) => {
                 self.put(text)?;
-                self.type_suffix(ty.clone())
+                self.type_suffix(ty.as_ref())
             }
             Attr::Type(ty) => self.ty(ty),
             Attr::Symbol(path) => path.iter().enumerate().try_for_each(|(index, name)| {
@@ -87,7 +87,7 @@ impl Writer<'_> {
             }
             Attr::Elements(elements) => {
                 self.elements(elements)?;
-                self.type_suffix(Some(elements.ty.clone()))
+                self.type_suffix(Some(&elements.ty))
             }
             Attr::Location(location) => {
                 self.put("loc(")?;
@@ -128,10 +128,10 @@ impl Writer<'_> {
         self.put("]>")
     }
 
-    fn type_suffix(&mut self, ty: Option<Type>) -> io::Result<()> {
+    fn type_suffix(&mut self, ty: Option<&Type>) -> io::Result<()> {
         let Some(ty) = ty else { return Ok(()) };
         self.put(" : ")?;
-        self.ty(&ty)
+        self.ty(ty)
     }
 
     /// What stands inside `loc(…)`, or its alias.

@@ -142,7 +142,7 @@ impl<'s> Parser<'s> {
             .is_none_or(|last| !self.graph[last].kind.op.def().is_terminator)
         {
             let opcode = Opcode { op: kind, release: PROVISIONAL };
-            let op = self.graph.create_op(opcode, &[], &[], Attrs::default(), origin);
+            let op = self.graph.create_op(opcode, &[], [], Attrs::default(), origin);
             self.graph.place(op, block, None);
         }
     }

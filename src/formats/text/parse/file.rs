@@ -74,7 +74,7 @@ impl Parser<'_> {
         let root = self.graph.create_op(
             opcode,
             &[],
-            &[],
+            [],
             Attrs::default(),
             Origin { position: start, location },
         );

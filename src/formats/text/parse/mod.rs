@@ -61,7 +61,7 @@ pub fn section(
         aliases: Default::default(),
         known_locations: HashSet::default(),
         known_types: HashMap::default(),
-        last_type: None,
+
         resources: Default::default(),
         late_locations: Vec::new(),
         spellings: Vec::new(),
@@ -91,7 +91,7 @@ struct Parser<'s> {
     known_locations: HashSet<Location>,
     /// Most of a model's text, weights aside, is the same few tensor types.
     known_types: HashMap<&'s [u8], Type>,
-    last_type: Option<(&'s [u8], Type)>,
+
     resources: resources::Resources,
     late_locations: Vec<locations::Late<'s>>,
 

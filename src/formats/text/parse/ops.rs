@@ -102,7 +102,8 @@ impl<'s> Parser<'s> {
         let opcode = Opcode { op: state.def.kind, release: PROVISIONAL };
         let attrs = take(&mut state.attrs);
         let origin = Origin::at(state.position);
-        let op = self.graph.create_op(opcode, &state.operands, &state.results, attrs, origin);
+        let op =
+            self.graph.create_op(opcode, &state.operands, state.results.drain(..), attrs, origin);
         self.graph.place(op, block, None);
         state.regions.iter().for_each(|&region| self.graph.add_region(op, region));
         if state.def.kind == OpKind::Foreign || !state.successors.is_empty() {

@@ -8,24 +8,11 @@ use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType;
 
 impl Parser<'_> {
-    #[inline(always)]
+    /// A tensor type whose text has come before is looked up, and shared.
     pub(super) fn ty(&mut self) -> Result<Type> {
-        match &self.last_type {
-            Some((text, ty)) if self.rest.starts_with(text) => {
-                let ty = ty.clone();
-                self.advance(text.len());
-                Ok(ty)
-            }
-            _ => self.other_type(),
-        }
-    }
-
-    /// Any but the type that came last.
-    fn other_type(&mut self) -> Result<Type> {
         let near = &self.rest[..self.rest.len().min(64)];
         let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
         if let Some(ty) = self.known_types.get(text).cloned() {
-            self.last_type = Some((text, ty.clone()));
             self.advance(text.len());
             return Ok(ty);
         }

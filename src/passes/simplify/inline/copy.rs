@@ -59,7 +59,7 @@ impl Copier<'_> {
         let types: Vec<_> =
             data.results().map(|result| self.module.type_of(result).clone()).collect();
         let origin = self.called(data.origin.clone());
-        let copy = self.module.create_op(data.kind, &[], &types, data.attrs().clone(), origin);
+        let copy = self.module.create_op(data.kind, &[], types, data.attrs().clone(), origin);
         self.values.extend(data.results().zip(self.module[copy].results()));
         if let Some(extras) = data.extras() {
             self.module[copy].extras_mut().name = extras.name.clone();
