@@ -48,9 +48,13 @@ impl ResourceTable {
 
 #[inline]
 fn each_resource(attr: &Attr, mut visit: impl FnMut(&Resource)) {
-    attr.walk(&mut |attr| {
+    let mut visit_view = |attr: &Attr| {
         if let Some(resource) = attr.as_elements().and_then(|elements| elements.resource()) {
             visit(resource);
         }
-    });
+    };
+    match attr {
+        Attr::List(_) | Attr::Dictionary(_) | Attr::Distinct(..) => attr.walk(&mut visit_view),
+        _ => visit_view(attr),
+    }
 }

@@ -52,7 +52,7 @@ impl<'m> Rewriter<'m> {
     /// Applies `patterns` until none matches.
     pub fn run_patterns(&mut self, patterns: &[Pattern]) {
         self.iterate(MAX_ITERATIONS, |rewriter| {
-            rewriter.sweep(|rewriter, op| rewriter.try_patterns(op, patterns))
+            rewriter.sweep(|rewriter, op| _ = rewriter.try_patterns(op, patterns))
         });
     }
 

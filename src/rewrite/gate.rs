@@ -25,24 +25,43 @@ type StagedEdits = SmallVec<[(OpId, Staged); 1]>;
 
 impl Rewriter<'_> {
     /// Offers `op` to each pattern in turn, up to the first that matches and whose grade is on.
-    pub fn try_patterns<'p>(&mut self, id: OpId, patterns: impl IntoIterator<Item = &'p Pattern>) {
+    /// Returns whether there was one.
+    #[inline]
+    pub fn try_patterns(&mut self, id: OpId, patterns: &[Pattern]) -> bool {
         for Pattern { rule, find } in patterns {
             let is_on = self.policy.objection_to(rule.grade).is_none();
             if (is_on || self.journal.is_recording)
                 && let Some(edit) = find(self.module.op(id))
             {
-                let _ = self.apply(*rule, Patch::single(id, edit));
+                let _ = self.apply_edit(*rule, id, edit);
                 if is_on {
-                    return;
+                    return true;
                 }
             }
         }
+        false
     }
 
     /// Returns the values that the patch has inserted. It fails, and changes nothing, if the rule's
     /// grade is off, or if the module's release cannot express the result or rejects it.
     pub fn apply(&mut self, rule: Rule, patch: Patch) -> Result<Vec<ValueId>> {
-        let root = patch.root;
+        self.all_or_nothing(rule, patch.root, |rewriter, staged| rewriter.stage(patch, staged))
+    }
+
+    /// Like [`Self::apply`], for a patch that is one edit.
+    pub fn apply_edit(&mut self, rule: Rule, op: OpId, edit: Edit) -> Result<()> {
+        self.all_or_nothing(rule, op, |rewriter, staged| {
+            rewriter.stage_and_verify(op, edit, &[], staged)
+        })
+    }
+
+    /// Commits what `stage` has staged, or undoes it if that fails.
+    fn all_or_nothing<T>(
+        &mut self,
+        rule: Rule,
+        root: OpId,
+        stage: impl FnOnce(&mut Self, &mut StagedEdits) -> Result<T>,
+    ) -> Result<T> {
         if let Some(why) = self.policy.objection_to(rule.grade) {
             self.refuse(rule, root, why);
             return Err(self.module.op(root).error(why));
@@ -50,19 +69,21 @@ impl Rewriter<'_> {
         let record = self.journal.is_recording.then(|| Record::new(rule, self.module.op(root)));
         let first_new = self.module.next_op_id();
         let mut staged = StagedEdits::new();
-        let inserted = self.stage(patch, &mut staged);
-        match &inserted {
+        let result = stage(self, &mut staged);
+        match &result {
             Ok(_) => {
                 self.module.newest_until(first_new).for_each(|new| self.queue(new));
-                staged.into_iter().for_each(|(op, edit)| self.commit(op, edit));
-                self.journal.records.extend(record);
+                staged.drain(..).for_each(|(op, edit)| self.commit(op, edit));
+                if let Some(record) = record {
+                    self.journal.records.push(record);
+                }
             }
             Err(error) => {
                 self.roll_back(staged, first_new);
                 self.refuse(rule, root, &error.error().text);
             }
         }
-        inserted
+        result
     }
 
     /// For a rule that matches `op`, but has a reason of its own to leave it.
@@ -77,14 +98,23 @@ impl Rewriter<'_> {
             inserted.push(self.build(next, expr, &inserted)?);
         }
         for (op, edit) in patch.edits {
-            let edit = self.stage_edit(op, edit, &inserted)?;
-            let is_amended = matches!(edit, Staged::Amended(..));
-            staged.push((op, edit));
-            if is_amended {
-                self.module.op(op).verify()?;
-            }
+            self.stage_and_verify(op, edit, &inserted, staged)?;
         }
         Ok(inserted)
+    }
+
+    #[inline(always)]
+    fn stage_and_verify(
+        &mut self,
+        op: OpId,
+        edit: Edit,
+        inserted: &[ValueId],
+        staged: &mut StagedEdits,
+    ) -> Result<()> {
+        let edit = self.stage_edit(op, edit, inserted)?;
+        let is_amended = matches!(edit, Staged::Amended(..));
+        staged.push((op, edit));
+        if is_amended { self.module.op(op).verify() } else { Ok(()) }
     }
 
     fn stage_edit(&mut self, op: OpId, edit: Edit, inserted: &[ValueId]) -> Result<Staged> {
@@ -155,6 +185,7 @@ impl Rewriter<'_> {
         self.module.erase_since(first_new);
     }
 
+    #[inline(always)]
     fn commit(&mut self, op: OpId, edit: Staged) {
         match edit {
             Staged::Replace(values) => {

@@ -33,7 +33,7 @@ pub struct Patch {
     pub(super) root: OpId,
     /// Each is built in front of an op, in this order and before any edit.
     pub(super) insertions: Vec<(OpId, Expr)>,
-    pub(super) edits: SmallVec<[(OpId, Edit); 1]>,
+    pub(super) edits: Vec<(OpId, Edit)>,
 }
 
 /// A value that exists already, or that a patch will make.
@@ -45,11 +45,7 @@ pub struct Planned {
 
 impl Patch {
     pub fn new(root: Op) -> Self {
-        Self { root: root.id, insertions: Vec::new(), edits: SmallVec::new() }
-    }
-
-    pub fn single(op: OpId, edit: Edit) -> Self {
-        Self { root: op, insertions: Vec::new(), edits: [(op, edit)].into() }
+        Self { root: root.id, insertions: Vec::new(), edits: Vec::new() }
     }
 
     pub fn edit(&mut self, op: OpId, edit: Edit) {

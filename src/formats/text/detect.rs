@@ -31,7 +31,7 @@ fn narrowed(releases: Releases, hint: Releases) -> Releases {
 /// Where an op lacks its only clause, LLVM 24 still prints the space in front of that.
 fn has_gap(source: &Source, op: Op, spelling: &Spelling) -> bool {
     let gap = || {
-        let after_name = source.text().get(op.origin().position + spelling.name.len()..)?;
+        let after_name = source.text().get(op.origin().position + spelling.name().len()..)?;
         let operand = after_name.strip_prefix(b" %")?;
         let length = operand.iter().position(|c| !c.is_ascii_alphanumeric() && *c != b'#')?;
         Some([b"  :", b"  {"].iter().any(|gap| operand[length..].starts_with(*gap)))
@@ -86,7 +86,7 @@ impl<'s> Evidence<'s> {
             if !releases.is_empty() && !(self.possible - releases).is_empty() {
                 self.rule_out(Marker {
                     position: op.origin().position,
-                    what: spelling.name,
+                    what: spelling.name(),
                     releases,
                 })?;
             }

@@ -32,6 +32,11 @@ pub struct Candidate<'m> {
     pub operands: SmallVec<[Tensor; 3]>,
 }
 
+#[inline]
+pub fn is_on_constants(op: Op) -> bool {
+    op.operands().len() > 0 && op.operands().all(|operand| operand.uncast().is_constant())
+}
+
 /// Whether `op` computes something that a TOSA constant could hold.
 pub fn is_computation(op: Op) -> bool {
     let can_be_constant =
@@ -79,13 +84,11 @@ impl<'m> Candidate<'m> {
     /// `None` unless `op` is a computation on constants alone.
     #[inline]
     pub fn of(op: Op<'m>) -> Option<Result<Self, Reason>> {
-        let is_on_constants =
-            op.operands().len() > 0 && op.operands().all(|operand| operand.uncast().is_constant());
         let is_closed = || {
             op.module[op.id].regions().is_empty()
                 || op.captures().all(|(_, value)| value.uncast().is_constant())
         };
-        (is_on_constants && is_computation(op) && is_closed()).then(|| Self::read(op))
+        (is_on_constants(op) && is_computation(op) && is_closed()).then(|| Self::read(op))
     }
 
     fn read(op: Op<'m>) -> Result<Self, Reason> {

@@ -7,9 +7,9 @@ use super::quantization::protected_ops;
 use crate::dialect::{Family, Module, Op, Value};
 use crate::eval::{self, Results};
 use crate::ir::OpId;
-use crate::passes::common::candidate::{Candidate, Reason, replacement};
+use crate::passes::common::candidate::{Candidate, Reason, is_on_constants, replacement};
 use crate::passes::common::{Allowance, FoldSettings, FoldState, SMALL_RESULT, growth};
-use crate::rewrite::{Grade, Patch, Rewriter, Rule};
+use crate::rewrite::{Grade, Rewriter, Rule};
 
 const RULE: Rule = Rule { name: "fold", grade: Grade::Exact };
 
@@ -46,14 +46,19 @@ impl<'a> Folder<'a> {
     }
 
     /// Returns whether it had results for the op.
+    #[inline]
     pub fn fold(&mut self, rewriter: &mut Rewriter, id: OpId) -> bool {
         let op = rewriter.module().op(id);
+        // Most ops leave here, before anything large is set up.
+        if !is_on_constants(op) {
+            return false;
+        }
         match self.decide(op) {
             None => false,
             Some(Ok(Folded { results, freed })) => {
                 let added = eval::stored_bytes(&results);
-                let patch = Patch::single(id, replacement(op, results));
-                if rewriter.apply(RULE, patch).is_ok() {
+                let edit = replacement(op, results);
+                if rewriter.apply_edit(RULE, id, edit).is_ok() {
                     self.allowance.record(added, freed);
                 }
                 true

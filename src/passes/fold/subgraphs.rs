@@ -8,7 +8,7 @@ use crate::dialect::{Module, Value};
 use crate::eval::{EvalError, Results};
 use crate::ir::{OpId, ValueId};
 use crate::passes::common::candidate::{Candidate, Reason, replacement};
-use crate::rewrite::{Grade, Patch, Rewriter, Rule};
+use crate::rewrite::{Grade, Rewriter, Rule};
 use crate::tensor::Tensor;
 
 const RULE: Rule = Rule { name: "fold-group", grade: Grade::Exact };
@@ -26,7 +26,7 @@ pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
         folder.allowance.record(group.added, group.freed);
         for (op, results) in outputs {
             let edit = replacement(rewriter.module().op(op), results);
-            if let Err(error) = rewriter.apply(RULE, Patch::single(op, edit)) {
+            if let Err(error) = rewriter.apply_edit(RULE, op, edit) {
                 folder.kept.insert(op, EvalError::Invalid(error.error().text.clone()).into());
             }
         }

@@ -121,7 +121,10 @@ impl<'s> Parser<'s> {
             Directive::Results => state.results = self.separated(Self::ty)?,
             Directive::ResultList => self.result_types(&mut state.results)?,
             Directive::Signature => {
-                self.signature(&mut pending.groups[0].types, &mut state.results)?
+                let signature = self.signature()?;
+                let (inputs, results) = signature.signature().unwrap_or_default();
+                pending.groups[0].types = inputs.into();
+                state.results = results.into();
             }
             Directive::SelectTypes => {
                 let mut condition = Type::from(ElementType::I1);

@@ -89,7 +89,7 @@ struct Parser<'s> {
     aliases: aliases::Aliases<'s>,
     /// Equal locations become one, so that comparing two call stacks never walks them.
     known_locations: HashSet<Location>,
-    /// Most of a model's text, weights aside, is the same few tensor types.
+    /// Most of a model's text, weights aside, is the same few tensor types and signatures.
     known_types: HashMap<&'s [u8], Type>,
 
     resources: resources::Resources,

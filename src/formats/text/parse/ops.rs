@@ -63,8 +63,9 @@ impl<'s> Parser<'s> {
         }
         let position = self.position();
         let is_custom = self.peek() != Some(b'"');
-        let (def, name, releases) = self.op_name(is_custom)?;
-        let mut state = OpState::new(def, name.clone(), position, releases);
+        let (def, name, named_in) = self.op_name(is_custom)?;
+        let releases = if is_custom { named_in & syntax::custom_in(def.kind) } else { named_in };
+        let mut state = OpState::new(def, name, position, releases);
         if is_custom {
             self.custom_form(&mut state)?
         } else {
@@ -74,18 +75,16 @@ impl<'s> Parser<'s> {
         let named = names.iter().map(|&(_, count)| count.get() as usize).sum::<usize>();
         if named != 0 && named != state.results.len() {
             let message = format!(
-                "{name} has {}, but {named} are named",
+                "{} has {}, but {named} are named",
+                state.name,
                 counted(state.results.len(), "result")
             );
             return Err(Diagnostic::new(names[0].0.position, message));
         }
         let op = self.create(&mut state, block);
-        if let Name::Borrowed(name) = name
-            && (def.is_tosa() || state.releases != Releases::ALL || !def.params.is_empty())
-        {
-            let kind = def.kind;
+        if def.is_tosa() || state.releases != Releases::ALL || !def.params.is_empty() {
             let releases = state.releases;
-            self.spellings.push(Spelling { op, kind, name, is_custom, releases });
+            self.spellings.push(Spelling { op, kind: def.kind, named_in, is_custom, releases });
         }
         let location = self.trailing_location()?;
         self.locate(Target::Op(op), location);
@@ -130,7 +129,7 @@ impl<'s> Parser<'s> {
         ))
     }
 
-    /// Also returns the releases that have this name in this form.
+    /// Also returns the releases that have this name.
     fn op_name(&mut self, is_custom: bool) -> Result<(&'static OpDef, Name, Releases)> {
         let position = self.position();
         let written = if is_custom {
@@ -152,11 +151,7 @@ impl<'s> Parser<'s> {
         Ok(match lookup(full) {
             Some((def, releases)) => {
                 let name = releases.iter().next().map_or(def.name, |release| def.name_in(release));
-                (
-                    def,
-                    name.into(),
-                    if is_custom { releases & syntax::custom_in(def.kind) } else { releases },
-                )
+                (def, name.into(), releases)
             }
             None if full.starts_with(b"tosa.") => {
                 return Err(fail(format!("no release has an op called `{}`", lossy(full))));
@@ -237,9 +232,12 @@ impl<'s> Parser<'s> {
         operands: &[Reference<'s>],
     ) -> Result<()> {
         self.expect(":")?;
-        let mut inputs = Few::new();
-        self.signature(&mut inputs, &mut state.results)?;
-        self.add_operands(state, operands, &inputs)
+        let signature = self.signature()?;
+        let (inputs, results) = signature.signature().unwrap_or_default();
+        for ty in results {
+            state.results.push(ty.clone());
+        }
+        self.add_operands(state, operands, inputs)
     }
 
     pub(super) fn add_operands(

@@ -1,9 +1,7 @@
 //! What a parsed module says about its release, and the last step of reading, which gives each op one.
 
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{
-    Markers, Module, OpKind, Param, Presence, Release, Releases, Slot, lookup, sizes,
-};
+use crate::dialect::{Markers, Module, OpKind, Param, Presence, Release, Releases, Slot, sizes};
 use crate::formats::text::syntax;
 use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
@@ -33,13 +31,18 @@ pub struct Marker {
 pub struct Spelling {
     pub op: OpId,
     pub kind: OpKind,
-    pub name: &'static str,
+    /// The releases that have its name.
+    pub named_in: Releases,
     pub is_custom: bool,
     /// Those in which its name and syntax exist.
     pub releases: Releases,
 }
 
 impl Spelling {
+    pub fn name(&self) -> &'static str {
+        let def = self.kind.def();
+        self.named_in.iter().next().map_or(def.name, |release| def.name_in(release))
+    }
     pub fn is_tosa(&self) -> bool {
         self.kind.def().is_tosa()
     }
@@ -63,7 +66,7 @@ impl Parsed {
             let op = self.module.op(spelling.op);
             match spelling.kind {
                 // LLVM 18 has the custom form, and still the old name.
-                OpKind::IntDiv if spelling.releases.is_empty() && spelling.name == "tosa.div" => {
+                OpKind::IntDiv if spelling.releases.is_empty() && spelling.name() == "tosa.div" => {
                     spelling.releases = Release::Llvm19.into();
                 }
                 // Before LLVM 17 there was no `acc_type`.
@@ -139,12 +142,12 @@ impl Parsed {
 
     fn misspelling(&self, spelling: &Spelling, release: Release) -> Diagnostic {
         let op = self.module.op(spelling.op);
-        let name = spelling.name;
-        let is_named_so =
-            lookup(name.as_bytes()).is_some_and(|(_, releases)| releases.contains(release));
+        let name = spelling.name();
         let message = match op.def() {
             def if !def.releases.contains(release) => format!("LLVM {release} has no op {name}"),
-            _ if !is_named_so => format!("LLVM {release} calls {name} {}", op.name()),
+            _ if !spelling.named_in.contains(release) => {
+                format!("LLVM {release} calls {name} {}", op.name())
+            }
             def if !syntax::custom_in(def.kind).contains(release) => {
                 format!("LLVM {release} has {name} only in generic form")
             }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while_m_n, take_while1};
-use nom::character::complete::{char, digit1, hex_digit1, one_of, satisfy, u64, usize};
+use nom::character::complete::{char, digit1, hex_digit1, one_of, u64, usize};
 use nom::combinator::{cut, map, map_opt, opt, peek, recognize, value, verify};
 use nom::multi::{fold_many0, many0, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
@@ -17,8 +17,7 @@ pub type Token<'s, T = &'s [u8]> = IResult<&'s [u8], T>;
 
 #[inline]
 pub fn identifier(input: &[u8]) -> Token<'_> {
-    preceded(peek(satisfy(|c| starts_identifier(c as u8))), take_while1(continues_identifier))
-        .parse(input)
+    verify(take_while1(continues_identifier), |word: &[u8]| starts_identifier(word[0])).parse(input)
 }
 
 /// The name after `%`, `^`, `#` or `!`.

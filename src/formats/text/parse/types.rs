@@ -7,45 +7,69 @@ use crate::dialect::shape::MAX_RANK;
 use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType;
 
-impl Parser<'_> {
-    /// A tensor type whose text has come before is looked up, and shared.
+/// No longer text is looked up among the known types.
+const LONGEST_KNOWN: usize = 256;
+
+/// The start of `text` up to and with the first `last`. It is empty if there is none nearby.
+fn through_first(last: u8, text: &[u8]) -> &[u8] {
+    let near = &text[..text.len().min(LONGEST_KNOWN)];
+    &near[..memchr::memchr(last, near).map_or(0, |index| index + 1)]
+}
+
+impl<'s> Parser<'s> {
     pub(super) fn ty(&mut self) -> Result<Type> {
-        let near = &self.rest[..self.rest.len().min(64)];
-        let text = &near[..memchr::memchr(b'>', near).map_or(0, |end| end + 1)];
-        if let Some(ty) = self.known_types.get(text).cloned() {
-            self.advance(text.len());
+        self.known_type_or(through_first(b'>', self.rest), |parser| parser.nested(Self::new_type))
+    }
+
+    /// An op's `(types) -> types`, or an alias for that. It is a function type.
+    pub(super) fn signature(&mut self) -> Result<Type> {
+        match self.peek() {
+            Some(b'(') => {
+                let after_arrow = self.rest.len().min(through_first(b'-', self.rest).len() + 1);
+                let result = through_first(b'>', &self.rest[after_arrow..]);
+                self.known_type_or(&self.rest[..after_arrow + result.len()], Self::function_type)
+            }
+            Some(b'!') => {
+                let position = self.position();
+                let ty = self.ty()?;
+                let wrong =
+                    || Diagnostic::new(position, format!("expected a function type, found {ty}"));
+                if ty.signature().is_some() { Ok(ty) } else { Err(wrong()) }
+            }
+            _ => Err(self.expected("`(`")),
+        }
+    }
+
+    /// `guess` is the text that the next type is likely to have. If an earlier type had just that
+    /// text, it is shared and not read again.
+    #[inline(always)]
+    fn known_type_or(
+        &mut self,
+        guess: &'s [u8],
+        read: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        if let Some(ty) = self.known_types.get(guess).cloned() {
+            self.advance(guess.len());
             return Ok(ty);
         }
         let start = self.position();
         let expanded = self.aliases.expanded;
-        let ty = self.nested(Self::new_type)?;
+        let ty = read(self)?;
         self.note_feature(Feature::of_type(&ty));
         // Each use of an alias has to be metered.
         let has_alias = self.aliases.expanded != expanded;
-        if self.token_end == start + text.len() && ty.signature().is_none() && !has_alias {
-            self.known_types.insert(text, ty.clone());
+        if self.token_end == start + guess.len() && !has_alias {
+            self.known_types.insert(guess, ty.clone());
         }
         Ok(ty)
     }
 
-    /// `(types) -> types`, or an alias for that.
-    pub(super) fn signature(
-        &mut self,
-        inputs: &mut Few<Type>,
-        results: &mut Few<Type>,
-    ) -> Result<()> {
-        if self.peek() == Some(b'!') {
-            let position = self.position();
-            let ty = self.ty()?;
-            let wrong =
-                || Diagnostic::new(position, format!("expected a function type, found {ty}"));
-            let aliased = ty.signature().ok_or_else(wrong)?;
-            (*inputs, *results) = (aliased.0.into(), aliased.1.into());
-            return Ok(());
-        }
-        self.list_into("()", inputs, Self::ty)?;
+    fn function_type(&mut self) -> Result<Type> {
+        let inputs = self.list("()", Self::ty)?;
         self.expect("->")?;
-        self.result_types(results)
+        let mut results = Few::new();
+        self.result_types(&mut results)?;
+        Ok(Type::function(inputs, results.into_vec()))
     }
 
     pub(super) fn result_types(&mut self, types: &mut Few<Type>) -> Result<()> {
@@ -59,12 +83,7 @@ impl Parser<'_> {
     fn new_type(&mut self) -> Result<Type> {
         match self.peek() {
             Some(b'!') => return self.dialect_type(),
-            Some(b'(') => {
-                let mut inputs = Few::new();
-                let mut results = Few::new();
-                self.signature(&mut inputs, &mut results)?;
-                return Ok(Type::function(inputs.into_vec(), results.into_vec()));
-            }
+            Some(b'(') => return self.function_type(),
             _ => {}
         }
         let word = str::from_utf8(self.peek_word()).unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
 use crate::passes::common::zero_extension;
 use crate::passes::{Context, Options, PassDef, PassResult};
-use crate::rewrite::{Edit, Grade, Patch, Rule};
+use crate::rewrite::{Edit, Grade, Rule};
 use crate::tensor::{ElementType, Scalar};
 
 pub static SIGNLESS: PassDef = PassDef {
@@ -23,7 +23,7 @@ fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
     let mut rewriter = context.rewriter(module);
     for op in ops {
         if let Some(new) = spell_out_sign(rewriter.module().op(op), is_strict)? {
-            rewriter.apply(RULE, Patch::single(op, Edit::replace(new)))?;
+            rewriter.apply_edit(RULE, op, Edit::replace(new))?;
         }
     }
     let change = Change {

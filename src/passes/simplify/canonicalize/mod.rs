@@ -57,9 +57,15 @@ pub fn simplify(rewriter: &mut Rewriter, op: OpId) {
             constants::move_extremum_to_the_right,
         ),
     ];
-    let kind = rewriter.module().op(op).kind();
-    if kind.def().family != Family::Constant {
-        rewriter.try_patterns(op, EVALUATE.iter().chain(identities(kind)).chain(COMMUTE));
+    let def = rewriter.module().op(op).def();
+    if def.family == Family::Constant
+        || rewriter.try_patterns(op, EVALUATE)
+        || rewriter.try_patterns(op, identities(def.kind))
+    {
+        return;
+    }
+    if def.is_commutative {
+        rewriter.try_patterns(op, COMMUTE);
     }
 }
 
