@@ -61,6 +61,10 @@ impl<'m> Rewriter<'m> {
         self.run_patterns(&[]);
     }
 
+    pub fn erase_if_dead(&mut self, value: ValueId) {
+        self.module.erase_if_dead(value);
+    }
+
     pub fn erase_dead_ops(&mut self) {
         self.sweep(|_, _| {});
     }

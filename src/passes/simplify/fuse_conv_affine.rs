@@ -6,7 +6,7 @@ use crate::dialect::{Expr, Module, Op, OpKind, Param, Value};
 use crate::eval;
 use crate::ir::{Dim, OpId, ValueId};
 use crate::passes::{Context, Options, PassDef, PassResult};
-use crate::rewrite::{Edit, Grade, Patch, Policy, Rule};
+use crate::rewrite::{Edit, Grade, Patch, Policy, Rewriter, Rule};
 use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor, element_count};
 
 pub static PASS: PassDef = PassDef {
@@ -39,14 +39,23 @@ pub fn fuse_all(module: &mut Module, context: &mut Context) {
     let mut rewriter = context.rewriter(module);
     // Equal constants merge first, so that a shared weight shows as one.
     rewriter.tidy();
-    rewriter.sweep(|rewriter, op| {
-        match Fusion::find(rewriter.module().op(op)).map(Fusion::patch) {
-            Some(Ok(patch)) => _ = rewriter.apply(RULE, patch),
-            Some(Err(why)) => rewriter.refuse(RULE, op, why),
-            None => {}
+    for op in rewriter.module().op_ids() {
+        if rewriter.module().is_live(op) {
+            fuse(&mut rewriter, op);
         }
-    });
+    }
     rewriter.tidy();
+}
+
+fn fuse(rewriter: &mut Rewriter, op: OpId) {
+    let Some(fusion) = Fusion::find(rewriter.module().op(op)) else { return };
+    let weight = fusion.conv.input(1).id;
+    match fusion.patch() {
+        Ok(patch) => _ = rewriter.apply(RULE, patch),
+        Err(why) => rewriter.refuse(RULE, op, why),
+    }
+    // Frees the old weight before the next one is scaled.
+    rewriter.erase_if_dead(weight);
 }
 
 /// A convolution, and the ops after it that it can absorb.
@@ -138,12 +147,12 @@ impl<'m> Fusion<'m> {
         let mut operands: Vec<_> = conv.operands().map(Expr::from).collect();
         let bias = self.affine.bias.to_tensor(self.element()).ok_or("the bias would overflow")?;
         let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[self.channels]));
-        let mut patch = Patch::new(conv);
-        let bias_type = conv.input(2).ty().with_shape(bias.shape());
-        operands[2] = patch.constant(bias, &bias_type).into();
+
+        operands[2] = Expr::constant(bias, conv.input(2).ty());
         if self.affine.scale.0.iter().any(|&factor| factor != 1.0) {
-            operands[1] = patch.constant(self.scaled_weight()?, conv.input(1).ty()).into();
+            operands[1] = Expr::constant(self.scaled_weight()?, conv.input(1).ty());
         }
+        let mut patch = Patch::new(conv);
         patch.edit(conv.id, Edit::Amend(operands, conv.attrs().clone()));
         for (op, remaining) in self.absorbed {
             patch.edit(op, Edit::replace(remaining));
