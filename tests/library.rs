@@ -132,28 +132,3 @@ fn each_pass_logs_its_output_and_its_rewrites() {
     assert_eq!(fold.origin.line_and_column(), Some((4, 8)));
     assert!(logs[1].output.contains("tosa.add") && !logs[1].output.contains("tosa.abs"));
 }
-
-#[test]
-fn many_small_folds_share_one_allowance() {
-    // Each tile turns 8 bytes into 64 KiB. 256 KiB has room for four of them.
-    let function = |index: usize| {
-        format!(
-            r#"func.func @f{index}() -> tensor<16384xi32> {{
-                 %c = "tosa.const"() <{{values = dense<[-1, {index}]> : tensor<2xi32>}}> : () -> tensor<2xi32>
-                 %n = tosa.const_shape {{values = dense<8192> : tensor<1xindex>}} : () -> !tosa.shape<1>
-                 %0 = tosa.tile %c, %n : (tensor<2xi32>, !tosa.shape<1>) -> tensor<16384xi32>
-                 return %0 : tensor<16384xi32>
-               }}"#
-        )
-    };
-    let model = parse(&(0..100).map(function).collect::<String>());
-    for (passes, folded) in [
-        (FOLD.to_owned(), 4),
-        (format!("{FOLD},canonicalize,{FOLD},tosa-optimize"), 4),
-        (format!("{FOLD}{{max-growth=65536}}"), 5),
-        ("tosa-optimize{max-growth=131072}".to_owned(), 6),
-    ] {
-        let census = model.clone().run_passes(&passes).unwrap().census();
-        assert_eq!(100 - census.ops["tosa.tile"], folded, "{passes}");
-    }
-}

@@ -41,3 +41,34 @@ func.func @positions() -> tensor<3xf32> {
   %0 = tosa.cast %p : (tensor<3xi64>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
 }
+
+// A weight may also become floats by way of a palette.
+// CHECK-LABEL: @palette
+// KEPT: dense<{{\[\[}}0, 1, 1]]> : tensor<1x3xi8>
+// KEPT: tosa.gather
+// FOLDED-NOT: tosa.gather
+func.func @palette() -> tensor<1x3x1xf32> {
+  %palette = "tosa.const"() <{values = dense<[[[0.5], [4.0]]]> : tensor<1x2x1xf32>}> : () -> tensor<1x2x1xf32>
+  %w = "tosa.const"() <{values = dense<[[0, 1, 1]]> : tensor<1x3xi8>}> : () -> tensor<1x3xi8>
+  %0 = tosa.cast %w : (tensor<1x3xi8>) -> tensor<1x3xi32>
+  %1 = tosa.gather %palette, %0 : (tensor<1x2x1xf32>, tensor<1x3xi32>) -> tensor<1x3x1xf32>
+  return %1 : tensor<1x3x1xf32>
+}
+
+// CHECK-LABEL: @in_a_branch
+// KEPT: tosa.cond_if
+// FOLDED-NOT: tosa.cond_if
+func.func @in_a_branch() -> tensor<2xf32> {
+  %w = "tosa.const"() <{values = dense<[1, 2]> : tensor<2xi8>}> : () -> tensor<2xi8>
+  %p = "tosa.const"() <{values = dense<true> : tensor<i1>}> : () -> tensor<i1>
+  %r = "tosa.cond_if"(%p, %w) ({
+  ^bb0(%a: tensor<2xi8>):
+    %0 = tosa.cast %a : (tensor<2xi8>) -> tensor<2xf32>
+    tosa.yield %0 : tensor<2xf32>
+  }, {
+  ^bb0(%a: tensor<2xi8>):
+    %0 = tosa.cast %a : (tensor<2xi8>) -> tensor<2xf32>
+    tosa.yield %0 : tensor<2xf32>
+  }) : (tensor<i1>, tensor<2xi8>) -> tensor<2xf32>
+  return %r : tensor<2xf32>
+}

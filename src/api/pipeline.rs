@@ -6,9 +6,12 @@ use std::time::{Duration, Instant};
 use super::{Error, Function, Message, Model, Origin, Progress, Report, Severity, Source, Tensor};
 use crate::check::{Checker, ResultDifference};
 use crate::diagnostic::printable;
+use crate::dialect::Op;
 use crate::dialect::{Release, verify};
+use crate::ir::OpId;
 use crate::passes::{self, Context, REGISTRY};
 use crate::rewrite::{Grade, Record};
+use crate::tensor;
 
 /// A pass with its options.
 #[derive(Clone)]
@@ -157,10 +160,10 @@ impl Pipeline {
         &self,
         before: &Model,
         after: &Model,
-        call: Option<(crate::ir::OpId, &[crate::tensor::Tensor])>,
+        call: Option<(OpId, &[tensor::Tensor])>,
         mut observe: impl FnMut(Progress),
     ) -> Equivalence {
-        let mut observer = |op: crate::dialect::Op| observe(Progress(op));
+        let mut observer = |op: Op| observe(Progress(op));
         let mut checker = Checker::new(&mut observer);
         checker.check(&before.module, &after.module, call);
         checker.blame(

@@ -55,6 +55,11 @@ impl OpDef {
         former.map_or(self.name, |&(_, name)| name)
     }
 
+    /// Whether its operands or attributes may tell one release from another.
+    pub fn has_markers(&self) -> bool {
+        !self.params.is_empty() || self.kind == OpKind::TensorSplat
+    }
+
     pub fn is_tosa(&self) -> bool {
         self.name.starts_with("tosa.")
     }

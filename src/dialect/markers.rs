@@ -1,7 +1,7 @@
 //! What an op's name, operands and attributes say about the release that wrote it.
 
 use super::Carrier;
-use super::{AttrKind, Op, Place, Presence, Releases};
+use super::{AttrKind, Op, OpKind, Place, Presence, Releases};
 use crate::ir::Attr;
 
 #[derive(Clone, Copy)]
@@ -13,10 +13,17 @@ pub struct Markers {
 }
 
 impl Op<'_> {
+    /// LLVM 17's `tensor.splat` takes no sizes.
+    pub fn is_dynamic_splat(self) -> bool {
+        self.kind() == OpKind::TensorSplat && self.operands().len() > 1
+    }
     /// `spelled` has the releases that its name and syntax allow.
     pub fn markers(self, spelled: Releases) -> Markers {
         let def = self.def();
         let mut possible = spelled;
+        if self.is_dynamic_splat() {
+            possible = possible & Releases::since(19);
+        }
         let mut has_operand_slots = false;
         for slot in def.all_slots() {
             let fits = match slot.attr_name().map(|name| self.attrs().get(name)) {

@@ -13,6 +13,7 @@ pub struct Feature {
 
 impl Feature {
     pub const LOCATION_RANGE: Self = Self { name: "a range in a location", since: Llvm20 };
+
     /// What a type needs of a release, apart from the types and attributes inside it.
     pub fn of_type(ty: &Type) -> Option<Self> {
         use FloatFormat::*;
@@ -31,7 +32,18 @@ impl Feature {
             }
             TypeKind::MxInt8 => ("!tosa.mxint8", Llvm22),
             TypeKind::BlockScaled(_) => ("!tosa.block_scaled", Llvm24),
-            _ => return None,
+            TypeKind::Number(_)
+            | TypeKind::WideInteger(..)
+            | TypeKind::RareFloat(_)
+            | TypeKind::None
+            | TypeKind::Tensor { .. }
+            | TypeKind::MemRef { .. }
+            | TypeKind::Vector { .. }
+            | TypeKind::Complex(_)
+            | TypeKind::Tuple(_)
+            | TypeKind::Function { .. }
+            | TypeKind::Quantized(_)
+            | TypeKind::Opaque(_) => return None,
         };
         Some(Self { name, since })
     }
@@ -54,7 +66,20 @@ impl Feature {
                 Some(extension) => (extension.into(), Llvm24),
                 None => ("#tosa.target_env", Llvm22),
             },
-            _ => return None,
+            Attr::Unit
+            | Attr::Number(_)
+            | Attr::String(..)
+            | Attr::Type(_)
+            | Attr::Symbol(_)
+            | Attr::List(_)
+            | Attr::Dictionary(_)
+            | Attr::Array(_)
+            | Attr::Elements(_)
+            | Attr::Location(_)
+            | Attr::Affine(_)
+            | Attr::Distinct(..)
+            | Attr::ZeroPoints(_)
+            | Attr::Opaque(..) => return None,
         };
         Some(Self { name, since })
     }

@@ -34,7 +34,7 @@ impl ResourceTable {
     }
 
     /// Counts the views in `attr`. A reader also calls this for an attribute inside a type or a
-    /// location, whose resources then stay in use for good.
+    /// location, and never takes those uses back, so such a resource is never counted as freed.
     pub fn add_uses(&mut self, attr: &Attr) {
         each_resource(attr, |resource| *self.uses.entry(resource.name.clone()).or_default() += 1);
     }

@@ -1,4 +1,4 @@
-//! The one gate that every rule's patch passes. It checks the rule's grade and the result's
+//! The gate that every patch passes. It checks the rule's grade and the result's
 //! validity, tells the journal, and feeds the worklist.
 
 use std::fmt::Display;
@@ -45,7 +45,7 @@ impl Rewriter<'_> {
     /// Returns the values that the patch has inserted. It fails, and changes nothing, if the rule's
     /// grade is off, or if the module's release cannot express the result or rejects it.
     pub fn apply(&mut self, rule: Rule, patch: Patch) -> Result<Vec<ValueId>> {
-        self.all_or_nothing(rule, patch.root, |rewriter, staged| rewriter.stage(patch, staged))
+        self.all_or_nothing(rule, patch.subject, |rewriter, staged| rewriter.stage(patch, staged))
     }
 
     /// Like [`Self::apply`], for a patch that is one edit.

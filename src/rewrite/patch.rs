@@ -29,8 +29,10 @@ impl Edit {
 ///
 /// No edit may use the result of an op that another edit replaces.
 pub struct Patch {
-    /// The op that the rule matched, which is its place in the journal.
-    pub(super) root: OpId,
+    /// New ops go in front of it, unless they are given another place.
+    root: OpId,
+    /// The op that the journal names. It is the root, unless the rule says otherwise.
+    pub subject: OpId,
     /// Each is built in front of an op, in this order and before any edit.
     pub(super) insertions: Vec<(OpId, Expr)>,
     pub(super) edits: Vec<(OpId, Edit)>,
@@ -45,7 +47,7 @@ pub struct Planned {
 
 impl Patch {
     pub fn new(root: Op) -> Self {
-        Self { root: root.id, insertions: Vec::new(), edits: Vec::new() }
+        Self { root: root.id, subject: root.id, insertions: Vec::new(), edits: Vec::new() }
     }
 
     pub fn edit(&mut self, op: OpId, edit: Edit) {

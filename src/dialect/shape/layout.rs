@@ -117,8 +117,11 @@ pub fn reshape(op: Op) -> Inferred {
     let Some(input) = op.input_dims(0) else { return Ok(Some(dims)) };
     let count = known_product(&input);
     if !can_hold(&input, &dims) {
-        let multiple = if input.contains(&None) { "a multiple of " } else { "" };
-        return Err(format!("{multiple}{count} elements do not fill the shape {sizes:?}"));
+        return Err(if input.contains(&None) {
+            format!("no multiple of {count} elements fills the shape {sizes:?}")
+        } else {
+            format!("{count} elements do not fill the shape {sizes:?}")
+        });
     }
     let others = known_product(&dims);
     let mut unknown = dims.iter_mut().filter(|dim| dim.is_none());

@@ -22,6 +22,7 @@ const ROUNDING_MODES: &[&str] =
     &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
 
 const FASTMATH: &[Slot] = &[attr(Param::Fastmath, AttrKind::Flags("#arith.fastmath")).defaulted()];
+const COMPARE_FASTMATH: &[Slot] = &[FASTMATH[0].since(19)];
 const CAST_FASTMATH: &[Slot] = &[FASTMATH[0].optional().since(19)];
 const OVERFLOW: &[Slot] = &[attr(Param::OverflowFlags, AttrKind::Flags("#arith.overflow"))
     .named("overflowFlags")
@@ -137,7 +138,7 @@ pub static OPS: &[OpDef] = &[
     binary(ArithMulSiExtended, "arith.mulsi_extended").types(ANY, &[ANYTHING; 2]),
     binary(ArithMulUiExtended, "arith.mului_extended").types(ANY, &[ANYTHING; 2]),
     op(ArithCmpI, "arith.cmpi", COMPARE).params(&[&[predicate(INTEGER_PREDICATES)]]),
-    op(ArithCmpF, "arith.cmpf", COMPARE).params(&[&[predicate(FLOAT_PREDICATES)], FASTMATH]),
+    op(ArithCmpF, "arith.cmpf", COMPARE).params(&[&[predicate(FLOAT_PREDICATES)], COMPARE_FASTMATH]),
     op(ArithSelect, "arith.select", SELECT),
     convert(ArithExtSi, "arith.extsi"),
     convert(ArithExtUi, "arith.extui"),

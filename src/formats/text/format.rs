@@ -33,6 +33,8 @@ pub enum Directive {
     Optional(Vec<Directive>),
     /// `{attrs}`: a space and a dictionary of the attributes that nothing else shows, if any.
     Attrs,
+    /// `{more_attrs}`: a second place where they may be written. They are never printed there.
+    MoreAttrs,
     /// `{results}`: their types.
     Results,
     /// `{result_list}`: the same, in parentheses unless there is one.
@@ -110,6 +112,7 @@ fn directives(mut text: &'static str, def: &OpDef, grouping: &Grouping) -> Vec<D
 fn named(name: &'static str, def: &OpDef, grouping: &Grouping) -> Option<Directive> {
     Some(match name {
         "attrs" => Directive::Attrs,
+        "more_attrs" => Directive::MoreAttrs,
         "results" => Directive::Results,
         "result_list" => Directive::ResultList,
         "signature" => Directive::Signature,

@@ -102,13 +102,13 @@ pub fn form(kind: OpKind) -> Form {
             (? -> {result_list}?)",
         LinalgMatmul | LinalgBatchMatmul =>
             "(? indexing_maps = {indexing_maps}?){attrs}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?)\
-            (? -> {result_list}?)",
+            {more_attrs}(? -> {result_list}?)",
         LinalgFill | LinalgCopy | LinalgSelect | LinalgAdd | LinalgSub | LinalgMul | LinalgDiv | LinalgMax | LinalgMin
         | LinalgAbs | LinalgNegF | LinalgExp | LinalgLog | LinalgSqrt | LinalgRsqrt | LinalgTanh | LinalgErf
         | LinalgDot | LinalgMatvec | LinalgMatmulQ | LinalgBatchMatmulQ | LinalgConv2dFhwc | LinalgConv2dFhwcQ
         | LinalgConv2dHwcf | LinalgConv2dHwcfQ | LinalgConv2dNchw | LinalgConv3d | LinalgConv3dQ | LinalgDepthwiseHwc
         | LinalgDepthwise | LinalgDepthwiseQ | LinalgPoolSum | LinalgPoolMax | LinalgPoolMaxUnsigned =>
-            "{attrs}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?)(? -> {result_list}?)",
+            "{attrs}(? ins({ins} : {type ins})?)(? outs({outs} : {type outs})?){more_attrs}(? -> {result_list}?)",
         LinalgSoftmax =>
             "{attrs} dimension({dimension}) ins({ins} : {type ins}) outs({outs} : {type outs})(? -> {result_list}?)",
         LinalgTranspose => " ins({ins} : {type ins}) outs({outs} : {type outs}) permutation = {permutation} {attrs}",

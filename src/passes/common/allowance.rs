@@ -1,4 +1,4 @@
-//! How much larger folding may make a module, over a whole run.
+//! How much larger the rewrites that compute constants may make a module, over a whole run.
 
 use crate::dialect::Module;
 
@@ -15,6 +15,14 @@ pub struct FoldState {
     /// Those of the last fold.
     pub settings: FoldSettings,
     pub allowance: Allowance,
+}
+
+impl FoldState {
+    /// How many more bytes may be added.
+    pub fn room(&mut self, module: &Module) -> usize {
+        let limit = self.allowance.limit(module) as i128 + self.settings.max_growth as i128;
+        saturated(limit - self.allowance.net_growth)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +44,7 @@ impl Default for FoldSettings {
 pub struct Allowance {
     /// The bytes that folding has added, less those that it has freed.
     net_growth: i128,
-    /// Few runs get past the least allowance, so the module's constants are counted only then.
+    /// The module's constants are counted only once this is needed.
     bytes: Option<usize>,
 }
 
@@ -47,11 +55,14 @@ impl Allowance {
         if growth == 0 || total <= LEAST_ALLOWANCE as i128 {
             return 0;
         }
-        let bytes = *self.bytes.get_or_insert_with(|| {
+        saturated(total - self.limit(module) as i128)
+    }
+
+    fn limit(&mut self, module: &Module) -> usize {
+        *self.bytes.get_or_insert_with(|| {
             let before_folding = module.constant_bytes() as i128 - self.net_growth;
             LEAST_ALLOWANCE.max(saturated(before_folding) / SHARE)
-        });
-        saturated(total - bytes as i128)
+        })
     }
 
     pub fn record(&mut self, added: usize, freed: usize) {

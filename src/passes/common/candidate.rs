@@ -19,10 +19,10 @@ pub enum Reason {
     Growth { bytes: usize },
     #[error("growth: the result would add {bytes} bytes, and the module's allowance is used up")]
     Allowance { bytes: usize },
-    #[error(
-        "--tosa-optimize keeps quantization, so it leaves integer weights as narrow as they are"
-    )]
-    KeepsQuantization,
+    #[error("--tosa-optimize leaves integer weights as narrow as they are")]
+    IntegerWeight,
+    #[error("--tosa-optimize leaves a widening rescale with its user")]
+    WideningRescale,
     #[error(transparent)]
     Evaluation(#[from] EvalError),
 }

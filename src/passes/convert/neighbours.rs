@@ -19,6 +19,9 @@ pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
         if !op.def().releases.contains(target) {
             return Err(refusal(op, "does not have this op"));
         }
+        if target == Release::Llvm17 && op.is_dynamic_splat() {
+            return Err(refusal(op, "cannot express a dynamic size"));
+        }
         // The attributes of a function or a call mean nothing to a release that lacks them.
         let own = op.def().all_slots().filter(|_| op.def().grouping.is_some());
         let mut newer = own.filter(|slot| op.def().attr_slot(target, slot.name).is_none());

@@ -76,7 +76,7 @@ impl Adviser<'_> {
                 Some("aggressive-reduce-constant".into())
             }
             Reason::SharedOperand => group.map(|group| self.for_group(group)),
-            Reason::KeepsQuantization => Some(format!("--{}", PASS.name)),
+            Reason::IntegerWeight | Reason::WideningRescale => Some(format!("--{}", PASS.name)),
             Reason::Quantized | Reason::Evaluation(_) => None,
         }
     }

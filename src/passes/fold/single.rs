@@ -31,12 +31,11 @@ pub struct Folded {
 
 impl<'a> Folder<'a> {
     pub fn new(module: &Module, state: &'a mut FoldState) -> Self {
-        let mut kept = HashMap::default();
-        if state.settings.keeps_quantization {
-            kept.extend(
-                protected_ops(module).into_iter().map(|op| (op, Reason::KeepsQuantization)),
-            );
-        }
+        let kept = if state.settings.keeps_quantization {
+            protected_ops(module)
+        } else {
+            HashMap::default()
+        };
         Self {
             settings: state.settings,
             allowance: &mut state.allowance,
@@ -45,7 +44,7 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Returns whether it had results for the op.
+    /// Returns whether the op was evaluated, even if a user then rejected the value as a parameter.
     #[inline]
     pub fn fold(&mut self, rewriter: &mut Rewriter, id: OpId) -> bool {
         let op = rewriter.module().op(id);

@@ -13,7 +13,7 @@ use crate::tensor::Tensor;
 
 const RULE: Rule = Rule { name: "fold-group", grade: Grade::Exact };
 
-/// Returns whether there may now be more to fold.
+/// Returns whether it evaluated a group. Whether that folded or failed, new groups may now form.
 pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
     let mut has_tried = false;
     for group in groups::find(rewriter.module(), &folder.kept) {

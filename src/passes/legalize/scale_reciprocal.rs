@@ -161,6 +161,7 @@ impl Scaler {
         {
             if let Some(reciprocal) = plain_reciprocal(operand) {
                 operands[index] = self.inverse(&mut patch, reciprocal).into();
+                patch.subject = reciprocal.id;
                 has_any = true;
             }
         }

@@ -10,12 +10,8 @@ use crate::tensor::{ElementType, Tensor};
 impl Lowering<'_> {
     pub fn dense(&mut self, tensor: Tensor) -> ValueId {
         let elements = Elements::dense(tensor);
-        self.value(
-            OpKind::ArithConstant,
-            &[],
-            &elements.ty.clone(),
-            attrs([("value", elements.into())]),
-        )
+        let ty = elements.ty.clone();
+        self.value(OpKind::ArithConstant, &[], &ty, attrs([("value", elements.into())]))
     }
 
     /// An op that takes `tensors` and then `lists` such as `[1, %n]`, which its row names.

@@ -215,7 +215,7 @@ impl Parser<'_> {
         )
     }
 
-    fn bad_number(&self, start: usize, why: String) -> Diagnostic {
+    pub(super) fn bad_number(&self, start: usize, why: String) -> Diagnostic {
         Diagnostic::new(start, format!("`{}` {why}", lossy(self.text_since(start))))
     }
 

@@ -117,7 +117,7 @@ impl<'s> Parser<'s> {
                 self.directives(state, pending, parts)?
             }
             Directive::Optional(_) => {}
-            Directive::Attrs => self.optional_attrs(state)?,
+            Directive::Attrs | Directive::MoreAttrs => self.optional_attrs(state)?,
             Directive::Results => state.results = self.separated(Self::ty)?,
             Directive::ResultList => self.result_types(&mut state.results)?,
             Directive::Signature => {

@@ -7,6 +7,7 @@ use nom::combinator::{consumed, recognize};
 
 use super::Parser;
 use super::elements::misshapen;
+use crate::ir::RareFloat;
 
 use super::tokens::{self, Number};
 
@@ -31,6 +32,9 @@ impl Parser<'_> {
         };
         if is_number(ty) && !is_of_its_kind {
             return Err(self.wrong_kind_of_number(start, ty, ty.is_float()));
+        }
+        if sign == "-" && *ty.kind() == TypeKind::RareFloat(RareFloat::F8E5M3Fnu) {
+            return Err(self.bad_number(start, format!("is negative, but {ty} has no sign")));
         }
         Ok([sign.as_bytes(), digits].concat().into())
     }

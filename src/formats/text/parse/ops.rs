@@ -82,7 +82,7 @@ impl<'s> Parser<'s> {
             return Err(Diagnostic::new(names[0].0.position, message));
         }
         let op = self.create(&mut state, block);
-        if def.is_tosa() || state.releases != Releases::ALL || !def.params.is_empty() {
+        if def.is_tosa() || state.releases != Releases::ALL || def.has_markers() {
             let releases = state.releases;
             self.spellings.push(Spelling { op, kind: def.kind, named_in, is_custom, releases });
         }

@@ -54,7 +54,7 @@ impl Spelling {
 impl Parsed {
     pub fn markers(&self, spelling: &Spelling) -> Markers {
         // A variable's text is the same in all releases, though its attributes are not.
-        if spelling.kind.def().params.is_empty() || spelling.is_custom_variable() {
+        if !spelling.kind.def().has_markers() || spelling.is_custom_variable() {
             return Markers { possible: spelling.releases, likely: spelling.releases };
         }
         self.module.op(spelling.op).markers(spelling.releases)

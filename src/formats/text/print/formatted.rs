@@ -27,7 +27,7 @@ impl<'a> Formatted<'a, '_> {
 
     fn has_content(self, directive: &Directive) -> bool {
         match *directive {
-            Directive::Text(_) => false,
+            Directive::Text(_) | Directive::MoreAttrs => false,
             Directive::Operands(group) | Directive::Types(group) => !self.ranges[group].is_empty(),
             Directive::Property(name, _) => self.op.attrs().get(name).is_some(),
             Directive::Attrs => self.other_attrs().next().is_some(),
@@ -114,6 +114,7 @@ impl<'a> Printer<'a, '_> {
             }
             Directive::Optional(_) => Ok(()),
             Directive::Attrs => self.attrs(" ", formatted.other_attrs()),
+            Directive::MoreAttrs => Ok(()),
             Directive::Results => self.out.types(results),
             Directive::ResultList => self.out.result_types(results),
             Directive::Signature => self.out.signature(op.operands().map(Value::ty), results),

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::change::Change;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::Value;
 use crate::dialect::{Family, Module, Op, OpKind, Param};
 use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -67,8 +68,15 @@ fn narrow(
             Ok(saturate(numbers, ty))
         },
     };
+    // What an op that keeps its types computes, such as `tosa.custom`, need not fit as an argument does.
+    let is_unknown = |value: Value| {
+        value.ty().number() == Some(wide)
+            && value.op().is_some_and(|op| !includes(op) && op.kind() != OpKind::Call)
+    };
     let is_risky = |&op: &Op| {
-        includes(op) && change.affects(op) && !is_exact(op, wide, is_strict) && !may_round(op)
+        let is_kept =
+            is_exact(op, wide, is_strict) && !(is_strict && op.operands().any(is_unknown));
+        includes(op) && change.affects(op) && !is_kept && !may_round(op)
     };
     if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
         return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());

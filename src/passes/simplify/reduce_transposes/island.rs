@@ -80,7 +80,8 @@ impl Island {
         tallies.max_by_key(|&(count, _)| count).map(|(_, perms)| perms)
     }
 
-    pub fn balance(&self, module: &Module, perms: &Perms) -> Option<Balance> {
+    /// Copies of constants may take up to `room` bytes.
+    pub fn balance(&self, module: &Module, perms: &Perms, mut room: usize) -> Option<Balance> {
         let mut balance = Balance::default();
         let back = perms.inverse();
         for &(source, is_exclusive) in &self.sources {
@@ -93,7 +94,9 @@ impl Island {
                     return None;
                 }
             }
-            balance.added += usize::from(!Route::to(source, perms, is_exclusive).is_free());
+            let route = Route::to(source, perms, is_exclusive, room);
+            balance.added += usize::from(!route.is_free());
+            room -= route.added_bytes();
         }
         for result in self.ops.iter().map(|&op| module.op(op).result()) {
             let mut is_needed_as_it_is = false;
@@ -179,7 +182,7 @@ fn retire(module: &mut Module, op: OpId, new: ValueId, back: &Perms) -> Option<(
 
 /// Replaces `op` with `value` transposed by `perms`.
 fn replace(module: &mut Module, op: OpId, value: ValueId, perms: Perms) -> Option<()> {
-    let route = Route::direct(module.value(value), perms, false);
+    let route = Route::direct(module.value(value), perms, false, 0);
     let new = route.build(&mut Builder::before(module, op))?;
     module.supersede(op, new);
     Some(())

@@ -9,7 +9,7 @@ use crate::diagnostic::counted;
 use crate::dialect::{Module, OpKind};
 use crate::ir::OpId;
 use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
-use crate::rewrite::{Grade, Journal, Rule};
+use crate::rewrite::{Grade, Journal, Rewriter, Rule};
 use island::{Balance, Island};
 use perms::Perms;
 use route::{Route, Transposed};
@@ -26,27 +26,31 @@ const CHANGE_LAYOUT: Rule = Rule { name: "change-layout", grade: Grade::Exact };
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let may_add = options.flag("relocate");
-    let mut transposed = Transposed::default();
-    context.rewriter(module).erase_dead_ops();
+    let Context { policy, journal, fold, .. } = context;
+    let mut transposed = Transposed::new(fold);
+    Rewriter::new(module, policy, journal).erase_dead_ops();
     for op in module.op_ids() {
-        absorb_into_producer(module, op, &mut transposed, &mut context.journal);
+        absorb_into_producer(module, op, &mut transposed, journal);
     }
-    context.rewriter(module).erase_dead_ops();
+    Rewriter::new(module, policy, journal).erase_dead_ops();
     for ops in island::find(module) {
         let first = module.op(ops[0]);
         let island = Island::new(module, ops);
         let Some(perms) = island.best_layout(module) else { continue };
-        let Some(Balance { removed, added }) = island.balance(module, &perms) else { continue };
+        let room = transposed.fold.room(module);
+        let Some(Balance { removed, added }) = island.balance(module, &perms, room) else {
+            continue;
+        };
         if removed > added && (may_add || added == 0) {
-            context.journal.applied(CHANGE_LAYOUT, first);
+            journal.applied(CHANGE_LAYOUT, first);
             island.transpose(module, &perms, &mut transposed);
         } else {
             let why =
                 format_args!("it would remove {} and add {added}", counted(removed, "transpose"));
-            context.journal.refused(CHANGE_LAYOUT, first, why);
+            journal.refused(CHANGE_LAYOUT, first, why);
         }
     }
-    context.rewriter(module).erase_dead_ops();
+    Rewriter::new(module, policy, journal).erase_dead_ops();
     Ok(())
 }
 
@@ -62,9 +66,9 @@ fn absorb_into_producer(
     let input = op.input(0);
     let result = op.result();
     let is_last_use = input.users().len() == 1;
-    let ty = match Route::to(input, &perms, is_last_use) {
+    let ty = match Route::to(input, &perms, is_last_use, transposed.fold.room(module)) {
         Route::Existing(value) if value != result.id => module.type_of(value).clone(),
-        Route::Constant(value, _, perms) => perms.ty(module.type_of(value)),
+        Route::Constant { value, perms, .. } => perms.ty(module.type_of(value)),
         Route::Reshape(_, ty) if input.producer(OpKind::Reshape).is_some() => ty,
         _ => return None,
     };

@@ -1,13 +1,17 @@
 //! `--tosa-fuse-conv-affine`: moves a batch norm into the convolution before it.
 
+mod range;
+
 use std::ops::Range;
 
 use crate::dialect::{Expr, Module, Op, OpKind, Param, Value};
 use crate::eval;
 use crate::ir::{Dim, OpId, ValueId};
+use crate::passes::common::{FoldState, growth};
 use crate::passes::{Context, Options, PassDef, PassResult};
 use crate::rewrite::{Edit, Grade, Patch, Policy, Rewriter, Rule};
 use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor, element_count};
+use range::Scaling;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-fuse-conv-affine",
@@ -36,26 +40,31 @@ pub fn fuse_all(module: &mut Module, context: &mut Context) {
         }
         return;
     }
-    let mut rewriter = context.rewriter(module);
+    let mut rewriter = Rewriter::new(module, &context.policy, &mut context.journal);
     // Equal constants merge first, so that a shared weight shows as one.
     rewriter.tidy();
     for op in rewriter.module().op_ids() {
         if rewriter.module().is_live(op) {
-            fuse(&mut rewriter, op);
+            fuse(&mut rewriter, op, &mut context.fold);
         }
     }
     rewriter.tidy();
 }
 
-fn fuse(rewriter: &mut Rewriter, op: OpId) {
+fn fuse(rewriter: &mut Rewriter, op: OpId, fold: &mut FoldState) {
     let Some(fusion) = Fusion::find(rewriter.module().op(op)) else { return };
     let weight = fusion.conv.input(1).id;
-    match fusion.patch() {
+    match fusion.patch(fold) {
         Ok(patch) => _ = rewriter.apply(RULE, patch),
         Err(why) => rewriter.refuse(RULE, op, why),
     }
     // Frees the old weight before the next one is scaled.
     rewriter.erase_if_dead(weight);
+}
+
+/// The bytes of a constant that goes away with its one user.
+fn exclusive_bytes(value: Value) -> usize {
+    value.constant().filter(|_| value.has_one_user()).map_or(0, |data| data.stored_bytes())
 }
 
 /// A convolution, and the ops after it that it can absorb.
@@ -142,16 +151,27 @@ impl<'m> Fusion<'m> {
         }
     }
 
-    fn patch(self) -> Result<Patch, &'static str> {
+    /// The constants that it adds draw on the allowance of `fold`.
+    fn patch(self, fold: &mut FoldState) -> Result<Patch, &'static str> {
         let conv = self.conv;
         let mut operands: Vec<_> = conv.operands().map(Expr::from).collect();
         let bias = self.affine.bias.to_tensor(self.element()).ok_or("the bias would overflow")?;
         let bias = bias.as_splat().map_or(bias, |value| Tensor::splat(value, &[self.channels]));
 
+        let mut added = bias.stored_bytes();
+        let absorbed = self.absorbed.iter().flat_map(|&(op, _)| conv.module.op(op).inputs());
+        let mut freed: usize = absorbed.chain([conv.input(2)]).map(exclusive_bytes).sum();
         operands[2] = Expr::constant(bias, conv.input(2).ty());
         if self.affine.scale.0.iter().any(|&factor| factor != 1.0) {
-            operands[1] = Expr::constant(self.scaled_weight()?, conv.input(1).ty());
+            let weight = self.scaled_weight()?;
+            added += weight.stored_bytes();
+            freed += exclusive_bytes(conv.input(1));
+            operands[1] = Expr::constant(weight, conv.input(1).ty());
         }
+        if growth(added, freed) > fold.room(conv.module) {
+            return Err("the module's allowance for growth is used up");
+        }
+        fold.allowance.record(added, freed);
         let mut patch = Patch::new(conv);
         patch.edit(conv.id, Edit::Amend(operands, conv.attrs().clone()));
         for (op, remaining) in self.absorbed {
@@ -164,10 +184,10 @@ impl<'m> Fusion<'m> {
         let weight = self.conv.input(1).constant().ok_or("the weight has no data")?;
         let scale =
             self.affine.scale.to_tensor(self.element()).ok_or("the scale would overflow")?;
-        let is_blurred = |(&exact, rounded): (&f64, Scalar)| {
+        let is_rounded_subnormal = |(&exact, rounded): (&f64, Scalar)| {
             exact.abs() < self.format.smallest_normal() && exact != rounded.to_float()
         };
-        if self.affine.scale.0.iter().zip(scale.scalars()).any(is_blurred) {
+        if self.affine.scale.0.iter().zip(scale.scalars()).any(is_rounded_subnormal) {
             return Err("the scale would underflow");
         }
         let mut shape = vec![1; weight.shape().len()];
@@ -177,51 +197,16 @@ impl<'m> Fusion<'m> {
         }
         let scaled = eval::multiply(&weight, &scale.reshaped(&shape))
             .map_err(|_| "the weight is too large")?;
-        self.check_range(&weight, &scaled).map(|()| scaled)
-    }
-
-    /// The sum of a channel may be an ordinary number although its scaled weights are not.
-    fn check_range(&self, weight: &Tensor, scaled: &Tensor) -> Result<(), &'static str> {
-        let smallest_normal = self.format.smallest_normal();
-        let factor =
-            |channel: usize| self.affine.scale.0[channel % self.affine.scale.0.len()].abs();
-        // How many weights in a row belong to one channel.
-        let run: usize = weight.shape()[self.channel_axes.end..].iter().product();
-        let mut largest = vec![0.0f64; self.channels];
-        let mut before = vec![0.0f64; run * if run == 1 { self.channels } else { 1 }];
-        let mut after = before.clone();
-        let mut scratch = Vec::new();
-        for start in (0..weight.len()).step_by(before.len().max(1)) {
-            weight.load(start, &mut before, &mut scratch);
-            scaled.load(start, &mut after, &mut scratch);
-            for (index, (before, after)) in before.chunks(run).zip(after.chunks(run)).enumerate() {
-                let channel = (start / run + index) % self.channels;
-                let mut is_finite = true;
-                let mut has_vanished = false;
-                for (&before, &after) in before.iter().zip(after) {
-                    is_finite &= after.is_finite();
-                    has_vanished |= (after == 0.0) & (before.abs() >= smallest_normal);
-                }
-                if !is_finite {
-                    return Err("the scaled weights would overflow");
-                }
-                if has_vanished && factor(channel) != 0.0 {
-                    return Err("a scaled weight would underflow to zero");
-                }
-                if largest[channel] < smallest_normal {
-                    largest[channel] = before.iter().fold(largest[channel], |most, weight| {
-                        most.max(weight.abs() * factor(channel))
-                    });
-                }
-            }
-        }
-        let has_faded = |(channel, &most): (usize, &f64)| {
-            0.0 < most && most < smallest_normal && factor(channel) < 1.0
+        let scaling = Scaling {
+            format: self.format,
+            before: &weight,
+            after: &scaled,
+            factors: &self.affine.scale.0,
+            channels: self.channels,
+            run: weight.shape()[self.channel_axes.end..].iter().product(),
         };
-        if largest.iter().enumerate().any(has_faded) {
-            return Err("all the scaled weights of a channel would be subnormal");
-        }
-        Ok(())
+        scaling.check()?;
+        Ok(scaled)
     }
 }
 
