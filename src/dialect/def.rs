@@ -55,9 +55,11 @@ impl OpDef {
         former.map_or(self.name, |&(_, name)| name)
     }
 
-    /// Whether its operands or attributes may tell one release from another.
+    /// Whether its operands or attributes may tell one release from another. Those of a function or
+    /// a call do not, since a release that lacks one reads it as an extra attribute.
     pub fn has_markers(&self) -> bool {
-        !self.params.is_empty() || self.kind == OpKind::TensorSplat
+        let has_own_params = !self.params.is_empty() && (self.is_tosa() || self.grouping.is_some());
+        has_own_params || self.kind == OpKind::TensorSplat
     }
 
     pub fn is_tosa(&self) -> bool {
