@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::first_equal;
 use super::ops::{Argument, OpState};
 use super::{Few, Parser};
 use crate::diagnostic::{Diagnostic, Result};
@@ -58,7 +59,8 @@ impl Parser<'_> {
         };
         let inputs = unzip(state, "arg_attrs", inputs);
         let results = unzip(state, "res_attrs", results);
-        state.attrs.set("function_type", Attr::Type(Type::function(inputs, results)));
+        let ty = first_equal(&mut self.function_types, Type::function(inputs, results));
+        state.attrs.set("function_type", Attr::Type(ty));
         self.keyword_attrs(state)?;
 
         let has_body = self.peek() == Some(b'{') && !self.rest.starts_with(b"{-#");

@@ -1,5 +1,6 @@
 //! `loc(…)`.
 
+use super::first_equal;
 use super::{Parser, tokens};
 use crate::diagnostic::{Position, Result};
 use crate::dialect::Feature;
@@ -60,11 +61,7 @@ impl<'s> Parser<'s> {
     /// What stands inside `loc(…)`.
     pub(super) fn location(&mut self) -> Result<Location> {
         let location = self.new_location()?;
-        if let Some(known) = self.known_locations.get(&location) {
-            return Ok(known.clone());
-        }
-        self.known_locations.insert(location.clone());
-        Ok(location)
+        Ok(first_equal(&mut self.known_locations, location))
     }
 
     fn new_location(&mut self) -> Result<Location> {

@@ -35,6 +35,7 @@ use crate::ir::Location;
 use crate::ir::{Graph, Type};
 use foldhash::HashSet;
 pub use releases::{Marker, Parsed, Spelling};
+use std::hash::Hash;
 pub use types::element_type;
 
 /// Small enough to be moved without a call to `memcpy`.
@@ -60,6 +61,7 @@ pub fn section(
         scopes: Default::default(),
         aliases: Default::default(),
         known_locations: HashSet::default(),
+        function_types: HashSet::default(),
         known_types: HashMap::default(),
 
         resources: Default::default(),
@@ -89,6 +91,8 @@ struct Parser<'s> {
     aliases: aliases::Aliases<'s>,
     /// Equal locations become one, so that comparing two call stacks never walks them.
     known_locations: HashSet<Location>,
+    /// Functions of one type share it.
+    function_types: HashSet<Type>,
     /// Most of a model's text, weights aside, is the same few tensor types and signatures.
     known_types: HashMap<&'s [u8], Type>,
 
@@ -109,4 +113,13 @@ impl Parser<'_> {
             self.oldest_reader = self.oldest_reader.max(feature.since);
         }
     }
+}
+
+/// The first value that was equal to `value`, so that all of them share one.
+fn first_equal<T: Clone + Eq + Hash>(seen: &mut HashSet<T>, value: T) -> T {
+    if let Some(earlier) = seen.get(&value) {
+        return earlier.clone();
+    }
+    seen.insert(value.clone());
+    value
 }
