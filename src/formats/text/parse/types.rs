@@ -7,7 +7,7 @@ use crate::dialect::shape::MAX_RANK;
 use crate::ir::{Attr, Type, TypeKind};
 use crate::tensor::ElementType;
 
-/// No longer text is looked up among the known types.
+/// Only text of up to this many bytes is looked up among the known types.
 const LONGEST_KNOWN: usize = 256;
 
 /// The start of `text` up to and with the first `last`. It is empty if there is none nearby.

@@ -68,12 +68,18 @@ impl<'m> Inference<'m> {
     pub fn refine(&mut self, value: ValueId, dims: Option<&[Dim]>) -> bool {
         let declared = self.declared_type(value);
         let refined = refined(&declared, dims);
-        match refined.clone().filter(|ty| *ty != declared) {
-            Some(_) => self.declared.insert(value, declared.clone()),
-            None => self.declared.remove(&value),
-        };
-        self.module.set_type(value, refined.clone().unwrap_or(declared));
-        refined.is_some()
+        let is_consistent = refined.is_some();
+        match refined {
+            Some(refined) if refined != declared => {
+                self.module.set_type(value, refined);
+                self.declared.insert(value, declared);
+            }
+            _ => {
+                self.module.set_type(value, declared);
+                self.declared.remove(&value);
+            }
+        }
+        is_consistent
     }
 
     /// Infers shapes in `functions` and leaves the module valid. Returns the conflicts, in the
