@@ -1,4 +1,4 @@
-//! `mlir-opt` for the TOSA dialect: reads textual MLIR, runs passes, and prints the result.
+//! `mlir-opt` for the TOSA dialect: reads a model, runs passes, and writes the result.
 //!
 //! ```
 //! let text = r#"
@@ -15,9 +15,12 @@
 //!
 //! | To | Use |
 //! | --- | --- |
-//! | Read, convert and write | [`Model`] |
+//! | Read, convert and write, in any [`Format`] | [`Model`] |
 //! | Run passes with options, logs or a [`Report`], and check that they keep results | [`Pipeline`] |
-//! | Evaluate | [`Function`] and [`Tensor`] |
+//! | Make a model legal and fast for IREE, Vela or Arm's tools | [`Pass::for_target`] and [`Target`] |
+//! | Evaluate, and look at the values on the way | [`Function`] and [`Tensor`] |
+//! | Find where two models differ | [`Model::compare`] |
+//! | Work on a model that is larger than memory | [`Source::map`] and [`with_spilling`] |
 //! | Learn what went wrong, and where | [`Error`] and [`Origin`] |
 //!
 //! The `tosa-opt` program uses nothing else. It is the default feature `cli`.
@@ -33,16 +36,22 @@ mod formats;
 mod ir;
 mod passes;
 mod rewrite;
+mod storage;
+mod target;
 mod tensor;
 
 pub use api::{
-    Census, Equivalence, Error, Function, Leftover, Message, Model, Origin, Pass, PassLog,
-    Pipeline, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor,
+    Census, CompareOptions, Encoded, Equivalence, Error, Function, Inspection, Leftover, Message,
+    Model, NpzWriter, OnValue, Origin, Pass, PassLog, Pipeline, Port, Progress, ReadOptions,
+    Report, Rewrite, Severity, Source, Split, Tensor, Weight, read_npz,
 };
 pub use check::ResultDifference;
 pub use dialect::Release;
+pub use formats::Format;
 pub use formats::text::PrintOptions;
 pub use rewrite::Grade;
+pub use storage::with_spilling;
+pub use target::Target;
 pub use tensor::on_one_thread;
 
 // The program compiles `cli` itself, where only the public items are in reach. It is here as well
@@ -53,4 +62,4 @@ extern crate self as tosa_opt;
 mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use cli::{run_command_line, run_with_arguments, write_file};

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use fancy_regex::Regex;
 
 /// A module imports only those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 13] = [
+    "storage",
     "diagnostic",
     "tensor",
     "ir",
@@ -16,6 +17,7 @@ const LAYERS: [&str; 11] = [
     "rewrite",
     "passes",
     "check",
+    "target",
     "api",
     "cli",
 ];
@@ -61,6 +63,19 @@ fn a_module_imports_only_those_before_it() {
 fn only_the_library_and_the_formats_know_a_file_format() {
     for layer in ["eval", "rewrite", "passes", "check"] {
         forbid(layer, r"(crate::formats)", &[]);
+    }
+}
+
+#[test]
+fn no_format_knows_the_insides_of_another() {
+    let formats = ["text", "bytecode", "flatbuffer"];
+    for format in formats {
+        let others: Vec<_> = formats.into_iter().filter(|&other| other != format).collect();
+        forbid(
+            &format!("formats/{format}"),
+            &format!(r"(formats::(?:{})::\w+::)", others.join("|")),
+            &[],
+        );
     }
 }
 

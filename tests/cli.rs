@@ -57,10 +57,11 @@ fn folded() -> String {
     run(&[FOLD], MODEL).success()
 }
 
-/// A model with one weight, large enough to be mapped and to fill a pipe.
+/// A model with one weight, large enough to be mapped and to fill a pipe and the
+/// queue before it.
 fn large_model() -> String {
-    let hex: String = (0..1u32 << 18).map(|index| format!("{:08X}", index.swap_bytes())).collect();
-    let ty = "tensor<262144xi32>";
+    let hex: String = (0..1u32 << 19).map(|index| format!("{:08X}", index.swap_bytes())).collect();
+    let ty = "tensor<524288xi32>";
     format!(
         "module {{
   func.func @main() -> {ty} {{
@@ -104,19 +105,47 @@ fn an_error_in_a_later_section_leaves_the_old_output() {
 #[test]
 fn a_failed_write_leaves_the_old_output() {
     let folder = Folder::with_input(&large_model());
-    let error =
-        folder.shell(r#"trap '' XFSZ; ulimit -f 8; exec "$0" in.mlir -o out.mlir"#).failure();
+    let error = folder.shell(r#"ulimit -f 8; exec "$0" in.mlir -o out.mlir"#).failure();
     assert!(error.contains("cannot write out.mlir"), "{error}");
     folder.assert_untouched();
 }
 
-/// Here the limit's signal is left to kill the program in the middle of its output.
+/// The program opens its output, and then waits for its argument on a pipe.
+#[cfg(target_os = "linux")]
 #[test]
-fn a_kill_in_mid_write_leaves_the_old_output() {
-    let folder = Folder::with_input(&large_model());
-    let outcome = folder.shell(r#"ulimit -c 0; ulimit -f 8; exec "$0" in.mlir -o out.mlir"#);
-    assert_ne!(outcome.status, Some(0));
-    assert_eq!(folder.read("out.mlir"), OLD);
+fn no_signal_leaves_a_temporary_file() {
+    for signal in ["TERM", "KILL"] {
+        let folder = Folder::with_input(MODEL);
+        let script = format!(
+            r#"mkfifo pipe; "$0" in.mlir --run --arg pipe -o out.mlir & exec 3>pipe; kill -{signal} $!; wait; rm pipe"#
+        );
+        assert_eq!(folder.shell(&script).status, Some(0));
+        folder.assert_untouched();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error() {
+    let folder = Folder::with_input(&"\"a.b\"() : () -> ()\n".repeat(1 << 20));
+    let outcome = folder.shell(r#"ulimit -d 30000; exec "$0" in.mlir -o out.mlir"#);
+    assert_eq!(outcome.status, Some(1));
+    assert!(outcome.stderr.contains("memory"), "{}", outcome.stderr);
+    folder.assert_untouched();
+}
+
+/// The program has parsed its input by the time that it opens the pipe, or writes to it.
+#[test]
+fn an_input_that_shrinks_is_an_error() {
+    let scripts = [
+        r#""$0" in.mlir --compare pipe & exec 3>pipe; cp in.mlir copy; : >in.mlir; cat copy >&3; exec 3>&-"#,
+        r#""$0" in.mlir >pipe & exec 3<pipe; head -c 100000 <&3 >copy; : >in.mlir; cat <&3 >copy"#,
+    ];
+    for script in scripts {
+        let folder = Folder::with_input(&large_model());
+        let error = folder.shell(&format!("mkfifo pipe; {script}; wait $!")).failure();
+        assert!(error.contains("an input file has shrunk"), "{error}");
+    }
 }
 
 #[test]

@@ -24,6 +24,11 @@ fn help() {
 }
 
 #[test]
+fn short_help() {
+    assert_snapshot!(run(&["-h"], "").success());
+}
+
+#[test]
 fn bad_command_lines() {
     let flags = [
         "--canonicalise",
@@ -43,7 +48,15 @@ fn bad_command_lines() {
 fn input_that_needs_converting() {
     let foreign = in_function("%0 = mhlo.exponential %x : tensor<2xf32>");
     assert_snapshot!(errors(&[
-        ("bytecode", b"ML\xEFR\x0DMLIR22.1.8\0".as_slice()),
+        ("gzip", b"\x1F\x8B\x08\x00".as_slice()),
+        ("zstd", b"\x28\xB5\x2F\xFD\x00"),
+        ("zip", b"PK\x03\x04\x14\x00"),
+        ("Git LFS", b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"),
+        ("TFLite", b"\x1C\0\0\0TFL3\0\0"),
+        ("ONNX", b"\x08\x07\x12\x07pytorch"),
+        ("bytecode without sections", b"ML\xEFR\x0DMLIR22.1.8\0"),
+        ("bytecode of a later version", b"ML\xEFR\x0FMLIR30.1.0\0"),
+        ("a flatbuffer without tables", b"\x08\0\0\0TOSA"),
         ("another dialect's op in custom form", foreign.as_bytes()),
     ]));
 }

@@ -6,9 +6,13 @@
 // CHECK: @main result 0: largest difference 0 (relative tolerance 1e-4)
 // BLAME: error: {{.*}}result 0 of @main differs by up to inf
 // BLAME: the first pass at fault is --canonicalize
+// BLAME: equivalence.mlir:[[@LINE+11]]:8: note: the rule at fault is multiply-by-float-zero (as mlir-opt), on this tosa.mul
+// BLAME: note: tosa.{{.*}}: this is the first op whose value differs
 // BLAME-NOT: module
-// LOWERED: so @main could not be evaluated after the passes
+// LOWERED: so @main could not be evaluated in its second form
 // LOWERED-NOT: at fault
+
+
 func.func @main(%a0: tensor<16xf32>) -> tensor<16xf32> {
   %0 = "tosa.const"() <{values = dense<0.0> : tensor<16xf32>}> : () -> tensor<16xf32>
   %1 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>

@@ -65,6 +65,11 @@ impl Error {
         &self.0
     }
 
+    /// `None` if there are none.
+    pub(super) fn of_all(messages: Vec<Message>) -> Option<Self> {
+        Some(Self(messages)).filter(|error| !error.0.is_empty())
+    }
+
     pub(super) fn in_source(source: &Source, errors: impl Into<Vec<Diagnostic>>) -> Self {
         Self(
             errors
@@ -86,7 +91,11 @@ impl Message {
         };
         let mut main = message(severity, diagnostic.error());
         main.origin = main.origin.map(|origin| origin.at_op(diagnostic.op()));
-        main.notes = diagnostic.notes().iter().map(|note| message(Severity::Note, note)).collect();
+        let label = diagnostic.label().filter(|_| source.0.is_binary());
+        let label = label
+            .map(|label| Remark { position: None, text: format!("the file calls it `{label}`") });
+        let notes = label.iter().chain(diagnostic.notes());
+        main.notes = notes.map(|note| message(Severity::Note, note)).collect();
         main
     }
 }

@@ -1,9 +1,11 @@
 //! Choosing a function of a model, and evaluating it.
 
-use super::{Error, Model, Origin, Tensor};
+use foldhash::HashMap;
+
+use super::{Error, Inspection, Model, Origin, Tensor};
 use crate::diagnostic::counted;
 use crate::dialect::{Op, OpKind};
-use crate::eval::{Interpreter, Program};
+
 use crate::ir::{OpId, Type};
 use crate::tensor;
 
@@ -15,6 +17,18 @@ const MAX_LISTED: usize = 20;
 pub struct Function<'m> {
     pub(super) model: &'m Model,
     pub(super) id: OpId,
+}
+
+/// An argument or a result of a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Port {
+    /// Its tensor name, as a `.tosa` file has one.
+    pub name: Option<String>,
+    /// As MLIR writes it.
+    pub element_type: String,
+    /// `None` unless it is a tensor of known rank. A dynamic size is `None` too.
+    pub shape: Option<Vec<Option<usize>>>,
 }
 
 /// The op that an evaluation is about to run.
@@ -77,6 +91,23 @@ impl<'m> Function<'m> {
         self.op().signature().1.iter().map(Type::to_string).collect()
     }
 
+    /// What it takes.
+    pub fn inputs(self) -> Vec<Port> {
+        let types = self.op().signature().0.iter().enumerate();
+        types.map(|(index, ty)| Port::new(self.op().argument_name(index), ty)).collect()
+    }
+
+    /// What it returns.
+    pub fn outputs(self) -> Vec<Port> {
+        let types = self.op().signature().1.iter().enumerate();
+        types.map(|(index, ty)| Port::new(self.op().result_name(index), ty)).collect()
+    }
+
+    /// Fails as [`Self::run`] would, if `arguments` do not fit it.
+    pub fn accepts(self, arguments: &[Tensor]) -> Result<(), Error> {
+        self.bind(arguments).map(drop)
+    }
+
     /// Evaluates it. Each argument has the type that the function takes, or the one that stands
     /// for that in a `.npy` file. Variables start at their initial values.
     pub fn run(self, arguments: &[Tensor]) -> Result<Vec<Tensor>, Error> {
@@ -87,18 +118,43 @@ impl<'m> Function<'m> {
     pub fn run_observed(
         self,
         arguments: &[Tensor],
-        mut observe: impl FnMut(Progress),
+        observe: impl FnMut(Progress),
     ) -> Result<Vec<Tensor>, Error> {
-        let Model { module, source } = self.model;
-        let arguments = self.bind(arguments)?;
-        let program = Program::of(module);
-        let mut observer = |op: Op| observe(Progress(op));
-        match Interpreter::for_calls(&program)
-            .observed_by(&mut observer)
-            .call(self.op(), &arguments)
-        {
-            Ok(results) => Ok(results.into_iter().map(Tensor::unnamed).collect()),
-            Err(fault) => Err(Error::in_source(source, fault.diagnostic(module))),
+        self.run_inspected(arguments, Inspection::default(), observe)
+    }
+
+    /// Picks its arguments out of the arrays of an `.npz` file. Each goes by its tensor name or its
+    /// name in the text, or is called `arr_0`, `arg0` or `%arg0`. Else the file must have just the
+    /// arguments, in order.
+    pub fn arguments_from(self, arrays: Vec<(String, Tensor)>) -> Result<Vec<Tensor>, Error> {
+        let count = self.op().signature().0.len();
+        let written: HashMap<_, _> =
+            self.model.input_names().into_iter().map(|(name, id)| (id, name)).collect();
+        let ids = self.op().body(0).map_or(&[][..], |body| self.model.module.arguments(body));
+        let named = |index: usize| {
+            let own = self.op().argument_name(index);
+            // In a dump, `%arg0` is an argument of the whole model, not of a part that was cut out.
+            let is_cut = own.as_ref().is_some_and(|name| name.starts_with('%'));
+            let stems = if is_cut { &["arr_", "arg"][..] } else { &["arr_", "arg", "%arg"] };
+            let mut names = Vec::from_iter(own);
+            names.extend(written.get(&ids[index]).map(|name| name.trim_start_matches('%').into()));
+            names.extend(stems.iter().map(|stem| format!("{stem}{index}")));
+            names.iter().find_map(|name| Some(arrays.iter().find(|it| it.0 == *name)?.1.clone()))
+        };
+        match (0..count).map(named).collect() {
+            Some(arguments) => Ok(arguments),
+            None if arrays.len() == count => {
+                Ok(arrays.into_iter().map(|(_, array)| array).collect())
+            }
+            None => {
+                let takes = counted(count, "argument");
+                let found = counted(arrays.len(), "array");
+                let message = format!(
+                    "{} takes {takes}, but the .npz file has {found}, and not one by the name of each",
+                    self.name()
+                );
+                Err(Error::new(self.origin(), message))
+            }
         }
     }
 
@@ -123,8 +179,14 @@ impl<'m> Function<'m> {
         arguments.iter().zip(types).enumerate().map(bind).collect()
     }
 
-    fn op(self) -> Op<'m> {
+    pub(super) fn op(self) -> Op<'m> {
         self.model.module.op(self.id)
+    }
+}
+
+impl Port {
+    fn new(name: Option<String>, ty: &Type) -> Self {
+        Self { name, element_type: ty.element().to_string(), shape: ty.dims().map(<[_]>::to_vec) }
     }
 }
 

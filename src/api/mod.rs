@@ -1,18 +1,26 @@
 //! The library's public items. They return data, and know nothing of terminals.
 
+mod comparison;
+mod encoded;
 mod error;
 mod function;
+mod inspection;
 mod model;
 mod npy;
+mod npz;
 mod pipeline;
 mod report;
 mod source;
 mod tensor;
 
+pub use comparison::{CompareOptions, Equivalence};
+pub use encoded::Encoded;
 pub use error::{Error, Message, Severity};
-pub use function::{Function, Progress};
+pub use function::{Function, Port, Progress};
+pub use inspection::{Inspection, OnValue};
 pub use model::{Model, ReadOptions, Split};
-pub use pipeline::{Equivalence, Pass, PassLog, Pipeline, Rewrite};
-pub use report::{Census, Leftover, Report};
+pub use npz::{NpzWriter, read_npz};
+pub use pipeline::{Pass, PassLog, Pipeline, Rewrite};
+pub use report::{Census, Leftover, Report, Weight};
 pub use source::{Origin, Source};
 pub use tensor::Tensor;

@@ -5,7 +5,8 @@ use std::{fmt, io};
 
 use super::{Error, Pass, Pipeline, Source};
 use crate::dialect::{Module, Release};
-use crate::formats::text::{self, PrintOptions, Reading};
+use crate::formats::text::{self, PrintOptions};
+use crate::formats::{self, Format, Reading, bytecode, flatbuffer};
 
 /// A valid MLIR module. It displays as the text that its release's `mlir-opt` would print.
 ///
@@ -38,7 +39,8 @@ pub struct Split {
 }
 
 impl Model {
-    /// Reads and verifies `text`, which errors call `name`. Without a `release`, it is detected.
+    /// Reads and verifies `text`, which errors call `name`. It may also be the bytes of a binary
+    /// [`Format`]. Without a `release`, it is detected.
     pub fn parse(
         name: &str,
         text: impl Into<Vec<u8>>,
@@ -48,17 +50,31 @@ impl Model {
         Self::read(&Source::new(name, text.into()), &options)?.remove(0).model
     }
 
-    /// Reads and verifies each module of `source`, of which there is one unless it is split.
+    /// Reads and verifies each module of `source`, of which there is one unless it is split text.
     /// All are of one release, and the outer error says that there is none that fits.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Split>, Error> {
-        let ranges = text::splits(source.bytes(), options.split_marker.as_deref());
         let reading = Reading { release: options.release, target: options.converts_to };
         let error = |error| Error::in_source(source, error);
-        let modules = text::parse(&source.0, &ranges, reading).map_err(error)?;
-        let models = modules
-            .into_iter()
-            .map(|module| Ok(Self { source: source.clone(), module: module.map_err(error)? }));
-        Ok(ranges.into_iter().zip(models).map(|(range, model)| Split { range, model }).collect())
+        let model = |module: Result<_, _>| {
+            Ok(Self { source: source.clone(), module: module.map_err(error)? })
+        };
+        let whole = |model| Ok(vec![Split { range: 0..source.bytes().len(), model }]);
+        match formats::recognize(source.bytes()).map_err(error)? {
+            Format::Text => {
+                let ranges = text::splits(source.0.text(), options.split_marker.as_deref());
+                let modules = text::parse(&source.0, &ranges, reading).map_err(error)?;
+                let split = |(range, module)| Split { range, model: model(module) };
+                Ok(ranges.into_iter().zip(modules).map(split).collect())
+            }
+            Format::Bytecode => whole(model(bytecode::read(&source.0, reading))),
+            // The file belongs to no release, so it is converted to the one that is asked for.
+            Format::Tosa => whole(model(flatbuffer::read(&source.0)).and_then(|model| {
+                match options.release.filter(|&release| release != model.release()) {
+                    Some(release) => model.convert(release),
+                    None => Ok(model),
+                }
+            })),
+        }
     }
 
     /// The release that it is written for.

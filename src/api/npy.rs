@@ -2,8 +2,15 @@
 
 use std::io::{self, Write};
 
-use bytes::Bytes;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use crate::storage::Span;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::character::complete::{char, multispace0, one_of, u64 as natural};
+use nom::combinator::{map, opt, value};
+use nom::multi::{length_data, many0};
+use nom::number::complete::{le_u16, le_u32};
+use nom::sequence::{delimited, preceded, separated_pair, terminated};
+use nom::{IResult, Parser};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
@@ -14,7 +21,7 @@ pub fn carrier(ty: ElementType) -> ElementType {
     let bits = ty.bits().next_power_of_two().max(8) as u8;
     match ty {
         ElementType::I1 | ElementType::Float(FloatFormat::F16 | FloatFormat::F64) => ty,
-        ElementType::Float(_) => ElementType::F32,
+        _ if ty.is_float() => ElementType::F32,
         ElementType::Unsigned(_) => ElementType::Unsigned(bits),
         _ => ElementType::Signless(bits),
     }
@@ -31,54 +38,116 @@ pub fn dtype(ty: ElementType) -> (String, char) {
     (format!("{name}{}", ty.bits()), letter)
 }
 
+const MAGIC: &[u8] = b"\x93NUMPY";
 /// Where the header's length stands, after the magic string and the version.
 const HEADER: usize = 8;
 
-pub fn read(file: &Bytes) -> Result<Tensor> {
-    // The header's reader reserves whatever length the file claims for it.
-    if let [0x93, b'N', b'U', b'M', b'P', b'Y', 2 | 3, _, a, b, c, d, ref rest @ ..] = file[..]
-        && u32::from_le_bytes([a, b, c, d]) as usize > rest.len()
-    {
-        return Err(Diagnostic::new(file.len(), "it ends inside its header"));
-    }
-    let mut rest = &file[..];
-    let header = NpyHeader::from_reader(&mut rest)
-        .map_err(|error| Diagnostic::new(0, format!("it is not a .npy file: {error}")))?;
-    let unsupported = || {
+/// A value in the header, which is a Python dictionary. Only a structured type has any other.
+#[derive(Clone)]
+enum Field<'a> {
+    Text(&'a [u8]),
+    Truth(bool),
+    Sizes(Vec<u64>),
+}
+
+fn token<'a, T>(
+    parser: impl Parser<&'a [u8], Output = T, Error = nom::error::Error<&'a [u8]>>,
+) -> impl Parser<&'a [u8], Output = T, Error = nom::error::Error<&'a [u8]>> {
+    preceded(multispace0, parser)
+}
+
+fn quoted(input: &[u8]) -> IResult<&[u8], &[u8]> {
+    token(delimited(one_of("'\""), take_till(|byte| b"'\"".contains(&byte)), one_of("'\"")))
+        .parse(input)
+}
+
+fn fields(input: &[u8]) -> IResult<&[u8], Vec<(&[u8], Field<'_>)>> {
+    // Python 2 wrote an `L` after a long integer.
+    let size = terminated(token(natural), (opt(char('L')), opt(token(char(',')))));
+    let field = alt((
+        map(quoted, Field::Text),
+        value(Field::Truth(true), token(tag("True"))),
+        value(Field::Truth(false), token(tag("False"))),
+        map(delimited(token(char('(')), many0(size), token(char(')'))), Field::Sizes),
+    ));
+    let entry = terminated(separated_pair(quoted, token(char(':')), field), opt(token(char(','))));
+    delimited(token(char('{')), many0(entry), token(char('}'))).parse(input)
+}
+
+/// Returns the header's text, and the data after it.
+fn split_header(file: &[u8]) -> Result<(&[u8], &[u8])> {
+    let parsed: IResult<_, _> = match file.strip_prefix(MAGIC) {
+        Some([1, _, rest @ ..]) => length_data(le_u16).parse(rest),
+        Some([2 | 3, _, rest @ ..]) => length_data(le_u32).parse(rest),
+        _ => return Err(Diagnostic::new(0, "it is not a .npy file")),
+    };
+    let (data, header) =
+        parsed.map_err(|_| Diagnostic::new(file.len(), "it ends inside its header"))?;
+    Ok((header, data))
+}
+
+/// The type that a descriptor such as `<f4` stands for, and whether it is big-endian.
+fn element_type(descriptor: &[u8]) -> Option<(ElementType, bool)> {
+    let (is_big_endian, code) = match descriptor {
+        [b'<', code @ ..] => (false, code),
+        [b'>', code @ ..] => (true, code),
+        [b'=' | b'|', code @ ..] | code => (cfg!(target_endian = "big"), code),
+    };
+    let ty = match *code {
+        [b'b', b'1'] | [b'?'] => ElementType::I1,
+        [b'i', size @ (b'1' | b'2' | b'4' | b'8')] => ElementType::Signless(8 * (size - b'0')),
+        [b'u', size @ (b'1' | b'2' | b'4' | b'8')] => ElementType::Unsigned(8 * (size - b'0')),
+        [b'f', b'2'] => ElementType::F16,
+        [b'f', b'4'] => ElementType::F32,
+        [b'f', b'8'] => ElementType::F64,
+        _ => return None,
+    };
+    Some((ty, is_big_endian))
+}
+
+pub fn read(file: &Span) -> Result<Tensor> {
+    let (header, rest) = split_header(file)?;
+    let fields = fields(header).map(|(_, fields)| fields).unwrap_or_default();
+    let field =
+        |name: &str| fields.iter().find(|(key, _)| *key == name.as_bytes()).map(|(_, field)| field);
+    let (
+        Some(Field::Text(descriptor)),
+        Some(&Field::Truth(is_column_major)),
+        Some(Field::Sizes(sizes)),
+    ) = (field("descr"), field("fortran_order"), field("shape"))
+    else {
+        return Err(Diagnostic::new(
+            HEADER,
+            "its header is damaged, or its type is not a boolean, an integer or a float",
+        ));
+    };
+    let (ty, is_big_endian) = element_type(descriptor).ok_or_else(|| {
+        let descriptor = String::from_utf8_lossy(descriptor);
         Diagnostic::new(
             HEADER,
-            format!("its type {} is not a boolean, an integer or a float", header.dtype().descr()),
+            format!("its type '{descriptor}' is not a boolean, an integer or a float"),
         )
-    };
-    let DType::Plain(plain) = header.dtype() else { return Err(unsupported()) };
-    let ty = match (plain.type_char(), plain.size_field()) {
-        (TypeChar::Bool, 1) => ElementType::I1,
-        (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => ElementType::Signless(8 * size as u8),
-        (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => ElementType::Unsigned(8 * size as u8),
-        (TypeChar::Float, 2) => ElementType::F16,
-        (TypeChar::Float, 4) => ElementType::F32,
-        (TypeChar::Float, 8) => ElementType::F64,
-        _ => return Err(unsupported()),
-    };
-    let mut shape: Shape = header.shape().iter().map(|&size| size as usize).collect();
+    })?;
+    let mut shape: Shape =
+        sizes.iter().map(|&size| size.try_into().unwrap_or(usize::MAX)).collect();
     if element_count(&shape).and_then(|count| count.checked_mul(ty.width())) != Some(rest.len()) {
         return Err(Diagnostic::new(
             file.len() - rest.len(),
             format!("its {} bytes of data do not fit the shape {shape:?}", rest.len()),
         ));
     }
-    let data = match plain.endianness() {
-        Endianness::Big => {
-            rest.chunks(ty.width()).flat_map(|element| element.iter().rev()).copied().collect()
-        }
-        _ => file.slice_ref(rest),
+    let data: Buffer = if is_big_endian {
+        let swapped = rest.chunks(ty.width()).flat_map(|element| element.iter().rev());
+        swapped.copied().collect::<Vec<_>>().into()
+    } else {
+        Buffer::Decoded(file.slice(file.len() - rest.len()..))
     };
-    if header.order() == Order::C {
-        return Ok(Tensor::new(ty, &shape, Buffer::Decoded(data)));
+    if !is_column_major {
+        return Ok(Tensor::from_file(ty, &shape, data));
     }
     shape.reverse();
     let axes: Vec<_> = (0..shape.len()).rev().collect();
-    eval::transpose(&Tensor::new(ty, &shape, Buffer::Decoded(data)), &axes)
+    eval::transpose(&Tensor::from_file(ty, &shape, data), &axes)
         .map_err(|error| Diagnostic::new(HEADER, error.to_string()))
 }
 

@@ -3,19 +3,17 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{Error, Function, Message, Model, Origin, Progress, Report, Severity, Source, Tensor};
-use crate::check::{Checker, ResultDifference};
+use super::{Error, Message, Model, Origin, Report, Severity, Source};
 use crate::diagnostic::printable;
-use crate::dialect::Op;
 use crate::dialect::{Release, verify};
-use crate::ir::OpId;
+use crate::formats::text;
 use crate::passes::{self, Context, REGISTRY};
-use crate::rewrite::{Grade, Record};
-use crate::tensor;
+use crate::rewrite::{Grade, Policy, Record};
+use crate::target::Target;
 
 /// A pass with its options.
 #[derive(Clone)]
-pub struct Pass(passes::Pass);
+pub struct Pass(pub(super) passes::Pass);
 
 impl Pass {
     /// `options` are written as on the command line: `name=value flag`.
@@ -28,6 +26,11 @@ impl Pass {
     /// The pass that rewrites a model for another release.
     pub fn conversion(release: Release) -> Self {
         Self(passes::conversion(release))
+    }
+
+    /// The passes that make a model legal for `target`, optimize it and validate it.
+    pub fn for_target(target: Target) -> Vec<Self> {
+        target.passes().into_iter().map(Self).collect()
     }
 
     /// The name of each pass that [`Self::new`] knows, with a line on what it does.
@@ -44,6 +47,13 @@ pub struct Pipeline {
     pub passes: Vec<Pass>,
     /// Whether to leave out the rewrites that fail for some values, such as NaN or `-0.0`.
     pub strict_float: bool,
+    /// Whether to apply the rewrites that may change how floats round.
+    pub fast_math: bool,
+    /// Whether validation gives the errors of one kind as one, with their number.
+    pub groups_errors: bool,
+    /// For [`Self::check_equivalence`]: the share of its size by which a float may be off, in place
+    /// of the one for its type.
+    pub tolerance: Option<f64>,
     /// Whether to verify after each pass, which is the default, or only after the last.
     pub verify_each: bool,
     /// Whether to fill in [`PassLog::rewrites`].
@@ -82,21 +92,18 @@ pub struct Rewrite {
     pub refusal: Option<String>,
 }
 
-/// Whether passes have kept a model's results.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Equivalence {
-    /// One for each result of each function that could be evaluated.
-    pub differences: Vec<ResultDifference>,
-    /// An error for each function that differs, which names the first pass at fault, and for each
-    /// that could not be evaluated.
-    pub verdict: Result<(), Error>,
-}
-
 impl Pipeline {
     /// With the default settings.
     pub fn new(passes: Vec<Pass>) -> Self {
-        Self { passes, strict_float: false, verify_each: true, records_rewrites: false }
+        Self {
+            passes,
+            strict_float: false,
+            fast_math: false,
+            groups_errors: false,
+            tolerance: None,
+            verify_each: true,
+            records_rewrites: false,
+        }
     }
 
     /// From text as for `--pass-pipeline`, such as `"canonicalize,tosa-optimize{reassociate}"`.
@@ -113,7 +120,8 @@ impl Pipeline {
         model: Model,
         observe: impl FnMut(PassLog, Option<&Model>),
     ) -> Result<Model, Error> {
-        self.run_in(model, &mut self.context(), observe)
+        let mut context = self.context(&model);
+        self.run_in(model, &mut context, observe)
     }
 
     /// Like [`Self::run`], and also compares the model before and after.
@@ -123,62 +131,24 @@ impl Pipeline {
         observe: impl FnMut(PassLog, Option<&Model>),
     ) -> Result<(Model, Report), Error> {
         let before = model.census();
-        let mut context = self.context();
+        let mut context = self.context(&model);
         let model = self.run_in(model, &mut context, observe)?;
         let report = Report::new(before, &model, &context);
         Ok((model, report))
     }
 
-    /// Evaluates each function of `before` and of `after`, which is what this pipeline has made of
-    /// it, on the same seeded random arguments.
-    pub fn check_equivalence(
-        &self,
-        before: &Model,
-        after: &Model,
-        observe: impl FnMut(Progress),
-    ) -> Equivalence {
-        self.compare(before, after, None, observe)
-    }
-
-    /// Like [`Self::check_equivalence`], for one function of the model `before` and these arguments.
-    pub fn check_call(
-        &self,
-        before: Function,
-        arguments: &[Tensor],
-        after: &Model,
-        observe: impl FnMut(Progress),
-    ) -> Equivalence {
-        match before.bind(arguments) {
-            Ok(arguments) => {
-                self.compare(before.model, after, Some((before.id, &arguments)), observe)
-            }
-            Err(error) => Equivalence { differences: Vec::new(), verdict: Err(error) },
+    pub(super) fn context(&self, model: &Model) -> Context {
+        let policy = Policy {
+            strict_float: self.strict_float,
+            reassociate: self.fast_math,
+            ..Policy::default()
+        };
+        let mut context = Context::new(policy);
+        context.groups_errors = self.groups_errors;
+        if self.passes.iter().any(|pass| pass.0.names_values()) {
+            context.value_names = model.input_names();
+            context.printed_names = text::printed_names(&model.module);
         }
-    }
-
-    fn compare(
-        &self,
-        before: &Model,
-        after: &Model,
-        call: Option<(OpId, &[tensor::Tensor])>,
-        mut observe: impl FnMut(Progress),
-    ) -> Equivalence {
-        let mut observer = |op: Op| observe(Progress(op));
-        let mut checker = Checker::new(&mut observer);
-        checker.check(&before.module, &after.module, call);
-        checker.blame(
-            &before.module,
-            self.passes.iter().map(|pass| &pass.0),
-            Context::new(self.strict_float),
-        );
-        let Checker { differences, errors, .. } = checker;
-        let verdict =
-            if errors.is_empty() { Ok(()) } else { Err(Error::in_source(&before.source, errors)) };
-        Equivalence { differences, verdict }
-    }
-
-    fn context(&self) -> Context {
-        let mut context = Context::new(self.strict_float);
         context.journal.is_recording = self.records_rewrites;
         context
     }

@@ -1,14 +1,19 @@
 //! A model before and after its passes, and the constant ops that are left.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use serde_json::json;
+
 use super::{Model, Origin};
 use crate::diagnostic::{counted, printable};
-use crate::passes::{Context, explain};
+use crate::dialect::Op;
+use crate::passes::{Context, explain, multiply_adds, peak_activation_bytes};
 
 /// A longer name pushes only its own row out of line.
 const MAX_COLUMN_WIDTH: usize = 80;
+const LISTED_WEIGHTS: usize = 5;
 
 /// The size of a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +23,24 @@ pub struct Census {
     pub ops: BTreeMap<String, usize>,
     /// A splat counts as one element, and a resource once.
     pub constant_bytes: usize,
+    /// Those of all convolutions and matrix products. Each op counts once, and a `?` as 1.
+    pub multiply_adds: u64,
+    /// The most bytes of arguments and computed values that a function needs at once.
+    pub peak_activation_bytes: u64,
+    /// The largest first.
+    pub largest_weights: Vec<Weight>,
+}
+
+/// A constant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Weight {
+    /// Its place in the input, as an [`Origin`] displays.
+    pub place: String,
+    /// As MLIR writes it.
+    pub tensor_type: String,
+    /// What it stores.
+    pub bytes: usize,
 }
 
 /// It displays as `--report` shows it.
@@ -52,7 +75,34 @@ impl Model {
             *ops.entry(op.name()).or_default() += 1;
         }
         let ops = ops.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
-        Census { ops, constant_bytes: self.module.constant_bytes() }
+        Census {
+            ops,
+            constant_bytes: self.module.constant_bytes(),
+            multiply_adds: multiply_adds(&self.module),
+            peak_activation_bytes: peak_activation_bytes(&self.module),
+            largest_weights: self.largest_weights(),
+        }
+    }
+
+    /// A splat is one number, and no weight.
+    fn largest_weights(&self) -> Vec<Weight> {
+        let constants = self
+            .module
+            .ops()
+            .flat_map(|op| op.results())
+            .filter(|value| value.ty().is_tensor() && value.splat().is_none());
+        let mut sizes: Vec<_> = constants
+            .filter_map(|value| {
+                Some((value.op()?, value.constant_attr()?.as_elements()?.stored_bytes()))
+            })
+            .collect();
+        sizes.sort_by_key(|&(_, bytes)| Reverse(bytes));
+        let weight = |(op, bytes): (Op, usize)| Weight {
+            place: self.source.origin_of(op).to_string(),
+            tensor_type: op.ty().to_string(),
+            bytes,
+        };
+        sizes.into_iter().take(LISTED_WEIGHTS).map(weight).collect()
     }
 }
 
@@ -67,18 +117,43 @@ impl Report {
         Self { before, after: model.census(), leftovers: leftovers.collect() }
     }
 
+    /// All of it, on one line.
+    pub fn to_json(&self) -> String {
+        let leftover = |Leftover { origin, reason, remedy }: &Leftover| json!({ "place": origin.to_string(), "op": origin.op(), "reason": reason, "remedy": remedy });
+        let leftovers: Vec<_> = self.leftovers.iter().map(leftover).collect();
+        json!({ "before": self.before.to_json(), "after": self.after.to_json(), "leftovers": leftovers }).to_string()
+    }
+
     /// Each has a label, and a number before and after.
-    fn rows(&self) -> Vec<(String, usize, usize)> {
-        let Self { before, after, .. } = self;
-        let names: BTreeSet<_> = before.ops.keys().chain(after.ops.keys()).collect();
-        let count = |census: &Census, name| census.ops.get(name).copied().unwrap_or(0);
-        let mut rows: Vec<_> = names
-            .into_iter()
-            .map(|name| (printable(name), count(before, name), count(after, name)))
-            .collect();
-        rows.push(("all ops".into(), before.ops.values().sum(), after.ops.values().sum()));
-        rows.push(("constant bytes".into(), before.constant_bytes, after.constant_bytes));
+    fn rows(&self) -> Vec<(String, [u64; 2])> {
+        let both = [&self.before, &self.after];
+        let names: BTreeSet<_> = both.iter().flat_map(|census| census.ops.keys()).collect();
+        let counts =
+            |name| both.map(|census| census.ops.get(name).map_or(0, |&count| count as u64));
+        let mut rows: Vec<_> =
+            names.into_iter().map(|name| (printable(name), counts(name))).collect();
+        rows.push(("all ops".into(), both.map(|census| census.ops.values().sum::<usize>() as u64)));
+        rows.push(("constant bytes".into(), both.map(|census| census.constant_bytes as u64)));
+        rows.push(("multiply-adds".into(), both.map(|census| census.multiply_adds)));
+        rows.push((
+            "peak activation bytes".into(),
+            both.map(|census| census.peak_activation_bytes),
+        ));
         rows
+    }
+}
+
+impl Census {
+    fn to_json(&self) -> serde_json::Value {
+        let weight =
+            |it: &Weight| json!({ "place": it.place, "type": it.tensor_type, "bytes": it.bytes });
+        json!({
+            "ops": self.ops,
+            "constant_bytes": self.constant_bytes,
+            "multiply_adds": self.multiply_adds,
+            "peak_activation_bytes": self.peak_activation_bytes,
+            "largest_weights": self.largest_weights.iter().map(weight).collect::<Vec<_>>(),
+        })
     }
 }
 
@@ -87,12 +162,20 @@ impl fmt::Display for Report {
         let rows = self.rows();
         let width = rows.iter().map(|row| row.0.len()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH);
         writeln!(f, "{:width$} {:>12} {:>12} {:>12}", "", "before", "after", "change")?;
-        for (label, before, after) in rows {
+        for (label, [before, after]) in rows {
             write!(f, "{label:width$} {before:12} {after:12}")?;
             if before != after {
                 write!(f, " {:+12}", after as i128 - before as i128)?;
             }
             writeln!(f)?;
+        }
+        for (when, census) in [("before", &self.before), ("after", &self.after)] {
+            if !census.largest_weights.is_empty() {
+                writeln!(f, "\nlargest weights {when}")?;
+            }
+            for Weight { place, tensor_type, bytes } in &census.largest_weights {
+                writeln!(f, "{bytes:12} bytes  {place}  {}", printable(&shortened(tensor_type)))?;
+            }
         }
         write!(f, "\n{} left", counted(self.leftovers.len(), "constant op"))?;
         for Leftover { origin, reason, remedy } in &self.leftovers {
@@ -102,4 +185,10 @@ impl fmt::Display for Report {
         }
         Ok(())
     }
+}
+
+/// A type that is quantized per axis lists a scale for each channel.
+fn shortened(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(MAX_COLUMN_WIDTH)];
+    format!("{shown}{}", if shown.len() < text.len() { "..." } else { "" })
 }

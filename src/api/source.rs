@@ -1,24 +1,44 @@
 //! An input file, and places in it.
 
-use std::fmt;
+use std::fs::File;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use bytes::Bytes;
 
 use crate::diagnostic::{self, printable};
 use crate::dialect::Op;
+use crate::formats::{self, Format};
+use crate::storage::Span;
 
 /// A named input. Cloning shares it, and so do the models that are read from it.
 #[derive(Clone)]
 pub struct Source(pub(super) Arc<diagnostic::Source>);
 
 impl Source {
-    /// `contents` are not copied, so they may be a memory map of any size.
+    /// `contents` are not copied.
     pub fn new(name: &str, contents: impl AsRef<[u8]> + Send + 'static) -> Self {
-        Self(Arc::new(diagnostic::Source::new(name, Bytes::from_owner(contents))))
+        Self(Arc::new(formats::source(name, Bytes::from_owner(contents).into())))
     }
 
-    /// Its contents, less a byte order mark. Offsets count from here.
+    /// Maps a file, and keeps only the parts that were read lately in memory.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may change or shorten the file while this, or a model that is read from it, exists.
+    #[allow(unsafe_code)]
+    pub unsafe fn map(name: &str, file: &File) -> io::Result<Self> {
+        // SAFETY: the caller has promised it.
+        let map = unsafe { memmap2::Mmap::map(file) }?;
+        Ok(Self(Arc::new(formats::source(name, Span::of_file(map)))))
+    }
+
+    /// Going by its first bytes. `None` if it is known to be something else, such as a zip archive.
+    pub fn format(&self) -> Option<Format> {
+        formats::recognize(self.bytes()).ok()
+    }
+
+    /// Its contents. Text is in UTF-8, without a byte order mark. Offsets count from here.
     pub fn bytes(&self) -> &[u8] {
         self.0.text()
     }

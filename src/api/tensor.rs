@@ -16,7 +16,7 @@ use crate::tensor::{self, ElementType, element_count};
 /// An immutable array of numbers. Cloning shares them.
 #[derive(Clone, Debug)]
 pub struct Tensor {
-    data: tensor::Tensor,
+    pub(super) data: tensor::Tensor,
     /// What an error calls it.
     name: Arc<str>,
 }
@@ -40,7 +40,7 @@ impl Tensor {
                 format!("{} bytes do not fit the shape {shape:?} of {ty}", bytes.len()),
             ));
         }
-        Ok(Self::unnamed(tensor::Tensor::new(ty, shape, bytes)))
+        Ok(Self::unnamed(tensor::Tensor::from_file(ty, shape, bytes.into())))
     }
 
     /// From the contents of a `.npy` file, which errors call `name`. They are not copied.
@@ -48,7 +48,8 @@ impl Tensor {
         name: &str,
         contents: impl AsRef<[u8]> + Send + 'static,
     ) -> Result<Self, Error> {
-        let file = Source(Arc::new(diagnostic::Source::binary(name, Bytes::from_owner(contents))));
+        let file =
+            Source(Arc::new(diagnostic::Source::binary(name, Bytes::from_owner(contents).into())));
         let data = npy::read(file.0.text()).map_err(|error| Error::in_source(&file, error))?;
         Ok(Self { data, name: name.into() })
     }
@@ -101,7 +102,9 @@ impl Tensor {
             eval::element_of(ty).map_err(|_| "cannot hold that type, as no .npy file can")?;
         let found = self.data.element_type();
         let carrier = npy::carrier(element);
-        if found != element && found != carrier {
+        // These are what NumPy makes of Python's numbers, unless it is told otherwise.
+        let default = if element.is_float() { ElementType::F64 } else { ElementType::I64 };
+        if ![element, carrier, default].contains(&found) {
             return Err(format!(
                 "holds {} where {} is expected",
                 describe(found),
@@ -116,7 +119,7 @@ impl Tensor {
         if !fits {
             return Err(format!("has the shape {:?}", self.shape()));
         }
-        if element.bits() < found.bits() {
+        if found != element {
             let mut integers = self.data.stored_scalars().filter_map(|value| value.as_int());
             if let Some(value) = integers.find(|value| !element.range().contains(value)) {
                 return Err(format!("holds {value}, which does not fit {element}"));

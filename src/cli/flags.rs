@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{
     Arg, ArgAction, ArgGroup, ArgMatches, Command, CommandFactory, FromArgMatches, Parser,
     ValueEnum,
 };
 use clap_complete::Shell;
 
-use tosa_opt::{Pass, Pipeline, PrintOptions, ReadOptions, Release};
+use tosa_opt::{Format, Pass, Pipeline, PrintOptions, ReadOptions, Release, Target};
 
 use super::Failure;
 
@@ -19,12 +19,32 @@ Examples:
   tosa-opt --tosa-layerwise-constant-fold model.mlir -o folded.mlir
   tosa-opt --pass-pipeline='builtin.module(func.func(canonicalize),cse)' < model.mlir
   tosa-opt --tosa-optimize --check-equivalence --report model.mlir -o small.mlir
+  tosa-opt --target=ethos-u model.mlirbc -o model.tosa
   tosa-opt --run --arg input.npy --result output.npy model.mlir
+  tosa-opt model.mlir --compare converted.tosa
   tosa-opt --output-version=24 model.mlir
+  tosa-opt --tosa-optimize --emit-tosa model.mlirbc -o model.tosa
   tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
 
 Passes run in the order given, and take options as --pass=\"name=value flag\". An unknown option
 gets the list of those that the pass has. Long flags take one dash or two.";
+
+/// The flags that `-h` shows. It has to fit a screen.
+const ESSENTIAL: &[&str] = &[
+    "input",
+    "output",
+    "target",
+    "output_version",
+    "emit_bytecode",
+    "emit_tosa",
+    "run",
+    "arg",
+    "check_equivalence",
+    "compare",
+    "tosa-layerwise-constant-fold",
+    "tosa-optimize",
+];
+const MORE: &str = "--help lists every flag and pass, with examples.";
 
 /// Flags of `mlir-opt` that only tune how it reports, or ask for what is always so here.
 const WITHOUT_EFFECT: &[&str] = &[
@@ -36,11 +56,13 @@ const WITHOUT_EFFECT: &[&str] = &[
     "mlir-timing-display",
 ];
 
-/// mlir-opt for the TOSA dialect: reads textual MLIR, runs passes, and prints the result.
+/// mlir-opt for the TOSA dialect: reads MLIR text, MLIR bytecode or a .tosa file, runs passes, and writes the result.
 #[derive(Parser)]
-#[command(name = "tosa-opt", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(name = "tosa-opt", version, args_override_self = true)]
+#[command(after_help = EXAMPLES, disable_help_flag = true)]
 #[command(override_usage = "tosa-opt [PASSES] [OPTIONS] [FILE]", term_width = 0)]
 #[command(group = ArgGroup::new("evaluation").multiple(true))]
+#[command(group = ArgGroup::new("check").multiple(true))]
 pub struct Flags {
     /// The input, or - for standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -48,38 +70,103 @@ pub struct Flags {
     /// Write here, and only on success
     #[arg(short, long = "o", value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
+    /// Legalize, optimize, validate and write for this consumer
+    #[arg(long, value_name = "NAME", value_parser = target_parser())]
+    target: Option<Target>,
     /// Read as LLVM N, not as detected; also TOSA_OPT_INPUT_VERSION
     #[arg(long, value_name = "N", env = "TOSA_OPT_INPUT_VERSION", hide_env = true)]
     input_version: Option<Release>,
     /// Convert to LLVM N after the passes
     #[arg(long, value_name = "N")]
-    pub output_version: Option<Release>,
+    output_version: Option<Release>,
+    /// Write MLIR bytecode, not text
+    #[arg(long, conflicts_with = "run")]
+    emit_bytecode: bool,
+    /// The version of that format, 6 by default
+    #[arg(long, value_name = "N", requires = "emit_bytecode", conflicts_with_all = ["emit_tosa", "emit_text"], value_parser = clap::value_parser!(u64).range(..=6))]
+    pub emit_bytecode_version: Option<u64>,
+    /// Write a .tosa flatbuffer, not text
+    #[arg(long, conflicts_with_all = ["run", "emit_bytecode"])]
+    emit_tosa: bool,
+    /// Write text, whatever the target reads
+    #[arg(long, conflicts_with_all = ["emit_bytecode", "emit_tosa"])]
+    emit_text: bool,
     /// Run passes given as builtin.module(name{options},...)
     #[arg(long, short = 'p', value_name = "TEXT", action = ArgAction::Append)]
     pass_pipeline: Vec<String>,
     /// Skip rewrites such as float x * 0.0 to 0.0
     #[arg(long)]
     strict_float: bool,
+    /// Allow rewrites that change how floats round
+    #[arg(long, conflicts_with = "strict_float")]
+    fast_math: bool,
     /// Print completions for bash, zsh, fish, ...
     #[arg(long, value_name = "SHELL", hide_possible_values = true)]
     pub completions: Option<Shell>,
+    /// Print the main flags
+    #[arg(short = 'h')]
+    summary: bool,
+    /// Print all flags and passes
+    #[arg(long, action = ArgAction::HelpShort)]
+    help: (),
 
     /// Evaluate a function, @main by default, instead of printing
     #[arg(long, help_heading = "Running", value_name = "NAME", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "", group = "evaluation")]
     pub run: Option<String>,
-    /// The function's next argument
+    /// The function's next argument, or a .npz of all
     #[arg(long, help_heading = "Running", value_name = "FILE.npy", requires = "evaluation")]
     pub arg: Vec<PathBuf>,
     /// Where its next result goes
     #[arg(long, help_heading = "Running", value_name = "FILE.npy", requires = "run")]
     pub result: Vec<PathBuf>,
+    /// Fail unless its next result is this one, or those of a .npz
+    #[arg(
+        long,
+        help_heading = "Running",
+        value_name = "FILE.npy",
+        requires = "run",
+        group = "check"
+    )]
+    pub expect: Vec<PathBuf>,
+    /// Save the values of the run, under their printed names
+    #[arg(long, help_heading = "Running", value_name = "FILE.npz", requires = "run")]
+    pub dump_values: Option<PathBuf>,
+    /// Save only these values, as in %12,%15
+    #[arg(
+        long,
+        help_heading = "Running",
+        value_name = "NAMES",
+        requires = "dump_values",
+        value_delimiter = ','
+    )]
+    pub dump_only: Vec<String>,
+    /// Fail at the first op that makes a NaN or an infinity
+    #[arg(long, help_heading = "Running", requires = "run")]
+    pub stop_at_nan: bool,
     /// Fail unless the passes keep each function's results
-    #[arg(long, help_heading = "Running", group = "evaluation")]
+    #[arg(long, help_heading = "Running", groups = ["evaluation", "check"])]
     pub check_equivalence: bool,
-    /// Compare op counts and sizes, and say why constant ops stay
-    #[arg(long, help_heading = "Running")]
-    pub report: bool,
+    /// Run this model too, and show where the two differ
+    #[arg(long, help_heading = "Running", value_name = "FILE", groups = ["evaluation", "check"])]
+    #[arg(conflicts_with_all = ["output", "result", "expect", "dump_values", "stop_at_nan", "emit_bytecode", "emit_tosa"])]
+    pub compare: Option<PathBuf>,
+    /// The share of its size by which a float may differ
+    #[arg(long, help_heading = "Running", value_name = "X", requires = "check", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+    /// Save the arguments that show a difference
+    #[arg(
+        long,
+        help_heading = "Running",
+        value_name = "FILE.npz",
+        requires = "check",
+        conflicts_with = "expect"
+    )]
+    pub save_input: Option<PathBuf>,
+    /// Compare ops, work and sizes, and say why constant ops stay; or =json
+    #[arg(long, help_heading = "Running", value_name = "FORM", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "text", hide_possible_values = true)]
+    pub report: Option<ReportForm>,
 
     /// List each rule that is applied or refused, with its place
     #[arg(long, help_heading = "Running")]
@@ -144,14 +231,44 @@ pub enum Expectations {
     Lines,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ReportForm {
+    Text,
+    Json,
+}
+
 #[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
 impl Flags {
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.release = self.input_version;
-        options.converts_to = self.output_version;
+        // A .tosa file belongs to no release, so it may come from any mix of them.
+        options.converts_to = self.output_release().or(self.emit_tosa.then_some(Release::Llvm24));
         options.split_marker = self.split_input_file.clone();
         options
+    }
+
+    /// The name after `--run=`, if there is one.
+    pub fn function(&self) -> Option<&str> {
+        self.run.as_deref().filter(|name| !name.is_empty())
+    }
+
+    pub fn output_release(&self) -> Option<Release> {
+        self.output_version.or(self.target.map(Target::release))
+    }
+
+    pub fn output_format(&self) -> Format {
+        // A release means nothing to a .tosa file, so to name one is to ask for MLIR.
+        let asks_for_text = self.emit_text
+            || self.output_version.is_some()
+            || self.run.is_some()
+            || self.compare.is_some();
+        match self.target {
+            _ if self.emit_bytecode => Format::Bytecode,
+            _ if self.emit_tosa => Format::Tosa,
+            Some(target) if !asks_for_text => target.format(),
+            _ => Format::Text,
+        }
     }
 
     pub fn print_options(&self) -> PrintOptions {
@@ -166,6 +283,18 @@ impl Flags {
         options.elide_resources_above = self.mlir_elide_resource_strings_if_larger;
         options
     }
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number >= 0.0)
+        .ok_or("expected a number of at least 0")
+}
+
+fn target_parser() -> impl TypedValueParser<Value = Target> {
+    let names = PossibleValuesParser::new(Target::all().map(Target::name));
+    names.map(|name| Target::named(&name).expect("only a target's name is accepted"))
 }
 
 pub fn command() -> Command {
@@ -184,12 +313,28 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     let arguments = normalized(&command, arguments);
     let matches = command.try_get_matches_from(arguments)?;
     let mut flags = Flags::from_arg_matches(&matches)?;
+    if flags.summary {
+        return Err(summary().into());
+    }
     flags.pipeline.passes = passes(&matches)?;
+    flags.pipeline.passes.extend(flags.target.into_iter().flat_map(Pass::for_target));
     flags.pipeline.passes.extend(flags.output_version.map(Pass::conversion));
     flags.pipeline.strict_float = flags.strict_float;
+    flags.pipeline.tolerance = flags.tolerance;
+    flags.pipeline.fast_math = flags.fast_math;
+    flags.pipeline.groups_errors = flags.verify_diagnostics.is_none();
     flags.pipeline.verify_each = flags.verify_each || flags.mlir_print_ir_after_all;
     flags.pipeline.records_rewrites = flags.print_rewrites;
     Ok(flags)
+}
+
+/// Clap gives help as an error. Its own short help would make the long one three times as tall.
+fn summary() -> clap::Error {
+    let essentials = command().after_help(MORE).mut_args(|arg| {
+        let is_essential = ESSENTIAL.contains(&arg.get_id().as_str());
+        arg.hide(!is_essential).help_heading(None)
+    });
+    essentials.try_get_matches_from(["tosa-opt", "--help"]).expect_err("it asks for help")
 }
 
 /// Rewrites what LLVM's option parser allows and clap does not: `-flag`, and `--flag=true`.
@@ -206,7 +351,7 @@ fn normalized(command: &Command, arguments: impl Iterator<Item = OsString>) -> V
         let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
         let is_switch = || {
             let mut known = command.get_arguments().filter(|arg| arg.get_long() == Some(name));
-            name == "verify-diagnostics"
+            matches!(name, "verify-diagnostics" | "report")
                 || known.any(|arg| matches!(arg.get_action(), ArgAction::SetTrue))
         };
         let truth = match value {

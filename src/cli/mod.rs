@@ -1,17 +1,24 @@
 //! Flags, files and exit status. It uses only the library's public items.
 
+mod arrays;
 mod expectations;
 mod flags;
 mod input;
-
 mod output;
 mod progress;
+mod relay;
+mod replacement;
 mod run;
 mod session;
+#[cfg(unix)]
+mod signals;
 mod timing;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
+
+pub use output::write_file;
 
 /// What ends a run, other than errors in the input.
 #[derive(Debug, thiserror::Error)]
@@ -20,8 +27,15 @@ enum Failure {
     Read { path: String, source: io::Error },
     #[error("cannot write {path}: {source}")]
     Write { path: String, source: io::Error },
+    #[cfg(unix)]
+    #[error("an input file has shrunk during the run")]
+    InputHasShrunk,
     #[error("--result holds the results of one module, but --split-input-file finds {0}")]
     ResultsOfSplits(usize),
+    #[error("a binary file holds one module, but --split-input-file finds {0}")]
+    BinarySplits(usize),
+    #[error("binary output would garble the terminal: name a file with -o, or use a pipe")]
+    BinaryToTerminal,
     #[error(transparent)]
     Pipeline(#[from] tosa_opt::Error),
     #[error(transparent)]
@@ -30,7 +44,14 @@ enum Failure {
 
 /// Runs the `tosa-opt` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    let succeeded = match flags::parse(std::env::args_os()).and_then(|flags| execute(&flags)) {
+    if run_with_arguments(std::env::args_os()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Whether the program succeeds. The first of `arguments` is its name.
+pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
+    #[cfg(unix)]
+    signals::install();
+    match flags::parse(arguments).and_then(|flags| execute(&flags)) {
         Ok(succeeded) => succeeded,
         Err(Failure::Usage(usage)) => {
             let is_shown = usage.print().or_else(output::forgive_closed_pipe).is_ok();
@@ -44,25 +65,33 @@ pub fn run_command_line() -> ExitCode {
             ));
             false
         }
-    };
-    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    }
 }
 
 fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
+    // A run needs its values again at once, so it would gain little from a file.
+    let evaluates = flags.run.is_some() || flags.compare.is_some() || flags.check_equivalence;
+    let session = || {
+        if evaluates {
+            session::run(flags)
+        } else {
+            tosa_opt::with_spilling(|| session::run(flags))
+        }
+    };
     match flags.completions {
         Some(shell) => write_completions(shell, flags),
-        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(|| session::run(flags)),
-        None => session::run(flags),
+        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(session),
+        None => session(),
     }
 }
 
 fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Result<bool, Failure> {
     // Through a buffer, because the generator panics if it cannot write.
     let mut script = Vec::new();
-    let mut output = output::Output::open(&flags.output)?;
+
     clap_complete::generate(shell, &mut flags::command(), "tosa-opt", &mut script);
-    output.write(|out| out.write_all(&script))?;
-    output.commit().map(|()| true)
+    write_file(&flags.output, |out| out.write_all(&script))?;
+    Ok(true)
 }
 
 /// Writes to standard error. If that is closed, there is nobody left to tell.

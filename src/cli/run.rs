@@ -1,75 +1,82 @@
-//! `--run` and `--check-equivalence`, with the files of `--arg`.
+//! `--run`, `--check-equivalence` and `--compare`.
 
-use std::path::Path;
+#![allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
 
-use tosa_opt::{Error, Function, Model, Tensor};
+use tosa_opt::{CompareOptions, Equivalence, Error, Inspection, Model, OnValue, Tensor};
 
+use super::arrays::{self, counted, miscounted};
 use super::flags::Flags;
 use super::progress::ProgressLine;
-use super::{input, tell};
+use super::tell;
 
 pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
-    let function = chosen_function(model, flags)?;
-    let arguments = read_arguments(function, flags)?;
-    let results = function.result_types().len();
-    if !flags.result.is_empty() && flags.result.len() != results {
-        let has = format!("has {}", counted(results, "result"));
+    let function = model.function(flags.function())?;
+    let arguments = arrays::read_arguments(function, &flags.arg)?;
+    let expected = arrays::read_all(function, &flags.expect)?;
+    let count = function.result_types().len();
+    if !flags.result.is_empty() && flags.result.len() != count {
+        let has = format!("has {}", counted(count, "result"));
         return Err(miscounted(function, &has, "--result", flags.result.len()));
     }
-    let mut line = ProgressLine::new();
-    function.run_observed(&arguments, |progress| line.update(progress))
+
+    let run = |on_value: Option<OnValue>| {
+        let mut inspection = Inspection::default();
+        inspection.stops_at_nan = flags.stop_at_nan;
+        inspection.on_value = on_value;
+        inspection.names = flags.dump_only.clone();
+        let mut line = ProgressLine::new();
+        function.run_inspected(&arguments, inspection, |progress| line.update(progress))
+    };
+    let results = match &flags.dump_values {
+        Some(path) => arrays::write_npz(path, |save| run(Some(save)))?,
+        None => run(None)?,
+    };
+    if !flags.expect.is_empty() {
+        conclude(function.check_results(&results, &expected, flags.tolerance), flags)?;
+    }
+    Ok(results)
 }
 
-/// Shows the differences, and fails unless every function could be evaluated and agrees.
+/// Fails unless every function could be evaluated and agrees.
 pub fn check_equivalence(before: &Model, after: &Model, flags: &Flags) -> Result<(), Error> {
     let mut line = ProgressLine::new();
     let equivalence = if flags.arg.is_empty() {
         flags.pipeline.check_equivalence(before, after, |progress| line.update(progress))
     } else {
-        let function = chosen_function(before, flags)?;
-        let arguments = read_arguments(function, flags)?;
+        let function = before.function(flags.function())?;
+        let arguments = arrays::read_arguments(function, &flags.arg)?;
         flags.pipeline.check_call(function, &arguments, after, |progress| line.update(progress))
     };
     drop(line);
+    conclude(equivalence, flags)
+}
+
+pub fn compare(model: &Model, other: &Model, flags: &Flags) -> Result<(), Error> {
+    let mut options = CompareOptions::default();
+    options.function = flags.function().map(str::to_owned);
+    options.tolerance = flags.tolerance;
+    if !flags.arg.is_empty() {
+        options.arguments =
+            Some(arrays::read_arguments(model.function(flags.function())?, &flags.arg)?);
+    }
+    let mut line = ProgressLine::new();
+    let equivalence = model.compare(other, &options, |progress| line.update(progress));
+    drop(line);
+    conclude(equivalence, flags)
+}
+
+/// Shows the differences, saves the arguments that show one, and returns the verdict.
+fn conclude(equivalence: Equivalence, flags: &Flags) -> Result<(), Error> {
     equivalence.differences.iter().for_each(|difference| tell(&format!("{difference}\n")));
+    equivalence.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
+    if let Some((path, arguments)) = flags.save_input.as_ref().zip(equivalence.counterexample) {
+        arrays::write_npz(path, |save| {
+            arguments
+                .into_iter()
+                .enumerate()
+                .for_each(|(index, it)| save(&format!("arr_{index}"), it));
+            Ok(())
+        })?;
+    }
     equivalence.verdict
-}
-
-fn chosen_function<'m>(model: &'m Model, flags: &Flags) -> Result<Function<'m>, Error> {
-    model.function(flags.run.as_deref().filter(|name| !name.is_empty()))
-}
-
-fn read_arguments(function: Function, flags: &Flags) -> Result<Vec<Tensor>, Error> {
-    let types = function.argument_types();
-    if types.len() != flags.arg.len() {
-        let takes = format!("takes {} ({})", counted(types.len(), "argument"), types.join(", "));
-        return Err(miscounted(function, &takes, "--arg", flags.arg.len()));
-    }
-    let mut arguments = Vec::new();
-    for (index, (path, origin)) in flags.arg.iter().zip(function.argument_origins()).enumerate() {
-        let unreadable = |why| {
-            let argument = format!("argument {index} of {} is a {}", function.name(), types[index]);
-            Error::new(origin, format!("{argument}, but {} cannot be read: {why}", path.display()))
-        };
-        arguments.push(read_tensor(path).map_err(unreadable)?);
-    }
-    Ok(arguments)
-}
-
-fn read_tensor(path: &Path) -> Result<Tensor, String> {
-    let contents = input::read_file(path).map_err(|error| error.to_string())?;
-    Tensor::from_npy(&path.display().to_string(), contents)
-        .map_err(|error| error.message().to_owned())
-}
-
-fn miscounted(function: Function, needs: &str, flag: &str, given: usize) -> Error {
-    let given = counted(given, "time");
-    Error::new(
-        function.origin(),
-        format!("func.func: {} {needs}, but {flag} is given {given}", function.name()),
-    )
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,11 +1,14 @@
 //! One run of the program: read, run the passes, and then print or evaluate.
 
 use std::ops::Range;
+use std::path::Path;
 use std::{io, slice};
 
-use tosa_opt::{Error, Message, Model, PassLog, Release, Source, Split, Tensor};
+use tosa_opt::{
+    Encoded, Error, Format, Message, Model, PassLog, ReadOptions, Release, Source, Split, Tensor,
+};
 
-use super::flags::Flags;
+use super::flags::{Flags, ReportForm};
 use super::output::Output;
 use super::timing::Timing;
 use super::{Failure, expectations, input, run, tell};
@@ -13,6 +16,8 @@ use super::{Failure, expectations, input, run, tell};
 struct Session<'a> {
     flags: &'a Flags,
     source: &'a Source,
+    /// The file of `--compare`.
+    other: Option<Source>,
     timing: Timing,
     /// Each `--result`, or else `-o`. None is replaced unless all goes well.
     outputs: Vec<Output>,
@@ -23,19 +28,31 @@ struct Session<'a> {
 /// What a module comes to.
 enum Product {
     Model(Box<Model>),
+    Encoded(Encoded),
     Results(Vec<Tensor>),
+    /// A comparison that has passed, and has said all that there is to say.
+    Agreement,
 }
 
 /// Returns whether it succeeded. Errors in the input have been shown by then.
 pub fn run(flags: &Flags) -> Result<bool, Failure> {
     let mut timing = Timing::start();
-    let source = input::read(&flags.input)?;
+    let source = input::read(&flags.input, &flags.output)?;
+    if source.bytes().is_empty() && binary_name(&flags.input).is_some() {
+        tell("tosa-opt: warning: the input is empty, so it is read as a module without ops\n");
+    }
     let paths =
         if flags.result.is_empty() { slice::from_ref(&flags.output) } else { &flags.result };
-    let outputs = paths.iter().map(|path| Output::open(path)).collect::<Result<_, _>>()?;
+    let mut outputs: Vec<_> =
+        paths.iter().map(|path| Output::open(path)).collect::<Result<_, _>>()?;
+    outputs[0].has_thread = !flags.mlir_disable_threading;
+    check_format(flags, &outputs[0])?;
     let splits = timing.measure("Parser", || Model::read(&source, &flags.read_options()));
 
-    let mut session = Session { flags, source: &source, timing, outputs, warnings: Vec::new() };
+    let other =
+        flags.compare.as_deref().map(|path| input::read(path, &flags.output)).transpose()?;
+    let mut session =
+        Session { flags, source: &source, other, timing, outputs, warnings: Vec::new() };
     let succeeded = match splits {
         Ok(splits) => session.process_all(splits)?,
         Err(conflict) => session.show(0..source.bytes().len(), Some(conflict)),
@@ -51,14 +68,39 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
     Ok(succeeded)
 }
 
+/// Fails or warns if the output's format does not suit where it goes.
+fn check_format(flags: &Flags, output: &Output) -> Result<(), Failure> {
+    let format = flags.output_format();
+    if format != Format::Text && output.is_terminal() {
+        return Err(Failure::BinaryToTerminal);
+    }
+    if let Some((suffix, flag, _)) = binary_name(&flags.output).filter(|it| it.2 != format) {
+        let found = if format == Format::Text { "text" } else { "another format" };
+        tell(&format!(
+            "tosa-opt: warning: the output's name ends in .{suffix}, but it gets {found}: pass {flag}\n"
+        ));
+    }
+    Ok(())
+}
+
+/// The suffix, the flag and the binary format that a file's name stands for.
+fn binary_name(path: &Path) -> Option<(&'static str, &'static str, Format)> {
+    let names =
+        [("mlirbc", "--emit-bytecode", Format::Bytecode), ("tosa", "--emit-tosa", Format::Tosa)];
+    names.into_iter().find(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it.0)))
+}
+
 impl Session<'_> {
     fn process_all(&mut self, splits: Vec<Split>) -> Result<bool, Failure> {
         let count = splits.len();
         if count > 1 && !self.flags.result.is_empty() {
             return Err(Failure::ResultsOfSplits(count));
         }
+        if count > 1 && self.flags.output_format() != Format::Text {
+            return Err(Failure::BinarySplits(count));
+        }
         let first_read = splits.iter().find_map(|split| split.model.as_ref().ok());
-        let separator = separator(self.flags.output_version.or(first_read.map(Model::release)));
+        let separator = separator(self.flags.output_release().or(first_read.map(Model::release)));
 
         let mut succeeded = true;
         for (index, Split { range, model, .. }) in splits.into_iter().enumerate() {
@@ -87,6 +129,8 @@ impl Session<'_> {
             Some(mode) => {
                 let mut messages = std::mem::take(&mut self.warnings);
                 messages.extend(error.iter().flat_map(Error::messages).cloned());
+                // Only text has comments.
+                let range = if self.source.format() == Some(Format::Text) { range } else { 0..0 };
                 expectations::check(self.source, range, mode, &messages)
             }
             None => Vec::from_iter(error),
@@ -106,22 +150,38 @@ impl Session<'_> {
             self.timing
                 .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
         }
-        match flags.run {
-            Some(_) => {
-                self.timing.measure("Run", || run::evaluate(&model, flags)).map(Product::Results)
-            }
-            None => Ok(Product::Model(model.into())),
+        if let Some(other) = &self.other {
+            let other = Model::read(other, &ReadOptions::default())?.remove(0).model?;
+            self.timing.measure("Comparison", || run::compare(&model, &other, flags))?;
+            return Ok(Product::Agreement);
         }
+        if flags.run.is_some() {
+            let results = self.timing.measure("Run", || run::evaluate(&model, flags))?;
+            let is_only_checked = !flags.expect.is_empty() && flags.result.is_empty();
+            return Ok(if is_only_checked {
+                Product::Agreement
+            } else {
+                Product::Results(results)
+            });
+        }
+        let encoded = self.timing.measure("Output", || match flags.output_format() {
+            Format::Bytecode => model.to_bytecode(flags.emit_bytecode_version).map(Some),
+            Format::Tosa => model.to_tosa().map(Some),
+            _ => Ok(None),
+        });
+        Ok(match encoded? {
+            Some(encoded) => Product::Encoded(encoded),
+            None => Product::Model(model.into()),
+        })
     }
 
     fn run_passes(&mut self, model: Model) -> Result<Model, Error> {
         let flags = self.flags;
         let observe = |log, model: Option<&Model>| self.after_pass(log, model);
-        if !flags.report {
-            return flags.pipeline.run(model, observe);
-        }
+        let Some(form) = flags.report else { return flags.pipeline.run(model, observe) };
         let (model, report) = flags.pipeline.run_with_report(model, observe)?;
-        tell(&format!("{report}\n"));
+        let text = if form == ReportForm::Json { report.to_json() } else { report.to_string() };
+        tell(&format!("{text}\n"));
         Ok(model)
     }
 
@@ -148,6 +208,8 @@ impl Session<'_> {
         let outputs = &mut self.outputs;
         self.timing.measure("Output", || match product {
             Product::Model(model) => outputs[0].write(|out| model.write_with(options, out)),
+            Product::Agreement => Ok(()),
+            Product::Encoded(encoded) => outputs[0].write(|out| encoded.write(out)),
             Product::Results(results) if self.flags.result.is_empty() => outputs[0].write(|out| {
                 results.iter().try_for_each(|result| {
                     result.write_text(options, &mut *out).and_then(|()| writeln!(out))
@@ -163,5 +225,9 @@ impl Session<'_> {
 
 /// What stands between the modules of a split file. LLVM 17 leaves one more blank line.
 fn separator(release: Option<Release>) -> &'static str {
-    if release == Some(Release::Llvm17) { "\n// -----\n" } else { "// -----\n" }
+    if matches!(release, Some(Release::Llvm17 | Release::Llvm18)) {
+        "\n// -----\n"
+    } else {
+        "// -----\n"
+    }
 }

@@ -18,6 +18,8 @@ struct Contents {
     error: Remark,
     /// The name of the op that it is about.
     op: Option<String>,
+    /// The name in that op's location, by which a user finds it in a binary file.
+    label: Option<String>,
     notes: Vec<Remark>,
 }
 
@@ -32,11 +34,16 @@ impl Diagnostic {
     #[cold]
     pub fn new(position: Position, text: impl Into<String>) -> Self {
         let error = Remark { position: Some(position), text: text.into() };
-        Self(Box::new(Contents { error, op: None, notes: Vec::new() }))
+        Self(Box::new(Contents { error, op: None, label: None, notes: Vec::new() }))
     }
 
     pub fn at_op(mut self, name: &str) -> Self {
         self.0.op = Some(name.into());
+        self
+    }
+
+    pub fn labelled(mut self, label: Option<String>) -> Self {
+        self.0.label = label;
         self
     }
 
@@ -57,6 +64,10 @@ impl Diagnostic {
 
     pub fn op(&self) -> Option<&str> {
         self.0.op.as_deref()
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.0.label.as_deref()
     }
 
     pub fn notes(&self) -> &[Remark] {

@@ -3,28 +3,30 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use bytes::Bytes;
-
 use super::{Position, printable};
+use crate::storage::Span;
 
 /// A named input. Constants keep slices of its text instead of copying it.
 pub struct Source {
     name: String,
-    text: Bytes,
+    text: Span,
     is_binary: bool,
     /// Built on first use: a run without errors or locations never counts lines.
     line_starts: OnceLock<Vec<Position>>,
 }
 
 impl Source {
-    pub fn new(name: impl Into<String>, text: impl Into<Bytes>) -> Self {
-        let text = text.into();
-        let text = text.slice_ref(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text));
-        Self { name: name.into(), text, is_binary: false, line_starts: OnceLock::new() }
+    pub fn new(name: impl Into<String>, text: impl Into<Span>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+            is_binary: false,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// A file that has no lines, so that a position is shown as an offset.
-    pub fn binary(name: impl Into<String>, bytes: Bytes) -> Self {
+    pub fn binary(name: impl Into<String>, bytes: Span) -> Self {
         Self { name: name.into(), text: bytes, is_binary: true, line_starts: OnceLock::new() }
     }
 
@@ -36,7 +38,7 @@ impl Source {
         &self.name
     }
 
-    pub fn text(&self) -> &Bytes {
+    pub fn text(&self) -> &Span {
         &self.text
     }
 
@@ -53,6 +55,7 @@ impl Source {
         let starts = self.line_starts();
         let start = starts[line - 1];
         let end = starts.get(line).map_or(self.text.len(), |next| next - 1);
+        self.text.visit(end);
         start..end - usize::from(self.text[start..end].ends_with(b"\r"))
     }
 
@@ -63,6 +66,7 @@ impl Source {
             return None;
         }
         let line = self.line_around(position);
+        self.text.visit(position);
         let position = position.min(line.end);
         let start = position.saturating_sub(REACH).max(line.start);
         let end = (position + REACH).min(line.end);
@@ -78,8 +82,11 @@ impl Source {
 
     fn line_starts(&self) -> &[Position] {
         self.line_starts.get_or_init(|| {
-            let after_newlines = memchr::memchr_iter(b'\n', &self.text).map(|at| at + 1);
-            [0].into_iter().chain(after_newlines).collect()
+            let mut starts = vec![0];
+            for (offset, piece) in self.text.pieces() {
+                starts.extend(memchr::memchr_iter(b'\n', piece).map(|at| offset + at + 1));
+            }
+            starts
         })
     }
 }

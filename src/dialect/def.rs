@@ -22,6 +22,7 @@ pub struct OpDef {
     pub grouping: Option<&'static Grouping>,
     pub results: &'static [TypeRule],
     pub regions: usize,
+    pub successors: usize,
     /// The body that a named op of linalg has.
     pub payload: Option<Payload>,
     /// Whether it may be dropped or repeated, provided that the ops in its regions may.
@@ -87,7 +88,8 @@ impl OpDef {
     pub fn operand_counts(&self, release: Release) -> RangeInclusive<usize> {
         let (mut least, mut most) = counts(self.inputs).into_inner();
         for slot in self.operand_slots(release) {
-            (least, most) = (least + usize::from(slot.presence == Presence::Required), most + 1);
+            least += usize::from(slot.presence == Presence::Required);
+            most = most.saturating_add(1);
         }
         least..=most
     }
@@ -121,6 +123,7 @@ impl OpDef {
             results: &[],
 
             regions: 0,
+            successors: 0,
             payload: None,
             is_pure: true,
             is_commutative: false,
@@ -167,6 +170,10 @@ impl OpDef {
 
     pub(super) const fn regions(self, regions: usize) -> Self {
         Self { regions, ..self }
+    }
+
+    pub(super) const fn successors(self, successors: usize) -> Self {
+        Self { successors, ..self }
     }
 
     pub(super) const fn side_effects(self) -> Self {

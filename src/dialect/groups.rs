@@ -43,6 +43,7 @@ pub enum Typing {
     ElementOf(&'static str),
     /// That group's shape, with `i1` elements.
     BoolsLike(&'static str),
+    LikeResult,
     ElementOfResult,
     /// One result for each tensor in the last group.
     Outputs,
@@ -74,6 +75,7 @@ impl Grouping {
             Typing::Like(group) => operand(group).cloned(),
             Typing::ElementOf(group) => Some(operand(group)?.element().clone()),
             Typing::BoolsLike(group) => Some(operand(group)?.with_element(ElementType::I1)),
+            Typing::LikeResult => result.cloned(),
             Typing::ElementOfResult => Some(result?.element().clone()),
         }
     }

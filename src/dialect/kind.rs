@@ -301,13 +301,57 @@ pub enum OpKind {
     ScfCondition,
     ScfYield,
 
+    // What TOSA is lowered to: variables.
+    Global,
+    GlobalLoad,
+    GlobalStore,
+
     // What stands at the edges of a TOSA program.
     QuantQCast,
     QuantDCast,
     QuantSCast,
     ShapeOf,
+
+    // What files have around TOSA.
     ToBuffer,
     MemrefCast,
+    MemrefAlloc,
+    MemrefAlloca,
+    MemrefDealloc,
+    MemrefLoad,
+    MemrefStore,
+    MemrefCopy,
+    MemrefDim,
+    MemrefSubview,
+    MemrefReinterpretCast,
+    MemrefCollapseShape,
+    MemrefExpandShape,
+    MemrefGlobal,
+    MemrefGetGlobal,
+    ToTensor,
+    AllocTensor,
+    BufferClone,
+    Materialize,
+    VectorPrint,
+    VectorLoad,
+    VectorStore,
+    VectorTransferRead,
+    VectorTransferWrite,
+    VectorBroadcast,
+    VectorFma,
+    VectorReduction,
+    AffineFor,
+    AffineYield,
+    AffineLoad,
+    AffineStore,
+    AffineApply,
+    AffineMin,
+    AffineMax,
+    Branch,
+    CondBranch,
+    Assert,
+    GlobalLoadConst,
+    AddressOf,
 }
 
 /// A pattern for every op that is not TOSA's. A `match` that ends in this rather than in `_` has to
@@ -341,8 +385,15 @@ macro_rules! not_tosa {
         | LinalgConv2dFhwcQ | LinalgConv2dHwcf | LinalgConv2dHwcfQ | LinalgConv2dNchw
         | LinalgConv3d | LinalgConv3dQ | LinalgDepthwiseHwc | LinalgDepthwise | LinalgDepthwiseQ
         | LinalgPoolSum | LinalgPoolMax | LinalgPoolMaxUnsigned | LinalgIndex | LinalgYield
-        | ScfIf | ScfFor | ScfWhile | ScfCondition | ScfYield | QuantQCast | QuantDCast
-        | QuantSCast | ShapeOf | ToBuffer | MemrefCast
+        | ScfIf | ScfFor | ScfWhile | ScfCondition | ScfYield | Global | GlobalLoad
+            | GlobalStore | QuantQCast | QuantDCast | QuantSCast | ShapeOf | ToBuffer | MemrefCast
+        | MemrefAlloc | MemrefAlloca | MemrefDealloc | MemrefLoad | MemrefStore | MemrefCopy
+        | MemrefDim | MemrefSubview | MemrefReinterpretCast | MemrefCollapseShape
+        | MemrefExpandShape | MemrefGlobal | MemrefGetGlobal | ToTensor | AllocTensor
+        | BufferClone | Materialize | VectorPrint | VectorLoad | VectorStore | VectorTransferRead
+        | VectorTransferWrite | VectorBroadcast | VectorFma | VectorReduction | AffineFor
+        | AffineYield | AffineLoad | AffineStore | AffineApply | AffineMin | AffineMax | Branch
+        | CondBranch | Assert | GlobalLoadConst | AddressOf
     };
 }
 pub(crate) use not_tosa;

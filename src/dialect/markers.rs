@@ -1,8 +1,7 @@
 //! What an op's name, operands and attributes say about the release that wrote it.
 
 use super::Carrier;
-use super::{AttrKind, Op, OpKind, Place, Presence, Releases};
-use crate::ir::Attr;
+use super::{Op, OpKind, Place, Presence, Releases};
 
 #[derive(Clone, Copy)]
 pub struct Markers {
@@ -22,7 +21,7 @@ impl Op<'_> {
         let def = self.def();
         let mut possible = spelled;
         if self.is_dynamic_splat() {
-            possible = possible & Releases::since(19);
+            possible = possible & Releases::since(18);
         }
         let mut has_operand_slots = false;
         for slot in def.all_slots() {
@@ -32,14 +31,15 @@ impl Op<'_> {
                     true
                 }
                 Some(None) => slot.presence != Presence::Required,
-                Some(Some(attr)) => slot.accepts(attr) || is_same_sort(slot.place, attr),
+                Some(Some(attr)) => slot.is_of_its_sort(attr),
             };
             if !fits {
                 possible = possible - slot.releases;
             }
         }
         for release in possible.iter().filter(|_| has_operand_slots) {
-            let mut params = def.operand_slots(release).zip(self.operands().skip(def.inputs.len()));
+            let mut params =
+                def.operand_slots(release).zip(self.operands().skip(self.inputs().len()));
             let fits = def.operand_counts(release).contains(&self.operands().len())
                 && params.all(|(slot, value)| {
                     matches!(slot.place, Place::Operand(Carrier::Shape(_)))
@@ -59,16 +59,5 @@ impl Op<'_> {
             }
         }
         Markers { possible, likely }
-    }
-}
-
-/// A wrong length or an unknown case is a mistake within a release, not the mark of another.
-fn is_same_sort(place: Place, attr: &Attr) -> bool {
-    match (place, attr) {
-        (Place::Attribute(AttrKind::Array(ty, _)), Attr::Array(array)) => {
-            array.element_type() == ty
-        }
-        (Place::Attribute(AttrKind::Quoted(_)), Attr::String(..)) => true,
-        _ => false,
     }
 }

@@ -30,7 +30,7 @@ pub(crate) use kind::not_tosa;
 pub use idioms::PadFill;
 pub use kind::{OpKind, Opcode};
 pub use markers::Markers;
-pub use module::{Module, ResourceGroup};
+pub use module::{Module, ResourceGroup, ResourceValue};
 pub use new_op::{Expr, NewOp, sizes};
 pub use op::Op;
 pub use param::Param;

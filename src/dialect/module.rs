@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Op, OpKind, Opcode, Param, Release, Value};
 use crate::diagnostic::Result;
-use crate::ir::{Attr, Graph, OpId, Text, ValueId};
+use crate::ir::{Attr, Blob, Graph, OpId, Text, ValueId};
 
 #[derive(Clone)]
 pub struct Module {
@@ -19,12 +19,25 @@ pub struct Module {
     pub other_resources: Vec<ResourceGroup>,
 }
 
-/// Entries of the file's `{-# … #-}` block that no op refers to, kept as they were written.
+/// Entries of the file's `{-# … #-}` block that no op refers to.
 #[derive(Clone)]
 pub struct ResourceGroup {
     pub section: &'static str,
     pub name: Text,
-    pub entries: Vec<(Text, Text)>,
+    pub entries: Vec<(Text, ResourceValue)>,
+}
+
+impl ResourceGroup {
+    /// The two sections.
+    pub const OF_DIALECTS: &str = "dialect_resources";
+    pub const EXTERNAL: &str = "external_resources";
+}
+
+#[derive(Clone)]
+pub enum ResourceValue {
+    Blob(Blob),
+    Bool(bool),
+    String(Text),
 }
 
 impl Module {

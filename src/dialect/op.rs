@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Expr, Family, Module, OpDef, OpKind, Param, Place, Presence, Release, Slot, Value};
 use crate::diagnostic::Diagnostic;
+use crate::ir::TENSOR_NAME_ATTRIBUTE;
 use crate::ir::{Attr, Attrs, BlockId, Case, Dim, OpId, Origin, Type, TypeKind};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
@@ -65,6 +66,13 @@ impl<'m> Op<'m> {
     pub fn error(self, message: impl Display) -> Diagnostic {
         Diagnostic::new(self.origin().position, format!("{}: {message}", self.name()))
             .at_op(self.name())
+            .labelled(self.label())
+    }
+
+    /// The name that its location gives it.
+    pub fn label(self) -> Option<String> {
+        let name = self.module[self.id].origin.location.as_ref()?.name()?;
+        Some(String::from_utf8_lossy(name).into())
     }
 
     pub fn attrs(self) -> &'m Attrs {
@@ -110,7 +118,13 @@ impl<'m> Op<'m> {
     pub fn inputs(self) -> impl ExactSizeIterator<Item = Value<'m>> + Clone {
         let rules = self.def().inputs;
         let is_variadic = rules.last().is_some_and(|rule| rule.is_variadic);
-        self.operands().take(if is_variadic { usize::MAX } else { rules.len() })
+        let parameters = || self.def().operand_slots(self.release()).count();
+        let count = if is_variadic {
+            self.operands().len().saturating_sub(parameters())
+        } else {
+            rules.len()
+        };
+        self.operands().take(count)
     }
 
     pub fn parameter_operands(self) -> impl ExactSizeIterator<Item = Value<'m>> {
@@ -120,6 +134,20 @@ impl<'m> Op<'m> {
     /// The verifier has checked that the op has as many as its row says.
     pub fn input(self, index: usize) -> Value<'m> {
         self.module.value(self.module[self.id].operand(index).expect("the op has this input"))
+    }
+
+    /// Which input is the weight of a convolution, or the second operand of a matrix product.
+    pub fn weight_index(self) -> usize {
+        if matches!(self.kind(), OpKind::Conv2dBlockScaled | OpKind::MatMulTBlockScaled) {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// Which input is the bias of a convolution.
+    pub fn bias_index(self) -> usize {
+        self.inputs().len() - 1
     }
 
     /// An input's dimensions, or `None` if it is unranked.
@@ -200,7 +228,7 @@ impl<'m> Op<'m> {
     /// The slot that holds `param`, and the operand's index if it is one.
     fn locate(self, param: Param) -> Option<(&'static Slot, usize)> {
         let data = &self.module[self.id];
-        let mut index = self.def().inputs.len();
+        let mut index = self.inputs().len();
         for slot in self.def().slots(self.release()) {
             let is_float = || self.input(0).ty().number().is_some_and(ElementType::is_float);
             if slot.param == param
@@ -333,6 +361,22 @@ impl<'m> Op<'m> {
     pub fn signature(self) -> (&'m [Type], &'m [Type]) {
         let ty = self.attr(Param::FunctionType).and_then(Attr::as_type);
         ty.and_then(Type::signature).unwrap_or_default()
+    }
+
+    /// What a function calls one of its arguments in a `.tosa` file.
+    pub fn argument_name(self, index: usize) -> Option<String> {
+        self.interface_name(Param::ArgAttrs, index)
+    }
+
+    /// The same for one of its results.
+    pub fn result_name(self, index: usize) -> Option<String> {
+        self.interface_name(Param::ResAttrs, index)
+    }
+
+    fn interface_name(self, list: Param, index: usize) -> Option<String> {
+        let Attr::Dictionary(attrs) = self.attr(list)?.as_list()?.get(index)? else { return None };
+        let name = attrs.get(TENSOR_NAME_ATTRIBUTE)?.as_text().filter(|name| !name.is_empty())?;
+        Some(String::from_utf8_lossy(name).into())
     }
 
     /// The tensor type of a variable. From LLVM 21 on, its shape is kept apart, with -1 for `?`.

@@ -62,31 +62,51 @@ pub enum Param {
     WeightZp,
 
     // Those that only the core dialects have.
+    Alignment,
+    BranchWeights,
     Cast,
+    Constant,
     Dilations,
     Dim,
     Dimension,
     Dimensions,
     Doc,
     Fastmath,
+    Global,
+    InBounds,
     IndexingMaps,
     IsExact,
+    IsMutable,
     IteratorTypes,
+    Kind,
     LibraryCall,
+    LowerBound,
+    Map,
+    MemorySpace,
+    Msg,
     Nofold,
+    Nontemporal,
     OperandSegmentSizes,
     OverflowFlags,
     Permutation,
+    PermutationMap,
     Predicate,
+    Punctuation,
     ReadOnly,
     Reassociation,
+    Restrict,
     StaticHigh,
     StaticLow,
     StaticOffsets,
     StaticOutputShape,
     StaticSizes,
     StaticStrides,
+    Step,
     Strides,
+    StringLiteral,
+    UnsignedCmp,
+    UpperBound,
+    Writable,
 }
 
 impl Param {
@@ -96,7 +116,12 @@ impl Param {
             Self::InputZp | Self::WeightZp | Self::OutputZp | Self::Shift | Self::PadConst => {
                 Some(Attr::int(ElementType::I32, 0))
             }
-            Self::LocalBound | Self::InputUnsigned | Self::OutputUnsigned => Some(false.into()),
+            Self::LocalBound | Self::Nontemporal | Self::InputUnsigned | Self::OutputUnsigned => {
+                Some(false.into())
+            }
+            Self::Punctuation => Some(Attr::opaque("#vector.punctuation<newline>")),
+            Self::Fastmath => Some(Attr::opaque("#arith.fastmath<none>")),
+            Self::OverflowFlags => Some(Attr::opaque("#arith.overflow<none>")),
             Self::NanMode => Some(Case::Propagate.into()),
             _ => None,
         }

@@ -12,6 +12,8 @@ use strum::VariantArray;
 pub enum Release {
     /// TOSA 0.60.
     Llvm17 = 17,
+    /// The start of TOSA 0.80.
+    Llvm18 = 18,
     /// TOSA 0.80.
     Llvm19 = 19,
     /// Between TOSA 0.80 and 1.0.
@@ -20,6 +22,8 @@ pub enum Release {
     Llvm21 = 21,
     /// TOSA 1.0 and the start of 1.1.
     Llvm22 = 22,
+    /// More of the TOSA 1.1 draft, in the syntax of LLVM 22.
+    Llvm23 = 23,
     /// The TOSA 1.1 draft.
     Llvm24 = 24,
 }
@@ -31,15 +35,9 @@ pub struct UnknownRelease;
 impl FromStr for Release {
     type Err = UnknownRelease;
 
-    /// 18 and 23 stand for the neighbour whose text they share.
     fn from_str(text: &str) -> Result<Self, UnknownRelease> {
-        match text.parse().map_err(|_| UnknownRelease)? {
-            18 => Ok(Self::Llvm19),
-            23 => Ok(Self::Llvm22),
-            number => {
-                Releases::ALL.iter().find(|&release| release as u8 == number).ok_or(UnknownRelease)
-            }
-        }
+        let number: u8 = text.parse().map_err(|_| UnknownRelease)?;
+        Releases::ALL.iter().find(|&release| release as u8 == number).ok_or(UnknownRelease)
     }
 }
 

@@ -83,8 +83,9 @@ pub enum AttrKind {
     Numbered(ElementType, &'static [&'static str]),
     /// An `array<i64>` in which each [`DYNAMIC`](super::DYNAMIC) stands for the next operand of this group.
     PartlyStatic(&'static str),
-    /// Another dialect's attribute of this name, whose default is `<none>`.
+    /// Another dialect's attribute of this name, of which a custom form shows only the `<…>`.
     Flags(&'static str),
+    Map,
     /// Indexing maps, which by default pick these loops.
     Maps(&'static [&'static [usize]]),
 }
@@ -140,6 +141,18 @@ impl Slot {
         }
     }
 
+    /// Like [`Self::accepts`], but a wrong length or an unknown case passes. That is a mistake
+    /// within a release, not the mark of another.
+    pub fn is_of_its_sort(&self, attr: &Attr) -> bool {
+        match (self.place, attr) {
+            (Place::Attribute(AttrKind::Array(ty, _)), Attr::Array(array)) => {
+                array.element_type() == ty
+            }
+            (Place::Attribute(AttrKind::Quoted(_)), Attr::String(..)) => true,
+            _ => self.accepts(attr),
+        }
+    }
+
     pub fn enumeration(&self) -> Option<Enumeration> {
         match self.place {
             Place::Attribute(AttrKind::Quoted(cases) | AttrKind::Keyword(cases)) => Some(cases),
@@ -170,7 +183,7 @@ impl Slot {
         let Place::Attribute(kind) = self.place else { return None };
         match kind {
             _ if self.presence == Presence::Required => None,
-            AttrKind::Flags(name) => Some(Attr::opaque(format!("{name}<none>"))),
+
             AttrKind::Maps(operands) => {
                 let loops = operands.iter().copied().flatten().max().map_or(0, |last| last + 1);
                 let map = |dims: &&[usize]| AffineMap::picking(loops, dims.iter().copied()).into();
@@ -209,6 +222,7 @@ impl AttrKind {
             | (Self::Type, Attr::Type(_))
             | (Self::List | Self::Maps(_), Attr::List(_))
             | (Self::Flags(_), Attr::Opaque(_, None))
+            | (Self::Map, Attr::Affine(_))
             | (Self::Elements, Attr::Elements(_)) => true,
             (Self::Numbered(ty, cases), Attr::Number(number)) => {
                 number.ty() == ty && number.bits() < cases.len() as u64
@@ -250,6 +264,7 @@ impl fmt::Display for Place {
                 f.write_str("true or false")
             }
             AttrKind::List | AttrKind::Maps(_) => f.write_str("a list"),
+            AttrKind::Map => f.write_str("an affine map"),
             AttrKind::PartlyStatic(_) => f.write_str("an array<i64>"),
             AttrKind::Flags(name) => write!(f, "a {name}"),
             AttrKind::Number(ty) | AttrKind::Numbered(ty, _) => write!(f, "a number of type {ty}"),

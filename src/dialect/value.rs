@@ -34,6 +34,11 @@ impl<'m> Value<'m> {
         }
     }
 
+    /// The op that has it as a result, or as an argument of one of its blocks.
+    pub fn owner(self) -> Option<Op<'m>> {
+        self.op().or_else(|| Some(self.module.op(self.module.owner_of(self.block()?)?)))
+    }
+
     pub fn producer(self, kind: OpKind) -> Option<Op<'m>> {
         self.op().filter(|op| op.kind() == kind)
     }
@@ -88,7 +93,7 @@ impl<'m> Value<'m> {
     /// Its elements, if it is a constant whose data is at hand.
     pub fn constant(self) -> Option<Tensor> {
         let tensor = self.constant_attr()?.to_tensor()?;
-        match self.ty().storage() {
+        match self.ty().value_element() {
             Some(ty) if ty == tensor.element_type() => Some(tensor),
             // The data of a quantized constant need not have its storage type's sign.
             Some(ty) => (self.ty().quantized().is_some()

@@ -1,8 +1,8 @@
 //! The types and attributes that older releases cannot read.
 
 use super::Release::{self, *};
-use crate::ir::{Attr, Case, Extension, Granularity, RareFloat, Type, TypeKind};
-use crate::tensor::{ElementType, FloatFormat};
+use crate::ir::{Attr, Case, Contents, Extension, Granularity, RareFloat, Type, TypeKind};
+use crate::tensor::{ElementType, FloatFormat, MxInt8};
 
 /// A type, an attribute or a part of one, with the release that brought it.
 #[derive(Clone, Copy)]
@@ -13,6 +13,12 @@ pub struct Feature {
 
 impl Feature {
     pub const LOCATION_RANGE: Self = Self { name: "a range in a location", since: Llvm20 };
+
+    /// `dense<type : data>`, for data of the type `ty`.
+    pub fn type_first(ty: &Type) -> Self {
+        let since = if ty.data_element() == ty.storage() { Llvm23 } else { Llvm24 };
+        Self { name: "data after its type", since }
+    }
 
     /// What a type needs of a release, apart from the types and attributes inside it.
     pub fn of_type(ty: &Type) -> Option<Self> {
@@ -30,7 +36,9 @@ impl Feature {
             {
                 ("sub-channel quantized types", Llvm21)
             }
-            TypeKind::MxInt8 => ("!tosa.mxint8", Llvm22),
+            TypeKind::MxInt8(name @ MxInt8::Tosa) => (name.into(), Llvm22),
+            TypeKind::MxInt8(name @ MxInt8::Builtin) => (name.into(), Llvm24),
+            TypeKind::Token => ("token", Llvm24),
             TypeKind::BlockScaled(_) => ("!tosa.block_scaled", Llvm24),
             TypeKind::Number(_)
             | TypeKind::WideInteger(..)
@@ -58,14 +66,19 @@ impl Feature {
                     ("#tosa.rounding_mode", Llvm22)
                 }
                 Case::BlockSize32 => ("#tosa.block_size", Llvm22),
-                Case::BlockSize1 => (case.name(), Llvm24),
+                Case::BlockSize1 => (case.name(), Llvm23),
                 Case::BlockShape32 => ("#tosa.block_shape", Llvm24),
             },
-            Attr::TargetEnv(target) => match target.extensions.iter().find(|it| came_with_24(**it))
-            {
-                Some(extension) => (extension.into(), Llvm24),
-                None => ("#tosa.target_env", Llvm22),
-            },
+            Attr::TargetEnv(target) => {
+                let extensions = target
+                    .extensions
+                    .iter()
+                    .filter_map(|&it| Some((it.into(), newer_than_22(it)?)));
+                extensions.max_by_key(|&(_, since)| since).unwrap_or(("#tosa.target_env", Llvm22))
+            }
+            Attr::Elements(elements) if matches!(elements.contents, Contents::TypeFirst(_)) => {
+                return Some(Self::type_first(&elements.ty));
+            }
             Attr::Unit
             | Attr::Number(_)
             | Attr::String(..)
@@ -105,7 +118,10 @@ impl Feature {
     }
 }
 
-fn came_with_24(extension: Extension) -> bool {
-    extension.is_draft()
-        && !matches!(extension, Extension::Mxfp | Extension::Int64 | Extension::Shape)
+/// The release that brought an extension which LLVM 22 lacks.
+fn newer_than_22(extension: Extension) -> Option<Release> {
+    match extension {
+        Extension::MxfpConv => Some(Llvm23),
+        _ => extension.is_part_of_mxfp().then_some(Llvm24),
+    }
 }

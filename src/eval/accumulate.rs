@@ -6,7 +6,7 @@ use super::map::{OVERFLOW, ScalarResult};
 use super::{Result, check_size};
 use crate::dialect::{Op, OpKind, Param};
 use crate::ir::{Attr, Type};
-use crate::tensor::{ElementType, FloatFormat, Lane, Tensor};
+use crate::tensor::{ElementType, FloatFormat, Lane, Tensor, each_chunk};
 
 /// The type that `op` keeps its sums in, on the way from `input` elements to `result` elements.
 /// That is `acc_type` or its default, unless the result type is wider or of another class.
@@ -40,16 +40,32 @@ pub trait Accumulator: Sync {
 
     /// Every element, less the zero point.
     fn numbers(&self, tensor: &Tensor, zero_point: Self::Lane) -> Result<Vec<Self::Number>> {
+        const CHUNK: usize = 1 << 14;
         check_size(tensor.shape(), size_of::<Self::Number>())?;
-        let mut numbers = Vec::with_capacity(tensor.len());
-        let mut scratch = Vec::new();
-        let mut lanes = [Self::Lane::default(); 1024];
-        while numbers.len() < tensor.len() {
-            let lanes = &mut lanes[..(tensor.len() - numbers.len()).min(1024)];
-            tensor.load(numbers.len(), lanes, &mut scratch);
-            numbers.extend(lanes.iter().map(|&lane| self.number(lane, zero_point)));
-        }
+        let mut numbers = vec![Self::Number::default(); tensor.len()];
+        each_chunk(&mut numbers, CHUNK, tensor.len(), |scratch, index, chunk| {
+            self.load(tensor, zero_point, index * CHUNK, chunk, scratch);
+        });
         Ok(numbers)
+    }
+
+    /// Fills `numbers` with the elements from `start` on, less the zero point.
+    fn load(
+        &self,
+        tensor: &Tensor,
+        zero_point: Self::Lane,
+        start: usize,
+        numbers: &mut [Self::Number],
+        scratch: &mut Vec<u8>,
+    ) {
+        const CHUNK: usize = 1 << 10;
+        let mut lanes = [Self::Lane::default(); CHUNK];
+        for (index, numbers) in numbers.chunks_mut(CHUNK).enumerate() {
+            tensor.load(start + index * CHUNK, &mut lanes[..numbers.len()], scratch);
+            for (number, &lane) in numbers.iter_mut().zip(&lanes) {
+                *number = self.number(lane, zero_point);
+            }
+        }
     }
 }
 
@@ -71,8 +87,10 @@ impl Accumulator for Single {
         sum + a * b
     }
 
+    #[inline(always)]
     fn finish(&self, sum: f32, bias: f64) -> ScalarResult<f64> {
-        Ok(self.result.round(sum.into()) + bias)
+        let sum = f64::from(sum);
+        Ok(if self.result == FloatFormat::F32 { sum } else { self.result.round(sum) } + bias)
     }
 }
 
@@ -99,7 +117,40 @@ impl Accumulator for Rounded {
     }
 }
 
-/// An integer type. A sum that has left its range stays outside.
+/// `i32`, for factors that are too narrow and too few to overflow it, as in most quantized models.
+pub struct Bounded {
+    result: RangeInclusive<i128>,
+}
+
+impl Bounded {
+    /// `None` unless any `terms` products of these types fit. Zero points must be of those types.
+    pub fn of(factors: [ElementType; 2], terms: usize, result: ElementType) -> Option<Self> {
+        // To subtract a zero point can double a factor's size.
+        let bits: u32 = factors.iter().map(|ty| ty.bits()).sum();
+        let most_terms = i32::MAX.checked_shr(bits)? as usize;
+        (terms <= most_terms).then(|| Self { result: result.range() })
+    }
+}
+
+impl Accumulator for Bounded {
+    type Lane = i128;
+    type Number = i32;
+
+    fn number(&self, element: i128, zero_point: i128) -> i32 {
+        (element - zero_point) as i32
+    }
+
+    #[inline(always)]
+    fn add_product(&self, sum: i32, a: i32, b: i32) -> i32 {
+        sum + a * b
+    }
+
+    fn finish(&self, sum: i32, bias: i128) -> ScalarResult<i128> {
+        Some(i128::from(sum) + bias).filter(|sum| self.result.contains(sum)).ok_or(OVERFLOW)
+    }
+}
+
+/// Any other integer type. A sum that has left its range stays outside.
 pub struct Exact {
     pub range: RangeInclusive<i128>,
     pub result: RangeInclusive<i128>,

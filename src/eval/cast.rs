@@ -1,12 +1,20 @@
 //! Conversion between element types.
 
-use super::map::{has_float_arithmetic, map};
+use super::map::{is_readable_float, map, map_quickly};
+use super::quantize::quantize;
 use super::{Call, EvalError, Result};
 use crate::dialect::Param;
 use crate::tensor::{Class, ElementType, Tensor};
 
 pub fn cast(call: &Call) -> Result<Tensor> {
     let input = &call.operands[0];
+    // The values and the scales of a block mean nothing without each other.
+    let is_part_of_block = |ty: &ElementType| ty.is_float() && !is_readable_float(*ty);
+    if input.element_type() != call.ty
+        && let Some(part) = [input.element_type(), call.ty].into_iter().find(is_part_of_block)
+    {
+        return Err(EvalError::UnsupportedType(part.to_string()));
+    }
     match input.element_type() {
         ElementType::Signless(bits) if call.op.flag(Param::InputUnsigned) => {
             convert(&input.reinterpreted(ElementType::Unsigned(bits)), call.ty)
@@ -22,16 +30,16 @@ pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
     if from == to {
         return Ok(input.clone());
     }
-    if let Some(odd) = [from, to].into_iter().find(|&ty| ty.is_float() && !has_float_arithmetic(ty))
-    {
-        return Err(EvalError::UnsupportedType(odd.to_string()));
-    }
+
     let (min, max) = to.range().into_inner();
     match (from.class(), to) {
         (Class::Float, ElementType::I1) => {
             map([input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
         }
-        (Class::Float, ElementType::Float(_)) => map([input], to, shape, |[a]: [f64; 1]| Ok(a)),
+        (_, ElementType::BlockScaled(format)) => quantize(input, format),
+        (Class::Float, ElementType::Float(_) | ElementType::MxInt8(_)) => {
+            map_quickly([input], to, shape, |[a]| a)
+        }
         (Class::Float, _) => map([input], to, shape, |[a]: [f64; 1]| {
             if a.is_nan() {
                 Err("a NaN is cast to an integer")

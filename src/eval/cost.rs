@@ -1,6 +1,6 @@
 //! What an op will cost, known from shapes before it runs.
 
-use super::{products, reduce, result_shape, splats};
+use super::{matrix, reduce, result_shape, splats};
 use crate::dialect::{Op, OpKind, Param, not_tosa};
 use crate::tensor::{ElementType, Tensor, element_count};
 
@@ -29,8 +29,8 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
     // A weight is laid out in whole panels, however few columns it has.
     let product = |depth: usize| {
         let weight = if operands[0].element_type() == ElementType::F32 { 1 } else { SCALAR_STEP };
-        let panel = if is_splat(&operands[1]) { depth } else { 0 };
-        let unstored = unstored(operands).max(panel.saturating_mul(products::COLUMNS));
+        let panel = if is_splat(&operands[op.weight_index()]) { depth } else { 0 };
+        let unstored = unstored(operands).max(panel.saturating_mul(matrix::COLUMNS));
         (depth.saturating_mul(weight), unstored)
     };
     let (each, unstored): (usize, usize) = match op.kind() {
@@ -39,11 +39,17 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
             return reduce::splat_steps(op.kind(), value).min(length).saturating_mul(SCALAR_STEP);
         }
         Gather if operands.iter().all(is_splat) => return 0,
-        Gather | RowGather => (0, unstored(&operands[1..])),
+        Gather | RowGather | RowGatherBlockScaled => {
+            (0, unstored(&operands[op.inputs().len() - 1..]))
+        }
         Scatter | Resize => (1, unstored(operands)),
-        Conv2d | Conv3d | TransposeConv2d | FullyConnected => product(sizes(1, 1).product()),
+        Conv2d | Conv2dBlockScaled | Conv3d | TransposeConv2d | FullyConnected => {
+            product(sizes(op.weight_index(), 1).product())
+        }
         DepthwiseConv2d => product(sizes(1, 0).take(2).product()),
-        MatMul | MatMulT => product(operands[0].shape().last().copied().unwrap_or(0)),
+        MatMul | MatMulT | MatMulTBlockScaled => {
+            product(operands[0].shape().last().copied().unwrap_or(0))
+        }
         Fft2d | Rfft2d => {
             (sizes(0, 1).sum::<usize>().saturating_mul(SCALAR_STEP), unstored(operands))
         }
@@ -62,7 +68,8 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
         | ReduceSum | Concat | Pad | Reshape | Reverse | Slice | Tile | Transpose | Dim
         | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape
         | DivFloorShape | ModShape | MaxShape | MinShape | Exp2Shape | Log2CeilShape
-        | Log2FloorShape | AssertEqualShape => return 0,
+        | Log2FloorShape | AssertEqualShape | CastFromBlockScaled | CastToBlockScaled
+        | ReshapeBlockScaled => return 0,
         Const
         | ConstShape
         | CondIf
@@ -72,12 +79,6 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
         | VariableRead
         | VariableWrite
         | Custom
-        | CastFromBlockScaled
-        | CastToBlockScaled
-        | MatMulTBlockScaled
-        | Conv2dBlockScaled
-        | ReshapeBlockScaled
-        | RowGatherBlockScaled
         | not_tosa!() => return 0,
     };
     each.saturating_mul(result_count()).max(unstored.saturating_mul(EXPANSION))

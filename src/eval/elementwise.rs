@@ -16,21 +16,21 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     };
     let unsigned = |value: i128| value & ((1 << bits) - 1);
     match (call.op.kind(), ty.class()) {
-        (Add, Float) => call.floats(|[a, b]| a + b),
+        (Add, Float) => call.arithmetic(|[a, b]| a + b),
         (Add, Integer) => call.integers(|[a, b]| Ok(a + b)),
-        (Sub, Float) => call.floats(|[a, b]| a - b),
+        (Sub, Float) => call.arithmetic(|[a, b]| a - b),
         (Sub, Integer) => call.integers(|[a, b]| Ok(a - b)),
         (Mul, Float | Integer) => mul(call),
         (IntDiv, Integer) => call.integers(|[a, b]| a.checked_div(b).ok_or("a divisor is zero")),
         (Pow, Float) => call.apply(true, |[base, exponent]| pow(base, exponent)),
-        (Reciprocal, Float) => call.floats(|[a]| 1.0 / a),
+        (Reciprocal, Float) => call.arithmetic(|[a]| 1.0 / a),
         (Rsqrt, Float) => {
             let root = call.floats(|[a]| a.sqrt())?;
             map([&root], call.ty, &call.shape, |[root]: [f64; 1]| Ok(1.0 / root))
         }
-        (Abs, Float) => call.floats(|[a]| a.abs()),
+        (Abs, Float) => call.arithmetic(|[a]| a.abs()),
         (Abs, Integer) => call.integers(|[a]| Ok(a.abs())),
-        (Negate, Float) => call.floats(|[a]| -a),
+        (Negate, Float) => call.arithmetic(|[a]| -a),
         (Negate, Integer) => negate(call),
 
         (Ceil, Float) => call.floats(|[a]| a.ceil()),
@@ -95,14 +95,24 @@ pub fn shift_rounding(value: i128, places: u32) -> i128 {
     (value + (1 << places >> 1)) >> places
 }
 
-/// The product of two float tensors of one type, of which the second broadcasts to the first.
+/// The product of two float tensors, of which the second broadcasts to the first.
 pub fn multiply(tensor: &Tensor, factors: &Tensor) -> Result<Tensor> {
-    map([tensor, factors], tensor.element_type(), tensor.shape(), |[a, b]: [f64; 2]| Ok(a * b))
+    combine([tensor, factors], tensor.element_type(), tensor.shape(), |a, b| a * b)
+}
+
+/// Applies `rule` to two float tensors that broadcast to `shape`, and rounds once to `ty`.
+pub fn combine(
+    inputs: [&Tensor; 2],
+    ty: ElementType,
+    shape: &[usize],
+    rule: impl Fn(f64, f64) -> f64 + Sync,
+) -> Result<Tensor> {
+    map(inputs, ty, shape, |[a, b]: [f64; 2]| Ok(rule(a, b)))
 }
 
 fn mul(call: &Call) -> Result<Tensor> {
     match call.int(Param::Shift)? {
-        0 if call.ty.is_float() => call.floats(|[a, b]| a * b),
+        0 if call.ty.is_float() => call.arithmetic(|[a, b]| a * b),
         0 => call.wrapping(|[a, b]| Ok(a.wrapping_mul(b))),
         shift @ 1..=63 if !call.ty.is_float() => call.integers(|[a, b]| {
             let rounded =

@@ -10,6 +10,16 @@ use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     let ty = call.operands[0].element_type();
+    if call.op.kind() == OpKind::Resize
+        && matches!(ty, ElementType::BlockScaled(_))
+        && ty == call.ty
+    {
+        // The nearest pixel is copied with all its blocks, so its bits may pass for integers.
+        let operands = &[call.operands[0].reinterpreted(ElementType::I16)];
+        let bits =
+            evaluate(&Call { operands, ty: ElementType::I16, shape: call.shape.clone(), ..*call })?;
+        return Ok(bits.reinterpreted(ty));
+    }
     if ty.is_float() != call.ty.is_float()
         || ty.is_float() && !(has_float_arithmetic(ty) && has_float_arithmetic(call.ty))
     {

@@ -1,15 +1,31 @@
 //! Walks functions and regions through the kernels.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::{EvalError, Limits, Results, evaluate, has_kernel};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
-use crate::ir::{Attr, BlockId, OpId, ValueId};
+use crate::ir::{Attr, BlockId, OpId, Type, ValueId};
 use crate::tensor::Tensor;
 
 /// How deeply calls and regions may nest while they run.
-const MAX_DEPTH: usize = 512;
+const MAX_DEPTH: usize = 100_000;
+
+/// What an observer is told.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// An op other than a constant is about to run. It may be a terminator.
+    Start(Op<'a>),
+    /// The ops of this block run next.
+    Enter(BlockId),
+    /// A result or a block argument has got its value.
+    Define(Value<'a>, &'a Tensor),
+}
+
+/// An error from it ends the run.
+pub type Observer<'o> = dyn FnMut(Event) -> Result<(), EvalError> + 'o;
 
 /// An error, and the op at which it arose.
 #[derive(Debug)]
@@ -43,6 +59,10 @@ impl<'a> Program<'a> {
             initial_values: variables.filter_map(initial).collect(),
         }
     }
+
+    pub fn module(&self) -> &'a Module {
+        self.module
+    }
 }
 
 pub struct Interpreter<'a> {
@@ -51,143 +71,251 @@ pub struct Interpreter<'a> {
     limits: Limits,
     program: Option<&'a Program<'a>>,
     /// Those that have been written.
-    variables: HashMap<&'a [u8], Tensor>,
-    /// Told of each op before it runs.
-    observer: Option<&'a mut dyn FnMut(Op)>,
-    depth: usize,
+    variables: BTreeMap<&'a [u8], Tensor>,
+    observer: Option<&'a mut Observer<'a>>,
+    /// The blocks that are running, innermost last. They are not on the machine's stack, so that
+    /// deep recursion is safe on any thread.
+    stack: Vec<Activation<'a>>,
+    /// One for each call on the stack.
+    frames: Vec<Frame>,
 }
 
 /// The values of one call, each with the number of uses that it still has.
 type Frame = HashMap<ValueId, (Tensor, usize)>;
 
+/// A block that is running.
+struct Activation<'a> {
+    /// The call, branch or loop that waits for it, or else the outermost function.
+    caller: Op<'a>,
+    part: Part,
+    block: BlockId,
+    next: Option<OpId>,
+}
+
+enum Part {
+    Function,
+    Branch,
+    /// It holds the values that the loop carries.
+    LoopCondition(Results),
+    LoopBody,
+}
+
 impl<'a> Interpreter<'a> {
     /// For pure ops, which neither call functions nor touch variables.
     pub fn new(module: &'a Module, limits: Limits) -> Self {
-        Self {
-            module,
-            limits,
-            program: None,
-            variables: HashMap::default(),
-            observer: None,
-            depth: 0,
-        }
+        let (variables, stack, frames) = Default::default();
+        Self { module, limits, program: None, variables, observer: None, stack, frames }
     }
 
-    /// For whole functions.
+    /// For whole functions. Variables keep their values from one call to the next.
     pub fn for_calls(program: &'a Program<'a>) -> Self {
         Self { program: Some(program), ..Self::new(program.module, Limits::RUNNING) }
     }
 
-    pub fn observed_by(self, observer: &'a mut dyn FnMut(Op)) -> Self {
+    pub fn observed_by(self, observer: &'a mut Observer<'a>) -> Self {
         Self { observer: Some(observer), ..self }
     }
 
     /// The arguments must fit the function's types.
     pub fn call(&mut self, function: Op<'a>, arguments: &[Tensor]) -> Result<Results, Fault> {
-        self.region(function, 0, arguments, &mut Frame::default())
+        self.enter(function, function, Part::Function, arguments)?;
+        self.finish()
     }
 
     /// Runs one op, whose regions may use constants from outside it.
     pub fn op(&mut self, op: Op<'a>, operands: &[Tensor]) -> Result<Results, Fault> {
-        self.step(op, operands, &mut Frame::default())
+        self.frames.push(Frame::default());
+        let results = match self.start(op, operands)? {
+            Some(results) => results,
+            None => self.finish()?,
+        };
+        check_count(op, results)
     }
 
-    fn region(
-        &mut self,
-        owner: Op<'a>,
-        index: usize,
-        arguments: &[Tensor],
-        frame: &mut Frame,
-    ) -> Result<Results, Fault> {
-        let fault = |error| Fault { op: owner.id, error };
-        let block = owner.body(index).ok_or(fault(EvalError::Invalid("it has no body".into())))?;
-        let repeats =
-            matches!((owner.kind(), index), (OpKind::Function, _) | (OpKind::WhileLoop, 1));
-        self.limits.iterations.spend(usize::from(repeats)).map_err(fault)?;
-        if self.depth == MAX_DEPTH {
-            return Err(fault(EvalError::TooLarge("512 nested calls and regions")));
-        }
-        for (&argument, tensor) in self.module.arguments(block).iter().zip(arguments) {
-            define(frame, self.module.value(argument), block, tensor.clone()).map_err(fault)?;
-        }
-        self.depth += 1;
-        let results = self.block(block, frame);
-        self.depth -= 1;
-        results
+    /// In alphabetical order.
+    pub fn written_variables(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.variables.keys().copied()
     }
 
-    fn block(&mut self, block: BlockId, frame: &mut Frame) -> Result<Results, Fault> {
-        let module = self.module;
-        for op in module
-            .ops_in(block)
-            .map(|op| module.op(op))
-            .filter(|op| op.family() != Family::Constant)
-        {
-            let fault = |error| Fault { op: op.id, error };
-            let operands =
-                op.operands().map(|operand| take(frame, operand)).collect::<Option<Results>>();
-            let operands = operands.ok_or(fault(EvalError::NoData))?;
-            if op.def().is_terminator {
-                return Ok(operands);
+    pub fn variable(&self, name: &[u8]) -> Option<&Tensor> {
+        self.variables.get(name).or_else(|| self.program?.initial_values.get(name))
+    }
+
+    /// Runs until the stack is empty, and returns what its outermost block has yielded.
+    fn finish(&mut self) -> Result<Results, Fault> {
+        loop {
+            let running = self.stack.last_mut().expect("a block is running");
+            let unfinished = || EvalError::Invalid("a block of it has no terminator".into());
+            let id =
+                running.next.ok_or_else(|| Fault { op: running.caller.id, error: unfinished() })?;
+            running.next = self.module.next_op(id);
+            let op = self.module.op(id);
+            if op.family() == Family::Constant {
+                continue;
             }
-            self.observer.iter_mut().for_each(|observer| observer(op));
-            for (result, tensor) in op.results().zip(self.step(op, &operands, frame)?) {
-                define(frame, result, block, tensor).map_err(fault)?;
+            let operands = self.take_operands(op)?;
+            self.tell(op, Event::Start(op))?;
+            let finished = if op.def().is_terminator {
+                self.leave(operands)?
+            } else {
+                self.start(op, &operands)?.map(|results| (op, results))
+            };
+            match finished {
+                Some((_, results)) if self.stack.is_empty() => return Ok(results),
+                Some((op, results)) => {
+                    let results = check_count(op, results)?;
+                    op.results()
+                        .zip(results)
+                        .try_for_each(|(value, tensor)| self.define(op, value, tensor))?;
+                }
+                None => {}
             }
         }
-        Ok(Results::new())
     }
 
-    fn step(
-        &mut self,
-        op: Op<'a>,
-        operands: &[Tensor],
-        frame: &mut Frame,
-    ) -> Result<Results, Fault> {
+    /// Returns the results of `op`, unless it has entered a block and waits for that.
+    fn start(&mut self, op: Op<'a>, operands: &[Tensor]) -> Result<Option<Results>, Fault> {
         let fault = |error| Fault { op: op.id, error };
-        let results = match op.kind() {
+        match op.kind() {
             OpKind::CondIf => {
-                let branch = if truth(operands).map_err(fault)? { 0 } else { 1 };
-                self.region(op, branch, &operands[1..], frame)?
+                let branch = usize::from(!truth(operands).map_err(fault)?);
+                self.enter_region(op, op, branch, Part::Branch, &operands[1..])?;
             }
             OpKind::WhileLoop => {
-                let mut state = Results::from(operands);
-                while truth(&self.region(op, 0, &state, frame)?).map_err(fault)? {
-                    state = self.region(op, 1, &state, frame)?;
-                }
-                state
+                self.enter(op, op, Part::LoopCondition(operands.into()), operands)?
             }
             OpKind::Call
                 if let Some(&callee) = self.program.and_then(|it| it.callees.get(&op.id)) =>
             {
-                self.call(self.module.op(callee), operands)?
+                self.enter(op, self.module.op(callee), Part::Function, operands)?;
             }
-            OpKind::Variable => Results::new(),
+            _ => return self.compute(op, operands).map(Some).map_err(fault),
+        }
+        Ok(None)
+    }
+
+    fn compute(&mut self, op: Op<'a>, operands: &[Tensor]) -> Result<Results, EvalError> {
+        match op.kind() {
+            OpKind::Variable => Ok(Results::new()),
             OpKind::VariableRead => {
-                let name = op.symbol().unwrap_or_default();
-                let initial = || self.program?.initial_values.get(name);
-                let value = self.variables.get(name).or_else(initial).cloned();
-                let unwritten = EvalError::Unpredictable("the variable has not been written");
-                [value.ok_or(fault(unwritten))?].into()
+                let value = self.variable(op.symbol().unwrap_or_default()).cloned();
+                Ok([value.ok_or(EvalError::Unpredictable("the variable has not been written"))?]
+                    .into())
             }
             OpKind::VariableWrite => {
                 self.variables.insert(op.symbol().unwrap_or_default(), operands[0].clone());
-                Results::new()
+                Ok(Results::new())
             }
             _ => {
                 if has_kernel(op) {
-                    self.limits.spend_on(op, operands).map_err(fault)?;
+                    self.limits.spend_on(op, operands)?;
                 }
-                evaluate(op, operands).map_err(fault)?
+                evaluate(op, operands)
             }
-        };
-        let miscounted = || {
-            fault(EvalError::Invalid(
-                "its regions yield another number of values than it has results".into(),
-            ))
-        };
-        if results.len() == op.results().len() { Ok(results) } else { Err(miscounted()) }
+        }
     }
+
+    /// Ends the innermost block. Returns the op that has waited for it and its results, unless that
+    /// is a loop and goes on.
+    fn leave(&mut self, yielded: Results) -> Result<Option<(Op<'a>, Results)>, Fault> {
+        let Activation { caller, part, .. } = self.stack.pop().expect("a block is running");
+        match part {
+            Part::Function => {
+                self.frames.pop();
+                Ok(Some((caller, yielded)))
+            }
+            Part::Branch => Ok(Some((caller, yielded))),
+            Part::LoopCondition(carried) => {
+                if !truth(&yielded).map_err(|error| Fault { op: caller.id, error })? {
+                    return Ok(Some((caller, carried)));
+                }
+                self.enter_region(caller, caller, 1, Part::LoopBody, &carried).map(|()| None)
+            }
+            Part::LoopBody => self
+                .enter(caller, caller, Part::LoopCondition(yielded.clone()), &yielded)
+                .map(|()| None),
+        }
+    }
+
+    fn enter(
+        &mut self,
+        caller: Op<'a>,
+        owner: Op<'a>,
+        part: Part,
+        arguments: &[Tensor],
+    ) -> Result<(), Fault> {
+        self.enter_region(caller, owner, 0, part, arguments)
+    }
+
+    fn enter_region(
+        &mut self,
+        caller: Op<'a>,
+        owner: Op<'a>,
+        region: usize,
+        part: Part,
+        arguments: &[Tensor],
+    ) -> Result<(), Fault> {
+        let fault = |error| Fault { op: owner.id, error };
+        let block =
+            owner.body(region).ok_or_else(|| fault(EvalError::Invalid("it has no body".into())))?;
+        let repeats = matches!(part, Part::Function | Part::LoopBody);
+        self.limits.iterations.spend(usize::from(repeats)).map_err(fault)?;
+        if self.stack.len() == MAX_DEPTH {
+            return Err(fault(EvalError::TooLarge("100,000 nested calls and regions")));
+        }
+        if matches!(part, Part::Function) {
+            self.frames.push(Frame::default());
+        }
+        self.stack.push(Activation { caller, part, block, next: self.module.first_op(block) });
+        self.tell(owner, Event::Enter(block))?;
+        let parameters = self.module.arguments(block).iter().map(|&id| self.module.value(id));
+        let parameters: Vec<_> = parameters.collect();
+        parameters
+            .into_iter()
+            .zip(arguments)
+            .try_for_each(|(value, tensor)| self.define(owner, value, tensor.clone()))
+    }
+
+    fn tell(&mut self, op: Op, event: Event) -> Result<(), Fault> {
+        let outcome = self.observer.as_mut().map_or(Ok(()), |observer| observer(event));
+        outcome.map_err(|error| Fault { op: op.id, error })
+    }
+
+    /// A value that a nested region uses may be needed any number of times, so it is kept.
+    fn define(&mut self, op: Op, value: Value, tensor: Tensor) -> Result<(), Fault> {
+        let ty = value.ty();
+        if !ty.admits(tensor.shape())
+            || ty.value_element().is_some_and(|element| element != tensor.element_type())
+        {
+            let found = Type::static_tensor(tensor.shape(), tensor.element_type());
+            let error =
+                EvalError::Invalid(format!("a value of type {ty} is a {found} when it runs"));
+            return Err(Fault { op: op.id, error });
+        }
+        self.tell(op, Event::Define(value, &tensor))?;
+        let block = self.stack.last().map(|running| running.block);
+        let is_local = value.users().all(|user| user.module.block_of(user.id) == block);
+        let uses = if is_local { value.users().len() } else { usize::MAX };
+        if uses > 0 {
+            self.frames.last_mut().expect("a call is running").insert(value.id, (tensor, uses));
+        }
+        Ok(())
+    }
+
+    fn take_operands(&mut self, op: Op) -> Result<Results, Fault> {
+        let frame = self.frames.last_mut().expect("a call is running");
+        let operands: Option<_> = op.operands().map(|operand| take(frame, operand)).collect();
+        operands.ok_or(Fault { op: op.id, error: EvalError::NoData })
+    }
+}
+
+fn check_count(op: Op, results: Results) -> Result<Results, Fault> {
+    if results.len() == op.results().len() {
+        return Ok(results);
+    }
+    let error =
+        EvalError::Invalid("its regions yield another number of values than it has results".into());
+    Err(Fault { op: op.id, error })
 }
 
 fn truth(values: &[Tensor]) -> Result<bool, EvalError> {
@@ -196,27 +324,6 @@ fn truth(values: &[Tensor]) -> Result<bool, EvalError> {
     condition
         .map(|condition| condition.bits() != 0)
         .ok_or(EvalError::Invalid("its condition must have one element".into()))
-}
-
-/// A value that a nested region uses may be needed any number of times, so it is kept.
-fn define(
-    frame: &mut Frame,
-    value: Value,
-    block: BlockId,
-    tensor: Tensor,
-) -> Result<(), EvalError> {
-    let ty = value.ty();
-    if !ty.admits(tensor.shape())
-        || ty.storage().is_some_and(|element| element != tensor.element_type())
-    {
-        let found = crate::ir::Type::static_tensor(tensor.shape(), tensor.element_type());
-        return Err(EvalError::Invalid(format!("a value of type {ty} is a {found} when it runs")));
-    }
-    let is_local = value.users().all(|user| user.module.block_of(user.id) == Some(block));
-    if !value.is_unused() {
-        frame.insert(value.id, (tensor, if is_local { value.users().len() } else { usize::MAX }));
-    }
-    Ok(())
 }
 
 /// Frees a value at its last use.

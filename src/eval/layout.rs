@@ -110,26 +110,29 @@ fn rows(indices: &Tensor, count: usize, run: usize) -> Result<Vec<usize>> {
 }
 
 pub fn gather(call: &Call) -> Result<Tensor> {
-    let values = &call.operands[0];
-    let indices = &call.operands[1];
+    gather_rows(&call.operands[0], &call.operands[1], &call.shape)
+}
+
+/// Each index picks as many rows as it takes to fill a result of `shape`.
+pub fn gather_rows(values: &Tensor, indices: &Tensor, shape: &[usize]) -> Result<Tensor> {
     let ty = values.element_type();
     let count = values.shape()[1];
-    let run = call.shape[1] / indices.shape()[1].max(1);
+    let run = shape[1] / indices.shape()[1].max(1);
     if let Some(value) = values.as_splat() {
         let distinct =
             indices.as_splat().map_or(indices.clone(), |index| Tensor::splat(index, &[1, 1]));
-        return rows(&distinct, count, run).map(|_| Tensor::splat(value, &call.shape));
+        return rows(&distinct, count, run).map(|_| Tensor::splat(value, shape));
     }
     let rows = rows(indices, count, run)?;
-    let mut out = allocate(ty, &call.shape)?;
+    let mut out = allocate(ty, shape)?;
     let mut scratch = Vec::new();
-    let length = call.shape[2] * ty.width();
+    let length = shape[2] * ty.width();
     if let Some(buffer) = values.buffer() {
         for (part, row) in out.chunks_mut((run * length).max(1)).zip(rows) {
             part.copy_from_slice(buffer.read(row * length..(row + run) * length, &mut scratch));
         }
     }
-    Ok(Tensor::new(ty, &call.shape, out))
+    Ok(Tensor::new(ty, shape, out))
 }
 
 pub fn scatter(call: &Call) -> Result<Tensor> {

@@ -2,8 +2,8 @@
 
 use super::splats::gives_splat;
 use super::{EvalError, Result, element_of, result_shape, work};
-use crate::dialect::Op;
-use crate::tensor::Tensor;
+use crate::dialect::{Op, OpKind};
+use crate::tensor::{BLOCK_SIZE, ElementType, Tensor};
 
 /// The steps that it takes to interpret an op, however small its tensors are.
 const STEPS_PER_OP: usize = 1 << 8;
@@ -67,8 +67,17 @@ impl Limits {
 /// The stored bytes of a bound op's results, which may exceed its operands' by `excess`.
 fn result_bytes(op: Op, operands: &[Tensor], excess: Option<Limit>) -> Result<usize> {
     let is_splat = gives_splat(op, operands);
-    let count = if is_splat { 1 } else { result_shape(op, operands)?.iter().product() };
-    let bytes = (op.results().len() * element_of(op.ty())?.width()).saturating_mul(count);
+    let ty = element_of(op.ty())?;
+    // Most folds are of splats, whose size needs no shape unless it has a scale for each block.
+    let is_shapeless = is_splat && !matches!(ty, ElementType::BlockScaled(_));
+    let count = if is_shapeless { 1 } else { result_shape(op, operands)?.iter().product() };
+    let bytes = match op.kind() {
+        OpKind::Fft2d | OpKind::Rfft2d => ty.stored_bytes(count, is_splat).saturating_mul(2),
+        // A second result is the scales of the first.
+        _ => ty
+            .stored_bytes(count, is_splat)
+            .saturating_add((op.results().len() - 1) * (count / BLOCK_SIZE)),
+    };
     let grown = bytes.saturating_sub(stored_bytes(operands));
     excess.map_or(Ok(()), |limit| limit.check(grown)).map(|()| bytes)
 }

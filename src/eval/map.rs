@@ -1,9 +1,12 @@
 //! Applies a scalar rule to whole tensors. Splats, broadcasting, chunks and threads live here.
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
 
-use super::{Call, EvalError, Result, allocate, strided};
-use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
+use super::strided::Broadcast;
+use super::{Call, EvalError, Result, allocate, check_size};
+use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, fill_chunks};
 
 /// What a scalar rule returns: its value, or why that is unpredictable.
 pub type ScalarResult<T> = Result<T, &'static str>;
@@ -17,6 +20,15 @@ impl Call<'_> {
     /// For an op on floats.
     pub fn floats<const N: usize>(&self, rule: impl Fn([f64; N]) -> f64 + Sync) -> Result<Tensor> {
         self.apply(true, |lanes| Ok(rule(lanes)))
+    }
+
+    /// For an op on floats that is as quick as to copy them.
+    pub fn arithmetic<const N: usize>(
+        &self,
+        rule: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
+    ) -> Result<Tensor> {
+        self.check_types(true)?;
+        map_quickly(std::array::from_fn(|index| &self.operands[index]), self.ty, &self.shape, rule)
     }
 
     /// For an op on integers or booleans. A value outside the result type is unpredictable.
@@ -45,16 +57,24 @@ impl Call<'_> {
         floats: bool,
         rule: impl Fn([L; N]) -> ScalarResult<L> + Sync,
     ) -> Result<Tensor> {
-        let fits = |ty| if floats { has_float_arithmetic(ty) } else { !ty.is_float() };
-        if !fits(self.ty) || !self.inputs().iter().all(|input| fits(input.element_type())) {
-            return Err(self.unsupported());
-        }
+        self.check_types(floats)?;
         map(std::array::from_fn(|index| &self.operands[index]), self.ty, &self.shape, rule)
+    }
+
+    fn check_types(&self, floats: bool) -> Result<()> {
+        let fits = |ty| if floats { has_float_arithmetic(ty) } else { !ty.is_float() };
+        let all_fit = fits(self.ty) && self.inputs().iter().all(|input| fits(input.element_type()));
+        if all_fit { Ok(()) } else { Err(self.unsupported()) }
     }
 }
 
 pub fn has_float_arithmetic(ty: ElementType) -> bool {
     matches!(ty, ElementType::Float(format) if format.has_arithmetic())
+}
+
+/// Whether the elements are floats that a cast or a product can read.
+pub fn is_readable_float(ty: ElementType) -> bool {
+    has_float_arithmetic(ty) || matches!(ty, ElementType::BlockScaled(_))
 }
 
 /// Broadcasts `inputs` to `shape`, and makes each element of a tensor of `ty` from theirs.
@@ -74,6 +94,63 @@ pub fn map<const N: usize, A: Lane, R: Lane>(
     })
 }
 
+/// Like [`map`], for a rule that cannot fail and is as quick as a copy. On weights of the input
+/// file, it is left until the result is written.
+pub fn map_quickly<const N: usize>(
+    inputs: [&Tensor; N],
+    ty: ElementType,
+    shape: &[usize],
+    rule: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
+) -> Result<Tensor> {
+    let rule = move |lanes| Ok(rule(lanes));
+    if !may_defer(&inputs, ty, shape) {
+        return map(inputs, ty, shape, rule);
+    }
+    let chunk_rule = move |lanes: &[Vec<f64>], out: &mut [f64]| {
+        each(std::array::from_fn(|index| &lanes[index][..]), out, &rule)
+    };
+    defer(&inputs, ty, shape, Arc::new(chunk_rule))
+}
+
+/// An input that is kept alive must be in the file, or small.
+fn may_defer(inputs: &[&Tensor], ty: ElementType, shape: &[usize]) -> bool {
+    let is_quick = |ty| matches!(ty, ElementType::F32 | ElementType::F16 | ElementType::BF16);
+    let count: usize = shape.iter().product();
+    let is_free = |input: &Tensor| match input.buffer() {
+        Some(buffer) if input.len() == count => buffer.is_mapped(),
+        Some(_) => input.len() <= count / 256,
+        None => true,
+    };
+    Deferred::is_worth(count.saturating_mul(ty.width()))
+        && is_quick(ty)
+        && inputs.iter().any(|input| input.buffer().is_some_and(Buffer::is_mapped))
+        && inputs.iter().all(|input| is_quick(input.element_type()) && is_free(input))
+}
+
+fn defer(
+    inputs: &[&Tensor],
+    ty: ElementType,
+    shape: &[usize],
+    rule: Arc<ChunkRule<'static, f64, f64>>,
+) -> Result<Tensor> {
+    const CHUNKS_AT_ONCE: usize = 16;
+    let len = check_size(shape, ty.width())?;
+    let inputs: Vec<_> = inputs.iter().map(|input| Broadcast::new(input, shape)).collect();
+    let fill = Arc::new(move |index: usize, out: &mut [u8]| {
+        let mut scratch = Scratch::default();
+        for (index, chunk) in (index * CHUNKS_AT_ONCE..).zip(out.chunks_mut(CHUNK * ty.width())) {
+            scratch.fill(&inputs, &*rule, ty, index, chunk).expect("the rule cannot fail");
+        }
+    });
+    let mut head = vec![0; HEAD];
+    fill(0, &mut head);
+    let deferred = Deferred::new(len, head, CHUNKS_AT_ONCE * CHUNK * ty.width(), move || {
+        let fill = fill.clone();
+        Box::new(move |index, out| fill(index, out))
+    });
+    Ok(Tensor::new(ty, shape, deferred))
+}
+
 #[multiversion(targets("x86_64+avx2"))]
 fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> ScalarResult<R>>(
     inputs: [&[A]; N],
@@ -87,7 +164,7 @@ fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> ScalarResult<R>>(
     Ok(())
 }
 
-type ChunkRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> ScalarResult<()> + Sync + 'a;
+type ChunkRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> ScalarResult<()> + Send + Sync + 'a;
 
 /// Not generic in the rule, so that there are four copies of it rather than a hundred.
 fn map_chunks<A: Lane, R: Lane>(
@@ -97,21 +174,40 @@ fn map_chunks<A: Lane, R: Lane>(
     rule: &ChunkRule<A, R>,
 ) -> Result<Tensor> {
     let mut out = allocate(ty, shape)?;
-    let inputs =
-        inputs.iter().map(|input| strided::broadcast(input, shape)).collect::<Result<Vec<_>>>()?;
-    let fill = |(lanes, results, scratch): &mut (Vec<Vec<A>>, Vec<R>, Vec<u8>),
-                index,
-                chunk: &mut [u8]| {
-        let count = chunk.len() / ty.width();
-        lanes.resize(inputs.len(), Vec::new());
-        for (lanes, input) in lanes.iter_mut().zip(&inputs) {
-            lanes.resize(count, A::default());
-            input.load(index * CHUNK, lanes, scratch);
-        }
-        results.resize(count, R::default());
-        rule(lanes, results).map(|()| R::store(ty, results, chunk))
+    let inputs: Vec<_> = inputs.iter().map(|input| Broadcast::new(input, shape)).collect();
+    let fill = |scratch: &mut Scratch<A, R>, index, chunk: &mut [u8]| {
+        scratch.fill(&inputs, rule, ty, index, chunk)
     };
     fill_chunks(&mut out, CHUNK * ty.width(), shape.iter().product(), fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, shape, out))
+}
+
+/// What a thread reuses from one chunk to the next.
+#[derive(Default)]
+struct Scratch<A, R> {
+    lanes: Vec<Vec<A>>,
+    results: Vec<R>,
+    bytes: Vec<u8>,
+}
+
+impl<A: Lane, R: Lane> Scratch<A, R> {
+    /// Computes the chunk of this `index` of a result of `ty`.
+    fn fill(
+        &mut self,
+        inputs: &[Broadcast],
+        rule: &ChunkRule<A, R>,
+        ty: ElementType,
+        index: usize,
+        chunk: &mut [u8],
+    ) -> ScalarResult<()> {
+        let count = chunk.len() / ty.width();
+        self.lanes.resize(inputs.len(), Vec::new());
+        for (lanes, input) in self.lanes.iter_mut().zip(inputs) {
+            lanes.resize(count, A::default());
+            input.load(index * CHUNK, lanes, &mut self.bytes);
+        }
+        self.results.resize(count, R::default());
+        rule(&self.lanes, &mut self.results).map(|()| R::store(ty, &self.results, chunk))
+    }
 }

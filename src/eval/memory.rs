@@ -1,10 +1,11 @@
 //! Memory for a kernel's tensors, or an error in place of an abort.
 
 use super::{EvalError, Result};
-use crate::tensor::{Allocation, ElementType, element_count};
+use crate::storage::Allocation;
+use crate::tensor::{ElementType, element_count};
 
 /// The largest tensor that a kernel will make. A splat takes no room.
-const MAX_BYTES: usize = 8 << 30;
+const MAX_BYTES: usize = super::addressable(8 << 30);
 /// The memory that a kernel may take for granted, beside its large tensors.
 const SPARE_BYTES: usize = 64 << 20;
 

@@ -2,9 +2,10 @@
 //! Folding and `--run` both use them. Knows nothing of rewriting.
 
 mod accumulate;
+mod blocks;
 mod call;
 mod cast;
-
+mod copy;
 mod cost;
 mod elementwise;
 mod fourier;
@@ -13,10 +14,11 @@ mod interpreter;
 mod layout;
 mod limits;
 mod map;
+mod matrix;
 mod memory;
 mod products;
+mod quantize;
 mod reduce;
-
 mod scale;
 mod shapes;
 mod splats;
@@ -36,18 +38,18 @@ use call::{Call, malformed};
 pub use cast::convert;
 
 use cost::work;
-pub use elementwise::{clamp_bound, multiply};
-pub use interpreter::{Fault, Interpreter, Program};
+pub use elementwise::{clamp_bound, combine, multiply};
+pub use interpreter::{Event, Fault, Interpreter, Observer, Program};
 pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
 
 pub use splats::keeps_splats;
-pub use strided::transpose;
+pub use strided::{broadcast, transpose};
 
 /// The most steps that one op may take.
-const MAX_WORK: usize = 1 << 42;
+const MAX_WORK: usize = addressable(1 << 42);
 
 pub type Results = SmallVec<[Tensor; 1]>;
 type Result<T, E = EvalError> = std::result::Result<T, E>;
@@ -60,12 +62,15 @@ pub enum EvalError {
     UnsupportedType(String),
     #[error("it has no kernel, so it cannot be evaluated")]
     NoKernel,
-    #[error("an operand has no data: it is sparse, or a resource without a blob")]
+    #[error("an operand has no data: it is sparse, has no blob, or does not fit its type")]
     NoData,
     #[error("it needs more than the limit of {0}")]
     TooLarge(&'static str),
     #[error("it needs {0} bytes of memory, which are not available")]
     OutOfMemory(usize),
+    /// An observer has ended the run.
+    #[error("{0}")]
+    Stopped(String),
     /// The specification makes this an error rather than unpredictable.
     #[error("{0}")]
     Invalid(String),
@@ -80,8 +85,14 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
     }
     let kernel = kernel(op).ok_or(EvalError::NoKernel)?;
     let call = Call { op, operands, ty: element_of(op.ty())?, shape: result_shape(op, operands)? };
+    if matches!(call.ty, ElementType::BlockScaled(_)) {
+        blocks::check(&call)?;
+    }
     if work(op, operands) > MAX_WORK {
         return Err(EvalError::TooLarge("2^42 steps for one op"));
+    }
+    if !matches!(op.kind(), OpKind::Reshape | OpKind::Identity | OpKind::TensorCast) {
+        operands.iter().for_each(Tensor::compute_deferred);
     }
     let results = match kernel {
         Kernel::One(kernel) if let Some(operands) = &splats::for_one_element(op, operands) => {
@@ -92,7 +103,7 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
         Kernel::Several(kernel) => kernel(&call)?,
     };
     let fits = |(tensor, result): (&Tensor, Value)| {
-        result.ty().storage().is_none_or(|ty| ty == tensor.element_type())
+        result.ty().value_element().is_none_or(|ty| ty == tensor.element_type())
             && result.ty().admits(tensor.shape())
     };
     if results.iter().zip(op.results()).all(fits) { Ok(results) } else { Err(call.unsupported()) }
@@ -147,6 +158,10 @@ fn kernel(op: Op) -> Option<Kernel> {
         Transpose => |call| strided::transpose(&call.operands[0], &call.sizes(Param::Perms)?),
         Gather | RowGather => layout::gather,
         Scatter => layout::scatter,
+        CastFromBlockScaled => blocks::cast_from,
+        CastToBlockScaled => return Some(Kernel::Several(blocks::cast_to)),
+        Conv2dBlockScaled | MatMulTBlockScaled => blocks::product,
+        ReshapeBlockScaled | RowGatherBlockScaled => return Some(Kernel::Several(blocks::rearrange)),
 
         Dim | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape | DivFloorShape | ModShape
         | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape => shapes::evaluate,
@@ -154,8 +169,7 @@ fn kernel(op: Op) -> Option<Kernel> {
         // These compute no tensor from their operands alone, and are the interpreter's affair.
         Const | ConstShape | CondIf | WhileLoop | Yield | Variable | VariableRead | VariableWrite
         | AssertEqualShape => return None,
-        Custom | CastFromBlockScaled | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled
-        | RowGatherBlockScaled | not_tosa!() => return None,
+        Custom | not_tosa!() => return None,
     }))
 }
 
@@ -194,6 +208,11 @@ fn inferred_shape(op: Op) -> Result<Shape> {
 
 /// The element type of the tensor that holds a value of type `ty`.
 pub fn element_of(ty: &Type) -> Result<ElementType> {
-    let element = ty.storage().or_else(|| ty.shape_length().map(|_| ElementType::Index));
+    let element = ty.value_element().or_else(|| ty.shape_length().map(|_| ElementType::Index));
     element.ok_or_else(|| EvalError::UnsupportedType(ty.element().to_string()))
+}
+
+/// `limit`, or the most that a 32-bit machine can hold.
+pub const fn addressable(limit: u64) -> usize {
+    if limit > isize::MAX as u64 { isize::MAX as usize } else { limit as usize }
 }

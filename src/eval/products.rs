@@ -3,106 +3,102 @@
 
 use multiversion::multiversion;
 
-use super::accumulate::{Accumulator, Exact, Rounded, Single, accumulator_type};
-use super::map::{ScalarResult, has_float_arithmetic};
+use super::matrix::{Panels, ROWS};
+
+use super::accumulate::{Accumulator, Bounded, Exact, Rounded, Single, accumulator_type};
+use super::map::{ScalarResult, has_float_arithmetic, is_readable_float};
 use super::window::Window;
 use super::{Call, EvalError, Result, allocate, check_size};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
-/// The sums that stay in registers together: this many rows by this many columns.
-const ROWS: usize = 4;
-pub const COLUMNS: usize = 16;
-
 pub fn evaluate(call: &Call) -> Result<Tensor> {
-    let fits = |ty: ElementType| {
-        if call.ty.is_float() { has_float_arithmetic(ty) } else { !ty.is_float() }
+    of_factors(call, call.inputs())
+}
+
+/// `inputs` are the two factors, and the bias if there is one.
+pub fn of_factors(call: &Call, inputs: &[Tensor]) -> Result<Tensor> {
+    let accumulator = accumulator_type(call.op, inputs[0].element_type(), call.ty);
+    let zero_points = call.operands[call.inputs().len()..]
+        .iter()
+        .filter(|it| it.element_type() != ElementType::Index);
+    let mut read = inputs.iter().chain(zero_points).map(Tensor::element_type);
+    let fits = if call.ty.is_float() {
+        read.all(is_readable_float)
+            && has_float_arithmetic(accumulator)
+            && has_float_arithmetic(call.ty)
+    } else {
+        read.all(|ty| !ty.is_float()) && !accumulator.is_float()
     };
-    let accumulator = accumulator_type(call.op, call.operands[0].element_type(), call.ty);
-    if !call.operands.iter().map(Tensor::element_type).chain([accumulator, call.ty]).all(fits) {
+    if !fits {
         return Err(call.unsupported());
     }
     if call.shape.contains(&0) {
         return Ok(Tensor::new(call.ty, &call.shape, Vec::new()));
     }
     match (accumulator, call.ty) {
-        (ElementType::F32, ElementType::Float(result)) => run(call, &Single { result }),
+        (ElementType::F32, ElementType::Float(result)) => run(call, inputs, &Single { result }),
         (ElementType::Float(format), ElementType::Float(result)) => {
-            run(call, &Rounded { format, result })
+            run(call, inputs, &Rounded { format, result })
         }
-        _ => run(call, &Exact { range: accumulator.range(), result: call.ty.range() }),
+        (ElementType::I32, _) if let Some(bounded) = bounded(call, inputs) => {
+            run(call, inputs, &bounded)
+        }
+        _ => run(call, inputs, &Exact { range: accumulator.range(), result: call.ty.range() }),
     }
 }
 
-/// An op's numbers, with zero points already subtracted.
+/// The quick accumulator, if no sum of the op can overflow it.
+fn bounded(call: &Call, inputs: &[Tensor]) -> Option<Bounded> {
+    let types = [inputs[0].element_type(), inputs[1].element_type()];
+    for (ty, param) in types.into_iter().zip([Param::InputZp, Param::WeightZp]) {
+        call.zero_point(param, ty).ok().filter(|zero_point| ty.range().contains(zero_point))?;
+    }
+    // Each column of the result has at least one sum's worth of weights.
+    Bounded::of(types, inputs[1].len() / call.shape.last()?, call.ty)
+}
+
+/// An op's operands, and how to compute with them.
 struct Operands<'a, A: Accumulator> {
     accumulator: &'a A,
     ty: ElementType,
+    /// Less its zero point.
     input: Vec<A::Number>,
-    weight: Vec<A::Number>,
+    /// The size of the input's last dimension.
+    channels: usize,
+    weight: &'a Tensor,
+    weight_zero_point: A::Lane,
     /// One per column of the result, which is its last dimension.
     bias: Vec<A::Lane>,
 }
 
-fn run<A: Accumulator>(call: &Call, accumulator: &A) -> Result<Tensor> {
-    let numbers = |index: usize, param| {
-        let operand = &call.operands[index];
-        accumulator.numbers(operand, call.zero_point(param, operand.element_type())?)
-    };
-    let input = call.operands[0].shape();
-    let weight = call.operands[1].shape();
-    let kind = call.op.kind();
+fn run<A: Accumulator>(call: &Call, inputs: &[Tensor], accumulator: &A) -> Result<Tensor> {
+    let [input, weight] = [&inputs[0], &inputs[1]];
     let mut out = allocate(call.ty, &call.shape)?;
     let columns = call.shape[call.shape.len() - 1];
     check_size(&[columns], size_of::<A::Lane>())?;
-    let bias = match call.inputs().get(2) {
+    check_size(weight.shape(), size_of::<A::Number>())?;
+    let bias = match inputs.get(2) {
         Some(bias) => super::strided::broadcast(bias, &[columns])?.to_lanes(),
         None => vec![A::Lane::default(); columns],
     };
     let operands = Operands {
         accumulator,
         ty: call.ty,
-        input: numbers(0, Param::InputZp)?,
-        weight: numbers(1, Param::WeightZp)?,
+        input: accumulator
+            .numbers(input, call.zero_point(Param::InputZp, input.element_type())?)?,
+        channels: input.shape()[input.shape().len() - 1],
+        weight,
+        weight_zero_point: call.zero_point(Param::WeightZp, weight.element_type())?,
         bias,
     };
-
-    let channels = input[input.len() - 1];
-    let check_panels = |depth| {
-        check_size(&[columns.next_multiple_of(COLUMNS) + ROWS, depth], size_of::<A::Number>())
-    };
-    let outcome = match kind {
-        OpKind::DepthwiseConv2d => {
-            operands.depthwise(&Window::new(call, &weight[..2])?, channels, &mut out)
+    match call.op.kind() {
+        OpKind::DepthwiseConv2d => operands.depthwise(call, &mut out)?,
+        OpKind::Conv2d | OpKind::Conv2dBlockScaled | OpKind::Conv3d | OpKind::TransposeConv2d => {
+            operands.convolve(call, &mut out)?
         }
-        OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d => {
-            check_panels(operands.weight.len() / columns)?;
-            let window = Window::new(call, &weight[1..weight.len() - 1])?;
-            if operands.weight.iter().all(|&weight| accumulator.is_finite(weight)) {
-                operands.convolve_as_product(&window, channels, &mut out)
-            } else {
-                operands.convolve_by_taps(&window, channels, &mut out)
-            }
-        }
-        _ => {
-            check_panels(channels)?;
-            let batches = batch_of(&call.shape);
-            let rows = input[input.len() - 2];
-            let size = channels * columns;
-            let bytes = rows * columns * call.ty.width();
-            out.chunks_mut(bytes).enumerate().try_for_each(|(batch, out)| {
-                let [left, right] =
-                    [input, weight].map(|own| matrix_for(batch, batches, batch_of(own)));
-                let weight = &operands.weight[right * size..][..size];
-                operands.multiply(weight, kind != OpKind::MatMul, out, |index, _, row| {
-                    row.copy_from_slice(
-                        &operands.input[(left * rows + index) * channels..][..channels],
-                    );
-                })
-            })
-        }
-    };
-    outcome.map_err(EvalError::Unpredictable)?;
+        _ => operands.multiply_batches(call, input.shape(), &mut out)?,
+    }
     Ok(Tensor::new(call.ty, &call.shape, out))
 }
 
@@ -123,20 +119,64 @@ fn matrix_for(mut index: usize, result: &[usize], operand: &[usize]) -> usize {
 }
 
 impl<A: Accumulator> Operands<'_, A> {
-    /// Zeros stand in for the taps that miss the input, so the weights must be finite.
-    fn convolve_as_product(
-        &self,
-        window: &Window,
-        channels: usize,
-        out: &mut [u8],
-    ) -> ScalarResult<()> {
-        self.multiply(&self.weight, true, out, |pixel, taps, row| {
+    fn all_weights(&self) -> Result<Vec<A::Number>> {
+        self.accumulator.numbers(self.weight, self.weight_zero_point)
+    }
+
+    /// Fills `numbers` with the weight's elements from `start` on.
+    fn load_weights(&self, start: usize, numbers: &mut [A::Number], scratch: &mut Vec<u8>) {
+        self.accumulator.load(self.weight, self.weight_zero_point, start, numbers, scratch);
+    }
+
+    /// The weight's matrix of this `index`, if it is stored column by column.
+    fn panels_by_columns(&self, index: usize, depth: usize) -> Result<Panels<A::Number>> {
+        let columns = self.bias.len();
+        Panels::from_columns(depth, columns, |first, numbers, scratch| {
+            self.load_weights((index * columns + first) * depth, numbers, scratch)
+        })
+    }
+
+    /// The same, if it is stored row by row.
+    fn panels_by_rows(&self, index: usize, depth: usize) -> Result<Panels<A::Number>> {
+        let columns = self.bias.len();
+        Panels::from_rows(depth, columns, |first, numbers, scratch| {
+            self.load_weights((index * depth + first) * columns, numbers, scratch)
+        })
+    }
+
+    fn multiply_batches(&self, call: &Call, input: &[usize], out: &mut [u8]) -> Result<()> {
+        let rows = input[input.len() - 2];
+        let depth = self.channels;
+        let columns = self.bias.len();
+
+        for (batch, out) in out.chunks_mut(rows * columns * self.ty.width()).enumerate() {
+            let [left, right] = [input, self.weight.shape()]
+                .map(|own| matrix_for(batch, batch_of(&call.shape), batch_of(own)));
+            let panels = match call.op.kind() {
+                OpKind::MatMul => self.panels_by_rows(right, depth)?,
+                _ => self.panels_by_columns(right, depth)?,
+            };
+            self.multiply(&panels, out, |index, _, row| {
+                row.copy_from_slice(&self.input[(left * rows + index) * depth..][..depth]);
+            })?;
+        }
+        Ok(())
+    }
+
+    /// As a product whose rows are the windows. Zeros stand in for the taps that miss the input.
+    fn convolve(&self, call: &Call, out: &mut [u8]) -> Result<()> {
+        let shape = self.weight.shape();
+        let panels = self.panels_by_columns(0, self.weight.len() / self.bias.len())?;
+        let window = Window::new(call, &shape[1..shape.len() - 1])?;
+        // Zero times infinity would be NaN.
+        if !panels.all(|weight| self.accumulator.is_finite(weight)) {
+            return self.convolve_by_taps(&window, out);
+        }
+        self.multiply(&panels, out, |pixel, taps, row| {
             window.taps(pixel, taps);
-            for (part, tap) in row.chunks_mut(channels).zip(taps) {
+            for (part, tap) in row.chunks_mut(self.channels).zip(taps) {
                 match tap {
-                    Some(pixel) => {
-                        part.copy_from_slice(&self.input[*pixel * channels..][..channels])
-                    }
+                    Some(pixel) => part.copy_from_slice(self.pixel(*pixel)),
                     None => part.fill(A::Number::default()),
                 }
             }
@@ -144,18 +184,14 @@ impl<A: Accumulator> Operands<'_, A> {
     }
 
     /// Skips the taps that miss the input, as the specification does.
-    fn convolve_by_taps(
-        &self,
-        window: &Window,
-        channels: usize,
-        out: &mut [u8],
-    ) -> ScalarResult<()> {
-        let depth = self.weight.len() / self.bias.len();
+    fn convolve_by_taps(&self, window: &Window, out: &mut [u8]) -> Result<()> {
+        let weights = self.all_weights()?;
+        let depth = weights.len() / self.bias.len();
         self.each_pixel(window, out, |taps, sums| {
-            for (sum, filter) in sums.iter_mut().zip(self.weight.chunks(depth)) {
-                for (tap, weights) in taps.iter().zip(filter.chunks(channels)) {
-                    let Some(pixel) = tap else { continue };
-                    for (&value, &weight) in self.input[pixel * channels..].iter().zip(weights) {
+            for (sum, filter) in sums.iter_mut().zip(weights.chunks(depth)) {
+                for (tap, weights) in taps.iter().zip(filter.chunks(self.channels)) {
+                    let Some(pixel) = *tap else { continue };
+                    for (&value, &weight) in self.pixel(pixel).iter().zip(weights) {
                         *sum = self.accumulator.add_product(*sum, value, weight);
                     }
                 }
@@ -163,77 +199,48 @@ impl<A: Accumulator> Operands<'_, A> {
         })
     }
 
-    /// Multiplies the rows that `fetch` fills in by `matrix`, which is stored by columns or by rows.
-    fn multiply(
-        &self,
-        matrix: &[A::Number],
-        is_by_columns: bool,
-        out: &mut [u8],
-        fetch: impl Fn(usize, &mut Vec<Option<usize>>, &mut [A::Number]) + Sync,
-    ) -> ScalarResult<()> {
-        let columns = self.bias.len();
-        let zero = A::Number::default();
-        let depth = matrix.len() / columns;
-        let row_bytes = columns * self.ty.width();
-        // Each panel holds `COLUMNS` columns, in the order that the inner loop reads them.
-        let mut panels = vec![[zero; COLUMNS]; columns.div_ceil(COLUMNS) * depth];
-        fill_chunks(&mut panels, depth, matrix.len(), |(), index, panel| {
-            for (step, slots) in panel.iter_mut().enumerate() {
-                for (slot, column) in slots.iter_mut().zip(index * COLUMNS..columns) {
-                    *slot = matrix[if is_by_columns {
-                        column * depth + step
-                    } else {
-                        step * columns + column
-                    }];
-                }
-            }
-            ScalarResult::Ok(())
-        })?;
-
-        let rows = out.len() / row_bytes;
-        let chunk_rows = rows.div_ceil(4).min(64).next_multiple_of(ROWS);
-        fill_chunks(
-            out,
-            chunk_rows * row_bytes,
-            rows.saturating_mul(matrix.len()),
-            |(left, taps): &mut (Vec<_>, _), index, chunk| {
-                let count = chunk.len() / row_bytes;
-                left.resize(count.next_multiple_of(ROWS) * depth, zero);
-                for (row, numbers) in left.chunks_mut(depth.max(1)).take(count).enumerate() {
-                    fetch(index * chunk_rows + row, taps, numbers);
-                }
-                let mut sums = vec![zero; count * columns];
-                for (panel, first) in panels.chunks(depth.max(1)).zip((0..).step_by(COLUMNS)) {
-                    for (left, sums) in
-                        left.chunks(ROWS * depth).zip(sums.chunks_mut(ROWS * columns))
-                    {
-                        for (row, tile) in sums.chunks_mut(columns).zip(multiply_tile(
-                            self.accumulator,
-                            left,
-                            panel,
-                        )) {
-                            row[first..].iter_mut().zip(tile).for_each(|(sum, value)| *sum = value);
-                        }
-                    }
-                }
-                self.finish(&sums, chunk)
-            },
-        )
-    }
-
-    fn depthwise(&self, window: &Window, channels: usize, out: &mut [u8]) -> ScalarResult<()> {
-        let columns = self.bias.len();
-        self.each_pixel(window, out, |taps, sums| {
-            for (tap, weights) in taps.iter().zip(self.weight.chunks(columns)) {
-                let Some(pixel) = tap else { continue };
-                let values = self.input[pixel * channels..]
-                    .iter()
-                    .flat_map(|value| std::iter::repeat_n(value, columns / channels));
-                for ((sum, &weight), &value) in sums.iter_mut().zip(weights).zip(values) {
-                    *sum = self.accumulator.add_product(*sum, value, weight);
+    fn depthwise(&self, call: &Call, out: &mut [u8]) -> Result<()> {
+        let window = Window::new(call, &self.weight.shape()[..2])?;
+        let weights = self.all_weights()?;
+        self.each_pixel(&window, out, |taps, sums| {
+            for (tap, weights) in taps.iter().zip(weights.chunks(sums.len())) {
+                if let Some(pixel) = *tap {
+                    add_channels(self.accumulator, sums, self.pixel(pixel), weights);
                 }
             }
         })
+    }
+
+    fn pixel(&self, index: usize) -> &[A::Number] {
+        &self.input[index * self.channels..][..self.channels]
+    }
+
+    /// Multiplies the rows that `fetch(index, scratch, row)` fills in by `panels`.
+    fn multiply(
+        &self,
+        panels: &Panels<A::Number>,
+        out: &mut [u8],
+        fetch: impl Fn(usize, &mut Vec<Option<usize>>, &mut [A::Number]) + Sync,
+    ) -> Result<()> {
+        let columns = self.bias.len();
+        let depth = panels.depth();
+        let row_bytes = columns * self.ty.width();
+        let rows = out.len() / row_bytes;
+        // Enough chunks to keep the threads level, yet enough rows in each to repay reading the panels.
+        let chunk_rows = rows.div_ceil(8).min(32).next_multiple_of(ROWS);
+        let fill =
+            |(left, taps, sums, lanes): &mut (Vec<_>, _, Vec<_>, _), index, chunk: &mut [u8]| {
+                let count = chunk.len() / row_bytes;
+                left.resize(count.next_multiple_of(ROWS) * depth, A::Number::default());
+                for (row, numbers) in left.chunks_mut(depth.max(1)).take(count).enumerate() {
+                    fetch(index * chunk_rows + row, taps, numbers);
+                }
+                sums.resize(count * columns, A::Number::default());
+                panels.multiply(self.accumulator, left, sums);
+                self.finish(sums, lanes, chunk)
+            };
+        let work = rows.saturating_mul(depth * columns);
+        fill_chunks(out, chunk_rows * row_bytes, work, fill).map_err(EvalError::Unpredictable)
     }
 
     /// Calls `add(taps, sums)` for each pixel of the result, whose sums start at zero.
@@ -242,42 +249,55 @@ impl<A: Accumulator> Operands<'_, A> {
         window: &Window,
         out: &mut [u8],
         add: impl Fn(&[Option<usize>], &mut [A::Number]) + Sync,
-    ) -> ScalarResult<()> {
+    ) -> Result<()> {
         let columns = self.bias.len();
         let work = out.len();
-        fill_chunks(out, columns * self.ty.width(), work, |taps, pixel, chunk| {
+        let fill = |(taps, sums, lanes): &mut (Vec<_>, Vec<_>, _), pixel, chunk: &mut [u8]| {
             window.taps(pixel, taps);
-            let mut sums = vec![A::Number::default(); columns];
-            add(taps, &mut sums);
-            self.finish(&sums, chunk)
-        })
+            sums.clear();
+            sums.resize(columns, A::Number::default());
+            add(taps, sums);
+            self.finish(sums, lanes, chunk)
+        };
+        fill_chunks(out, columns * self.ty.width(), work, fill).map_err(EvalError::Unpredictable)
     }
 
-    fn finish(&self, sums: &[A::Number], out: &mut [u8]) -> ScalarResult<()> {
-        let mut lanes = Vec::with_capacity(sums.len());
-        for (&sum, &bias) in sums.iter().zip(self.bias.iter().cycle()) {
-            lanes.push(self.accumulator.finish(sum, bias)?);
+    /// Adds the bias to each row of `sums`, and stores it.
+    fn finish(
+        &self,
+        sums: &[A::Number],
+        lanes: &mut Vec<A::Lane>,
+        out: &mut [u8],
+    ) -> ScalarResult<()> {
+        let columns = self.bias.len();
+        lanes.resize(columns, A::Lane::default());
+        for (sums, out) in sums.chunks(columns).zip(out.chunks_mut(columns * self.ty.width())) {
+            for ((lane, &sum), &bias) in lanes.iter_mut().zip(sums).zip(&self.bias) {
+                *lane = self.accumulator.finish(sum, bias)?;
+            }
+            A::Lane::store(self.ty, lanes, out);
         }
-        A::Lane::store(self.ty, &lanes, out);
         Ok(())
     }
 }
 
-/// `left` has [`ROWS`] rows, each as long as `panel`.
+/// One tap of a depthwise convolution. Each value goes into as many neighbouring sums.
 #[multiversion(targets("x86_64+avx2"))]
-fn multiply_tile<A: Accumulator>(
+fn add_channels<A: Accumulator>(
     accumulator: &A,
-    left: &[A::Number],
-    panel: &[[A::Number; COLUMNS]],
-) -> [[A::Number; COLUMNS]; ROWS] {
-    let left: [_; ROWS] = std::array::from_fn(|row| &left[row * panel.len()..][..panel.len()]);
-    let mut sums = [[A::Number::default(); COLUMNS]; ROWS];
-    for (step, right) in panel.iter().enumerate() {
-        for (sums, left) in sums.iter_mut().zip(left) {
-            for (sum, &right) in sums.iter_mut().zip(right) {
-                *sum = accumulator.add_product(*sum, left[step], right);
-            }
+    sums: &mut [A::Number],
+    values: &[A::Number],
+    weights: &[A::Number],
+) {
+    let multiplier = sums.len() / values.len();
+    let terms = sums.iter_mut().zip(weights);
+    if multiplier == 1 {
+        for ((sum, &weight), &value) in terms.zip(values) {
+            *sum = accumulator.add_product(*sum, value, weight);
+        }
+    } else {
+        for (column, (sum, &weight)) in terms.enumerate() {
+            *sum = accumulator.add_product(*sum, values[column / multiplier], weight);
         }
     }
-    sums
 }

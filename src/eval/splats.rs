@@ -13,6 +13,7 @@ pub fn keeps_splats(op: Op) -> bool {
         Resize => !op.is_bilinear(),
         ArgMax | ArgMin | Table | ApplyScale | MatMul | MatMulT | FullyConnected => true,
         Reshape | Reverse | Slice | Tile | Transpose | Gather | RowGather => true,
+        CastFromBlockScaled => true,
         ConcatShape => false,
         // No is the safe answer for any other op.
         _ => matches!(
@@ -60,7 +61,8 @@ pub fn for_one_element(op: Op, operands: &[Tensor]) -> Option<Vec<Tensor>> {
         Resize => &[&[0, 1, 2, 3]],
         _ => return None,
     };
-    if !gives_splat(op, operands) {
+    // One element is no whole block.
+    if !gives_splat(op, operands) || op.ty().block_scaled().is_some() {
         return None;
     }
     let result = result_shape(op, operands).ok()?;

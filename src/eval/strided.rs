@@ -1,17 +1,16 @@
 //! Copies a strided view of a tensor. Transposing, slicing, reversing, tiling and broadcasting are all this.
 
-use std::convert::Infallible;
+use bytes::Bytes;
 
-use super::{Result, allocate};
-use crate::tensor::{Buffer, Tensor, fill_chunks};
-
-/// One dimension of a view: its size, and how many source elements a step along it moves.
-pub type Axis = (usize, isize);
+use super::copy::{Axis, TILE, copy_view, step};
+use super::{Result, check_size};
+use crate::storage::Allocation;
+use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, each_chunk};
 
 /// Bytes of the result per chunk of work.
 const CHUNK: usize = 1 << 16;
-/// A transpose moves squares of this many elements a side, so that it uses whole cache lines.
-const TILE: usize = 16;
+/// To skip this many elements saves about what it costs to fetch a run on its own.
+const SPARSE_GAP: usize = 256;
 
 /// The view that is the tensor itself.
 pub fn axes_of(shape: &[usize]) -> Vec<Axis> {
@@ -32,17 +31,56 @@ pub fn broadcast(input: &Tensor, shape: &[usize]) -> Result<Tensor> {
     if input.len() == shape.iter().product::<usize>() {
         return Ok(input.reshaped(shape));
     }
+    gather(input, 0, &broadcast_axes(input, shape), shape)
+}
+
+fn broadcast_axes(input: &Tensor, shape: &[usize]) -> Vec<Axis> {
     let mut axes: Vec<Axis> = shape.iter().map(|&size| (size, 0)).collect();
     for (axis, own) in axes.iter_mut().rev().zip(axes_of(input.shape()).into_iter().rev()) {
         axis.1 = if own.0 == 1 { 0 } else { own.1 };
     }
-    gather(input, 0, &axes, shape)
+    axes
+}
+
+/// A tensor as it broadcasts to a shape. It is read in parts, and never spelled out.
+pub enum Broadcast {
+    /// A splat, or a tensor that has all the elements already.
+    Plain(Tensor),
+    Repeated {
+        ty: ElementType,
+        bytes: Bytes,
+        axes: Vec<Axis>,
+    },
+}
+
+impl Broadcast {
+    pub fn new(input: &Tensor, shape: &[usize]) -> Self {
+        // Passes come here without `evaluate`, and to `gather` too.
+        input.compute_deferred();
+        if input.as_splat().is_some() || input.len() >= shape.iter().product() {
+            return Self::Plain(input.clone());
+        }
+        let axes = simplified(&broadcast_axes(input, shape));
+        Self::Repeated { ty: input.element_type(), bytes: input.to_bytes(), axes }
+    }
+
+    /// As [`Tensor::load`].
+    pub fn load<L: Lane>(&self, start: usize, lanes: &mut [L], scratch: &mut Vec<u8>) {
+        match self {
+            Self::Plain(tensor) => tensor.load(start, lanes, scratch),
+            Self::Repeated { ty, bytes, axes } => {
+                scratch.resize(lanes.len() * ty.width(), 0);
+                copy_view(*ty, bytes, 0, axes, start, scratch);
+                L::load(*ty, scratch, lanes);
+            }
+        }
+    }
 }
 
 /// The elements of the view that starts at element `start`, under a `shape` that has as many.
 pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> Result<Tensor> {
     let ty = input.element_type();
-    let width = input.element_type().width();
+
     let buffer = match (input.as_splat(), input.buffer()) {
         (Some(value), _) => return Ok(Tensor::splat(value, shape)),
         (_, Some(buffer)) if !shape.contains(&0) => buffer,
@@ -53,33 +91,109 @@ pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> R
         return Ok(input.reshaped(shape));
     }
 
-    // A chunk is some steps along the first axis.
-    let mut out = allocate(ty, shape)?;
-    let (size, stride) = axes[0];
-    let total = out.len();
-    let steps =
-        (CHUNK / (total / size)).max(1).next_multiple_of(if stride == 1 { TILE } else { 1 });
-    let chunk_of = |steps: usize| [&[(steps, stride)], &axes[1..]].concat();
-    // Hex is decoded chunk by chunk if each chunk reads a compact part of it, and else once.
-    let (before, after) = reach(&chunk_of(steps.min(size)));
-    let is_compact = (before + after) * width <= 2 * steps * (total / size);
-    let source = if is_compact { buffer.clone() } else { Buffer::Decoded(buffer.decode()) };
-
-    let Ok(()) =
-        fill_chunks(&mut out, steps * (total / size), total / width, |scratch, index, chunk| {
-            let axes = chunk_of(chunk.len() / (total / size));
-            let origin = step(start, index * steps, stride);
-            let (before, after) = reach(&axes);
-            let bytes =
-                source.read((origin - before) * width..(origin + after + 1) * width, scratch);
-            let copy = [
-                copy::<1>, copy::<2>, copy::<3>, copy::<4>, copy::<5>, copy::<6>, copy::<7>,
-                copy::<8>,
-            ];
-            copy[width - 1](bytes, before, &axes, chunk);
-            Ok::<(), Infallible>(())
-        });
+    let len = check_size(shape, ty.width())?;
+    let view = View { source: buffer.clone(), ty, start, axes };
+    if buffer.is_mapped() && Deferred::is_worth(len) {
+        return Ok(Tensor::new(ty, shape, view.deferred(len)));
+    }
+    input.compute_deferred();
+    let view = view.ready_for_chunks();
+    let mut out = Allocation::zeroed(len);
+    each_chunk(&mut out, view.chunk_bytes(), len / ty.width(), |scratch, index, chunk| {
+        view.fill(index, chunk, scratch)
+    });
     Ok(Tensor::new(ty, shape, out))
+}
+
+/// It is copied in chunks, each of some steps along its first axis.
+#[derive(Clone)]
+struct View {
+    source: Buffer,
+    ty: ElementType,
+    start: usize,
+    axes: Vec<Axis>,
+}
+
+impl View {
+    /// The bytes of one step.
+    fn step_bytes(&self) -> usize {
+        self.axes[1..].iter().map(|axis| axis.0).product::<usize>() * self.ty.width()
+    }
+
+    fn steps_per_chunk(&self) -> usize {
+        let (size, stride) = self.axes[0];
+        let steps = (CHUNK / self.step_bytes()).max(1);
+        size.min(if stride == 1 { steps.next_multiple_of(TILE) } else { steps })
+    }
+
+    fn chunk_bytes(&self) -> usize {
+        self.steps_per_chunk() * self.step_bytes()
+    }
+
+    fn axes_of_chunk(&self, steps: usize) -> Vec<Axis> {
+        [&[(steps, self.axes[0].1)], &self.axes[1..]].concat()
+    }
+
+    /// How many elements in a row are also neighbours in the source.
+    fn run_length(&self) -> usize {
+        self.axes.last().filter(|axis| axis.1 == 1).map_or(1, |axis| axis.0)
+    }
+
+    /// Whether it is quicker to fetch each run than all that lies between them, as for a few columns.
+    fn is_sparse(&self) -> bool {
+        let (before, after) = reach(&self.axes);
+        let runs = self.axes.iter().map(|axis| axis.0).product::<usize>() / self.run_length();
+        runs > 1 && (before + after) / runs >= self.run_length() + SPARSE_GAP
+    }
+
+    /// Decodes the whole source, unless each chunk needs only a little of it.
+    fn ready_for_chunks(&self) -> Self {
+        let (before, after) = reach(&self.axes_of_chunk(self.steps_per_chunk()));
+        if self.is_sparse() || (before + after) * self.ty.width() <= 2 * self.chunk_bytes() {
+            return self.clone();
+        }
+        Self { source: Buffer::Decoded(self.source.decode().into()), ..self.clone() }
+    }
+
+    fn fill(&self, index: usize, chunk: &mut [u8], scratch: &mut Vec<u8>) {
+        let width = self.ty.width();
+        if self.is_sparse() {
+            return self.fetch_runs(index * self.chunk_bytes() / width, self.run_length(), chunk);
+        }
+        let axes = self.axes_of_chunk(chunk.len() / self.step_bytes());
+        let origin = step(self.start, index * self.steps_per_chunk(), self.axes[0].1);
+        let (before, after) = reach(&axes);
+        let bytes =
+            self.source.read((origin - before) * width..(origin + after + 1) * width, scratch);
+        copy_view(self.ty, bytes, before, &axes, 0, chunk);
+    }
+
+    fn deferred(self, len: usize) -> Deferred {
+        let mut head = vec![0; HEAD.next_multiple_of(self.ty.width())];
+        self.fetch_runs(0, 1, &mut head);
+        Deferred::new(len, head, self.chunk_bytes(), move || {
+            let view = self.ready_for_chunks();
+            Box::new(move |index, chunk| view.fill(index, chunk, &mut Vec::new()))
+        })
+    }
+
+    /// Fills `out` with its elements from `first` on, `length` of them at a time.
+    fn fetch_runs(&self, first: usize, length: usize, out: &mut [u8]) {
+        let width = self.ty.width();
+        for (index, run) in out.chunks_mut(length * width).enumerate() {
+            self.source.copy_to(self.source_of(first + index * length) * width, run);
+        }
+    }
+
+    /// Which element of the source the view has at `index`.
+    fn source_of(&self, mut index: usize) -> usize {
+        let mut position = self.start;
+        for &(size, stride) in self.axes.iter().rev() {
+            position = step(position, index % size, stride);
+            index /= size;
+        }
+        position
+    }
 }
 
 /// Without axes of size 1, and with neighbours joined where one continues the other.
@@ -100,71 +214,4 @@ fn reach(axes: &[Axis]) -> (usize, usize) {
         axes.iter().map(|&(size, stride)| (size - 1) * (stride * sign).max(0) as usize).sum()
     };
     (extent(-1), extent(1))
-}
-
-fn copy<const WIDTH: usize>(source: &[u8], start: usize, axes: &[Axis], out: &mut [u8]) {
-    copy_elements::<[u8; WIDTH]>(source.as_chunks().0, start, axes, out.as_chunks_mut().0);
-}
-
-fn step(start: usize, count: usize, stride: isize) -> usize {
-    start.wrapping_add_signed(count as isize * stride)
-}
-
-fn copy_elements<T: Copy>(source: &[T], start: usize, axes: &[Axis], out: &mut [T]) {
-    match *axes {
-        [] => {}
-        [(size, 1)] => out.copy_from_slice(&source[start..start + size]),
-        [(_, 0)] => out.fill(source[start]),
-        [(_, stride)] => copy_row(source, start, stride, out),
-        [(size, 1), .., (_, 2..)] if size > 1 => {
-            let row = out.len() / size;
-            for (index, rows) in out.chunks_mut(TILE * row).enumerate() {
-                copy_tiles(source, start + index * TILE, &axes[1..], rows, row, 0);
-            }
-        }
-        [(size, stride), ref inner @ ..] => {
-            for (index, part) in out.chunks_mut(out.len() / size).enumerate() {
-                copy_elements(source, step(start, index, stride), inner, part);
-            }
-        }
-    }
-}
-
-#[inline]
-fn copy_row<T: Copy>(source: &[T], start: usize, stride: isize, out: &mut [T]) {
-    out.iter_mut()
-        .enumerate()
-        .for_each(|(index, element)| *element = source[step(start, index, stride)]);
-}
-
-/// Fills `rows`, which are neighbours in the source, side by side from `column` on.
-fn copy_tiles<T: Copy>(
-    source: &[T],
-    start: usize,
-    axes: &[Axis],
-    rows: &mut [T],
-    row: usize,
-    column: usize,
-) {
-    let (size, stride) = axes[0];
-    if axes.len() > 1 {
-        let span: usize = axes[1..].iter().map(|axis| axis.0).product();
-        for index in 0..size {
-            copy_tiles(
-                source,
-                step(start, index, stride),
-                &axes[1..],
-                rows,
-                row,
-                column + index * span,
-            );
-        }
-        return;
-    }
-    for first in (0..size).step_by(4 * TILE) {
-        let columns = column + first..column + size.min(first + 4 * TILE);
-        for (index, row) in rows.chunks_mut(row).enumerate() {
-            copy_row(source, step(start + index, first, stride), stride, &mut row[columns.clone()]);
-        }
-    }
 }

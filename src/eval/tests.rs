@@ -151,3 +151,41 @@ fn strided_copies_match_indexing() {
         assert!(found == Tensor::from_ints(ty, &expected), "{axes:?} of {shape:?}");
     }
 }
+
+#[test]
+fn any_part_of_a_broadcast_reads_as_if_it_were_spelled_out() {
+    let shape = [3, 2, 4, 5];
+    for mask in 0..16 {
+        let own: Vec<usize> =
+            (0..4).map(|axis| if mask >> axis & 1 == 1 { shape[axis] } else { 1 }).collect();
+        let numbers: Vec<_> = (0..own.iter().product::<usize>() as i64).collect();
+        let input = Tensor::from_ints(ElementType::I16, &numbers).reshaped(&own);
+        let source = |index: usize| {
+            let place = [index / 40, index / 20 % 2, index / 5 % 4, index % 5];
+            place.iter().zip(&own).fold(0, |source, (at, size)| source * size + at % size) as i128
+        };
+        let broadcast = strided::Broadcast::new(&input, &shape);
+        for start in 0..120 {
+            for count in [1, 7, 47].map(|count: usize| count.min(120 - start)) {
+                let mut lanes = vec![0; count];
+                broadcast.load(start, &mut lanes, &mut Vec::new());
+                assert_eq!(lanes, (start..start + count).map(source).collect::<Vec<_>>());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_few_columns_of_a_wide_tensor_are_fetched_right() {
+    let numbers: Vec<_> = (0..40 * 1000).collect();
+    let input = Tensor::from_ints(ElementType::I32, &numbers);
+    for (count, stride) in [(1, 1), (600, 1), (2, 3)] {
+        let view = strided::gather(&input, 39_005, &[(40, -1000), (count, stride)], &[40, count]);
+        let element =
+            |at: usize| (39_005 - at / count * 1000 + at % count * stride as usize) as i128;
+        assert_eq!(
+            view.unwrap().to_lanes::<i128>(),
+            (0..40 * count).map(element).collect::<Vec<_>>()
+        );
+    }
+}

@@ -357,6 +357,19 @@ impl<Kind> Graph<Kind> {
         self.layout.owners.insert(op);
     }
 
+    /// Adds a region of just this block.
+    pub fn add_body(&mut self, op: OpId, block: BlockId) {
+        let region = self.create_region();
+        self.add_block(region, block);
+        self.add_region(op, region);
+    }
+
+    pub fn move_regions(&mut self, from: OpId, to: OpId) {
+        for region in std::mem::take(&mut self.ops[from].extras_mut().regions) {
+            self.add_region(to, region);
+        }
+    }
+
     pub fn arguments(&self, block: BlockId) -> &[ValueId] {
         &self.blocks[block].arguments
     }

@@ -105,6 +105,14 @@ impl Location {
         }
     }
 
+    /// The name that it starts with, such as that of a tensor or of a layer.
+    pub fn name(&self) -> Option<&[u8]> {
+        match self.kind() {
+            LocationKind::Named(name, _) if !name.is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> &LocationKind {
         &self.0
     }
@@ -124,6 +132,7 @@ impl<'s> Resolver<'s> {
 
     pub fn resolve(&mut self, location: &Location) -> Location {
         match location.kind() {
+            LocationKind::Input(_) if self.source.is_binary() => Location::unknown(),
             LocationKind::Input(position) => {
                 let name = self.source.name();
                 let start = self.source.line_and_column(*position);

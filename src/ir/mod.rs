@@ -26,6 +26,9 @@ pub use graph::{BlockId, Definition, Graph, OpId, RegionId, ValueId};
 pub use location::{Location, LocationKind, Origin, Resolver};
 pub use quantized::{AxisBlock, BlockScaled, Granularity, Quantized, Scale, Storage};
 pub use resource::{Blob, Resource, ResourceTable};
-pub use target_env::{Extension, Level, Profile, SpecVersion, TargetEnv};
+pub use target_env::{
+    Extension, FILE_VERSION_ATTRIBUTE, Level, Profile, SpecVersion, TENSOR_NAME_ATTRIBUTE,
+    TargetEnv,
+};
 pub use types::{Dim, RareFloat, Signedness, Type, TypeKind, are_compatible};
 pub use zero_points::{ZeroPoints, ZeroPointsKind};

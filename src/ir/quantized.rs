@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Case, Type};
-use crate::tensor::{ElementType, FloatFormat, Scalar};
+use super::Type;
+use crate::tensor::{ElementType, MicroFormat, Scalar, Tensor};
 
 /// A type of the `quant` dialect. `expressed` is the float type that the integers stand for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -53,11 +53,9 @@ pub struct Scale {
 /// `!tosa.block_scaled`: narrow numbers, of which neighbours along the last axis share a scale.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BlockScaled {
-    pub shape: Case,
-    pub scale: FloatFormat,
-    pub value: Type,
-    /// One for each block in the type of a constant's data, and else none.
-    pub scales: Vec<Scalar>,
+    pub format: MicroFormat,
+    /// Only the type of a constant's data has them: a list of one for each block.
+    pub scales: Option<Tensor>,
 }
 
 impl Quantized {

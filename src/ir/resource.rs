@@ -16,7 +16,7 @@ pub struct Resource {
     pub blob: OnceLock<Blob>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Blob {
     pub alignment: u32,
     pub data: Buffer,

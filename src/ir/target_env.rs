@@ -2,6 +2,11 @@
 
 use strum::{Display, EnumString, IntoStaticStr, VariantNames};
 
+/// The attribute of a function's argument or result that keeps its name in a `.tosa` file.
+pub const TENSOR_NAME_ATTRIBUTE: &str = "tosa.tensor_name";
+/// The attribute of a module that keeps the version of its `.tosa` file, as Arm's tools call it.
+pub const FILE_VERSION_ATTRIBUTE: &str = "tosa.fbs_version";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TargetEnv {
     pub version: SpecVersion,
@@ -70,8 +75,18 @@ pub enum Extension {
 }
 
 impl Extension {
+    /// Whether it is one of those that the draft has split `mxfp` into.
+    pub fn is_part_of_mxfp(self) -> bool {
+        use Extension::*;
+        matches!(
+            self,
+            MxCommon | MxFp4e2m1 | MxFp6e2m3 | MxFp6e3m2 | MxFp8e4m3 | MxFp8e5m2 | MxInt8
+        )
+    }
+
     /// Whether only the 1.1 draft has it.
     pub fn is_draft(self) -> bool {
-        self as u8 >= Self::Mxfp as u8
+        matches!(self, Self::Mxfp | Self::Int64 | Self::Shape | Self::MxfpConv)
+            || self.is_part_of_mxfp()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::shared::Shared;
 use super::{Attr, BlockScaled, Quantized, Text};
-use crate::tensor::{ElementType, FloatFormat, Shape, element_count};
+use crate::tensor::{ElementType, MicroFormat, MxInt8, Shape, Tensor, element_count};
 
 /// The size of one dimension, or `None` if it is dynamic.
 pub type Dim = Option<usize>;
@@ -20,6 +20,7 @@ pub enum TypeKind {
     WideInteger(Signedness, usize),
     RareFloat(RareFloat),
     None,
+    Token,
     /// `dims` is `None` if the tensor is unranked.
     Tensor {
         dims: Option<Vec<Dim>>,
@@ -45,8 +46,8 @@ pub enum TypeKind {
     },
     Quantized(Quantized),
     BlockScaled(BlockScaled),
-    /// `!tosa.mxint8`: the fixed-point elements of an MXINT8 block.
-    MxInt8,
+    /// The fixed-point elements of an MXINT8 block.
+    MxInt8(MxInt8),
     /// `!tosa.shape`: a list of this many sizes.
     Shape(usize),
     /// Another dialect's `!dialect.name<…>`, which is only ever compared and printed.
@@ -180,6 +181,19 @@ impl Type {
         Some(*number)
     }
 
+    /// The width of a type of single numbers, whether or not anything computes on it.
+    pub fn bits(&self) -> Option<usize> {
+        Some(match *self.kind() {
+            TypeKind::Number(number) => number.bits() as usize,
+            TypeKind::WideInteger(_, bits) => bits,
+            TypeKind::RareFloat(RareFloat::F80) => 80,
+            TypeKind::RareFloat(RareFloat::F128) => 128,
+            TypeKind::RareFloat(RareFloat::TF32) => 19,
+            TypeKind::RareFloat(_) => 8,
+            _ => return None,
+        })
+    }
+
     /// Whether the elements are floats, of any format.
     pub fn is_float(&self) -> bool {
         matches!(
@@ -197,15 +211,14 @@ impl Type {
         }
     }
 
-    /// Whether the elements are of a format that a block-scaled tensor can hold.
-    pub fn is_micro_scaled(&self) -> bool {
-        match *self.element().kind() {
-            TypeKind::Number(ElementType::Float(format)) => {
-                format.bits() <= 8 && format != FloatFormat::F8E8M0FNU
-            }
-            TypeKind::MxInt8 => true,
-            _ => false,
-        }
+    /// The format of the elements, if a block of values can have it.
+    pub fn micro_format(&self) -> Option<MicroFormat> {
+        MicroFormat::of(self.value_element()?)
+    }
+
+    pub fn block_scaled(&self) -> Option<&BlockScaled> {
+        let TypeKind::BlockScaled(scaled) = self.element().kind() else { return None };
+        Some(scaled)
     }
 
     pub fn quantized(&self) -> Option<&Quantized> {
@@ -216,6 +229,29 @@ impl Type {
     /// How the elements are stored: as the number that they are, or as a quantized one's integer.
     pub fn storage(&self) -> Option<ElementType> {
         self.number().or_else(|| self.quantized()?.storage())
+    }
+
+    /// The element type of a [`Tensor`] that holds a value of this type.
+    pub fn value_element(&self) -> Option<ElementType> {
+        match self.element().kind() {
+            TypeKind::MxInt8(name) => Some(ElementType::MxInt8(*name)),
+            TypeKind::BlockScaled(scaled) => Some(ElementType::BlockScaled(scaled.format)),
+            _ => self.storage(),
+        }
+    }
+
+    /// The element type of a constant's data as it is written, where scales are part of the type.
+    pub fn data_element(&self) -> Option<ElementType> {
+        match self.block_scaled() {
+            Some(scaled) => Some(scaled.format.element()),
+            None => self.value_element(),
+        }
+    }
+
+    /// Joins a constant's data with the scales in this, its type, if it has those that fit.
+    pub fn with_own_scales(&self, data: Tensor) -> Tensor {
+        let scales = self.block_scaled().and_then(|scaled| scaled.scales.as_ref());
+        scales.and_then(|scales| Tensor::block_scaled(&data, scales)).unwrap_or(data)
     }
 
     /// A tensor of this type's elements, with its encoding, in another shape.
@@ -271,12 +307,13 @@ impl Type {
             TypeKind::Tuple(types) => (types.iter().collect(), &[]),
             TypeKind::Function { inputs, results } => (inputs.iter().chain(results).collect(), &[]),
             TypeKind::Quantized(quantized) => (quantized.expressed().into_iter().collect(), &[]),
-            TypeKind::BlockScaled(scaled) => (vec![&scaled.value], &[]),
             TypeKind::Number(_)
+            | TypeKind::BlockScaled(_)
             | TypeKind::WideInteger(..)
             | TypeKind::RareFloat(_)
             | TypeKind::None
-            | TypeKind::MxInt8
+            | TypeKind::Token
+            | TypeKind::MxInt8(_)
             | TypeKind::Shape(_)
             | TypeKind::Opaque(_) => (Vec::new(), &[]),
         }
@@ -322,7 +359,13 @@ impl From<&Type> for Type {
 
 impl From<ElementType> for Type {
     fn from(number: ElementType) -> Self {
-        Self::new(TypeKind::Number(number))
+        Self::new(match number {
+            ElementType::MxInt8(name) => TypeKind::MxInt8(name),
+            ElementType::BlockScaled(format) => {
+                TypeKind::BlockScaled(BlockScaled { format, scales: None })
+            }
+            _ => TypeKind::Number(number),
+        })
     }
 }
 

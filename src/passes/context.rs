@@ -2,14 +2,21 @@
 
 use super::common::FoldState;
 use crate::dialect::Module;
+use crate::ir::ValueId;
 use crate::rewrite::{Journal, Policy, Rewriter};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Context {
     pub policy: Policy,
     pub journal: Journal,
     /// What passes such as `--print-op-stats` have printed.
     pub output: String,
+    /// Whether validation reports the errors of one kind as one.
+    pub groups_errors: bool,
+    /// What the input file calls its values, if a pass asks for them by name.
+    pub value_names: Vec<(String, ValueId)>,
+    /// What they are called when the input is printed.
+    pub printed_names: Vec<(String, ValueId)>,
     pub(super) fold: FoldState,
     /// The revision at which the canonicalization patterns last found nothing to do under the
     /// present policy. Pipelines tend to ask again at once.
@@ -17,8 +24,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(strict_float: bool) -> Self {
-        Self { policy: Policy { strict_float, ..Policy::default() }, ..Self::default() }
+    pub fn new(policy: Policy) -> Self {
+        Self { policy, ..Self::default() }
     }
 
     pub(super) fn rewriter<'m>(&'m mut self, module: &'m mut Module) -> Rewriter<'m> {

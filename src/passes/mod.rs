@@ -15,8 +15,11 @@ mod registry;
 mod simplify;
 
 pub use context::Context;
+pub use convert::isolate::isolate_regions;
 pub use def::{Pass, PassDef, PassResult};
 pub use fold::explain;
+pub use inspect::costs::{multiply_adds, peak_activation_bytes};
+pub use inspect::validate::need_for_draft;
 pub use options::{OptionDef, OptionKind, Options};
 pub use pipeline::{conversion, parse_pass, parse_pipeline};
 pub use registry::REGISTRY;

@@ -2,7 +2,9 @@
 
 use super::fold::{self, MAX_GROWTH};
 use super::legalize::infer_shapes;
-use super::simplify::{cse, fuse_conv_affine, reduce_transposes, symbol_dce};
+use super::simplify::{
+    affine, cse, fuse_conv_affine, peephole, reduce_reshapes, reduce_transposes, symbol_dce,
+};
 use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
 use crate::diagnostic::counted;
 use crate::dialect::{Module, OpKind};
@@ -11,7 +13,7 @@ use crate::rewrite::{MAX_ITERATIONS, Policy};
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-optimize",
-    summary: "Fold, simplify and cancel transposes",
+    summary: "Fold, simplify, and cancel transposes and reshapes",
     options: &[OptionDef::flag("reassociate"), MAX_GROWTH],
     run,
 };
@@ -19,7 +21,7 @@ pub static PASS: PassDef = PassDef {
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
     let policy = Policy {
         strict_float: true,
-        reassociate: options.flag("reassociate"),
+        reassociate: options.flag("reassociate") || context.policy.reassociate,
         keeps_quantization: true,
         isolated: module.isolated_control_flow().map(|op| op.id).collect(),
     };
@@ -42,8 +44,12 @@ fn optimize(module: &mut Module, fold: &Pass, context: &mut Context) -> PassResu
         // Folding makes permutations and paddings known, and a batch norm's operands constant.
         infer_shapes.run(module, context)?;
         let before = outline(module);
+        peephole::run(module, context);
         fuse_conv_affine::fuse_all(module, context);
-        Pass::of(&reduce_transposes::PASS, "relocate").run(module, context)?;
+        reduce_transposes::run_in_optimizer(module, context);
+        simplify(module, context)?;
+        reduce_reshapes::run(module, context);
+        affine::run(module, context);
         simplify(module, context)?;
         if outline(module) == before {
             return Ok(());

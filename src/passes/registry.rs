@@ -1,14 +1,15 @@
 //! The passes that can be asked for by name.
 
-use super::inspect::{op_stats, validate, view_op_graph};
+use super::convert::downgrade;
+use super::inspect::{extract, op_stats, validate, view_op_graph};
 use super::legalize::{
-    arith_const, decompose, infer_shapes, make_broadcastable, retype, scale_reciprocal,
+    arith_const, decompose, for_target, infer_shapes, make_broadcastable, retype, scale_reciprocal,
     set_input_shapes,
 };
 use super::simplify::{
     canonicalize, cse, fuse_conv_affine, inline, reduce_transposes, strip_debuginfo, symbol_dce,
 };
-use super::{PassDef, fold, lower, optimize};
+use super::{Pass, PassDef, fold, lower, optimize};
 
 /// Every pass, in the order that `--help` lists them.
 pub static REGISTRY: &[&PassDef] = &[
@@ -21,6 +22,7 @@ pub static REGISTRY: &[&PassDef] = &[
     &strip_debuginfo::PASS,
     &infer_shapes::PASS,
     &set_input_shapes::PASS,
+    &set_input_shapes::WITHOUT_INFERENCE,
     &make_broadcastable::PASS,
     &decompose::PASS,
     &reduce_transposes::PASS,
@@ -30,6 +32,8 @@ pub static REGISTRY: &[&PassDef] = &[
     &retype::NARROW_I64,
     &retype::NARROW_F64,
     &arith_const::PASS,
+    &downgrade::PASS,
+    &for_target::PASS,
     &validate::PASS,
     &validate::ATTACH_TARGET,
     &lower::PIPELINE,
@@ -38,6 +42,15 @@ pub static REGISTRY: &[&PassDef] = &[
     &lower::ARITH,
     &lower::TENSOR,
     &lower::SCF,
+    &lower::ML_PROGRAM,
+    &extract::PASS,
     &view_op_graph::PASS,
     &op_stats::PASS,
 ];
+
+impl Pass {
+    /// Whether it needs [`super::Context::value_names`], which take a while to gather.
+    pub fn names_values(&self) -> bool {
+        self.def.name == extract::PASS.name
+    }
+}

@@ -31,6 +31,8 @@ pub struct Rewriter<'m> {
     /// The last is visited next.
     worklist: VecDeque<OpId>,
     queued: SecondaryMap<OpId, bool>,
+    /// How many ops the last sweep started with.
+    swept: usize,
 }
 
 impl<'m> Rewriter<'m> {
@@ -42,6 +44,7 @@ impl<'m> Rewriter<'m> {
             edits: 0,
             worklist: VecDeque::new(),
             queued: SecondaryMap::new(),
+            swept: 0,
         }
     }
 
@@ -88,12 +91,18 @@ impl<'m> Rewriter<'m> {
     /// op's surroundings change.
     ///
     /// It goes top-down, so that a chain of replacements moves each use only once.
-    pub fn sweep(&mut self, mut visit: impl FnMut(&mut Self, OpId)) {
+    pub fn sweep(&mut self, visit: impl FnMut(&mut Self, OpId)) {
         self.worklist = self.module.op_ids().into();
         self.worklist.make_contiguous().reverse();
         self.queued = self.module.op_table();
         self.worklist.iter().for_each(|&op| self.queued[op] = true);
-        let limit = self.edits + MAX_EDITS_PER_OP * (self.worklist.len() + 1);
+        self.swept = self.worklist.len();
+        self.follow_up(visit);
+    }
+
+    /// Like [`Self::sweep`], for only the ops whose surroundings have changed since the last.
+    pub fn follow_up(&mut self, mut visit: impl FnMut(&mut Self, OpId)) {
+        let limit = self.edits + MAX_EDITS_PER_OP * (self.swept + 1);
         while let Some(id) = self.worklist.pop_back() {
             self.queued[id] = false;
             if !self.module.is_live(id) {

@@ -66,6 +66,9 @@ impl Rewriter<'_> {
             self.refuse(rule, root, why);
             return Err(self.module.op(root).error(why));
         }
+        if !self.journal.take_fuel() {
+            return Err(self.module.op(root).error("no more rewrites may be tried"));
+        }
         let record = self.journal.is_recording.then(|| Record::new(rule, self.module.op(root)));
         let first_new = self.module.next_op_id();
         let mut staged = StagedEdits::new();

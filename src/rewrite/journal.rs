@@ -18,8 +18,11 @@ pub struct Record {
     pub refusal: Option<String>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Journal {
+    /// How many more rewrites may be tried, if that is limited. A search for the rewrite that
+    /// changes a result runs a pass with more and less of it.
+    pub fuel: Option<usize>,
     pub warnings: Vec<Diagnostic>,
     /// Records are kept only on request, since a large model has millions.
     pub is_recording: bool,
@@ -35,6 +38,13 @@ impl Record {
 }
 
 impl Journal {
+    /// Returns whether there was any left.
+    pub fn take_fuel(&mut self) -> bool {
+        let has_some = self.fuel != Some(0);
+        self.fuel = self.fuel.map(|fuel| fuel.saturating_sub(1));
+        has_some
+    }
+
     pub fn applied(&mut self, rule: Rule, op: Op) {
         if self.is_recording {
             self.records.push(Record::new(rule, op));

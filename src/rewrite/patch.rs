@@ -66,7 +66,11 @@ impl Patch {
 
     /// Adds a constant in front of the root.
     pub fn constant(&mut self, tensor: Tensor, ty: &Type) -> Planned {
-        self.plan(self.root, Expr::Constant(tensor, ty.clone()), ty)
+        self.constant_before(self.root, tensor, ty)
+    }
+
+    pub fn constant_before(&mut self, next: OpId, tensor: Tensor, ty: &Type) -> Planned {
+        self.plan(next, Expr::Constant(tensor, ty.clone()), ty)
     }
 
     fn plan(&mut self, next: OpId, expr: Expr, ty: &Type) -> Planned {

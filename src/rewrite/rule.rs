@@ -39,6 +39,10 @@ impl Pattern {
         Self { rule: Rule { name, grade: Grade::Exact }, find }
     }
 
+    pub const fn rounding(name: &'static str, find: fn(Op) -> Option<Edit>) -> Self {
+        Self { rule: Rule { name, grade: Grade::Rounding }, find }
+    }
+
     pub const fn as_mlir_opt(name: &'static str, find: fn(Op) -> Option<Edit>) -> Self {
         Self { rule: Rule { name, grade: Grade::AsMlirOpt }, find }
     }

@@ -1,70 +1,99 @@
-//! The bytes of a tensor: decoded, or still the hex digits of the input.
+//! The bytes of a tensor, wherever they are and in whatever form.
 
+use std::fmt;
 use std::io::{self, Write};
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytes::Bytes;
-use memmap2::MmapMut;
-use multiversion::multiversion;
+
+use super::deferred::HEAD;
+use super::{Deferred, each_chunk, hex};
+use crate::storage::{Allocation, Span, Spillable};
 
 /// How many bytes are decoded or encoded at a time, so that they stay in the cache.
 const CHUNK: usize = 1 << 16;
 
 /// Shared and immutable.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Buffer {
-    Decoded(Bytes),
+    Decoded(Span),
     /// An even number of valid digits.
     Hex {
-        digits: Bytes,
+        digits: Span,
         has_lower_case: bool,
     },
+    Spillable(Arc<Spillable>),
+    Deferred(Arc<Deferred>),
 }
 
 impl Buffer {
     /// The hex digits that `text` starts with, less the last if their number is odd.
-    pub fn leading_hex(text: &Bytes) -> Self {
-        let upper = count_hex_digits(text, 0);
-        let all = upper + count_hex_digits(&text[upper..], 0x20);
+    pub fn leading_hex(text: &Span) -> Self {
+        let upper = hex::count_digits(text, hex::Case::Upper);
+        let all = upper + hex::count_digits(&text.slice(upper..), hex::Case::Any);
         Self::Hex { digits: text.slice(..all & !1), has_lower_case: all > upper }
+    }
+
+    fn computed(bytes: Bytes) -> Self {
+        Spillable::new(&bytes).map_or_else(|| Self::Decoded(bytes.into()), Self::Spillable)
     }
 
     pub fn len(&self) -> usize {
         match self {
             Self::Decoded(bytes) => bytes.len(),
             Self::Hex { digits, .. } => digits.len() / 2,
+            Self::Spillable(bytes) => bytes.len(),
+            Self::Deferred(bytes) => bytes.len(),
         }
+    }
+
+    /// Whether it is part of a mapped file, so that to hold on to it costs no memory.
+    pub fn is_mapped(&self) -> bool {
+        matches!(self, Self::Decoded(span) | Self::Hex { digits: span, .. } if span.is_mapped())
     }
 
     pub fn skip(&self, count: usize) -> Self {
-        match *self {
-            Self::Decoded(ref bytes) => Self::Decoded(bytes.slice(count..)),
-            Self::Hex { ref digits, has_lower_case } => {
+        match self {
+            Self::Decoded(bytes) => Self::Decoded(bytes.slice(count..)),
+            &Self::Hex { ref digits, has_lower_case } => {
                 Self::Hex { digits: digits.slice(2 * count..), has_lower_case }
             }
+            Self::Spillable(_) | Self::Deferred(_) => Self::computed(self.decode().slice(count..)),
         }
     }
 
-    /// The bytes in `range`, decoded into `scratch` if need be.
+    /// The bytes in `range`, which are put into `scratch` if they cannot be borrowed.
     pub fn read<'a>(&'a self, range: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        if let Self::Decoded(bytes) = self {
+            return bytes.read(range);
+        }
+        scratch.resize(range.len(), 0);
+        self.copy_to(range.start, scratch);
+        scratch
+    }
+
+    /// Fills `out` with the bytes from `start` on.
+    pub fn copy_to(&self, start: usize, out: &mut [u8]) {
+        let end = start + out.len();
         match self {
-            Self::Decoded(bytes) => &bytes[range],
-            Self::Hex { digits, .. } => {
-                scratch.resize(range.len(), 0);
-                decode(&digits[2 * range.start..2 * range.end], scratch);
-                scratch
-            }
+            Self::Decoded(bytes) => out.copy_from_slice(bytes.read(start..end)),
+            Self::Hex { digits, .. } => hex::decode(digits.read(2 * start..2 * end), out),
+            Self::Spillable(bytes) => bytes.copy_to(start..end, out),
+            Self::Deferred(bytes) => bytes.copy_to(start, out),
         }
     }
 
+    /// All its bytes, in memory.
     pub fn decode(&self) -> Bytes {
         match self {
-            Self::Decoded(bytes) => bytes.clone(),
-            Self::Hex { digits, .. } => {
+            Self::Decoded(bytes) => bytes.read_all(),
+            Self::Deferred(bytes) => bytes.keep().decode(),
+            Self::Spillable(bytes) if let Some(bytes) = bytes.in_memory() => bytes,
+            _ => {
                 let mut out = Allocation::zeroed(self.len());
-                let Ok(()) = super::fill_chunks(&mut out, CHUNK, self.len(), |(), index, chunk| {
-                    decode(&digits[2 * CHUNK * index..][..2 * chunk.len()], chunk);
-                    Ok::<(), std::convert::Infallible>(())
+                each_chunk(&mut out, CHUNK, self.len(), |(), index, chunk| {
+                    self.copy_to(CHUNK * index, chunk);
                 });
                 out.freeze()
             }
@@ -77,104 +106,78 @@ impl Buffer {
         let next = move |last: &Range<usize>| {
             (last.end < len).then(|| last.end..len.min(last.end + CHUNK.min(4 * last.len())))
         };
-        std::iter::successors(Some(0..len.min(64)), next)
+        std::iter::successors(Some(0..len.min(HEAD)), next)
     }
 
-    /// Whether `other` starts with the same bytes as this buffer has.
-    pub fn is_prefix_of(&self, other: &Self) -> bool {
-        let mut ours = Vec::new();
-        let mut theirs = Vec::new();
-        self.len() <= other.len()
-            && self
-                .chunks()
-                .all(|at| self.read(at.clone(), &mut ours) == other.read(at, &mut theirs))
+    /// Shows `visit` all its bytes in order, until that fails.
+    pub fn stream<E>(&self, visit: &mut dyn FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        if let Self::Deferred(bytes) = self {
+            return bytes.stream(visit);
+        }
+        let mut scratch = Vec::new();
+        self.chunks().try_for_each(|at| visit(self.read(at, &mut scratch)))
+    }
+
+    /// Whether it is its first `width` bytes over and over.
+    pub fn repeats_every(&self, width: usize) -> bool {
+        let mut scratch = Vec::new();
+        self.chunks().all(|at| {
+            let bytes = self.read(at.start.saturating_sub(width)..at.end, &mut scratch);
+            bytes.get(width..).is_none_or(|later| bytes.starts_with(later))
+        })
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        self.stream(&mut |bytes| out.write_all(bytes))
     }
 
     /// Writes the bytes as upper-case hex digits.
     pub fn write_hex(&self, out: &mut impl Write) -> io::Result<()> {
+        if let Self::Hex { digits, has_lower_case: false } = self {
+            return digits.pieces().try_for_each(|(_, piece)| out.write_all(piece));
+        }
         let mut text = Vec::new();
-        match self {
-            Self::Hex { digits, has_lower_case: false } => out.write_all(digits),
-            Self::Hex { digits, .. } => digits.chunks(CHUNK).try_for_each(|chunk| {
-                text.clear();
-                text.extend(chunk.iter().map(u8::to_ascii_uppercase));
-                out.write_all(&text)
-            }),
-            Self::Decoded(bytes) => bytes.chunks(CHUNK).try_for_each(|chunk| {
+        self.stream(&mut |bytes| {
+            bytes.chunks(CHUNK).try_for_each(|chunk| {
                 text.resize(2 * chunk.len(), 0);
                 const_hex::encode_to_slice_upper(chunk, &mut text).map_err(io::Error::other)?;
                 out.write_all(&text)
-            }),
-        }
+            })
+        })
+    }
+}
+
+impl PartialEq for Buffer {
+    fn eq(&self, other: &Self) -> bool {
+        let mut ours = Vec::new();
+        let mut theirs = Vec::new();
+        let is_equal =
+            |at: Range<usize>| self.read(at.clone(), &mut ours) == other.read(at, &mut theirs);
+        self.len() == other.len() && self.chunks().all(is_equal)
+    }
+}
+
+impl fmt::Debug for Buffer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.decode().fmt(f)
     }
 }
 
 impl From<Vec<u8>> for Buffer {
     fn from(bytes: Vec<u8>) -> Self {
-        Self::Decoded(bytes.into())
+        // Without its spare capacity, which no budget would count.
+        Self::computed(bytes.into_boxed_slice().into())
     }
 }
 
-fn decode(digits: &[u8], out: &mut [u8]) {
-    const_hex::decode_to_slice(digits, out).expect("the digits were validated when they were read");
-}
-
-/// Counts leading digits and upper-case hex letters. A `case_bit` of 0x20 admits lower case too.
-#[multiversion(targets("x86_64+avx2"))]
-fn count_hex_digits(text: &[u8], case_bit: u8) -> usize {
-    let is_digit = |&c: &u8| (c.wrapping_sub(b'0') < 10) | ((c & !case_bit).wrapping_sub(b'A') < 6);
-    let mut count = 0;
-    for block in text.as_chunks::<256>().0 {
-        // No early exit inside a block, so that the loop becomes vector code.
-        if block.iter().fold(0, |bad, c| bad | u8::from(!is_digit(c))) != 0 {
-            break;
-        }
-        count += block.len();
-    }
-    count + text[count..].iter().take_while(|c| is_digit(c)).count()
-}
-
-/// Zeroed memory for a result. Large ones ask for huge pages: faulting in 4 KiB at a time costs
-/// more than most kernels do.
-pub enum Allocation {
-    Heap(Vec<u8>),
-    Mapped(MmapMut, usize),
-}
-
-impl Allocation {
-    pub fn zeroed(len: usize) -> Self {
-        const HUGE_PAGE: usize = 2 << 20;
-        let map = (len >= HUGE_PAGE).then(|| MmapMut::map_anon(len.next_multiple_of(HUGE_PAGE)));
-        let Some(Ok(map)) = map else { return Self::Heap(vec![0; len]) };
-        #[cfg(target_os = "linux")]
-        let _ = map.advise_range(memmap2::Advice::HugePage, 0, len / HUGE_PAGE * HUGE_PAGE);
-        Self::Mapped(map, len)
-    }
-
-    pub fn freeze(self) -> Bytes {
-        match self {
-            Self::Heap(bytes) => bytes.into(),
-            Self::Mapped(map, len) => Bytes::from_owner(map).slice(..len),
-        }
+impl From<Deferred> for Buffer {
+    fn from(deferred: Deferred) -> Self {
+        Self::Deferred(Arc::new(deferred))
     }
 }
 
-impl Deref for Allocation {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Heap(bytes) => bytes,
-            Self::Mapped(map, len) => &map[..*len],
-        }
-    }
-}
-
-impl DerefMut for Allocation {
-    fn deref_mut(&mut self) -> &mut [u8] {
-        match self {
-            Self::Heap(bytes) => bytes,
-            Self::Mapped(map, len) => &mut map[..*len],
-        }
+impl From<Allocation> for Buffer {
+    fn from(allocation: Allocation) -> Self {
+        Self::computed(allocation.freeze())
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::FloatFormat;
+use super::{BLOCK_SIZE, FloatFormat, MicroFormat, MxInt8};
 
 /// Integer widths run from 1 to 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,11 @@ pub enum ElementType {
     Unsigned(u8),
     Index,
     Float(FloatFormat),
+    /// A fixed-point number. It counts as a float that has no arithmetic.
+    MxInt8(MxInt8),
+    /// A value in the low byte, and a copy of its block's scale in the high one. So an op that
+    /// moves whole blocks needs to know nothing of scales.
+    BlockScaled(MicroFormat),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,17 +39,24 @@ impl ElementType {
     pub const BF16: Self = Self::Float(FloatFormat::BF16);
     pub const F32: Self = Self::Float(FloatFormat::F32);
     pub const F64: Self = Self::Float(FloatFormat::F64);
+    /// The type of a block's scale.
+    pub const SCALE: Self = Self::Float(FloatFormat::F8E8M0FNU);
 
     pub fn class(self) -> Class {
         match self {
             Self::I1 => Class::Bool,
-            Self::Float(_) => Class::Float,
+            Self::Float(_) | Self::MxInt8(_) | Self::BlockScaled(_) => Class::Float,
             _ => Class::Integer,
         }
     }
 
     pub fn is_float(self) -> bool {
         self.class() == Class::Float
+    }
+
+    /// The builtin type in which text gives a value of this one.
+    pub fn written_as(self) -> Self {
+        if matches!(self, Self::MxInt8(_)) { Self::I8 } else { self }
     }
 
     pub fn is_unsigned(self) -> bool {
@@ -56,12 +68,24 @@ impl ElementType {
             Self::Signless(bits) | Self::Signed(bits) | Self::Unsigned(bits) => bits.into(),
             Self::Index => 64,
             Self::Float(format) => format.bits(),
+            Self::MxInt8(_) => 8,
+            Self::BlockScaled(_) => 16,
         }
     }
 
     /// Bytes per stored element: `i1` and `i4` take one, `i48` six.
     pub fn width(self) -> usize {
         self.bits().div_ceil(8) as usize
+    }
+
+    /// What a constant of `count` elements costs in a file. A splat stores one element, but a scale
+    /// for every block.
+    pub fn stored_bytes(self, count: usize, is_splat: bool) -> usize {
+        let stored = if is_splat { 1 } else { count };
+        match self {
+            Self::BlockScaled(_) => stored.saturating_add(count / BLOCK_SIZE),
+            _ => stored.saturating_mul(self.width()),
+        }
     }
 
     /// The values of an integer type. A boolean is 0 or 1.
@@ -87,6 +111,13 @@ impl fmt::Display for ElementType {
             Self::Unsigned(bits) => write!(f, "ui{bits}"),
             Self::Index => f.write_str("index"),
             Self::Float(format) => format.fmt(f),
+            Self::MxInt8(name) => name.fmt(f),
+            Self::BlockScaled(format) => write!(
+                f,
+                "!tosa.block_scaled<BLOCK_SHAPE_{BLOCK_SIZE}:{}:{}>",
+                Self::SCALE,
+                format.element()
+            ),
         }
     }
 }
@@ -113,7 +144,7 @@ impl Scalar {
     #[inline]
     pub fn append_to(self, bytes: &mut Vec<u8>) {
         let end = bytes.len() + self.ty.width();
-        bytes.extend_from_slice(&self.bits.to_le_bytes());
+        bytes.extend(self.bits.to_le_bytes());
         bytes.truncate(end);
     }
 
@@ -123,14 +154,24 @@ impl Scalar {
             ElementType::Float(format) => {
                 Self { ty, bits: format.narrow(format.round_to_odd(value)) }
             }
+            ElementType::MxInt8(_) | ElementType::BlockScaled(_) => {
+                Self::from_float(ty, value as f64)
+            }
             _ => Self::from_bits(ty, value as u64),
         }
     }
 
-    /// Rounds to nearest even, and saturates an integer type.
+    /// Rounds to nearest even, and saturates an integer type. A block-scaled number gets the scale 1.
     pub fn from_float(ty: ElementType, value: f64) -> Self {
         match ty {
             ElementType::Float(format) => Self { ty, bits: format.narrow(value) },
+            ElementType::MxInt8(name) => {
+                Self { ty, bits: MicroFormat::Int8(name).narrow(value).into() }
+            }
+            ElementType::BlockScaled(format) => {
+                let scale = Self::from_float(ElementType::SCALE, 1.0);
+                Self { ty, bits: scale.bits << 8 | u64::from(format.narrow(value)) }
+            }
             _ => {
                 let (min, max) = ty.range().into_inner();
                 Self::from_int(ty, (value.round_ties_even() as i128).clamp(min, max))
@@ -166,6 +207,10 @@ impl Scalar {
     pub fn to_float(self) -> f64 {
         match self.ty {
             ElementType::Float(format) => format.widen(self.bits),
+            ElementType::MxInt8(name) => MicroFormat::Int8(name).widen(self.bits as u8),
+            ElementType::BlockScaled(format) => {
+                format.widen(self.bits as u8) * FloatFormat::F8E8M0FNU.widen(self.bits >> 8)
+            }
             _ => extend(self.ty, self.bits) as f64,
         }
     }
@@ -174,6 +219,9 @@ impl Scalar {
     pub fn write(self, out: &mut Vec<u8>) {
         match self.ty {
             ElementType::Float(format) => super::float_text::write(format, self.bits, out),
+            ElementType::BlockScaled(_) => {
+                Self::from_float(ElementType::F64, self.to_float()).write(out)
+            }
             ElementType::I1 => out.extend(if self.bits == 0 { "false" } else { "true" }.bytes()),
             _ => out.extend(itoa::Buffer::new().format(extend(self.ty, self.bits)).bytes()),
         }

@@ -67,6 +67,11 @@ impl FloatFormat {
         power_of_two(self.min_exponent())
     }
 
+    /// The largest finite value.
+    pub fn largest(self) -> f64 {
+        self.widen(self.limits()[0])
+    }
+
     /// Significant bits, the implicit one included.
     pub fn precision(self) -> u32 {
         self.layout().1 + 1
@@ -170,10 +175,10 @@ impl FloatFormat {
     }
 }
 
-fn exponent_of(value: f64) -> i32 {
+pub(super) fn exponent_of(value: f64) -> i32 {
     (value.to_bits() >> 52 & 0x7FF) as i32 - 1023
 }
 
-fn power_of_two(exponent: i32) -> f64 {
+pub(super) fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }

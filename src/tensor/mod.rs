@@ -1,10 +1,14 @@
 //! Element types, shapes, constant data and number text. Knows nothing of ops.
 
 mod buffer;
+mod deferred;
 mod element;
 mod float;
 mod float_text;
+mod hex;
 mod lanes;
+mod micro;
+mod packed;
 mod parallel;
 #[cfg(test)]
 mod tests;
@@ -15,11 +19,14 @@ use std::sync::Arc;
 use bytes::Bytes;
 use smallvec::SmallVec;
 
-pub use buffer::{Allocation, Buffer};
+use crate::storage::Allocation;
+pub use buffer::Buffer;
+pub use deferred::{Deferred, HEAD};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
-pub use parallel::{fill_chunks, join, on_one_thread};
+pub use micro::{BLOCK_SIZE, MicroFormat, MxInt8};
+pub use parallel::{each_chunk, fill_chunks, join, on_one_thread};
 
 /// The size of each dimension. The product of any of them fits an `i64`.
 pub type Shape = SmallVec<[usize; 4]>;
@@ -61,13 +68,24 @@ impl Tensor {
         let buffer = buffer.into();
         let width = ty.width();
         debug_assert_eq!(buffer.len(), shape.iter().product::<usize>() * width);
-        if buffer.len() > 0 && buffer.skip(width).is_prefix_of(&buffer) {
+        if buffer.len() > 0 && buffer.repeats_every(width) {
             return Self::splat(
                 Scalar::from_bytes(ty, buffer.read(0..width, &mut Vec::new())),
                 shape,
             );
         }
         Self { ty, shape: Shape::from_slice(shape), data: Data::Elements(Arc::new(buffer)) }
+    }
+
+    /// Like [`Self::new`], for data that another program wrote. Any byte but 0 is a true boolean.
+    pub fn from_file(ty: ElementType, shape: &[usize], buffer: Buffer) -> Self {
+        let mut check =
+            |bytes: &[u8]| if bytes.iter().all(|&byte| byte <= 1) { Ok(()) } else { Err(()) };
+        if ty.bits() == 1 && buffer.stream(&mut check).is_err() {
+            let bools: Vec<_> = buffer.decode().iter().map(|&byte| u8::from(byte != 0)).collect();
+            return Self::new(ty, shape, bools);
+        }
+        Self::new(ty, shape, buffer)
     }
 
     pub fn from_lanes<L: Lane>(ty: ElementType, shape: &[usize], lanes: &[L]) -> Self {
@@ -122,9 +140,16 @@ impl Tensor {
         }
     }
 
+    /// Computes deferred data now, so that threads that read it need not each do that.
+    pub fn compute_deferred(&self) {
+        if let Some(Buffer::Deferred(deferred)) = self.buffer() {
+            deferred.keep();
+        }
+    }
+
     /// What the tensor costs to keep: a splat stores one element.
     pub fn stored_bytes(&self) -> usize {
-        self.buffer().map_or(self.ty.width(), Buffer::len)
+        self.ty.stored_bytes(self.len(), self.as_splat().is_some())
     }
 
     /// The same elements under a shape that has as many.
@@ -145,6 +170,11 @@ impl Tensor {
             Data::Splat(bits) => bits.to_le_bytes()[..self.ty.width()].repeat(self.len()).into(),
             Data::Elements(buffer) => buffer.decode(),
         }
+    }
+
+    /// The stored elements, or else a splat in full.
+    pub fn to_buffer(&self) -> Buffer {
+        self.buffer().cloned().unwrap_or_else(|| Vec::from(self.to_bytes()).into())
     }
 
     /// Every element as a number. This expands a splat.
@@ -201,19 +231,13 @@ impl From<Scalar> for Tensor {
     }
 }
 
-impl From<Allocation> for Buffer {
-    fn from(allocation: Allocation) -> Self {
-        Self::Decoded(allocation.freeze())
-    }
-}
-
 impl PartialEq for Tensor {
     fn eq(&self, other: &Self) -> bool {
         self.ty == other.ty
             && self.shape == other.shape
             && match (&self.data, &other.data) {
                 (Data::Splat(a), Data::Splat(b)) => a == b,
-                (Data::Elements(a), Data::Elements(b)) => Arc::ptr_eq(a, b) || a.is_prefix_of(b),
+                (Data::Elements(a), Data::Elements(b)) => Arc::ptr_eq(a, b) || a == b,
                 _ => false,
             }
     }
@@ -228,7 +252,7 @@ impl Hash for Tensor {
         match &self.data {
             Data::Splat(bits) => bits.hash(state),
             Data::Elements(buffer) => {
-                state.write(buffer.read(0..buffer.len().min(64), &mut Vec::new()));
+                state.write(buffer.read(0..buffer.len().min(HEAD), &mut Vec::new()));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Runs each `lit/**/*.mlir` as a test of its own, with no LLVM installed.
 //!
 //! A RUN line is a pipeline of `tosa-opt` and `FileCheck`, each perhaps under `not`, with `2>&1`,
-//! `%s` and `%t`. LLVM's own lit runs the same files through `lit/lit.cfg.py`.
+//! `%s`, `%S` and `%t`. LLVM's own lit runs the same files through `lit/lit.cfg.py`.
 
 mod file_check;
 #[path = "../support/mod.rs"]
@@ -36,6 +36,7 @@ fn run_file(path: &Path) -> Result<(), Failed> {
         let parts = word.split("%%").map(|part| {
             part.replace("%t", &temporary.to_string_lossy())
                 .replace("%s", &source.to_string_lossy())
+                .replace("%S", &source.parent().unwrap().to_string_lossy())
         });
         parts.collect::<Vec<_>>().join("%")
     };

@@ -1,7 +1,7 @@
 //! A random valid module, with arguments to run it on.
 
 use crate::builder::{Builder, Flavor, Value, list, names_and_types};
-use crate::{control, elementwise, layout, windows};
+use crate::{control, elementwise, exported, layout, windows};
 
 /// Adds ops that use a value, unless they have no meaning on its type.
 type Step = fn(&mut Builder, &Value) -> Option<Value>;
@@ -38,6 +38,20 @@ const STEPS: &[(usize, Step)] = &[
     (1, control::repeat),
 ];
 
+/// The steps of graphs that are made for `--tosa-optimize`.
+const EXPORTED_STEPS: &[(usize, Step)] = &[
+    (1, elementwise::unary),
+    (2, elementwise::cast),
+    (4, exported::reshaped),
+    (3, exported::layout_chain),
+    (1, exported::shuffle),
+    (1, exported::split),
+    (5, exported::linear_layer),
+    (2, exported::extrema),
+    (1, exported::tiled_operand),
+    (1, exported::slices),
+    (1, exported::square),
+];
 /// The first steps, whose text is the same in LLVM 19.
 const LEGACY_STEPS: usize = 3;
 const MAX_ELEMENTS: usize = 200;
@@ -50,9 +64,22 @@ pub struct Graph {
     pub shapes: String,
 }
 
-pub fn generate(seed: u64, flavor: Flavor) -> Graph {
+/// Which steps a graph is made of.
+#[derive(Clone, Copy, Debug)]
+pub enum Mix {
+    AllOps,
+    Exported,
+    /// The same as all ops, in folders of their own.
+    ToMutate,
+}
+
+pub fn generate(seed: u64, flavor: Flavor, mix: Mix) -> Graph {
     let b = &mut Builder::new(seed, flavor);
-    let steps = if flavor == Flavor::Legacy { &STEPS[..LEGACY_STEPS] } else { STEPS };
+    let steps = match mix {
+        _ if flavor == Flavor::Legacy => &STEPS[..LEGACY_STEPS],
+        Mix::AllOps | Mix::ToMutate => STEPS,
+        Mix::Exported => EXPORTED_STEPS,
+    };
     let steps: Vec<_> = steps.iter().flat_map(|&(weight, step)| vec![step; weight]).collect();
     let mut arguments = Vec::new();
     let mut results = Vec::new();

@@ -13,7 +13,7 @@ fn any_permutation(b: &mut Builder, x: &Value) -> Option<Vec<usize>> {
     (!perms.is_empty()).then_some(perms)
 }
 
-fn permute(b: &mut Builder, x: &Value, perms: &[usize]) -> Value {
+pub fn permute(b: &mut Builder, x: &Value, perms: &[usize]) -> Value {
     let shape: Vec<_> = perms.iter().map(|&axis| x.shape[axis]).collect();
     b.op("transpose", &[x], &format!("perms = array<i32: {}>", list(perms)), &shape, x.element)
 }
@@ -63,9 +63,13 @@ pub fn slice(b: &mut Builder, x: &Value) -> Option<Value> {
         (b.rng.usize(..=full - size), size)
     };
     let (starts, shape): (Vec<_>, Vec<_>) = x.shape.iter().map(window).unzip();
-    let start = b.shape(&starts);
-    let size = b.shape(&shape);
-    Some(b.op("slice", &[x, &start, &size], "", &shape, x.element))
+    Some(slice_at(b, x, &starts, &shape))
+}
+
+pub fn slice_at(b: &mut Builder, x: &Value, starts: &[usize], shape: &[usize]) -> Value {
+    let start = b.shape(starts);
+    let size = b.shape(shape);
+    b.op("slice", &[x, &start, &size], "", shape, x.element)
 }
 
 pub fn pad_with(b: &mut Builder, x: &Value, padding: &[usize], number: f64) -> Value {

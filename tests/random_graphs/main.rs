@@ -5,8 +5,10 @@
 mod builder;
 mod control;
 mod elementwise;
+mod exported;
 mod graph;
 mod layout;
+mod mutations;
 mod passes;
 #[path = "../support/mod.rs"]
 mod support;
@@ -17,7 +19,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use builder::Flavor;
-use passes::{PASSES, Pass, Promise};
+use graph::Mix;
+use passes::{OPTIMIZER_RULES, OPTIMIZERS, PASSES, Pass, Promise};
 use rayon::prelude::*;
 use support::{Outcome, run};
 
@@ -25,6 +28,8 @@ const SEEDS: Range<u64> = 0..48;
 /// Running a pass again may find more to do, but not for ever. `--cse` is the slowest: as in
 /// mlir-opt, each run drops only the last op of a dead chain.
 const MAX_REPEATS: usize = 40;
+const LAX_TARGET: &str =
+    "level=none profile=pro_int,pro_fp extension=dynamic,doubleround specification_version=1.0";
 const RELEASES: [&str; 6] = ["17", "19", "20", "21", "22", "24"];
 
 /// A graph that can be evaluated. Its files stay under `target/`, for whoever must debug it.
@@ -41,14 +46,14 @@ struct Case {
 
 impl Case {
     /// `None` if its result is unpredictable, as after a cast of NaN to an integer.
-    fn new(seed: u64) -> Option<Self> {
+    fn new(seed: u64, mix: Mix) -> Option<Self> {
         let flavor = match seed % 8 {
             0 => Flavor::Legacy,
             1..4 => Flavor::Tame,
             _ => Flavor::Wild,
         };
-        let graph = graph::generate(seed, flavor);
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("graph-{seed}"));
+        let graph = graph::generate(seed, flavor, mix);
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("graph-{mix:?}-{seed}"));
         fs::create_dir_all(&folder).unwrap();
         let write_argument = |(index, bytes)| {
             let path = folder.join(format!("{index}.npy"));
@@ -91,7 +96,8 @@ impl Case {
     /// Returns whether the pass showed its sign.
     fn check(&self, &Pass { flags, promise, sign, converges, .. }: &Pass) -> Result<bool, String> {
         let pass = flags.replace("SHAPES", &self.shapes);
-        let flags: Vec<_> = pass.split(' ').collect();
+        let flags: Vec<_> = pass.split(' ').map(|flag| flag.replace("LAX", LAX_TARGET)).collect();
+        let flags: Vec<_> = flags.iter().map(String::as_str).collect();
         let apply = |release, text| {
             run(&[&["--strict-float", "--input-version", release], &flags[..]].concat(), text)
         };
@@ -143,6 +149,59 @@ impl Case {
     }
 }
 
+/// Returns whether the change showed in a result. Then `--compare` must have named its line.
+fn check_mutant(case: &Case, seed: u64) -> Result<bool, String> {
+    let Some((text, line)) = mutations::mutate(&case.text, &mut fastrand::Rng::with_seed(seed))
+    else {
+        return Ok(false);
+    };
+    let results = case.evaluate(case.release, &["--run=main"], &text);
+    let without_signs_of_zero = |text: &str| text.replace("-0.000000e+00", "0.000000e+00");
+    if results.status != Some(0)
+        || without_signs_of_zero(&results.stdout) == without_signs_of_zero(&case.results)
+    {
+        return Ok(false);
+    }
+    let mutant = case.folder.join(format!("mutant-{seed}.mlir"));
+    fs::write(&mutant, text).unwrap();
+    let mutant = mutant.to_str().unwrap();
+    for tolerance in ["--tolerance=0", "--tolerance=0.01"] {
+        let outcome = case.evaluate(case.release, &["--compare", mutant, tolerance], &case.text);
+        let points_to = |file: &str, note: &str| {
+            outcome
+                .stderr
+                .lines()
+                .any(|it| it.starts_with(&format!("{file}:{line}:")) && it.contains(note))
+        };
+        let is_named = outcome.status == Some(1)
+            && points_to("<stdin>", "first op whose value differs")
+            && points_to(mutant, "in the other model");
+        let is_tolerated = tolerance != "--tolerance=0" && !outcome.stderr.contains("differs by");
+        if !is_named && !is_tolerated {
+            return Err(format!(
+                "line {line} of {mutant} has changed, but with {tolerance}:\n{}",
+                outcome.stderr
+            ));
+        }
+    }
+    Ok(true)
+}
+
+#[test]
+fn a_comparison_names_the_op_or_the_constant_that_has_changed() {
+    const MUTANTS: u64 = 6;
+    let cases = cases(Mix::ToMutate);
+    let mutants = cases
+        .par_iter()
+        .flat_map(|case| (0..MUTANTS).into_par_iter().map(move |seed| check_mutant(case, seed)));
+    let verdicts: Vec<_> = mutants.collect();
+    let faults: Vec<_> = verdicts.iter().filter_map(|verdict| verdict.clone().err()).collect();
+    assert!(faults.is_empty(), "{} faults:\n\n{}", faults.len(), faults.join("\n\n"));
+    let named = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
+    println!("{named} of {} mutants changed a result", verdicts.len());
+    assert!(3 * named >= verdicts.len(), "only {named} mutants changed a result");
+}
+
 fn output(outcome: Outcome) -> Result<String, String> {
     if outcome.status == Some(0) { Ok(outcome.stdout) } else { Err(outcome.stderr) }
 }
@@ -154,14 +213,37 @@ fn seeds() -> Range<u64> {
     range.expect("GRAPH_SEEDS must be a range such as 100..200")
 }
 
-#[test]
-fn passes_keep_graphs_valid_and_keep_their_results() {
-    let cases: Vec<_> = seeds().into_par_iter().filter_map(Case::new).collect();
+fn cases(mix: Mix) -> Vec<Case> {
+    let cases: Vec<_> = seeds().into_par_iter().filter_map(|seed| Case::new(seed, mix)).collect();
     println!("{} of {} graphs can be evaluated", cases.len(), seeds().count());
     assert!(cases.len() * 100 >= seeds().count() * 75, "too few graphs can be evaluated");
+    cases
+}
 
+#[test]
+fn passes_keep_graphs_valid_and_keep_their_results() {
+    check_passes(&cases(Mix::AllOps), PASSES);
+}
+
+#[test]
+fn each_rule_of_the_optimizer_is_applied_and_keeps_results() {
+    let cases = cases(Mix::Exported);
+    check_passes(&cases, OPTIMIZERS);
+    let rewrites = |case: &Case| {
+        let flags =
+            ["--tosa-optimize=reassociate", "--print-rewrites", "--input-version", case.release];
+        run(&flags, &case.text).stderr
+    };
+    let log: String = cases.par_iter().map(rewrites).collect();
+    assert!(!log.contains("which is the limit"), "{log}");
+    for rule in OPTIMIZER_RULES {
+        assert!(log.contains(&format!("applied {rule} ")), "no graph needs {rule}");
+    }
+}
+
+fn check_passes(cases: &[Case], passes: &[Pass]) {
     let mut faults = Vec::new();
-    for pass in PASSES {
+    for pass in passes {
         let flags = pass.flags;
         let verdicts: Vec<_> = cases.par_iter().map(|case| case.check(pass)).collect();
         let changed = verdicts.iter().filter(|verdict| **verdict != Ok(false)).count();
@@ -183,7 +265,13 @@ fn passes_keep_graphs_valid_and_keep_their_results() {
 /// A new pass must be put to the test, or be named here.
 #[test]
 fn every_pass_from_tosa_to_tosa_is_tried() {
-    const OTHERS: [&str; 5] = [
+    const OTHERS: [&str; 8] = [
+        // The graphs are TOSA 1.0, so `check_ops.py rewrites` tries this one.
+        "--tosa-downgrade-1-1-to-1-0",
+        // It needs the names of values, so `lit/debug` tries it.
+        "--tosa-extract",
+        // It is the first step of `--tosa-set-input-shapes`.
+        "--tosa-experimental-input-shape",
         "--tosa-to-",
         "--tosa-validate",
         "--tosa-attach-target",

@@ -9,7 +9,8 @@ pub enum Promise {
 }
 
 pub struct Pass {
-    /// `SHAPES` stands for the shapes of the graph's arguments.
+    /// `SHAPES` stands for the shapes of the graph's arguments, and `LAX` for a target that can
+    /// be given any graph.
     pub flags: &'static str,
     pub promise: Promise,
     /// Text that occurs more or less often once the pass has done its own work. Most passes also
@@ -51,14 +52,40 @@ pub const PASSES: &[Pass] = &[
     exact("--tosa-scale-reciprocal", "tosa.select", 2),
     exact("--tosa-optimize", " : (tensor", 50),
     close("--tosa-optimize=reassociate", " : (tensor", 50),
+    close("--tosa-legalize=LAX", "64>", 5),
     exact("--tosa-convert-integer-type-to-signless", "ui8", 2),
     narrowing("--tosa-narrow-i64-to-i32=aggressive-rewrite", "i64>"),
     narrowing("--tosa-narrow-f64-to-f32=aggressive-rewrite", "f64>"),
     exact("--tosa-arith-const-to-tosa-const", "arith.constant", 30),
     exact("--output-version=17", "\"tosa.", 15),
+    exact("--output-version=18", "value =", 15),
     exact("--output-version=19", "value =", 15),
     exact("--output-version=20", "value =", 25),
     exact("--output-version=21", "\"", 25),
     exact("--output-version=22", "\"", 10),
+    exact("--output-version=23", "\"", 10),
     exact("--output-version=24", "values(", 50),
+];
+
+/// What the graphs of exporters' patterns are put through.
+pub const OPTIMIZERS: &[Pass] = &[
+    exact("--tosa-optimize", "tosa.reshape", 50),
+    close("--tosa-optimize=reassociate", "tosa.mul", 30),
+];
+
+/// Each must be applied to some of those graphs.
+pub const OPTIMIZER_RULES: &[&str] = &[
+    "absorb-in-earlier-ops",
+    "absorb-in-later-ops",
+    "broadcast-tile",
+    "cast-of-cast",
+    "change-layout",
+    "change-shape",
+    "concat-of-slices",
+    "constant-power",
+    "drop-added-zero",
+    "drop-identity",
+    "extrema-as-clamp",
+    "merge-reshapes-and-transposes",
+    "slice-of-slice",
 ];

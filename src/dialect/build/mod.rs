@@ -6,7 +6,7 @@ mod parts;
 
 use super::{Expr, Module, NewOp, OpKind, Opcode};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Attrs, BlockId, Contents, Definition, Elements, OpId, Origin, Type, ValueId};
+use crate::ir::{Attrs, BlockId, Definition, Elements, OpId, Origin, Type, ValueId};
 use crate::tensor::Tensor;
 use parts::OpParts;
 
@@ -97,7 +97,7 @@ impl<'m> Builder<'m> {
             Some(storage) if ty.quantized().is_some() => {
                 (OpKind::Const, Elements::dense(tensor.reinterpreted(storage)))
             }
-            _ => (OpKind::Const, Elements { ty: ty.clone(), contents: Contents::Dense(tensor) }),
+            _ => (OpKind::Const, Elements::of_type(ty, tensor)),
         };
         let mut attrs = Attrs::default();
         if let Some(slot) = kind.def().slots(self.module.release).next() {

@@ -6,7 +6,7 @@ use crate::ir::Dim;
 
 pub fn gather(op: Op) -> Inferred {
     let [batch, _, channels] = ranked(op, 0)?;
-    let [index_batch, count] = ranked(op, 1)?;
+    let [index_batch, count] = ranked(op, op.inputs().len() - 1)?;
     let rows = if op.kind() == OpKind::Gather { Some(1) } else { op.int(Param::RowCount) };
     let count = count.zip(rows).map(|(count, rows)| size(count as i128 * i128::from(rows)));
     Ok(Some(vec![agree("the batch sizes", batch, index_batch)?, count.transpose()?, channels]))
@@ -169,6 +169,13 @@ pub fn transpose(op: Op) -> Inferred {
 pub fn permuted<T: Copy>(items: &[T], perms: &[usize]) -> Option<Vec<T>> {
     let moved = perms.iter().map(|&axis| items.get(axis).copied());
     if items.len() == perms.len() { moved.collect() } else { None }
+}
+
+/// The `perms` of the transpose that undoes one with these.
+pub fn inverse(perms: &[usize]) -> Vec<usize> {
+    let mut inverse: Vec<_> = (0..perms.len()).collect();
+    inverse.sort_by_key(|&axis| perms[axis]);
+    inverse
 }
 
 /// Whether a transpose leaves the elements in their order, as it moves only axes of size 1.

@@ -1,13 +1,15 @@
 //! The shape of an op's result, from those of its inputs and from its parameters.
 //! One rule serves the verifier, shape inference and the evaluator.
 
+mod blocks;
 mod layout;
 mod windows;
 
 use super::{Family, Op, OpKind, Param, Release, not_tosa};
 use crate::ir::Dim;
 
-pub use layout::{can_hold, is_reshape_target, keeps_order, padded, permuted};
+pub use blocks::{keeps_blocks, scales_for};
+pub use layout::{can_hold, inverse, is_reshape_target, keeps_order, padded, permuted};
 pub use windows::{Travel, kernel_sizes, spread_sizes, travels};
 
 /// The highest rank that a type may have.
@@ -15,9 +17,6 @@ pub const MAX_RANK: usize = 1024;
 
 /// The largest window, and the most padding, that the specification's level 8K allows.
 pub const MAX_KERNEL: i128 = 8192;
-
-/// How many elements share a scale in a block-scaled tensor.
-pub const BLOCK_SIZE: usize = 32;
 
 /// The dimensions of a ranked result, or `None` for an unranked one.
 pub type Dims = Option<Vec<Dim>>;
@@ -38,29 +37,28 @@ pub fn infer(op: Op) -> Inferred {
         | GreaterEqual | Select => broadcast((0..op.inputs().len()).map(|index| op.input_dims(index))),
         ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => reduce(op),
 
-        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d => windows::convolution(op),
+        Conv2d | Conv2dBlockScaled | Conv3d | DepthwiseConv2d | TransposeConv2d => windows::convolution(op),
         AvgPool2d | AvgPool2dAdaptive | MaxPool2d | MaxPool2dAdaptive | Resize => windows::image(op),
         FullyConnected => fully_connected(op),
-        MatMul | MatMulT => matrix_product(op, matrices(op, 0)?, matrices(op, 1)?),
-        MatMulTBlockScaled => matrix_product(op, matrices(op, 0)?, matrices(op, 2)?),
+        MatMul | MatMulT | MatMulTBlockScaled => matrix_product(op, matrices(op, 0)?, matrices(op, op.weight_index())?),
         Fft2d => fourier(op),
         Rfft2d => real_fourier(op),
 
         Concat => layout::concat(op),
         Pad => layout::pad(op),
-        Reshape => layout::reshape(op),
+        Reshape | ReshapeBlockScaled => layout::reshape(op),
         Reverse => layout::reverse(op),
         Slice => layout::slice(op),
         Tile => layout::tile(op),
         Transpose => layout::transpose(op),
-        Gather | RowGather => layout::gather(op),
+        Gather | RowGather | RowGatherBlockScaled => layout::gather(op),
         Scatter => layout::scatter(op),
 
         _ if op.kind() == TensorCast => Ok(op.input_dims(0)),
         Const | ConstShape | CondIf | WhileLoop | Yield | Variable | VariableRead | VariableWrite | Custom | Dim
         | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape | DivFloorShape | ModShape
-        | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape | AssertEqualShape | Conv2dBlockScaled
-        | ReshapeBlockScaled | RowGatherBlockScaled | not_tosa!() => Ok(declared(op)),
+        | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape | AssertEqualShape
+        | not_tosa!() => Ok(declared(op)),
     }
 }
 
@@ -90,18 +88,14 @@ fn real_fourier(op: Op) -> Inferred {
     Ok(Some(vec![batch, height, width.map(|width| width / 2 + 1)]))
 }
 
-/// The shape of the scales of block-scaled data.
-pub fn scales_for(mut data: Vec<Dim>) -> Vec<Dim> {
-    if let Some(Some(last)) = data.last_mut() {
-        *last /= BLOCK_SIZE;
-    }
-    data
-}
-
 /// Like [`infer`], for any of `op`'s results.
 pub fn infer_result(op: Op, index: usize) -> Inferred {
     match op.kind() {
-        OpKind::CastToBlockScaled if index == 1 => Ok(infer(op)?.map(scales_for)),
+        OpKind::CastToBlockScaled | OpKind::ReshapeBlockScaled | OpKind::RowGatherBlockScaled
+            if index == 1 =>
+        {
+            Ok(infer(op)?.map(scales_for))
+        }
         OpKind::Fft2d | OpKind::Rfft2d => infer(op),
         _ if index == 0 => infer(op),
         _ => Ok(None),
@@ -211,7 +205,7 @@ fn agree(what: &str, a: Dim, b: Dim) -> Result<Dim, String> {
 
 /// A bias has one element per output channel, or one for all.
 fn output_channels(op: Op, of_weight: Dim) -> Result<Dim, String> {
-    let [of_bias] = ranked(op, 2)?;
+    let [of_bias] = ranked(op, op.bias_index())?;
     agree(
         "the output channels of the weight and the bias",
         of_weight,

@@ -48,7 +48,9 @@ fn spatial_sizes(op: Op, input: usize, first: usize) -> Vec<Dim> {
 pub fn kernel_sizes(op: Op) -> Vec<Dim> {
     match op.kind() {
         OpKind::DepthwiseConv2d => spatial_sizes(op, 1, 0),
-        OpKind::Conv2d | OpKind::Conv3d | OpKind::TransposeConv2d => spatial_sizes(op, 1, 1),
+        OpKind::Conv2d | OpKind::Conv2dBlockScaled | OpKind::Conv3d | OpKind::TransposeConv2d => {
+            spatial_sizes(op, op.weight_index(), 1)
+        }
         _ => {
             let sizes = op.sizes(Param::Kernel).unwrap_or_default();
             (0..2).map(|axis| sizes.get(axis).copied()).collect()
@@ -128,7 +130,7 @@ pub fn convolution(op: Op) -> Inferred {
         _ => ranked::<4>(op, input).map(Vec::from),
     };
     let input = operand(0)?;
-    let weight = operand(1)?;
+    let weight = operand(op.weight_index())?;
     let last = input.len() - 1;
     let outputs = if op.kind() == OpKind::DepthwiseConv2d {
         let channels = agree("the input channels", input[3], weight[2])?;

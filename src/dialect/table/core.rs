@@ -3,14 +3,14 @@
 //! The verifier leaves their properties to the tools that come after us.
 
 use super::groupings::*;
-use super::slots::{array, attr, number};
+use super::slots::{array, attr, number, string};
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::type_rule::{ANYTHING, TypeRule};
 use crate::dialect::{AttrKind, Grouping, OpDef, Param, Payload, Releases, Slot};
 use crate::tensor::ElementType;
 
 const I64: ElementType = ElementType::I64;
-const ANY: &[TypeRule] = &[ANYTHING.many()];
+pub const ANY: &[TypeRule] = &[ANYTHING.many()];
 
 pub const INTEGER_PREDICATES: &[&str] =
     &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
@@ -22,7 +22,7 @@ const ROUNDING_MODES: &[&str] =
     &["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
 
 const FASTMATH: &[Slot] = &[attr(Param::Fastmath, AttrKind::Flags("#arith.fastmath")).defaulted()];
-const COMPARE_FASTMATH: &[Slot] = &[FASTMATH[0].since(19)];
+const COMPARE_FASTMATH: &[Slot] = &[FASTMATH[0].since(18)];
 const CAST_FASTMATH: &[Slot] = &[FASTMATH[0].optional().since(19)];
 const OVERFLOW: &[Slot] = &[attr(Param::OverflowFlags, AttrKind::Flags("#arith.overflow"))
     .named("overflowFlags")
@@ -35,25 +35,28 @@ const ROUNDING: &[Slot] =
         .named("roundingmode")
         .optional()
         .since(19)];
-const REASSOCIATION: &[Slot] = &[attr(Param::Reassociation, AttrKind::List)];
+pub const REASSOCIATION: &[Slot] = &[attr(Param::Reassociation, AttrKind::List)];
+pub const GLOBAL: &[Slot] = &[attr(Param::Global, AttrKind::Symbol)];
 const CAST: &[Slot] = &[any(Param::Cast)];
-const SEGMENTS: &[Slot] =
+pub const SEGMENTS: &[Slot] =
     &[array(Param::OperandSegmentSizes, ElementType::I32).named(crate::dialect::SEGMENTS)];
-const SLICE: &[Slot] = &[
+const BATCH_MATMUL: &[Slot] =
+    &[indexing_maps(&[&[0, 1, 3], &[0, 3, 2], &[0, 1, 2]]).since(21), CAST[0].since(21)];
+pub const SLICE: &[Slot] = &[
     partly_static(Param::StaticOffsets, "offsets"),
     partly_static(Param::StaticSizes, "sizes"),
     partly_static(Param::StaticStrides, "strides"),
 ];
 
-const fn any(param: Param) -> Slot {
+pub const fn any(param: Param) -> Slot {
     attr(param, AttrKind::Any).optional()
 }
 
-const fn unit(param: Param) -> Slot {
+pub const fn unit(param: Param) -> Slot {
     attr(param, AttrKind::Unit).optional()
 }
 
-const fn partly_static(param: Param, group: &'static str) -> Slot {
+pub const fn partly_static(param: Param, group: &'static str) -> Slot {
     attr(param, AttrKind::PartlyStatic(group))
 }
 
@@ -61,12 +64,11 @@ const fn predicate(cases: &'static [&'static str]) -> Slot {
     attr(Param::Predicate, AttrKind::Numbered(I64, cases))
 }
 
-const fn indexing_maps(loops: &'static [&'static [usize]]) -> [Slot; 2] {
-    let maps = attr(Param::IndexingMaps, AttrKind::Maps(loops));
-    [maps.optional().since(20).until(20), maps.defaulted().since(21)]
+const fn indexing_maps(loops: &'static [&'static [usize]]) -> Slot {
+    attr(Param::IndexingMaps, AttrKind::Maps(loops)).defaulted()
 }
 
-const fn op(kind: OpKind, name: &'static str, grouping: &'static Grouping) -> OpDef {
+pub const fn op(kind: OpKind, name: &'static str, grouping: &'static Grouping) -> OpDef {
     OpDef::new(kind, name).grouping(grouping).types(ANY, &[ANYTHING])
 }
 
@@ -78,7 +80,7 @@ const fn binary(kind: OpKind, name: &'static str) -> OpDef {
     op(kind, name, BINARY)
 }
 
-const fn convert(kind: OpKind, name: &'static str) -> OpDef {
+pub const fn convert(kind: OpKind, name: &'static str) -> OpDef {
     op(kind, name, CONVERT)
 }
 
@@ -99,7 +101,7 @@ const fn window(kind: OpKind, name: &'static str, payload: Payload) -> OpDef {
     named(kind, name, payload).params(PARAMS)
 }
 
-const fn terminator(kind: OpKind, name: &'static str) -> OpDef {
+pub const fn terminator(kind: OpKind, name: &'static str) -> OpDef {
     OpDef::new(kind, name).types(ANY, &[]).terminator()
 }
 
@@ -110,8 +112,8 @@ pub static OPS: &[OpDef] = &[
     float(ArithSubF, "arith.subf", BINARY),
     float(ArithDivF, "arith.divf", BINARY),
     float(ArithRemF, "arith.remf", BINARY),
-    float(ArithMaxNumF, "arith.maxnumf", BINARY).since(19),
-    float(ArithMinNumF, "arith.minnumf", BINARY).since(19),
+    float(ArithMaxNumF, "arith.maxnumf", BINARY).since(18),
+    float(ArithMinNumF, "arith.minnumf", BINARY).since(18),
     float(ArithMaximumF, "arith.maximumf", BINARY).commutative().formerly(&[(Releases::until(17), "arith.maxf")]),
     float(ArithMinimumF, "arith.minimumf", BINARY).commutative().formerly(&[(Releases::until(17), "arith.minf")]),
     float(ArithNegF, "arith.negf", UNARY),
@@ -211,7 +213,7 @@ pub static OPS: &[OpDef] = &[
         .params(&[REASSOCIATION, &[partly_static(Param::StaticOutputShape, "output_shape").since(19)]]),
     op(TensorReshape, "tensor.reshape", RESHAPE),
     convert(TensorBitcast, "tensor.bitcast"),
-    op(TensorConcat, "tensor.concat", VARIADIC).since(19).params(&[&[number(Param::Dim, I64)]]),
+    op(TensorConcat, "tensor.concat", VARIADIC).since(18).params(&[&[number(Param::Dim, I64)]]),
     op(TensorPad, "tensor.pad", PAD).regions(1).params(&[
         &[unit(Param::Nofold), partly_static(Param::StaticLow, "low"), partly_static(Param::StaticHigh, "high")],
         SEGMENTS,
@@ -219,7 +221,7 @@ pub static OPS: &[OpDef] = &[
     terminator(TensorYield, "tensor.yield"),
 
     structured(LinalgGeneric, "linalg.generic", STRUCTURED)
-        .params(&[&[any(Param::Doc), any(Param::IndexingMaps), any(Param::IteratorTypes), any(Param::LibraryCall)], SEGMENTS]),
+        .params(&[&[any(Param::Doc), attr(Param::IndexingMaps, AttrKind::List), attr(Param::IteratorTypes, AttrKind::List), any(Param::LibraryCall)], SEGMENTS]),
     structured(LinalgReduce, "linalg.reduce", REDUCE).params(&[&[array(Param::Dimensions, I64)]]),
     structured(LinalgTranspose, "linalg.transpose", REARRANGE).payload(Payload::Copy)
         .params(&[&[array(Param::Permutation, I64)]]),
@@ -245,13 +247,13 @@ pub static OPS: &[OpDef] = &[
     named(LinalgDot, "linalg.dot", Payload::MultiplyAdd),
     named(LinalgMatvec, "linalg.matvec", Payload::MultiplyAdd),
     named(LinalgMatmul, "linalg.matmul", Payload::MultiplyAdd)
-        .params(&[&indexing_maps(&[&[0, 2], &[2, 1], &[0, 1]]), CAST, SEGMENTS]),
+        .params(&[&[indexing_maps(&[&[0, 2], &[2, 1], &[0, 1]]).since(20)], CAST, SEGMENTS]),
     named(LinalgBatchMatmul, "linalg.batch_matmul", Payload::MultiplyAdd)
-        .params(&[&indexing_maps(&[&[0, 1, 3], &[0, 3, 2], &[0, 1, 2]]), CAST, SEGMENTS]),
+        .params(&[BATCH_MATMUL, SEGMENTS]),
     named(LinalgMatmulQ, "linalg.quantized_matmul", Payload::MultiplyAdd),
     named(LinalgBatchMatmulQ, "linalg.quantized_batch_matmul", Payload::MultiplyAdd),
     window(LinalgConv2dFhwc, "linalg.conv_2d_nhwc_fhwc", Payload::MultiplyAdd),
-    window(LinalgConv2dFhwcQ, "linalg.conv_2d_nhwc_fhwc_q", Payload::MultiplyAdd).since(19),
+    window(LinalgConv2dFhwcQ, "linalg.conv_2d_nhwc_fhwc_q", Payload::MultiplyAdd).since(18),
     window(LinalgConv2dHwcf, "linalg.conv_2d_nhwc_hwcf", Payload::MultiplyAdd),
     window(LinalgConv2dHwcfQ, "linalg.conv_2d_nhwc_hwcf_q", Payload::MultiplyAdd),
     window(LinalgConv2dNchw, "linalg.conv_2d_nchw_fchw", Payload::MultiplyAdd),
@@ -263,19 +265,27 @@ pub static OPS: &[OpDef] = &[
     window(LinalgPoolSum, "linalg.pooling_nhwc_sum", Payload::Combine(ArithAddF, ArithAddI)),
     window(LinalgPoolMax, "linalg.pooling_nhwc_max", Payload::Combine(ArithMaximumF, ArithMaxSi)),
     window(LinalgPoolMaxUnsigned, "linalg.pooling_nhwc_max_unsigned", Payload::Combine(ArithMaximumF, ArithMaxUi)),
-    op(LinalgIndex, "linalg.index", LOOP_INDEX).params(&[&[number(Param::Dim, I64)]]),
+    op(LinalgIndex, "linalg.index", NO_OPERANDS).params(&[&[number(Param::Dim, I64)]]),
     terminator(LinalgYield, "linalg.yield"),
 
     OpDef::new(ScfIf, "scf.if").types(ANY, ANY).regions(2),
-    OpDef::new(ScfFor, "scf.for").types(ANY, ANY).regions(1),
+    OpDef::new(ScfFor, "scf.for").types(ANY, ANY).regions(1).params(&[&[unit(Param::UnsignedCmp).named("unsignedCmp").since(22)]]),
     OpDef::new(ScfWhile, "scf.while").types(ANY, ANY).regions(2),
     op(ScfCondition, "scf.condition", CONDITION).types(ANY, &[]).terminator(),
     terminator(ScfYield, "scf.yield"),
+
+    op(Global, "ml_program.global", NO_OPERANDS).types(ANY, &[]).side_effects().params(&[&[
+        string(Param::SymName),
+        string(Param::SymVisibility).optional(),
+        attr(Param::Type, AttrKind::Type),
+        unit(Param::IsMutable),
+        any(Param::InitialValue).named("value"),
+    ]]),
+    op(GlobalLoad, "ml_program.global_load", NO_OPERANDS).side_effects().params(&[GLOBAL]),
+    op(GlobalStore, "ml_program.global_store", CONVERT).types(ANY, &[]).side_effects().params(&[GLOBAL]),
 
     convert(QuantQCast, "quant.qcast"),
     convert(QuantDCast, "quant.dcast"),
     convert(QuantSCast, "quant.scast"),
     op(ShapeOf, "shape.shape_of", CONVERT),
-    convert(ToBuffer, "bufferization.to_buffer").since(21).params(&[&[unit(Param::ReadOnly)]]),
-    convert(MemrefCast, "memref.cast"),
 ];

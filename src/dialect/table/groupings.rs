@@ -71,6 +71,38 @@ pub const STRUCTURED: &Grouping = &gives(&[many("ins", Free), many("outs", Free)
 pub const SOFTMAX: &Grouping = &gives(&[one("ins", Free), one("outs", Free)], Free);
 pub const REARRANGE: &Grouping = &gives(SOFTMAX.groups, Outputs);
 pub const REDUCE: &Grouping = &gives(&[half("ins"), half("outs")], Outputs);
-pub const LOOP_INDEX: &Grouping = &gives(&[], Free);
+pub const NO_OPERANDS: &Grouping = &gives(&[], Free);
 pub const CONDITION: &Grouping =
     &gives(&[one("condition", Fixed(ElementType::I1)), many("values", Free)], Free);
+
+pub const ALLOC: &Grouping = &gives(&[many("sizes", INDEX), many("symbols", INDEX)], Free);
+pub const ALLOC_TENSOR: &Grouping =
+    &gives(&[many("sizes", INDEX), many("copy", LikeResult), many("size_hint", INDEX)], Free);
+pub const STORE: &Grouping = &gives(INSERT.groups, Free);
+pub const COPY: &Grouping = &gives(&[one("input", Free), one("into", Free)], Free);
+pub const VECTOR_LOAD: &Grouping = &gives(EXTRACT.groups, Free);
+pub const VECTOR_STORE: &Grouping =
+    &gives(&[one("vector", Free), one("into", Free), many("indices", INDEX)], Free);
+pub const TRANSFER_READ: &Grouping = &gives(
+    &[
+        one("input", Free),
+        many("indices", INDEX),
+        one("padding", ElementOf("input")),
+        many("mask", Free),
+    ],
+    Free,
+);
+pub const TRANSFER_WRITE: &Grouping = &gives(
+    &[one("vector", Free), one("into", Free), many("indices", INDEX), many("mask", Free)],
+    Free,
+);
+pub const VECTOR_REDUCTION: &Grouping =
+    &gives(&[one("input", Free), many("start", LikeResult)], Free);
+pub const AFFINE_FOR: &Grouping =
+    &gives(&[many("lower", INDEX), many("upper", INDEX), many("initial", Free)], Free);
+pub const AFFINE_APPLY: &Grouping = &gives(&[many("inputs", INDEX)], INDEX);
+pub const ASSERT: &Grouping = &gives(&[one("condition", Fixed(ElementType::I1))], Free);
+pub const COND_BRANCH: &Grouping = &gives(
+    &[one("condition", Fixed(ElementType::I1)), many("on_true", Free), many("on_false", Free)],
+    Free,
+);

@@ -5,6 +5,7 @@ mod groupings;
 mod slots;
 mod structure;
 
+mod surroundings;
 mod tosa;
 
 use std::sync::LazyLock;
@@ -15,7 +16,7 @@ use strum::EnumCount;
 pub use self::core::{FLOAT_PREDICATES, INTEGER_PREDICATES};
 use super::{OpDef, OpKind, Releases};
 
-static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, core::OPS];
+static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, core::OPS, surroundings::OPS];
 
 /// Sorted while compiling, which also proves that every kind has a row.
 static BY_KIND: [&OpDef; OpKind::COUNT] = {

@@ -79,7 +79,7 @@ pub const MATMUL_ZERO_POINTS: &[Slot] =
 
 pub const AXIS: &[Slot] = &[
     number(Param::Axis, ElementType::I64).until(17),
-    number(Param::Axis, ElementType::I32).since(19),
+    number(Param::Axis, ElementType::I32).since(18),
 ];
 
 pub const NAN_MODE: &[Slot] = {
@@ -91,7 +91,8 @@ pub const DOUBLE_ROUND: &[Slot] =
     &[attr(Param::RoundingMode, AttrKind::DoubleRound).named("double_round").until(20)];
 pub const ROUNDING_MODE: &[Slot] = &keyword(Param::RoundingMode, Enumeration::RoundingMode, 21);
 pub const BLOCK_SIZE: &[Slot] = &keyword(Param::BlockSize, Enumeration::BlockSize, 22);
-pub const LOCAL_BOUND: &[Slot] = &[flag(Param::LocalBound).optional().since(19)];
+pub const ROW_COUNT: &[Slot] = &[operand(Param::RowCount, Carrier::One(ElementType::I32))];
+pub const LOCAL_BOUND: &[Slot] = &[flag(Param::LocalBound).optional().since(18)];
 pub const POOL_ACC_TYPE: &[Slot] = &[attr(Param::AccType, AttrKind::Type)];
 pub const CONV_ACC_TYPE: &[Slot] = &[attr(Param::AccType, AttrKind::Type).since(20)];
 
@@ -113,7 +114,7 @@ pub const fn clamp_bound(
     [
         number(param, ElementType::I64).named(for_integers).for_floats(false).until(20),
         number(param, ElementType::F32).named(for_floats).for_floats(true).until(17),
-        attr(param, AttrKind::AnyFloat).named(for_floats).for_floats(true).since(19).until(20),
+        attr(param, AttrKind::AnyFloat).named(for_floats).for_floats(true).since(18).until(20),
         attr(param, AttrKind::AnyNumber).since(21),
     ]
 }

@@ -7,11 +7,9 @@ use crate::dialect::{AttrKind, Family, OpDef, Param, Slot};
 
 const VISIBILITY: &[Slot] = &[string(Param::SymVisibility).optional()];
 
-const CALLABLE: &[Slot] = &[
-    attr(Param::ArgAttrs, AttrKind::Dictionaries).optional(),
-    attr(Param::ResAttrs, AttrKind::Dictionaries).optional(),
-    attr(Param::NoInline, AttrKind::Unit).optional().since(20),
-];
+const ARGUMENTS: Slot = attr(Param::ArgAttrs, AttrKind::Dictionaries).optional();
+const RESULTS: Slot = attr(Param::ResAttrs, AttrKind::Dictionaries).optional();
+const NO_INLINE: Slot = attr(Param::NoInline, AttrKind::Unit).optional().since(20);
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
@@ -19,10 +17,10 @@ pub static OPS: &[OpDef] = &[
     OpDef::new(Module, "builtin.module").regions(1).isolated().side_effects()
         .params(&[&[string(Param::SymName).optional()], VISIBILITY]),
     OpDef::new(Function, "func.func").regions(1).isolated().side_effects()
-        .params(&[&[string(Param::SymName), attr(Param::FunctionType, AttrKind::FunctionType)], VISIBILITY, CALLABLE]),
+        .params(&[&[string(Param::SymName), attr(Param::FunctionType, AttrKind::FunctionType)], VISIBILITY, &[ARGUMENTS, RESULTS, NO_INLINE]]),
     OpDef::new(Return, "func.return").types(&[ANYTHING.many()], &[]).terminator(),
     OpDef::new(Call, "func.call").types(&[ANYTHING.many()], &[ANYTHING.many()]).side_effects()
-        .params(&[&[attr(Param::Callee, AttrKind::Symbol)], CALLABLE]),
+        .params(&[&[attr(Param::Callee, AttrKind::Symbol), ARGUMENTS.since(21), RESULTS.since(21), NO_INLINE]]),
     OpDef::new(ArithConstant, "arith.constant").family(Family::Constant).types(&[], &[ANYTHING])
         .params(&[&[attr(Param::Values, AttrKind::Any).named("value")]]),
     OpDef::new(TensorCast, "tensor.cast").types(&[ANYTHING], &[ANYTHING]),

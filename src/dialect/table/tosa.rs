@@ -60,22 +60,23 @@ pub static OPS: &[OpDef] = &[
     OpDef::new(CondIf, "tosa.cond_if").types(&[BOOLS, TENSOR.many()], &[TENSOR.many()]).regions(2),
     OpDef::new(WhileLoop, "tosa.while_loop").types(&[TENSOR.many()], &[TENSOR.many()]).regions(2),
     OpDef::new(Yield, "tosa.yield").types(&[TENSOR.many()], &[]).terminator(),
-    OpDef::new(Variable, "tosa.variable").side_effects().since(19).params(&[&[
+    OpDef::new(Variable, "tosa.variable").side_effects().since(18).params(&[&[
         string(Param::SymName).named("name").until(21),
         string(Param::SymName).since(22),
         attr(Param::VarShape, AttrKind::IndexElements).since(21),
         attr(Param::Type, AttrKind::Type),
         attr(Param::InitialValue, AttrKind::Any).optional(),
+        string(Param::SymVisibility).optional().since(24),
     ]]),
-    OpDef::new(VariableRead, "tosa.variable_read").types(&[], &[TENSOR]).side_effects().since(19)
+    OpDef::new(VariableRead, "tosa.variable_read").types(&[], &[TENSOR]).side_effects().since(18)
         .formerly(&[(Releases::until(20), "tosa.variable.read")]).params(&[VARIABLE_NAME]),
-    OpDef::new(VariableWrite, "tosa.variable_write").types(&[TENSOR], &[]).side_effects().since(19)
+    OpDef::new(VariableWrite, "tosa.variable_write").types(&[TENSOR], &[]).side_effects().since(18)
         .formerly(&[(Releases::until(20), "tosa.variable.write")]).params(&[VARIABLE_NAME]),
     OpDef::new(Custom, "tosa.custom").types(&[TENSOR.many()], &[TENSOR.many()]).side_effects().params(&[&[
         string(Param::OperatorName).named("identifier").until(17),
-        string(Param::OperatorName).since(19),
+        string(Param::OperatorName).since(18),
         string(Param::DomainName).named("config").until(17),
-        string(Param::DomainName).since(19),
+        string(Param::DomainName).since(18),
         string(Param::ImplementationAttrs),
     ]]),
 
@@ -104,7 +105,7 @@ pub static OPS: &[OpDef] = &[
     unary(Identity, "tosa.identity"),
     OpDef::new(Rescale, "tosa.rescale").types(&[TENSOR], &[TENSOR]).params(&[
         &[array(Param::Multiplier, I32).until(20), operand(Param::Multiplier, Carrier::Multipliers).since(21)],
-        &[array(Param::Shift, I32).until(17), array(Param::Shift, I8).since(19).until(20), operand(Param::Shift, Carrier::List(I8)).since(21)],
+        &[array(Param::Shift, I32).until(18), array(Param::Shift, I8).since(19).until(20), operand(Param::Shift, Carrier::List(I8)).since(21)],
         &[number(Param::InputZp, I32).until(20), operand(Param::InputZp, Carrier::LikeInput(0)).since(21)],
         &[number(Param::OutputZp, I32).until(20), operand(Param::OutputZp, Carrier::LikeResult).since(21)],
         &[flag(Param::Scale32)], DOUBLE_ROUND, ROUNDING_MODE, &[flag(Param::PerChannel)],
@@ -120,7 +121,7 @@ pub static OPS: &[OpDef] = &[
     binary(BitwiseOr, "tosa.bitwise_or").commutative(),
     binary(BitwiseXor, "tosa.bitwise_xor").commutative(),
     binary(IntDiv, "tosa.intdiv").types(&[INDICES, INDICES], &[INDICES])
-        .formerly(&[(Releases::until(17), "tosa.div"), (Releases::between(19, 20), "tosa.int_div")]),
+        .formerly(&[(Releases::until(18), "tosa.div"), (Releases::between(19, 20), "tosa.int_div")]),
     logical(LogicalAnd, "tosa.logical_and"),
     binary(LogicalLeftShift, "tosa.logical_left_shift"),
     logical(LogicalOr, "tosa.logical_or"),
@@ -130,7 +131,7 @@ pub static OPS: &[OpDef] = &[
     binary(Minimum, "tosa.minimum").commutative().params(&[NAN_MODE]),
     binary(Mul, "tosa.mul").params(&[&[
         number(Param::Shift, I32).until(17),
-        number(Param::Shift, I8).since(19).until(19),
+        number(Param::Shift, I8).since(18).until(19),
         operand(Param::Shift, Carrier::One(I8)).optional().since(20).until(20),
         operand(Param::Shift, Carrier::One(I8)).since(21),
     ]]),
@@ -151,9 +152,9 @@ pub static OPS: &[OpDef] = &[
     reduction(ReduceSum, "tosa.reduce_sum"),
 
     image(AvgPool2d, "tosa.avg_pool2d").params(&[UNARY_ZERO_POINTS, POOL_WINDOW, POOL_ACC_TYPE]),
-    image(AvgPool2dAdaptive, "tosa.avg_pool2d_adaptive").params(&[UNARY_ZERO_POINTS, ADAPTIVE_POOL_WINDOW, POOL_ACC_TYPE]).since(24),
+    image(AvgPool2dAdaptive, "tosa.avg_pool2d_adaptive").params(&[UNARY_ZERO_POINTS, ADAPTIVE_POOL_WINDOW, POOL_ACC_TYPE]).since(23),
     image(MaxPool2d, "tosa.max_pool2d").params(&[POOL_WINDOW, NAN_MODE]),
-    image(MaxPool2dAdaptive, "tosa.max_pool2d_adaptive").params(&[ADAPTIVE_POOL_WINDOW, NAN_MODE]).since(24),
+    image(MaxPool2dAdaptive, "tosa.max_pool2d_adaptive").params(&[ADAPTIVE_POOL_WINDOW, NAN_MODE]).since(23),
     convolution(Conv2d, "tosa.conv2d"),
     convolution(Conv3d, "tosa.conv3d").types(&[RANK5, RANK5, RANK1], &[RANK5])
         .params(&[CONV_ZERO_POINTS, &conv_window(3), CONV_ACC_TYPE, LOCAL_BOUND]),
@@ -190,7 +191,7 @@ pub static OPS: &[OpDef] = &[
         .params(&[&[operand(Param::Perms, Carrier::List(I32)).until(20), array(Param::Perms, I32).since(21)]]),
     layout(Gather, "tosa.gather").types(&[RANK3, INDICES.rank(2)], &[RANK3]),
     layout(RowGather, "tosa.row_gather").types(&[RANK3, INDICES.rank(2)], &[RANK3]).since(24)
-        .params(&[&[operand(Param::RowCount, Carrier::One(I32))]]),
+        .params(&[ROW_COUNT]),
     layout(Scatter, "tosa.scatter").types(&[RANK3, INDICES.rank(2), RANK3], &[RANK3]),
 
     shape_op(Dim, "tosa.dim", &[ARRAY]).params(&[AXIS]),
@@ -208,17 +209,17 @@ pub static OPS: &[OpDef] = &[
     shape_op(Exp2Shape, "tosa.exp2_shape", &[SHAPE]),
     shape_op(Log2CeilShape, "tosa.log2_ceil_shape", &[SHAPE]),
     shape_op(Log2FloorShape, "tosa.log2_floor_shape", &[SHAPE]),
-    OpDef::new(AssertEqualShape, "tosa.assert_equal_shape").types(&[SHAPE; 2], &[]).side_effects().since(24)
+    OpDef::new(AssertEqualShape, "tosa.assert_equal_shape").types(&[SHAPE; 2], &[]).side_effects().since(23)
         .params(&[&[flag(Param::AllowBroadcast)]]),
 
     OpDef::new(CastFromBlockScaled, "tosa.cast_from_block_scaled").types(&[ARRAY; 2], &[ARRAY]).params(&[BLOCK_SIZE]).since(22),
     OpDef::new(CastToBlockScaled, "tosa.cast_to_block_scaled").types(&[ARRAY], &[ARRAY; 2]).params(&[BLOCK_SIZE]).since(22),
     OpDef::new(MatMulTBlockScaled, "tosa.matmul_t_block_scaled").types(&[RANK3; 4], &[RANK3]).params(&[BLOCK_SIZE]).since(22),
-    OpDef::new(Conv2dBlockScaled, "tosa.conv2d_block_scaled").types(&[RANK4, RANK4, RANK4, RANK4, RANK1], &[RANK4]).since(24)
+    OpDef::new(Conv2dBlockScaled, "tosa.conv2d_block_scaled").types(&[RANK4, RANK4, RANK4, RANK4, RANK1], &[RANK4]).since(23)
         .params(&[&[shape(Param::Pad, Some(4)), shape(Param::Stride, Some(2)), shape(Param::Dilation, Some(2))], BLOCK_SIZE]),
-    // The data and its optional scales come first, so the other operands have no fixed place.
-    OpDef::new(ReshapeBlockScaled, "tosa.reshape_block_scaled").types(&[TENSOR, ANYTHING, ANYTHING.many()], &[TENSOR, TENSOR.many()])
-        .params(&[BLOCK_SIZE]).since(24),
-    OpDef::new(RowGatherBlockScaled, "tosa.row_gather_block_scaled").types(&[RANK3, TENSOR, TENSOR, TENSOR.many()], &[RANK3, RANK3.many()])
-        .params(&[BLOCK_SIZE]).since(24),
+    // The data of these two has scales or not, and the results follow suit.
+    OpDef::new(ReshapeBlockScaled, "tosa.reshape_block_scaled").types(&[TENSOR, TENSOR.many()], &[TENSOR, TENSOR.many()]).since(23)
+        .params(&[&[shape(Param::Shape, None)], BLOCK_SIZE]),
+    OpDef::new(RowGatherBlockScaled, "tosa.row_gather_block_scaled").types(&[RANK3, TENSOR, TENSOR.many()], &[RANK3, RANK3.many()]).since(23)
+        .params(&[ROW_COUNT, BLOCK_SIZE]),
 ];

@@ -3,7 +3,7 @@
 use super::require;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Release, Value};
-use crate::ir::{Attr, Quantized, Type};
+use crate::ir::{Attr, Quantized, Type, TypeKind};
 use crate::tensor::ElementType;
 
 /// The elements as they are stored. MLIR's storage types have no sign.
@@ -58,7 +58,14 @@ pub fn is_storage_of(op: Op, plain: &Type, ty: &Type) -> bool {
     plain == ty || plain.number().is_some_and(|plain| Some(plain) == op.release().storage_of(ty))
 }
 
-/// The data that the op moves keeps its type, but scales along an axis may move with it.
+/// Scales along an axis may move with the data. And MLIR leaves TOSA's own types to validation.
+pub fn may_be_alike(a: &Type, b: &Type) -> bool {
+    let is_exempt =
+        |ty: &Type| ty.depends_on_position() || matches!(ty.kind(), TypeKind::MxInt8(_));
+    a == b || is_exempt(a) || is_exempt(b)
+}
+
+/// The data that the op moves keeps its type.
 pub fn moved(op: Op) -> Result<()> {
     let is_data = |index| match op.kind() {
         OpKind::Select => index > 0,
@@ -69,8 +76,7 @@ pub fn moved(op: Op) -> Result<()> {
     for value in inputs.map(|(_, input)| input).chain(op.param_operand(Param::PadConst)) {
         let expected = op.ty().element();
         let found = value.ty().element();
-        let has_scales = |ty: &Type| ty.quantized().is_some_and(Quantized::has_several_scales);
-        let is_alike = expected == found || has_scales(expected) || has_scales(found);
+        let is_alike = may_be_alike(expected, found);
         require!(
             op,
             is_alike,
@@ -81,7 +87,11 @@ pub fn moved(op: Op) -> Result<()> {
 }
 
 pub fn constant(op: Op) -> Result<()> {
-    let Some(value) = op.attr(Param::Values).and_then(Attr::value_type) else { return Ok(()) };
+    let Some(data) = op.attr(Param::Values).and_then(Attr::as_elements) else { return Ok(()) };
+    if op.ty().block_scaled().is_some() {
+        return Ok(());
+    }
+    let value = &data.ty;
     let expected = op.ty().element();
     let found = value.element();
     require!(op, value.is_tensor(), "its value must be a tensor, found {value}");
@@ -99,7 +109,7 @@ pub fn product(op: Op) -> Result<()> {
     let b = element(op.input(1).ty());
     let result = op.ty().element();
     if !result.is_integer() {
-        let is_allowed = result.quantized().is_none() || op.release() > Release::Llvm17;
+        let is_allowed = result.quantized().is_none() || op.release() > Release::Llvm18;
         require!(op, is_allowed, "its result must hold integers or floats, found {result}");
         return all_alike(op);
     }

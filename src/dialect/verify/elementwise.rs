@@ -6,6 +6,7 @@ use super::sizes::wrong_result;
 use crate::diagnostic::Result;
 use crate::dialect::{Op, Param, Release, shape};
 use crate::ir::{Attr, Dim, Type, are_compatible};
+use crate::tensor::ElementType;
 
 /// The broadcast of the inputs that have a rank.
 fn broadcast(op: Op) -> Result<shape::Dims> {
@@ -60,6 +61,14 @@ pub fn same_shape(op: Op) -> Result<()> {
             require!(op, is_same, "its inputs and results must have one shape, found {a} and {b}");
         }
     }
+    Ok(())
+}
+
+pub fn unsigned_input(op: Op) -> Result<()> {
+    let input = op.input(0).ty().element();
+    let fits = !op.flag(Param::InputUnsigned)
+        || input.is_integer() && input.number() != Some(ElementType::I1);
+    require!(op, fits, "`input_unsigned` is for integers, found {input}");
     Ok(())
 }
 

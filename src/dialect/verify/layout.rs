@@ -3,6 +3,7 @@
 use super::require;
 use super::sizes::{agree, at_least, count, has_inferred_shape, has_sizes};
 use crate::diagnostic::Result;
+use crate::dialect::Releases;
 use crate::dialect::{Op, OpKind, Param, Release, shape};
 
 pub fn concat(op: Op) -> Result<()> {
@@ -90,6 +91,63 @@ pub fn pad(op: Op) -> Result<()> {
     has_sizes(op, 0, expected.into_iter().map(|size| Some(size? as i128)))
 }
 
+/// The specification has no number that stands for "the rest" or "not known", as -1 does in MLIR.
+pub fn spelled_out(op: Op) -> Result<()> {
+    let least = [
+        (Param::Shape, 1),
+        (Param::Start, 0),
+        (Param::Size, 1),
+        (Param::Multiples, 1),
+        (Param::Padding, 0),
+    ];
+    least.into_iter().try_for_each(|(param, least)| at_least(op, param, least).map(drop))
+}
+
+/// The tests of LLVM 21 and 22 take slices for valid that have `start` and `size` swapped, and so a
+/// size of 0. No exporter writes those.
+pub fn is_tolerated_empty_slice(op: Op) -> bool {
+    op.kind() == OpKind::Slice
+        && Releases::between(21, 22).contains(op.release())
+        && op.ints(Param::Size).is_some_and(|sizes| sizes.contains(&0))
+}
+
+pub fn slice_bounds(op: Op) -> Result<()> {
+    spelled_out(op).and_then(|()| ends_within_input(op))
+}
+
+/// A number of -1 is one that is not known yet.
+pub fn slice(op: Op) -> Result<()> {
+    at_least(op, Param::Start, -1)?;
+    let sizes = at_least(op, Param::Size, -1)?.unwrap_or_default();
+    require!(op, !sizes.contains(&0), "`size` must have no 0, found {sizes:?}");
+    ends_within_input(op)?;
+    has_sizes(op, 0, sizes.into_iter().map(|size| Some(size.into()).filter(|_| size > 0)))
+}
+
+fn ends_within_input(op: Op) -> Result<()> {
+    let (Some(starts), Some(sizes)) = (op.ints(Param::Start), op.ints(Param::Size)) else {
+        return Ok(());
+    };
+    for (axis, (start, size)) in starts.into_iter().zip(sizes).enumerate() {
+        let end = i128::from(start) + i128::from(size);
+        if let Some(length) = op.input(0).ty().size(axis) {
+            require!(
+                op,
+                end <= length as i128,
+                "along dimension {axis} it must end within {length}, found the end {end}"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Before TOSA 1.0, a scalar could be reduced, padded or sliced.
+pub fn has_an_axis(op: Op) -> Result<()> {
+    let input = op.input(0).ty();
+    require!(op, input.rank() != Some(0), "its input must have rank 1 or more, found {input}");
+    Ok(())
+}
+
 pub fn multiples(op: Op) -> Result<()> {
     let multiples = op.ints(Param::Multiples).unwrap_or_default();
     let is_valid = multiples.iter().all(|&times| times > 0 || times == -1);
@@ -100,7 +158,9 @@ pub fn multiples(op: Op) -> Result<()> {
 pub fn permutation(op: Op) -> Result<()> {
     let Some(perms) = op.ints(Param::Perms) else { return Ok(()) };
     let is_valid = match op.release() {
-        Release::Llvm19 => (0..perms.len()).all(|index| !perms[..index].contains(&perms[index])),
+        Release::Llvm18 | Release::Llvm19 => {
+            (0..perms.len()).all(|index| !perms[..index].contains(&perms[index]))
+        }
         _ => (0..perms.len() as i64).all(|axis| perms.contains(&axis)),
     };
     require!(op, is_valid, "`perms` must have each dimension once, found {perms:?}");

@@ -33,24 +33,27 @@ pub fn weight_type(op: Op) -> Result<()> {
     Ok(())
 }
 
-/// The 8-bit floats that MLIR has rules for. It overlooks `f8E4M3FN`, which is the one in TOSA.
-fn is_fp8(element: &Type) -> bool {
-    matches!(
-        element.kind(),
-        TypeKind::RareFloat(RareFloat::F8E4M3) | TypeKind::Number(Float(FloatFormat::F8E5M2))
-    )
+/// The 8-bit floats that MLIR has rules for. Up to LLVM 22, it overlooks TOSA's `f8E4M3FN`.
+fn is_fp8(op: Op, element: &Type) -> bool {
+    match element.kind() {
+        TypeKind::Number(Float(FloatFormat::F8E5M2)) => true,
+        TypeKind::Number(Float(FloatFormat::F8E4M3FN)) => op.release() >= Release::Llvm23,
+        TypeKind::RareFloat(RareFloat::F8E4M3) => op.release() < Release::Llvm23,
+        _ => false,
+    }
 }
 
 pub fn conv_types(op: Op) -> Result<()> {
     let [input, weight, bias, result] =
         [op.input(0), op.input(1), op.input(2), op.result()].map(|value| stored(value.ty()));
-    let is_alike = input.is_float() == weight.is_float();
+    let is_float = |ty: &Type| ty.is_float() || ty.block_scaled().is_some();
+    let is_alike = is_float(&input) == is_float(&weight);
     require!(
         op,
         is_alike,
         "its input and weight must both be floats or neither, found {input} and {weight}"
     );
-    if op.release() < Release::Llvm24 && (is_fp8(&input) || is_fp8(&weight)) {
+    if op.release() < Release::Llvm24 && (is_fp8(op, &input) || is_fp8(op, &weight)) {
         require!(
             op,
             input == weight,
@@ -83,8 +86,12 @@ fn accumulates_in(op: Op, allowed: &[ElementType]) -> Result<()> {
 
 pub fn accumulator_type(op: Op) -> Result<()> {
     match op.release() {
-        Release::Llvm17 | Release::Llvm19 => accumulates_in(op, &[I32, Signed(32), F16, F32]),
-        Release::Llvm24 => accumulates_in(op, &[I32, I48, F16, ElementType::BF16, F32]),
+        Release::Llvm17 | Release::Llvm18 | Release::Llvm19 => {
+            accumulates_in(op, &[I32, Signed(32), F16, F32])
+        }
+        Release::Llvm24 => {
+            accumulates_in(op, &[I32, I48, ElementType::I64, F16, ElementType::BF16, F32])
+        }
         _ => accumulates_in(op, &[I32, I48, F16, F32]),
     }
 }
@@ -95,8 +102,9 @@ pub fn conv_accumulator(op: Op) -> Result<()> {
         Some(Signless(16) | Unsigned(16)) => accumulates_in(op, &[I48]),
         Some(F16) => accumulates_in(op, &[F16, F32]),
         Some(ElementType::BF16 | F32) => accumulates_in(op, &[F32]),
-        _ if is_fp8(op.input(0).ty().element()) => accumulates_in(op, &[F16]),
-        _ => Ok(()),
+        _ if !is_fp8(op, op.input(0).ty().element()) => Ok(()),
+        _ if op.release() < Release::Llvm23 => accumulates_in(op, &[F16]),
+        _ => accumulates_in(op, &[F16, F32]),
     }
 }
 
@@ -134,7 +142,7 @@ pub fn pool_types(op: Op) -> Result<()> {
 }
 
 pub fn bias(op: Op) -> Result<()> {
-    let found = op.input(2).ty().size(0).filter(|&length| length != 1);
+    let found = op.input(op.bias_index()).ty().size(0).filter(|&length| length != 1);
     agree(op, "the length of a bias that is not shared", last_size(op.ty()), found).map(drop)
 }
 

@@ -1,5 +1,6 @@
 //! The verifier. What it accepts, later steps rely on without checking again.
 
+mod blocks;
 mod control;
 mod elements;
 mod elementwise;
@@ -44,6 +45,11 @@ impl Op<'_> {
         types::check(self)?;
         structure::check(self)?;
         rules::check(self)
+    }
+
+    /// Checks a verified op for what the specification makes an error and its release lets pass.
+    pub fn check_error_conditions(self) -> Result<()> {
+        rules::check_error_conditions(self)
     }
 }
 

@@ -1,14 +1,14 @@
-//! Zero points, rescaling and block scales.
+//! Zero points and rescaling.
 
 use super::elements::{is_storage_of, stored};
 use super::require;
-use super::sizes::{agree, last_size, result_fits};
+use super::sizes::{agree, last_size};
 use crate::diagnostic::Result;
 use crate::dialect::Carrier;
-use crate::dialect::shape::{self, BLOCK_SIZE};
-use crate::dialect::{Op, OpKind, Param, Place, Release, Slot};
-use crate::ir::{Case, Type, are_compatible};
-use crate::tensor::{ElementType, FloatFormat, Scalar};
+
+use crate::dialect::{Op, Param, Place, Release, Slot};
+use crate::ir::Type;
+use crate::tensor::{ElementType, Scalar};
 
 /// Each zero point's slot and type, and the type of the tensor that it belongs to.
 fn zero_point_operands(op: Op<'_>) -> impl Iterator<Item = (&'static Slot, &Type, &Type)> {
@@ -32,11 +32,13 @@ fn bits(ty: &Type) -> Option<u32> {
 
 pub fn zero_points(op: Op) -> Result<()> {
     for (&Slot { name, param, .. }, ty, owner) in zero_point_operands(op) {
-        require!(
-            op,
-            is_storage_of(op, ty, owner),
-            "`{name}` must be stored as {owner} is, found {ty}"
-        );
+        if owner.block_scaled().is_some() && op.param_operand(Param::WeightZp).is_some() {
+            let is_f32 = ty.number() == Some(ElementType::F32);
+            require!(op, is_f32, "`{name}` must be f32 for block-scaled data, found {ty}");
+        } else {
+            let is_alike = is_storage_of(op, ty, owner);
+            require!(op, is_alike, "`{name}` must be stored as {owner} is, found {ty}");
+        }
         if let Some(value) = nonzero(op, param) {
             let may_have_one = ty.is_integer() && bits(ty) == Some(8);
             require!(op, may_have_one, "`{name}` must be 0 for {ty}, found {value}");
@@ -128,55 +130,4 @@ pub fn apply_scale(op: Op) -> Result<()> {
         require!(op, fits, "its inputs must have the shape of its result {result}, found {ty}");
     }
     Ok(())
-}
-
-pub fn block_scaled(op: Op) -> Result<()> {
-    require!(
-        op,
-        op.case(Param::BlockSize) == Some(Case::BlockSize32),
-        "`block_size` must be BLOCK_SIZE_32"
-    );
-    let types: Vec<&Type> = op.inputs().chain(op.results()).map(|value| value.ty()).collect();
-    let (plain, data, scale) = match (op.kind(), &types[..]) {
-        (OpKind::CastFromBlockScaled, &[data, scale, plain])
-        | (OpKind::CastToBlockScaled, &[plain, data, scale]) => (plain, data, scale),
-        (_, &[a, a_scale, b, b_scale, _]) => {
-            return block_scaled_product(
-                op,
-                [a.clone(), a_scale.clone(), b.clone(), b_scale.clone()],
-            );
-        }
-        _ => return Ok(()),
-    };
-    let fits = plain.has_compatible_shape(data);
-    require!(op, fits, "its input and result must have one shape, found {plain} and {data}");
-    blocks(op, data, scale)
-}
-
-fn blocks(op: Op, data: &Type, scale: &Type) -> Result<()> {
-    let is_small = data.is_micro_scaled();
-    require!(op, is_small, "block-scaled data must be a micro-scaling format, found {data}");
-    let is_exponent = scale.number() == Some(ElementType::Float(FloatFormat::F8E8M0FNU));
-    require!(op, is_exponent, "block scales must be f8E8M0FNU, found {scale}");
-    let Some(dims @ [.., last]) = data.dims() else { return Ok(()) };
-    let is_whole = last.is_none_or(|size| size % BLOCK_SIZE == 0);
-    require!(op, is_whole, "the last size must be a multiple of {BLOCK_SIZE}, found {data}");
-    let expected = shape::scales_for(dims.to_vec());
-    let fits = scale.dims().is_none_or(|found| are_compatible(&expected, found));
-    require!(op, fits, "the scales must be a {}, found {scale}", scale.with_dims(Some(expected)));
-    Ok(())
-}
-
-fn block_scaled_product(op: Op, [a, a_scale, b, b_scale]: [Type; 4]) -> Result<()> {
-    blocks(op, &a, &a_scale)?;
-    blocks(op, &b, &b_scale)?;
-    let is_alike = a.element() == b.element();
-    require!(op, is_alike, "its inputs must have one element type, found {a} and {b}");
-    // The scales may know a batch size or a number of rows that the data does not.
-    let dims = |data: Type, scale: Type| {
-        Some(vec![data.size(0).or(scale.size(0)), data.size(1).or(scale.size(1)), data.size(2)])
-    };
-    let expected = shape::matrix_product(op, dims(a, a_scale), dims(b, b_scale))
-        .map_err(|why| op.error(why))?;
-    expected.map_or(Ok(()), |dims| result_fits(op, &dims))
 }

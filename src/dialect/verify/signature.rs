@@ -13,7 +13,7 @@ pub fn check(op: Op) -> Result<()> {
     check_count(op, "operand", def.operand_counts(release), op.operands().len())?;
     check_count(op, "result", def.result_counts(), op.results().len())?;
     check_count(op, "region", def.regions..=def.regions, data.regions().len())?;
-    check_count(op, "successor", 0..=0, data.successors().len())?;
+    check_count(op, "successor", def.successors..=def.successors, data.successors().len())?;
     if def.grouping.is_some() {
         return Ok(()); // A core dialect's op, whose properties are for its own tools to judge.
     }

@@ -35,10 +35,17 @@ pub fn wrong_result(op: Op, expected: &[Dim], found: &Type) -> Diagnostic {
     op.error(format_args!("the result must be a {expected}, found {found}"))
 }
 
-/// The op's shape rule can be satisfied, and the result does not contradict it.
+/// The op's shape rule can be satisfied, and no result contradicts it.
 pub fn has_inferred_shape(op: Op) -> Result<()> {
-    let inferred = shape::infer(op).map_err(|why| op.error(why))?;
-    inferred.map_or(Ok(()), |dims| result_fits(op, &dims))
+    for (index, found) in op.results().map(|result| result.ty()).enumerate() {
+        let inferred = shape::infer_result(op, index).map_err(|why| op.error(why))?;
+        if let (Some(expected), Some(dims)) = (inferred, found.dims())
+            && !are_compatible(&expected, dims)
+        {
+            return Err(wrong_result(op, &expected, found));
+        }
+    }
+    Ok(())
 }
 
 /// The result's sizes from the axis `first` on are these, where both are known.

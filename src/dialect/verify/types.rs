@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::require;
+use super::{blocks, require};
 use crate::diagnostic::Result;
 use crate::dialect::Carrier;
 use crate::dialect::type_rule::{Holds, Rank, TypeRule};
@@ -22,7 +22,7 @@ enum Expected {
 #[derive(Clone, Copy)]
 enum Elements {
     Numbers,
-    /// Not quantized.
+    /// Builtin integers and floats.
     PlainNumbers,
     Floats,
     OneOf(ElementType, ElementType),
@@ -67,6 +67,11 @@ fn check_value(op: Op, what: fmt::Arguments, value: Value, expected: Expected) -
         Expected::Tensor(..) if op.release() >= Release::Llvm20 => {
             let is_empty = ty.has_no_elements();
             require!(op, !is_empty, "{what} must have no size of 0, found {ty}");
+            if let Some(scaled) = ty.block_scaled() {
+                let is_bare = scaled.scales.is_none();
+                require!(op, is_bare, "{what} must have a type without scale values");
+                blocks::are_whole(op, ty)?;
+            }
         }
         Expected::Shape(_) => {
             let is_known = value.op().is_some_and(|producer| {
@@ -147,7 +152,7 @@ impl Elements {
     fn admit(self, op: Op, ty: &Type) -> bool {
         match self {
             Self::Numbers => is_number(op, ty),
-            Self::PlainNumbers => ty.quantized().is_none() && is_number(op, ty),
+            Self::PlainNumbers => (ty.is_integer() || ty.is_float()) && is_number(op, ty),
             Self::Floats => ty.is_float(),
             Self::OneOf(a, b) => ty.number().is_some_and(|found| found == a || found == b),
         }
@@ -178,7 +183,7 @@ fn is_number(op: Op, ty: &Type) -> bool {
         TypeKind::Quantized(quantized) => {
             quantized.storage().is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
         }
-        &TypeKind::Number(number) if op.release() == Release::Llvm17 => match number {
+        &TypeKind::Number(number) if op.release() <= Release::Llvm18 => match number {
             Signless(1 | 8 | 16 | 32 | 48 | 64) | Unsigned(8 | 16) => true,
             ElementType::F16 | ElementType::BF16 | ElementType::F32 => true,
             ElementType::F64 => matches!(op.kind(), OpKind::Const | OpKind::Cast),
@@ -186,9 +191,9 @@ fn is_number(op: Op, ty: &Type) -> bool {
             _ => false,
         },
         TypeKind::Number(number) => !matches!(number, Signed(_) | Index),
-        TypeKind::MxInt8 | TypeKind::BlockScaled(_) => op.release() >= Release::Llvm22,
+        TypeKind::MxInt8(_) | TypeKind::BlockScaled(_) => op.release() >= Release::Llvm22,
         TypeKind::WideInteger(Signedness::Signed, _) => false,
-        TypeKind::WideInteger(..) | TypeKind::RareFloat(_) => op.release() > Release::Llvm17,
+        TypeKind::WideInteger(..) | TypeKind::RareFloat(_) => op.release() > Release::Llvm18,
         _ => false,
     }
 }

@@ -3,17 +3,7 @@
 use super::parse::{Marker, Parsed, Spelling};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::dialect::{Op, OpKind, Release, Releases};
-
-/// Of several releases that fit, the first of these is taken. Each draft follows the release that
-/// it grew from, since a file without the draft's own markers is valid in that one.
-pub const PREFERENCE: [Release; 6] = [
-    Release::Llvm22,
-    Release::Llvm21,
-    Release::Llvm24,
-    Release::Llvm19,
-    Release::Llvm20,
-    Release::Llvm17,
-];
+use crate::formats::reading::PREFERENCE;
 
 pub fn detect<'a>(source: &Source, sections: impl Iterator<Item = &'a Parsed>) -> Result<Release> {
     let mut evidence = Evidence::new(source);
@@ -31,6 +21,7 @@ fn narrowed(releases: Releases, hint: Releases) -> Releases {
 /// Where an op lacks its only clause, LLVM 24 still prints the space in front of that.
 fn has_gap(source: &Source, op: Op, spelling: &Spelling) -> bool {
     let gap = || {
+        source.text().visit(op.origin().position);
         let after_name = source.text().get(op.origin().position + spelling.name().len()..)?;
         let operand = after_name.strip_prefix(b" %")?;
         let length = operand.iter().position(|c| !c.is_ascii_alphanumeric() && *c != b'#')?;
@@ -69,7 +60,8 @@ impl<'s> Evidence<'s> {
     }
 
     fn gather(&mut self, section: &Parsed) -> Result<()> {
-        section.data_markers.iter().try_for_each(|&marker| self.rule_out(marker))?;
+        let mut markers = section.data_markers.iter().chain(&section.block_scaled);
+        markers.try_for_each(|&marker| self.rule_out(marker))?;
         self.likely_by_others =
             narrowed(self.likely_by_others, Releases::since(section.oldest_reader as u8));
         for spelling in &section.spellings {

@@ -43,6 +43,10 @@ pub enum Directive {
     Signature,
     /// `{select_types}`: that of a `select`'s values, after that of its condition unless that is `i1`.
     SelectTypes,
+    /// `{symbol}`: `@name`, for its `sym_name`.
+    Symbol,
+    /// `{visibility}`: `private` or the like, for its `sym_visibility`.
+    Visibility,
     /// `{traits}`: the properties of a `linalg.generic`, as a dictionary.
     Traits,
     /// `{body}`: its one region.
@@ -51,6 +55,18 @@ pub enum Directive {
     Combiner,
     /// `{reducer}`: `(%in: type, %init: type) {…}` on a line of its own, unless there is a combiner.
     Reducer,
+    /// `{successor inputs}`: the op's next successor, as `^bb1(%a : type)` with that group.
+    Successor(usize),
+    /// `{applied}`: its `map` with all operands, as `#map(%i)[%n]`.
+    Applied,
+    /// `{subscripts}`: its `map` with the last group in it, as `[%i + 1, symbol(%n)]`.
+    Subscripts,
+    /// `{loop}`: the bounds, the step, the carried values and the body of an `affine.for`.
+    Loop,
+    /// `{buffer_types}`: `type to type`, or up to LLVM 19 only that of the memref.
+    BufferTypes,
+    /// `{initializer}`: ` = dense<…>` without a type, or ` = uninitialized`, for its `initial_value`.
+    Initializer,
 }
 
 impl Format {
@@ -79,7 +95,11 @@ impl Directive {
         match self {
             Self::Property(own, _) => *own == name,
             Self::Optional(parts) => parts.iter().any(|part| part.shows(name)),
-            Self::Traits => true,
+            Self::Symbol => name == "sym_name",
+            Self::Visibility => name == "sym_visibility",
+            Self::Applied | Self::Subscripts => name == "map",
+            Self::Initializer => name == "initial_value",
+            Self::Traits | Self::Loop => true,
             _ => false,
         }
     }
@@ -117,10 +137,20 @@ fn named(name: &'static str, def: &OpDef, grouping: &Grouping) -> Option<Directi
         "result_list" => Directive::ResultList,
         "signature" => Directive::Signature,
         "select_types" => Directive::SelectTypes,
+        "symbol" => Directive::Symbol,
+        "visibility" => Directive::Visibility,
         "traits" => Directive::Traits,
         "body" => Directive::Body,
         "combiner" => Directive::Combiner,
         "reducer" => Directive::Reducer,
+        "applied" => Directive::Applied,
+        "subscripts" => Directive::Subscripts,
+        "loop" => Directive::Loop,
+        "buffer_types" => Directive::BufferTypes,
+        "initializer" => Directive::Initializer,
+        _ if let Some(group) = name.strip_prefix("successor ") => {
+            Directive::Successor(grouping.index_of(group)?)
+        }
         _ if let Some(group) = name.strip_prefix("type ") => {
             Directive::Types(grouping.index_of(group)?)
         }

@@ -2,29 +2,26 @@
 
 mod detect;
 mod format;
+mod implied;
 mod parse;
 mod print;
 mod roundtrip;
 mod syntax;
+mod value_names;
 
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Position, Result, Source};
 use crate::dialect::{Module, Release, Releases, verify};
-use detect::PREFERENCE;
+use crate::formats::reading::PREFERENCE;
+use crate::formats::{Reading, early_ops};
+use crate::storage::Span;
 use parse::Parsed;
 
-pub use parse::element_type;
-pub use print::{PrintOptions, print};
+pub use parse::{attribute, element_type, word_type};
+pub use print::{PrintOptions, print, printed_names};
 pub use roundtrip::verify_roundtrip;
-
-#[derive(Clone, Copy, Default)]
-pub struct Reading {
-    /// Detected if it is not given.
-    pub release: Option<Release>,
-    /// The release that the module will be converted to.
-    pub target: Option<Release>,
-}
+pub use value_names::written_names;
 
 /// Reads each section of `source` as a module, and verifies it.
 ///
@@ -51,11 +48,11 @@ pub fn parse(
 }
 
 /// The parts between occurrences of `marker`. More dashes after one make it an ordinary comment.
-pub fn splits(text: &[u8], marker: Option<&str>) -> Vec<Range<Position>> {
+pub fn splits(text: &Span, marker: Option<&str>) -> Vec<Range<Position>> {
     let mut splits = Vec::new();
     let mut start = 0;
     if let Some(marker) = marker.filter(|marker| !marker.is_empty()) {
-        for at in memchr::memmem::find_iter(text, marker) {
+        for at in text.find_all(marker.as_bytes()) {
             if at >= start && text.get(at + marker.len()) != Some(&b'-') {
                 splits.push(start..at);
                 start = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |length| at + length);
@@ -75,15 +72,14 @@ struct Section<'s> {
 impl Section<'_> {
     fn parse(&self, release: Option<Release>) -> Result<Parsed> {
         let mut parsed = parse::section(self.source, self.range.clone(), release)?;
-        // A named release is held to its own rules, unless the module is about to leave it.
-        if self.reading.release.is_none() || self.reading.target.is_some() {
-            parsed.complete_in_between_ops();
+        for spelling in &parsed.spellings {
+            early_ops::modernize(&mut parsed.module, spelling.op, spelling.kind, self.reading);
         }
         Ok(parsed)
     }
 
     fn read_as(&self, mut parsed: Parsed, release: Release) -> Result<Module> {
-        if parsed.guessed_at_bools && release == Release::Llvm24 {
+        if parsed.guessed_at_bools && release >= Release::Llvm23 {
             parsed = self.parse(Some(release))?;
         }
         verified(parsed.into_release(release)?)
@@ -102,8 +98,19 @@ impl Section<'_> {
         Err(match PREFERENCE.into_iter().find(|&release| valid.contains(release)) {
             Some(best) => error
                 .note(None, format!("the input is valid in {valid}: pass --input-version={best}")),
+            None if self.is_valid_when_converted() => error.note(
+                None,
+                "this may be TOSA from before LLVM 17: pass --output-version=N to convert it",
+            ),
             None => error,
         })
+    }
+
+    fn is_valid_when_converted(&self) -> bool {
+        let reading = Reading { release: None, target: Some(PREFERENCE[0]) };
+        let converting = Section { reading, range: self.range.clone(), ..*self };
+        let parsed = converting.parse(None).and_then(|parsed| parsed.into_release(Release::Llvm17));
+        self.reading.target.is_none() && parsed.and_then(verified).is_ok()
     }
 }
 

@@ -19,7 +19,7 @@ fn check(module: &Module, generic: bool) -> Result<()> {
     let reading = Reading { release: Some(module.release), target: None };
     let reread =
         parse(&printed, &[whole], reading)?.remove(0).map_err(|error| fail(&error.error().text))?;
-    if text(&reread, generic) != *printed.text() {
+    if text(&reread, generic) != **printed.text() {
         return Err(fail("it prints differently the second time"));
     }
     Ok(())

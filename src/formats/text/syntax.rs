@@ -31,7 +31,7 @@ pub fn custom_in(kind: OpKind) -> Releases {
         Foreign => Releases::NONE,
         Const => const { Releases::since(24) },
         QuantQCast | QuantDCast | QuantSCast => const { Releases::since(20) },
-        _ if kind.def().is_tosa() => const { Releases::since(19) },
+        _ if kind.def().is_tosa() => const { Releases::since(18) },
         _ => Releases::ALL,
     }
 }
@@ -64,12 +64,12 @@ pub fn form(kind: OpKind) -> Form {
 
         ArithExtSi | ArithExtUi | ArithSiToFp | ArithUiToFp | ArithFpToSi | ArithFpToUi | ArithIndexCast
         | ArithIndexCastUi | ArithBitcast | IndexCastS | IndexCastU | TensorBitcast | QuantQCast | QuantDCast
-        | QuantSCast | MemrefCast =>
+        | QuantSCast | MemrefCast | BufferClone | VectorBroadcast =>
             " {input}{attrs} : {type input} to {results}",
         ArithTruncI => " {input}(? overflow{overflowFlags}?){attrs} : {type input} to {results}",
         ArithExtF => " {input}(? fastmath{fastmath}?){attrs} : {type input} to {results}",
         ArithTruncF => " {input}(? {roundingmode}?)(? fastmath{fastmath}?){attrs} : {type input} to {results}",
-        ToBuffer => " {input}(? read_only{read_only}?){attrs} : {type input} to {results}",
+        
         UnrealizedCast => "(? {inputs} : {type inputs}?) to {results}{attrs}",
         ShapeOf => " {input}{attrs} : {type input} -> {results}",
 
@@ -79,18 +79,18 @@ pub fn form(kind: OpKind) -> Form {
         IndexConstant => "{attrs} {value}",
 
         TensorEmpty => "({sizes}){attrs} : {results}",
-        TensorDim => "{attrs} {input}, {axis} : {type input}",
-        TensorExtract => " {input}[{indices}]{attrs} : {type input}",
+        TensorDim | MemrefDim => "{attrs} {input}, {axis} : {type input}",
+        TensorExtract | MemrefLoad => " {input}[{indices}]{attrs} : {type input}",
         TensorInsert => " {element} into {into}[{indices}]{attrs} : {type into}",
         TensorFromElements => " {elements}{attrs} : {results}",
         TensorSplat => " {element}(?[{sizes}]?){attrs} : {results}",
         TensorGenerate => " {sizes} {body}{attrs} : {results}",
-        TensorExtractSlice =>
+        TensorExtractSlice | MemrefSubview =>
             " {input}{static_offsets} {static_sizes} {static_strides}{attrs} : {type input} to {results}",
         TensorInsertSlice =>
             " {input} into {into}{static_offsets} {static_sizes} {static_strides}{attrs} : {type input} into {type into}",
-        TensorCollapseShape => " {input} {reassociation}{attrs} : {type input} into {results}",
-        TensorExpandShape =>
+        TensorCollapseShape | MemrefCollapseShape => " {input} {reassociation}{attrs} : {type input} into {results}",
+        TensorExpandShape | MemrefExpandShape =>
             " {input} {reassociation}(? output_shape {static_output_shape}?){attrs} : {type input} into {results}",
         TensorReshape => " {input}({shape}){attrs} : ({type input}, {type shape}) -> {results}",
         TensorConcat => " dim({dim}) {inputs}{attrs} : {signature}",
@@ -119,10 +119,49 @@ pub fn form(kind: OpKind) -> Form {
         LinalgIndex => " {dim}{attrs} : {results}",
         ScfCondition => "({condition}){attrs}(? {values} : {type values}?)",
 
+        Global => " {visibility}(? mutable{is_mutable}?) {symbol}(?({value})?) : {type}{attrs}",
+        GlobalLoad | GlobalLoadConst => " {global} : {results}{attrs}",
+        GlobalStore => " {global} = {input} : {type input}{attrs}",
+
+        MemrefAlloc | MemrefAlloca => "({sizes})(?[{symbols}]?){attrs} : {results}",
+        MemrefDealloc => " {input}{attrs} : {type input}",
+        MemrefStore => " {element}, {into}[{indices}]{attrs} : {type into}",
+        MemrefCopy => " {input}, {into}{attrs} : {type input} to {type into}",
+        MemrefReinterpretCast =>
+            " {input} to offset: {static_offsets}, sizes: {static_sizes}, strides: {static_strides}{attrs} : \
+             {type input} to {results}",
+        MemrefGlobal => "(? {sym_visibility}?)(? constant{constant}?) {symbol} : {type}{initializer}{attrs}",
+        MemrefGetGlobal => " {name} : {results}{attrs}",
+        ToBuffer => " {input}(? read_only{read_only}?){attrs} : {buffer_types}",
+        ToTensor => " {input}(? restrict{restrict}?)(? writable{writable}?){attrs} : {buffer_types}",
+        AllocTensor => "({sizes})(? copy({copy})?)(? size_hint={size_hint}?){attrs} : {results}",
+        Materialize =>
+            " {input} in(? restrict{restrict}?)(? writable{writable}?) {into}{attrs} : \
+             ({type input}, {type into}) -> {result_list}",
+
+        VectorPrint =>
+            "(? {inputs} : {type inputs}?)(? str {stringLiteral}?)(? punctuation {punctuation}?){attrs}",
+        VectorLoad => " {input}[{indices}]{attrs} : {type input}, {results}",
+        VectorStore => " {vector}, {into}[{indices}]{attrs} : {type into}, {type vector}",
+        VectorTransferRead => " {input}[{indices}], {padding}{attrs} : {type input}, {results}",
+        VectorTransferWrite => " {vector}, {into}[{indices}]{attrs} : {type vector}, {type into}",
+        VectorFma => " {a}, {b}, {c}{attrs} : {type a}",
+        VectorReduction =>
+            " {kind}, {input}(?, {start}?)(? fastmath{fastmath}?){attrs} : {type input} into {results}",
+
+        AffineFor => " {loop}{attrs}",
+        AffineLoad => " {input}{subscripts}{attrs} : {type input}",
+        AffineStore => " {element}, {into}{subscripts}{attrs} : {type into}",
+        AffineApply | AffineMin | AffineMax => " {applied}{attrs}",
+        Branch => " {successor inputs}{attrs}",
+        CondBranch => " {condition}, {successor on_true}, {successor on_false}{attrs}",
+        Assert => " {condition}, {msg}{attrs}",
+        AddressOf => " {global_name}{attrs} : {results}",
+
         // No format string can say these.
         Module => return Form::Module,
         Function => return Form::Function,
-        Return | TensorYield | LinalgYield | ScfYield => return Form::Return,
+        Return | TensorYield | LinalgYield | ScfYield | AffineYield => return Form::Return,
         Call => return Form::Call,
         ArithConstant => return Form::Constant,
         TensorCast => return Form::Cast,
@@ -146,8 +185,14 @@ pub fn result_names(kind: OpKind) -> &'static [&'static str] {
         CastToBlockScaled => &["output_data", "output_scale"],
         ArithMulSiExtended | ArithMulUiExtended => &["low", "high"],
         TensorCast | MemrefCast => &["cast"],
-        TensorDim => &["dim"],
+        TensorDim | MemrefDim => &["dim"],
         TensorRank => &["rank"],
+        MemrefAlloc => &["alloc"],
+        MemrefAlloca => &["alloca"],
+        MemrefSubview => &["subview"],
+        MemrefReinterpretCast => &["reinterpret_cast"],
+        MemrefCollapseShape => &["collapse_shape"],
+        MemrefExpandShape => &["expand_shape"],
         TensorExtract => &["extracted"],
         TensorInsert => &["inserted"],
         TensorFromElements => &["from_elements"],

@@ -51,6 +51,8 @@ impl Attr {
             Attr::Type(ty) | Attr::String(_, Some(ty)) | Attr::Opaque(_, Some(ty)) => {
                 ty.may_need_alias()
             }
+            // Even one without an alias has a number that depends on those before it.
+            Attr::Distinct(..) => true,
             _ => prefix(self).is_some(),
         }
     }

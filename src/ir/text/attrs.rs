@@ -85,10 +85,7 @@ impl Writer<'_> {
                 self.list(tensor.scalars(), Self::scalar)?;
                 self.put(">")
             }
-            Attr::Elements(elements) => {
-                self.elements(elements)?;
-                self.type_suffix(Some(&elements.ty))
-            }
+            Attr::Elements(elements) => self.elements(elements),
             Attr::Location(location) => {
                 self.put("loc(")?;
                 self.location_body(location)?;
@@ -128,7 +125,7 @@ impl Writer<'_> {
         self.put("]>")
     }
 
-    fn type_suffix(&mut self, ty: Option<&Type>) -> io::Result<()> {
+    pub(super) fn type_suffix(&mut self, ty: Option<&Type>) -> io::Result<()> {
         let Some(ty) = ty else { return Ok(()) };
         self.put(" : ")?;
         self.ty(ty)

@@ -1,15 +1,68 @@
 //! Constant data as text.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use super::Writer;
-use crate::ir::{Contents, Elements};
-use crate::tensor::{Buffer, ElementType, Scalar, Tensor};
+use crate::ir::{Contents, Elements, TypeKind};
+use crate::tensor::{ElementType, MxInt8, Scalar, Tensor};
 
 impl Writer<'_> {
-    /// Everything but the type.
     pub(super) fn elements(&mut self, elements: &Elements) -> io::Result<()> {
+        match &elements.contents {
+            Contents::Dense(tensor) | Contents::TypeFirst(tensor)
+                if elements.ty.storage().is_none() && !self.is_rehearsing() =>
+            {
+                self.micro_scaled(elements, &tensor.unscaled())
+            }
+            _ => self.contents(elements).and_then(|()| self.type_suffix(Some(&elements.ty))),
+        }
+    }
+
+    /// Data that was read with its type first stays so. Other data of TOSA's own types is written as
+    /// strings, since Arm's translator misreads most that stands after its type.
+    fn micro_scaled(&mut self, elements: &Elements, values: &Tensor) -> io::Result<()> {
+        let shape = if values.as_splat().is_some() { &[] } else { values.shape() };
+        let is_block_scaled = elements.ty.block_scaled().is_some();
+        let has_type_first = matches!(elements.contents, Contents::TypeFirst(_))
+            || *elements.ty.element().kind() == TypeKind::MxInt8(MxInt8::Builtin)
+            || is_block_scaled && self.style.hex_above.is_none();
+        if exceeds(shape, self.style.elide_above) && !shape.is_empty() {
+            self.put("dense_resource<__elided__")?;
+        } else if has_type_first {
+            return self.type_first(elements, shape, values);
+        } else if is_block_scaled && !shape.is_empty() {
+            self.put("dense<")?;
+            self.hex(values)?;
+        } else {
+            self.put("dense<")?;
+            self.nested(shape, values.stored_scalars(), |value, text| {
+                text.extend(format!("\"0x{:02X}\"", value.bits()).bytes())
+            })?;
+        }
+        self.put(">")?;
+        self.type_suffix(Some(&elements.ty))
+    }
+
+    /// `dense<tensor<2x!tosa.mxint8> : [1 : i8, 2 : i8]>`. A splat is written in the empty `shape`.
+    fn type_first(
+        &mut self,
+        elements: &Elements,
+        shape: &[usize],
+        values: &Tensor,
+    ) -> io::Result<()> {
+        self.put("dense<")?;
+        self.ty(&elements.ty)?;
+        self.put(" : ")?;
+        let suffix = format!(" : {}", values.element_type().written_as());
+        self.nested(shape, values.stored_scalars(), |value, text| {
+            value.write(text);
+            text.extend_from_slice(suffix.as_bytes());
+        })?;
+        self.put(">")
+    }
+
+    /// Everything but the type.
+    pub fn contents(&mut self, elements: &Elements) -> io::Result<()> {
         if self.is_rehearsing() {
             return Ok(());
         }
@@ -17,10 +70,11 @@ impl Writer<'_> {
         let is_elided = exceeds(&shape, self.style.elide_above);
         match &elements.contents {
             Contents::Opaque(text) => return self.put(text),
+            Contents::Strings(_, text) if !is_elided || !text.starts_with(b"dense<[") => {
+                return self.put(text);
+            }
             Contents::Resource(view) => {
-                if self.seen_resources.insert(Arc::as_ptr(&view.resource)) {
-                    self.resources.push(view.resource.clone());
-                }
+                self.note_resource(&view.resource);
                 self.put("dense_resource<")?;
                 self.name(&view.resource.name)?;
             }
@@ -93,7 +147,7 @@ impl Writer<'_> {
             for (index, &size) in index.iter_mut().zip(shape).rev() {
                 *index += 1;
                 if *index < size {
-                    text.extend_from_slice(b", ");
+                    text.extend(*b", ");
                     break;
                 }
                 (*index, opening) = (0, opening + 1);
@@ -108,15 +162,8 @@ impl Writer<'_> {
     }
 
     fn hex(&mut self, tensor: &Tensor) -> io::Result<()> {
-        let buffer = match tensor.buffer() {
-            _ if tensor.element_type() == ElementType::I1 && self.style.packs_bools => {
-                let pack =
-                    |bools: &[u8]| bools.iter().rev().fold(0, |byte, bit| byte << 1 | bit & 1);
-                tensor.to_bytes().chunks(8).map(pack).collect::<Vec<u8>>().into()
-            }
-            Some(buffer) => buffer.clone(),
-            None => Buffer::Decoded(tensor.to_bytes()),
-        };
+        let is_packed = tensor.element_type() == ElementType::I1 && self.style.packs_bools;
+        let buffer = if is_packed { tensor.to_packed().into() } else { tensor.to_buffer() };
         self.put("\"0x")?;
         buffer.write_hex(&mut self.out)?;
         self.put("\"")

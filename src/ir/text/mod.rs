@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Attr, Resource, Type};
+use super::{Attr, Elements, Resource, Type};
 use aliases::Aliases;
 
 #[derive(Clone, Copy, Debug)]
@@ -94,6 +94,17 @@ impl<'a> Writer<'a> {
         if is_bare { self.put(name) } else { self.quoted(name) }
     }
 
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    /// Records that the text refers to `resource`.
+    pub fn note_resource(&mut self, resource: &Arc<Resource>) {
+        if self.seen_resources.insert(Arc::as_ptr(resource)) {
+            self.resources.push(resource.clone());
+        }
+    }
+
     /// The resources that the text so far refers to.
     pub fn take_resources(&mut self) -> Vec<Arc<Resource>> {
         std::mem::take(&mut self.resources)
@@ -154,6 +165,17 @@ impl Attr {
     /// In full, and without aliases.
     pub fn to_text(&self) -> Vec<u8> {
         to_bytes(None, |writer| writer.attr(self))
+    }
+}
+
+impl Elements {
+    /// What stands inside `dense<…>`. It is hex if there are more elements than `hex_above`.
+    pub fn data_text(&self, hex_above: Option<usize>) -> Vec<u8> {
+        let text = to_bytes(None, |writer| {
+            writer.style.hex_above = hex_above;
+            writer.contents(self)
+        });
+        text.strip_prefix(b"dense<").and_then(|it| it.strip_suffix(b">")).unwrap_or(&text).to_vec()
     }
 }
 

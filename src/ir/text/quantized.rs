@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Writer;
-use crate::ir::{BlockScaled, Granularity, Quantized, Scale, Storage};
+use crate::ir::{BlockScaled, Case, Granularity, Quantized, Scale, Storage};
+use crate::tensor::ElementType;
 
 impl Writer<'_> {
     pub(super) fn quantized(&mut self, quantized: &Quantized) -> io::Result<()> {
@@ -75,10 +76,18 @@ impl Writer<'_> {
     }
 
     pub(super) fn block_scaled(&mut self, ty: &BlockScaled) -> io::Result<()> {
-        write!(self, "!tosa.block_scaled<{}:{}:{}", ty.shape.name(), ty.scale, ty.value)?;
-        if !ty.scales.is_empty() {
+        let shape = Case::BlockShape32.name();
+        write!(self, "!tosa.block_scaled<{shape}:{}:{}", ElementType::SCALE, ty.format.element())?;
+        if let Some(scales) = &ty.scales {
             self.put(", {")?;
-            self.list(ty.scales.iter().copied(), Self::scalar)?;
+            // A scale is read as an `f64`, so the 8 bits of a NaN would come back as a tiny number.
+            self.list(scales.scalars(), |out, scale| {
+                if scale.to_float().is_nan() {
+                    out.put("0x7FF8000000000000")
+                } else {
+                    out.scalar(scale)
+                }
+            })?;
             self.put("}")?;
         }
         self.put(">")

@@ -51,7 +51,8 @@ impl Writer<'_> {
             TypeKind::None => return self.put("none"),
             TypeKind::Quantized(quantized) => return self.quantized(quantized),
             TypeKind::BlockScaled(scaled) => return self.block_scaled(scaled),
-            TypeKind::MxInt8 => return self.put("!tosa.mxint8"),
+            TypeKind::MxInt8(name) => return self.put(<&str>::from(name)),
+            TypeKind::Token => return self.put("token"),
             TypeKind::Shape(length) => return write!(self, "!tosa.shape<{length}>"),
             TypeKind::Opaque(text) => return self.put(text),
             TypeKind::Function { inputs, results } => {
@@ -123,6 +124,6 @@ pub(super) fn has_fixed_text(ty: &Type) -> bool {
         Tuple(types) => types.iter().all(is_flat),
         Function { inputs, results } => inputs.iter().chain(results).all(is_flat),
         Number(_) | WideInteger(..) | RareFloat(_) | None | Quantized(_) | BlockScaled(_)
-        | MxInt8 | Shape(_) | Opaque(_) => true,
+        | Token | MxInt8(_) | Shape(_) | Opaque(_) => true,
     }
 }

@@ -21,6 +21,8 @@ pub enum Reason {
     Allowance { bytes: usize },
     #[error("--tosa-optimize leaves integer weights as narrow as they are")]
     IntegerWeight,
+    #[error("--tosa-optimize leaves block-scaled weights as narrow as they are")]
+    BlockScaledWeight,
     #[error("--tosa-optimize leaves a widening rescale with its user")]
     WideningRescale,
     #[error(transparent)]
@@ -61,8 +63,12 @@ pub fn check_quantized(op: Op) -> Result<(), Reason> {
     if !only_moves && !only_compares && is_quantized() { Err(Reason::Quantized) } else { Ok(()) }
 }
 
-/// Folds `op` whatever it costs in size, if its operands are constant.
+/// Folds `op` without asking the allowance, if its operands are constant. So it leaves block-scaled
+/// results, where even a splat grows with its shape.
 pub fn evaluate(op: Op) -> Option<Edit> {
+    if op.ty().block_scaled().is_some() {
+        return None;
+    }
     let results = Candidate::of(op)?.ok()?.compute(|_| Ok(())).ok()?;
     Some(replacement(op, results))
 }

@@ -25,3 +25,11 @@ pub fn reshape_to(input: impl Into<Expr>, ty: &Type, dims: &[Dim]) -> Option<New
     let reshape = NewOp::new(OpKind::Reshape, [input], &ty.with_dims(Some(dims.to_vec())));
     Some(reshape.with(Param::Shape, sizes(dims)))
 }
+
+/// `value` itself if it has such elements already.
+pub fn cast_to(value: Value, element: ElementType) -> Expr {
+    if value.ty().number() == Some(element) {
+        return value.into();
+    }
+    NewOp::new(OpKind::Cast, [value], &value.ty().with_element(element)).into()
+}

@@ -1,4 +1,4 @@
-//! What Arm's tools for LLVM 24 need, which have only a few dialects.
+//! What Arm's tools for LLVM 23 and 24 need, which have only a few dialects.
 
 use super::layout;
 use crate::dialect::{Module, NewOp, Op, OpKind, Value};
@@ -25,7 +25,8 @@ pub fn in_tosa(op: Op) -> Option<NewOp> {
 
 /// An op of a dialect that they lack takes the generic form, which they can pass through.
 pub fn spell_out(module: &mut Module, id: OpId) {
-    let name = module.op(id).def().name;
+    let op = module.op(id);
+    let name = op.def().name_in(op.release());
     if name.split_once('.').is_some_and(|(dialect, _)| !DIALECTS.contains(&dialect)) {
         module[id].extras_mut().name = name.into();
     }

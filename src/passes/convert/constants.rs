@@ -12,7 +12,9 @@ use crate::tensor::{ElementType, Tensor};
 /// Gives the data of a constant the type and the packing that the target expects.
 pub fn retyped(op: Op, new: NewOp) -> NewOp {
     let elements = op.attr(Param::Values).and_then(Attr::as_elements);
-    match elements.and_then(|old| with_storage_sign(op, old).or_else(|| unpacked(op, old))) {
+    match elements.and_then(|old| {
+        with_storage_sign(op, old).or_else(|| unpacked(op, old)).or_else(|| respelled(old))
+    }) {
         Some(elements) => new.with(Param::Values, Attr::from(elements)),
         None => new,
     }
@@ -32,13 +34,21 @@ fn with_storage_sign(op: Op, elements: &Elements) -> Option<Elements> {
     }
 }
 
-/// A resource of `i1` with a bit per element, which LLVM 24 would take for bytes.
+/// Micro-scaling data loses its spelling, and gets the one that every release reads.
+fn respelled(elements: &Elements) -> Option<Elements> {
+    let (Contents::TypeFirst(tensor) | Contents::Strings(tensor, _)) = &elements.contents else {
+        return None;
+    };
+    Some(Elements::of_type(&elements.ty, tensor.clone()))
+}
+
+/// A resource of `i1` with a bit per element, which LLVM 23 and later would take for bytes.
 fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
     let blob = elements.resource()?.blob.get()?;
     let shape = elements.ty.static_shape()?;
     let count: usize = shape.iter().product();
     let is_packed = elements.ty.number() == Some(ElementType::I1) && blob.data.len() < count;
-    (is_packed && op.module.release >= Release::Llvm24).then(|| {
+    (is_packed && op.module.release >= Release::Llvm23).then(|| {
         let bytes = blob.data.decode();
         let bools: Vec<u8> = (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect();
         Elements::dense(Tensor::new(ElementType::I1, &shape, bools))

@@ -31,7 +31,7 @@ pub fn check_old_mul(op: Op) -> Result<()> {
     let is_partly_ranked =
         !op.inputs().all(is_ranked) && op.inputs().chain(op.results()).any(is_ranked);
     match op.module.release {
-        Release::Llvm17 if op.ty().quantized().is_some() => {
+        Release::Llvm17 | Release::Llvm18 if op.ty().quantized().is_some() => {
             Err(refusal(op, "cannot express a quantized product"))
         }
         Release::Llvm20 if is_partly_ranked => {
@@ -105,7 +105,13 @@ pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
         32..64 => ElementType::I64,
         _ => return Err(refusal(op, "cannot express input_unsigned = true")),
     };
-    Ok(new.with_input(0, zero_extension(input, bits.into(), wide)))
+    let extended = zero_extension(input, bits.into(), wide);
+    // TOSA has no cast from a type to itself.
+    Ok(if op.ty().number() == Some(wide) {
+        NewOp { extra_attrs: new.extra_attrs, ..extended.with_result(op.ty()) }
+    } else {
+        new.with_input(0, extended)
+    })
 }
 
 /// The first minimum is the first maximum once the order is reversed, which cannot overflow.

@@ -5,8 +5,10 @@
 
 mod arm_tools;
 mod constants;
+pub mod downgrade;
 mod dynamic_sizes;
 mod elementwise;
+pub mod isolate;
 mod layout;
 mod locations;
 mod neighbours;
@@ -74,7 +76,7 @@ pub fn convert(module: &mut Module, target: Release) -> PassResult {
     if target < Feature::LOCATION_RANGE.since {
         locations::drop_ranges(module);
     }
-    if target >= Release::Llvm24 {
+    if target >= Release::Llvm23 {
         module.op_ids().into_iter().for_each(|op| arm_tools::spell_out(module, op));
         arm_tools::announce_quantized_types(module);
     }
@@ -92,7 +94,7 @@ fn convert_op(
     let op = module.op(id);
     let target = module.release;
     let new = match op.kind() {
-        OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm24 => {
+        OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm23 => {
             arm_tools::in_tosa(op)
         }
         _ if op.def().is_tosa() && op.release() != target => Some(translate(op, dynamic)?),

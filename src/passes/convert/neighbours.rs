@@ -10,7 +10,7 @@ const OUTPUT_SIZES: &str = Param::StaticOutputShape.into_str();
 
 /// Makes `id` an op of the module's release.
 pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
-    if module.op(id).kind() == OpKind::TensorExpandShape {
+    if matches!(module.op(id).kind(), OpKind::TensorExpandShape | OpKind::MemrefExpandShape) {
         convert_expansion(module, id)?;
     }
     let op = module.op(id);
@@ -23,7 +23,8 @@ pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
             return Err(refusal(op, "cannot express a dynamic size"));
         }
         // The attributes of a function or a call mean nothing to a release that lacks them.
-        let own = op.def().all_slots().filter(|_| op.def().grouping.is_some());
+        let own =
+            op.def().all_slots().filter(|_| !matches!(op.kind(), OpKind::Function | OpKind::Call));
         let mut newer = own.filter(|slot| op.def().attr_slot(target, slot.name).is_none());
         if let Some(slot) = newer.find(|slot| op.attrs().get(slot.name).is_some()) {
             return Err(refusal(op, format_args!("cannot express its {}", slot.name)));
@@ -33,11 +34,11 @@ pub fn convert(module: &mut Module, id: OpId) -> Result<()> {
     Ok(())
 }
 
-/// LLVM 17 works out the sizes of an expansion. Later releases are told them.
+/// LLVM 17 and 18 work out the sizes of an expansion. Later releases are told them.
 fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
     let op = module.op(id);
     let is_told = op.attrs().get(OUTPUT_SIZES).is_some();
-    if is_told == (module.release > Release::Llvm17) {
+    if is_told == (module.release > Release::Llvm18) {
         return Ok(());
     }
     let (Some(source), Some(dims), Some(divisors)) =
@@ -45,6 +46,7 @@ fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
     else {
         return Err(refusal(op, "cannot express sizes that do not follow from the input's"));
     };
+    let size_of = if source.ty().is_tensor() { OpKind::TensorDim } else { OpKind::MemrefDim };
     let mut operands = vec![source.id];
     if is_told {
         module.remove_attr(id, OUTPUT_SIZES);
@@ -55,7 +57,7 @@ fn convert_expansion(module: &mut Module, id: OpId) -> Result<()> {
         let mut builder = Builder::before(module, id);
         for (axis, divisor) in divisors {
             let [axis, divisor] = [axis, divisor].map(|number| index(&mut builder, number));
-            let size = index_op(&mut builder, OpKind::TensorDim, &[operands[0], axis]);
+            let size = index_op(&mut builder, size_of, &[operands[0], axis]);
             operands.push(index_op(&mut builder, OpKind::ArithDivUi, &[size, divisor]));
         }
     }

@@ -7,7 +7,16 @@ use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
 
 /// From LLVM 21 on, the shape is kept apart from the element type.
-pub fn declaration(op: Op, new: NewOp) -> Result<NewOp> {
+pub fn declaration(op: Op, mut new: NewOp) -> Result<NewOp> {
+    // Before LLVM 24, a visibility is an attribute like any other.
+    if let Some(visibility) = op.attr(Param::SymVisibility) {
+        new = new.without(Param::SymVisibility);
+        new.extra_attrs.set(Param::SymVisibility.into_str(), visibility.clone());
+    } else if op.module.release >= Release::Llvm24
+        && let Some(visibility) = new.extra_attrs.remove(Param::SymVisibility.into_str())
+    {
+        new = new.with(Param::SymVisibility, visibility);
+    }
     let Some(ty) = op.variable_type() else { return Ok(new) };
     if op.module.release < Release::Llvm21 {
         return Ok(new.without(Param::VarShape).with(Param::Type, Attr::Type(ty)));

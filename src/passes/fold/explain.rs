@@ -76,7 +76,9 @@ impl Adviser<'_> {
                 Some("aggressive-reduce-constant".into())
             }
             Reason::SharedOperand => group.map(|group| self.for_group(group)),
-            Reason::IntegerWeight | Reason::WideningRescale => Some(format!("--{}", PASS.name)),
+            Reason::IntegerWeight | Reason::BlockScaledWeight | Reason::WideningRescale => {
+                Some(format!("--{}", PASS.name))
+            }
             Reason::Quantized | Reason::Evaluation(_) => None,
         }
     }

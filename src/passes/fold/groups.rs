@@ -11,7 +11,7 @@ use crate::passes::common::candidate::{Reason, check_quantized, is_computation};
 use crate::tensor::{Scalar, Shape, Tensor};
 
 /// The stored bytes that any group may compute along the way.
-const MAX_COMPUTED: usize = 4 << 30;
+const MAX_COMPUTED: usize = crate::eval::addressable(4 << 30);
 /// How many more it may compute for each that it frees.
 const COMPUTED_PER_FREED: usize = 64;
 
@@ -58,7 +58,15 @@ enum Storage<'m> {
 
 /// No group has an op of `kept`, or one that depends on such an op.
 pub fn find(module: &Module, kept: &HashMap<OpId, Reason>) -> Vec<Group> {
-    let members = Members::join(module, kept);
+    find_among(module.ops(), kept)
+}
+
+/// Each of `ops` must come after those whose results it uses.
+pub fn find_among<'m>(
+    ops: impl IntoIterator<Item = Op<'m>>,
+    kept: &HashMap<OpId, Reason>,
+) -> Vec<Group> {
+    let members = Members::join(ops, kept);
     let mut groups: Vec<_> = members.partition().iter().map(|ops| members.weigh(ops)).collect();
     groups.retain(Group::is_affordable);
     groups
@@ -71,14 +79,14 @@ impl Group {
 }
 
 impl<'m> Members<'m> {
-    fn join(module: &'m Module, kept: &HashMap<OpId, Reason>) -> Self {
+    fn join(ops: impl IntoIterator<Item = Op<'m>>, kept: &HashMap<OpId, Reason>) -> Self {
         let mut members = Self {
             in_order: Vec::new(),
             by_op: HashMap::default(),
             sets: UnionFind::new_empty(),
             first_users: HashMap::default(),
         };
-        for op in module.ops() {
+        for op in ops {
             if members.knows_operands_of(op)
                 && can_join(op)
                 && !kept.contains_key(&op.id)
@@ -196,7 +204,7 @@ impl<'m> Members<'m> {
     }
 }
 
-fn can_join(op: Op) -> bool {
+pub fn can_join(op: Op) -> bool {
     is_computation(op) && eval::has_kernel(op) && check_quantized(op).is_ok()
 }
 
@@ -214,6 +222,6 @@ pub fn users(value: Value<'_>) -> impl Iterator<Item = Op<'_>> {
 }
 
 fn stored_bytes(result: Value, member: &Member) -> usize {
-    let count: usize = if member.is_splat { 1 } else { member.shape.iter().product() };
-    count.saturating_mul(result.ty().storage().map_or(0, |ty| ty.width()))
+    let count = member.shape.iter().product();
+    result.ty().value_element().map_or(0, |ty| ty.stored_bytes(count, member.is_splat))
 }

@@ -2,6 +2,7 @@
 
 mod explain;
 mod groups;
+mod neighbourhood;
 mod quantization;
 mod single;
 mod subgraphs;

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::dialect::{Module, Op, Value};
+use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::{OpId, ValueId};
 use crate::passes::common::candidate::Reason;
 use crate::tensor::{Class, ElementType};
@@ -12,7 +12,7 @@ const WIDEST_WEIGHT: u32 = 16;
 
 /// Each op that makes floats of an integer weight, as a `cast` or a `gather` from a palette does,
 /// and each op that widens one on the way there. Also each widening `rescale`, which a back end
-/// matches together with its user.
+/// matches together with its user, and each cast from block-scaled data.
 pub fn protected_ops(module: &Module) -> HashMap<OpId, Reason> {
     let ops: Vec<_> = module.ops().collect();
     let weights = integer_weights(&ops);
@@ -21,6 +21,9 @@ pub fn protected_ops(module: &Module) -> HashMap<OpId, Reason> {
     for &op in ops.iter().rev() {
         if op.is_widening_rescale() {
             protect(op, Reason::WideningRescale, &mut protected);
+        }
+        if applies_block_scales(op) {
+            protect(op, Reason::BlockScaledWeight, &mut protected);
         }
         let dequantizes = op.results().any(|result| result.ty().is_float());
         if !dequantizes && !op.results().any(|result| becomes_float.contains(&result.id)) {
@@ -35,6 +38,13 @@ pub fn protected_ops(module: &Module) -> HashMap<OpId, Reason> {
         }
     }
     protected
+}
+
+fn applies_block_scales(op: Op) -> bool {
+    match op.kind() {
+        OpKind::Cast => op.input(0).ty().block_scaled().is_some(),
+        kind => kind == OpKind::CastFromBlockScaled,
+    }
 }
 
 /// A branch or a loop folds as a whole, so those around `op` must stay too.

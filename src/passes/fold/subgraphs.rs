@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::groups::{self, Group, users};
+use super::neighbourhood::Neighbourhood;
 use super::single::Folder;
 use crate::dialect::{Module, Value};
 use crate::eval::{EvalError, Results};
@@ -15,8 +16,27 @@ const RULE: Rule = Rule { name: "fold-group", grade: Grade::Exact };
 
 /// Returns whether it evaluated a group. Whether that folded or failed, new groups may now form.
 pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
+    let groups = groups::find(rewriter.module(), &folder.kept);
+    let mut neighbourhood = Neighbourhood::of(rewriter.module(), &groups);
+    let has_tried = fold_each(rewriter, folder, groups);
+    // A `cond_if` joins no group, but may fold after one and so complete the next.
+    let mut goes_on = has_tried;
+    while goes_on {
+        let mut touched = Vec::new();
+        rewriter.follow_up(|rewriter, op| {
+            touched.push(op);
+            folder.fold(rewriter, op);
+        });
+        let module = rewriter.module();
+        let groups = groups::find_among(neighbourhood.around(module, touched), &folder.kept);
+        goes_on = fold_each(rewriter, folder, groups);
+    }
+    has_tried
+}
+
+fn fold_each(rewriter: &mut Rewriter, folder: &mut Folder, groups: Vec<Group>) -> bool {
     let mut has_tried = false;
-    for group in groups::find(rewriter.module(), &folder.kept) {
+    for group in groups {
         if let Err(reason) = check_size(rewriter.module(), &group, folder) {
             rewriter.refuse(RULE, group.ops[group.ops.len() - 1], reason);
             continue;

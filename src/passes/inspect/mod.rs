@@ -1,5 +1,7 @@
 //! Passes that judge or describe a model.
 
+pub mod costs;
+pub mod extract;
 pub mod op_stats;
 
 pub mod validate;

@@ -2,8 +2,10 @@
 
 pub mod arith_const;
 pub mod decompose;
+pub mod for_target;
 pub mod infer_shapes;
 pub mod make_broadcastable;
 pub mod retype;
 pub mod scale_reciprocal;
 pub mod set_input_shapes;
+mod spell_out;

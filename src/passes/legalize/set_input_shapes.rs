@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::infer_shapes::{Inference, Settings};
+use super::spell_out::spell_out_sizes;
 use crate::diagnostic::{Result, counted};
 use crate::dialect::{Module, Op, shape::MAX_RANK};
 use crate::ir::{Dim, Type, ValueId};
@@ -19,6 +20,14 @@ pub static PASS: PassDef = PassDef {
         OptionDef::new("function", OptionKind::Text(|_| Ok(())), ""),
     ],
     run,
+};
+
+/// As upstream's pass, it leaves the types inside the functions to `--tosa-infer-shapes`.
+pub static WITHOUT_INFERENCE: PassDef = PassDef {
+    name: "tosa-experimental-input-shape",
+    summary: "Pin argument shapes, and infer nothing",
+    options: &[OptionDef::new("args", OptionKind::Text(check_shapes), "")],
+    run: pin_only,
 };
 
 /// The shape that the user asks of one argument.
@@ -85,10 +94,26 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
     let mut inference = Inference::new(module, settings, &mut context.journal);
     pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
     // Later conflicts are mostly echoes of the first.
-    match inference.finish(&functions).into_iter().next() {
-        Some(conflict) => Err(conflict.note(None, "this follows from the pinned shapes").into()),
-        None => Ok(()),
+    if let Some(conflict) = inference.finish(&functions).into_iter().next() {
+        return Err(conflict.note(None, "this follows from the pinned shapes").into());
     }
+    spell_out_sizes(module);
+    Ok(())
+}
+
+fn pin_only(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let requests = requests(options.text("args")).unwrap_or_default();
+    let mut functions = Vec::new();
+    let mut pinned = Vec::new();
+    for function in chosen_functions(module, "", false)? {
+        functions.push(function.id);
+        pinned.extend(pinned_arguments(function, &requests, None)?);
+    }
+    let settings = Settings { refines_results: true, folds_shapes: false };
+    let mut inference = Inference::new(module, settings, &mut context.journal);
+    pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
+    inference.finish_without_inferring(&functions);
+    Ok(())
 }
 
 /// The named function, or else those that nothing calls. Whole shapes are meant for `@main`, if

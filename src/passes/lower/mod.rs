@@ -1,4 +1,5 @@
-//! The passes that lower TOSA to linalg, arith, tensor and scf. Each op has one rule, in one pass.
+//! The passes that lower TOSA to linalg, arith, tensor, scf and ml_program. Each op has one rule,
+//! in one pass.
 
 mod builder;
 mod control;
@@ -16,6 +17,7 @@ mod scalars;
 mod shapes;
 mod tensors;
 mod term;
+mod variables;
 mod window;
 
 use super::convert::convert;
@@ -84,13 +86,27 @@ pub static SCF: PassDef = PassDef {
     run: |module, _, context| lower(module, context, rules_of(&[Stage::Scf], Choices::default())),
 };
 
-/// What is emitted is LLVM 22's, so the TOSA ops that remain must become that too.
+pub static ML_PROGRAM: PassDef = PassDef {
+    name: "tosa-to-mlprogram",
+    summary: "Lower variables to ml_program",
+    options: &[],
+    run: |module, _, context| {
+        variables::lower(module)?;
+        convert_the_rest(module, context)
+    },
+};
+
 fn lower(
     module: &mut Module,
     context: &mut Context,
     rule: impl Fn(Op) -> Option<Rule>,
 ) -> PassResult {
     driver::run(module, rule)?;
+    convert_the_rest(module, context)
+}
+
+/// What is emitted is LLVM 22's, so the TOSA ops that remain must become that too.
+fn convert_the_rest(module: &mut Module, context: &mut Context) -> PassResult {
     if module.release == Release::Llvm22 {
         return Ok(());
     }

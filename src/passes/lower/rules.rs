@@ -71,7 +71,10 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
         Scatter => (Scf, Move(control::scatter)),
 
         // `--tosa-to-linalg` is the last pass to see an op that computes, so it reports these.
-        Variable | VariableRead | VariableWrite | Custom | RowGather | AssertEqualShape | CastFromBlockScaled
+        Variable | VariableRead | VariableWrite => {
+            (Linalg, Structure(|b| Err(b.error("--tosa-to-mlprogram lowers it, and must run first"))))
+        }
+        Custom | RowGather | AssertEqualShape | CastFromBlockScaled
         | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled | RowGatherBlockScaled => {
             (Linalg, Structure(|b| Err(b.error("linalg, arith, tensor and scf have nothing like it"))))
         }

@@ -1,7 +1,8 @@
 //! `--cse`: one op for each pure computation.
 
-use crate::dialect::{Module, Op};
-use crate::ir::{BlockId, Location, OpId};
+use crate::dialect::{Family, Module, Op};
+use crate::ir::{BlockId, Location, OpId, ValueId};
+use crate::passes::common::quantized_patterns::narrowing_rescale_of;
 use crate::passes::{Context, PassDef};
 use crate::rewrite::{EquivalentOps, Grade, Rule};
 
@@ -11,8 +12,9 @@ pub static PASS: PassDef = PassDef {
     options: &[],
     run: |module, _, context| {
         let root = module.root;
-        let mut merger = Merger { module, context, dead: Vec::new() };
+        let mut merger = Merger { module, context, dead: Vec::new(), borrowed: Vec::new() };
         merger.visit_regions(root, &mut Vec::new());
+        merger.give_back_rescales();
         merger.dead.into_iter().for_each(|op| module.erase(op));
         Ok(())
     },
@@ -24,6 +26,8 @@ struct Merger<'a> {
     module: &'a mut Module,
     context: &'a mut Context,
     dead: Vec<OpId>,
+    /// Each operand that reads an earlier widening `rescale` for now, with its own.
+    borrowed: Vec<(OpId, usize, ValueId)>,
 }
 
 impl Merger<'_> {
@@ -53,16 +57,38 @@ impl Merger<'_> {
             self.visit_regions(id, visible);
             let op = self.module.op(id);
             let Some(earlier) = find_or_insert(visible, op) else { continue };
-            if self.context.policy.keeps_quantization && op.is_widening_rescale() {
+            let keeps_quantization = self.context.policy.keeps_quantization;
+            if keeps_quantization && op.is_widening_rescale() {
                 self.context.journal.refused(
                     RULE,
                     op,
                     "a widening rescale stays with its one user",
                 );
-            } else {
+                self.borrow_rescale(id, earlier);
+            } else if keeps_quantization && !are_rescaled_alike(op, self.module.op(earlier)) {
+                self.context.journal.refused(RULE, op, "a wide result stays with its one rescale");
+            } else if self.context.journal.take_fuel() {
                 self.context.journal.applied(RULE, op);
                 self.merge(id, earlier);
             }
+        }
+    }
+
+    /// Lets the users of `op` read `earlier` until the walk is over, so that equal ones merge.
+    fn borrow_rescale(&mut self, op: OpId, earlier: OpId) {
+        let [own, shared] = [op, earlier].map(|op| self.module.op(op).result().id);
+        for user in self.module.users(own) {
+            let indices = self.module[user].operands().enumerate().filter(|&(_, it)| it == own);
+            self.borrowed.extend(indices.map(|(index, _)| (user, index, own)));
+        }
+        self.module.replace_uses(own, shared);
+    }
+
+    fn give_back_rescales(&mut self) {
+        for (user, index, own) in std::mem::take(&mut self.borrowed) {
+            let mut operands: Vec<_> = self.module[user].operands().collect();
+            operands[index] = own;
+            self.module.set_operands(user, &operands);
         }
     }
 
@@ -76,6 +102,18 @@ impl Merger<'_> {
         }
         self.dead.push(op);
     }
+}
+
+/// Whether two equal ops have no narrowing `rescale` after them, or equal ones, which merge in turn.
+fn are_rescaled_alike(a: Op, b: Op) -> bool {
+    let rescale = |op: Op<'_>| {
+        op.results().next().and_then(narrowing_rescale_of).map(|rescale| {
+            let parameters: Vec<_> =
+                rescale.parameter_operands().map(|it| it.constant().ok_or(it.id)).collect();
+            (rescale.attrs().clone(), rescale.ty().clone(), parameters)
+        })
+    };
+    a.family() == Family::Constant || rescale(a) == rescale(b)
 }
 
 /// The visible op that computes the same as `op`. Without one, `op` itself becomes visible.

@@ -3,18 +3,15 @@
 use foldhash::HashMap;
 
 use super::cursor::lossy;
-use super::{Parser, tokens};
+use super::{Key, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::formats::reading::expansion_limit;
 use crate::ir::{Attr, Location};
 
-/// Aliases may expand to this many bytes, and to `GROWTH` more for each byte of input.
-const ALLOWANCE: usize = 1 << 24;
-const GROWTH: usize = 32;
-
 #[derive(Default)]
-pub(super) struct Aliases<'s> {
+pub(super) struct Aliases {
     /// By name, with its `#` or `!`.
-    definitions: HashMap<&'s [u8], Definition>,
+    definitions: HashMap<Key, Definition>,
     /// The bytes that all uses so far stand for.
     pub expanded: usize,
     /// The same for the locations in the current definition. These are shared and never copied, and
@@ -49,7 +46,7 @@ impl Parser<'_> {
         // A use counts the outermost level itself, and a location also that of its `loc(…)`.
         let depth =
             self.deepest.saturating_sub(1 + usize::from(matches!(value, Attr::Location(_))));
-        match self.aliases.definitions.insert(name, Definition { value, depth, bytes }) {
+        match self.aliases.definitions.insert(name.into(), Definition { value, depth, bytes }) {
             Some(_) => fail("is defined twice"),
             None => Ok(()),
         }
@@ -86,7 +83,7 @@ impl Parser<'_> {
     }
 
     fn check_expansion(&self, bytes: usize, position: Position) -> Result<()> {
-        let limit = ALLOWANCE + GROWTH * self.source.text().len();
+        let limit = expansion_limit(self.source.text().len());
         if bytes > limit {
             let message = format!("aliases expand to more than the limit of {limit} bytes");
             return Err(Diagnostic::new(position, message));

@@ -4,10 +4,8 @@ use nom::Parser as _;
 
 use super::{Few, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result};
+use crate::formats::reading::{MAX_NESTING, too_deep};
 use crate::ir::Text;
-
-/// How deeply regions, types, attributes and locations may nest, all counted together.
-pub const MAX_NESTING: usize = 256;
 
 impl<'s> Parser<'s> {
     #[inline]
@@ -18,6 +16,12 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn peek(&self) -> Option<u8> {
         self.rest.first().copied()
+    }
+
+    /// Tells a mapped file how far the reading has come.
+    #[inline]
+    pub(super) fn visit(&self) {
+        self.source.text().visit(self.position());
     }
 
     /// Moves to `position`, and on past white space and comments.
@@ -207,10 +211,7 @@ impl<'s> Parser<'s> {
     pub(super) fn reach(&mut self, levels: usize, position: Position) -> Result<()> {
         self.deepest = self.deepest.max(self.depth + levels);
         if self.depth + levels > MAX_NESTING {
-            return Err(Diagnostic::new(
-                position,
-                format!("nesting is deeper than the limit of {MAX_NESTING} levels"),
-            ));
+            return Err(too_deep(position));
         }
         Ok(())
     }

@@ -192,8 +192,12 @@ impl<'s> Parser<'s> {
         )
     }
 
-    /// `@name {…} : type = value`, with a type, a value or both.
+    /// `@name {…} : type = value`, with a type, a value or both. LLVM 24 may put `"private"` first.
     fn variable(&mut self, state: &mut OpState) -> Result<()> {
+        if self.peek() == Some(b'"') {
+            state.attrs.set("sym_visibility", self.attr()?);
+            state.releases = state.releases & CLAUSES;
+        }
         state.attrs.set("sym_name", Attr::String(self.symbol()?, None));
         self.optional_attrs(state)?;
         let mut ty = if self.eat(":") { Some(self.ty()?) } else { None };

@@ -1,12 +1,19 @@
 //! `dense<…>` and `sparse<…>`. Their type follows their data, so the data is skipped and revisited.
 
 use super::cursor::describe;
+
 use super::{Marker, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
 use crate::dialect::shape::MAX_RANK;
 use crate::dialect::{Release, Releases};
 use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
-use crate::tensor::{Buffer, ElementType, Scalar, Shape, Tensor};
+use crate::tensor::{Buffer, ElementType, MxInt8, Scalar, Shape, Tensor};
+
+/// How many bytes of numbers are read between two visits of a mapped file.
+const VISIT_EVERY: usize = 1 << 12;
+
+/// How much text is searched at once, for the same reason.
+const PIECE: usize = 1 << 20;
 
 /// Numbers as they were written, before they are checked against a shape.
 pub(super) struct Literal {
@@ -24,21 +31,35 @@ enum Data {
 
 impl Parser<'_> {
     pub(super) fn dense(&mut self) -> Result<Attr> {
+        self.expect("<")?;
+        if self.is_type_first() {
+            return self.type_first();
+        }
         self.elements("dense", |parser, hex, element, ty, shape| {
-            let is_complex = ty.storage().is_none();
+            let is_complex = matches!(ty.element().kind(), TypeKind::Complex(_));
             let position = parser.position();
             let data = match hex {
                 Some(hex) => Data::Hex(hex),
                 None if parser.peek() == Some(b'>') && shape.contains(&0) => {
                     Data::Lists(shape.into(), Vec::new())
                 }
-                None => parser
-                    .literal(element, is_complex)
-                    .and_then(|literal| parser.expect(">").map(|()| literal.data))?,
+                None => {
+                    let ty = element.written_as();
+                    let literal = match parser.literal_read_ahead(ty, is_complex) {
+                        Some(literal) => literal,
+                        None => parser.literal(ty, is_complex)?,
+                    };
+                    parser.expect(">")?;
+                    literal.data
+                }
             };
             let literal = Literal { position, data };
             if is_complex {
-                return parser.complex(literal, element, shape).map(Contents::Complex);
+                return parser.complex(literal, element, shape);
+            }
+            if element != element.written_as() {
+                let integers = parser.shaped(literal, element.written_as(), shape)?;
+                return Ok(Contents::TypeFirst(integers.reinterpreted(element)));
             }
             Ok(match literal.data {
                 Data::Single(value) if shape.contains(&0) => {
@@ -51,6 +72,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn sparse(&mut self) -> Result<Attr> {
+        self.expect("<")?;
         self.elements("sparse", |parser, _, element, ty, shape| {
             if parser.peek() == Some(b'>') {
                 let empty = |ty| Tensor::new(ty, &[0], Vec::new());
@@ -78,13 +100,12 @@ impl Parser<'_> {
         })
     }
 
-    /// Skips `<…>`, reads the type, and then has `read` go back for the data if it is numbers.
+    /// Skips `…>`, reads the type, and then has `read` go back for the data if it is numbers.
     fn elements(
         &mut self,
         keyword: &str,
         read: impl FnOnce(&mut Self, Option<Buffer>, ElementType, &Type, &[usize]) -> Result<Contents>,
     ) -> Result<Attr> {
-        self.expect("<")?;
         let start = self.position();
         let hex = (self.peek() == Some(b'"')).then(|| self.hex_string().ok()).flatten();
         let hex = hex.filter(|_| self.peek() == Some(b'>'));
@@ -94,49 +115,53 @@ impl Parser<'_> {
         }
         self.expect(">")?;
         let is_string = self.text_since(start).starts_with(b"\"");
-        let (ty, shape) = self.elements_type()?;
+        let (ty, position) = self.type_of_elements()?;
+        let shape = static_shape(&ty, position)?;
         let element = match ty.element().kind() {
             TypeKind::Complex(part) => part.number().filter(|_| keyword == "dense"),
             // To MLIR, a string of a type that is no number is a string, even if it looks like hex.
             TypeKind::Quantized(_) if is_string => None,
+            TypeKind::MxInt8(MxInt8::Builtin) if keyword == "dense" => ty.value_element(),
             _ => ty.storage(),
         };
         let contents = match element {
             Some(element) => {
                 self.revisit(start, |parser| read(parser, hex, element, &ty, &shape))?
             }
-            None => Contents::Opaque(
-                self.revisit(start, |parser| parser.opaque_data(keyword, &ty, &shape))?,
-            ),
+            None => self.revisit(start, |parser| parser.opaque_contents(keyword, &ty, &shape))?,
         };
         Ok(Elements { ty, contents }.into())
     }
 
-    /// `: type`, with a static shape.
-    fn elements_type(&mut self) -> Result<(Type, Shape)> {
-        self.expect(":")?;
+    pub(super) fn static_type(&mut self) -> Result<(Type, Shape)> {
         let position = self.position();
         let ty = self.ty()?;
-        let Some(shape) = ty.static_shape() else {
-            let message =
-                format!("elements need a static shape of fewer than 2^63 elements, found {ty}");
-            return Err(Diagnostic::new(position, message));
-        };
-        Ok((ty, shape))
+        static_shape(&ty, position).map(|shape| (ty, shape))
+    }
+
+    /// `: type`, unless the op implies it. Also returns its place.
+    pub(super) fn type_of_elements(&mut self) -> Result<(Type, Position)> {
+        if let Some(ty) = self.implied_type.take() {
+            return Ok((ty, self.position()));
+        }
+        self.expect(":")?;
+        let position = self.position();
+        Ok((self.ty()?, position))
     }
 
     /// Moves to the `>` that ends the data.
     fn skip_literal(&mut self) -> Result<()> {
-        while let Some(next) = memchr::memchr3(b'>', b'"', b'/', self.rest) {
-            self.advance(next);
+        loop {
+            let piece =
+                self.source.text().read(self.position()..self.end.min(self.position() + PIECE));
+            self.advance(memchr::memchr3(b'>', b'"', b'/', piece).unwrap_or(piece.len()));
             match self.peek() {
                 Some(b'"') => drop(self.token("a string", tokens::string)?),
                 Some(b'/') => return Err(self.expected("a number")),
-                Some(b'>') => break,
+                Some(b'>') | None => return Ok(()),
                 _ => {}
             }
         }
-        Ok(())
     }
 
     /// `"0x…"`, validated but neither decoded nor copied.
@@ -144,7 +169,7 @@ impl Parser<'_> {
         let Some(digits) = self.rest.strip_prefix(b"\"0x") else {
             return Err(self.expected("hex data such as \"0x0A1B\""));
         };
-        let hex = Buffer::leading_hex(&self.source.text().slice_ref(digits));
+        let hex = Buffer::leading_hex(&self.source.text().slice(self.position() + 3..self.end));
         let (odd, why) = match &digits[2 * hex.len()..] {
             [b'"', ..] => {
                 self.advance(2 * hex.len() + 4);
@@ -174,6 +199,9 @@ impl Parser<'_> {
             Some(b'"') => Data::Hex(self.hex_string()?),
             Some(b'[') => {
                 let shape = self.lists(0, &mut |parser| {
+                    if bytes.len().is_multiple_of(VISIT_EVERY) {
+                        parser.visit();
+                    }
                     if is_complex {
                         parser.pair(ty, &mut bytes)
                     } else {
@@ -270,9 +298,9 @@ impl Parser<'_> {
         let count = shape.iter().product::<usize>();
         let splat =
             |byte: u8| Some(Tensor::splat(Scalar::from_bits(ElementType::I1, byte.into()), shape));
-        let (releases, bools): (_, Vec<u8>) = match *bytes {
+        let (releases, bools) = match *bytes {
             [byte @ (0 | 0xFF)] => return splat(byte),
-            [1] if count == 1 || count > 8 || self.release == Some(Release::Llvm24) => {
+            [1] if count == 1 || count > 8 || self.release >= Some(Release::Llvm23) => {
                 return splat(1);
             }
             _ if bytes.len() == count.div_ceil(8) => {
@@ -282,15 +310,15 @@ impl Parser<'_> {
                 } else {
                     Releases::ALL
                 };
-                (releases, (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect())
+                (releases, Tensor::from_packed(ElementType::I1, shape, &bytes)?)
             }
             _ if bytes.len() == count => {
-                (Releases::since(24), bytes.iter().map(|&byte| u8::from(byte != 0)).collect())
+                (Releases::since(23), Tensor::from_file(ElementType::I1, shape, hex.clone()))
             }
             _ => return None,
         };
         self.data_markers.push(Marker { position, what: "i1 data", releases });
-        Some(Tensor::new(ElementType::I1, shape, bools))
+        Some(bools)
     }
 
     fn complex(
@@ -298,7 +326,7 @@ impl Parser<'_> {
         Literal { position, data }: Literal,
         ty: ElementType,
         shape: &[usize],
-    ) -> Result<Tensor> {
+    ) -> Result<Contents> {
         let pair = 2 * ty.width();
         let count = shape.iter().product::<usize>();
         let bytes = match data {
@@ -313,13 +341,16 @@ impl Parser<'_> {
                 ));
             }
         };
-        Ok(match bytes.get(..pair) {
-            Some(first) if bytes.chunks(pair).all(|other| other == first) => {
-                Tensor::new(ty, &[2], first.to_vec())
-            }
-            _ => Tensor::new(ty, &[shape, &[2]].concat(), bytes),
-        })
+        Ok(Contents::complex(ty, shape, bytes))
     }
+}
+
+fn static_shape(ty: &Type, position: Position) -> Result<Shape> {
+    ty.static_shape().ok_or_else(|| {
+        let message =
+            format!("elements need a static shape of fewer than 2^63 elements, found {ty}");
+        Diagnostic::new(position, message)
+    })
 }
 
 pub(super) fn misshapen(written: &[usize], shape: &[usize]) -> String {

@@ -1,21 +1,18 @@
 //! The top level: ops, alias definitions and the resource block.
 
 use super::cursor::describe;
-use super::{PROVISIONAL, Parsed, Parser};
+use super::{Marker, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{Module, OpKind, Opcode};
-use crate::ir::{Attrs, BlockId, Location, LocationKind, OpId, Origin};
+use crate::dialect::{Module, Releases};
+use crate::formats::reading::root_module;
+use crate::ir::{Location, LocationKind, Origin};
 
 impl Parser<'_> {
     pub(super) fn file(mut self) -> Result<Parsed> {
         let section_start = self.token_end;
         let start = self.position();
         let block = self.graph.create_block();
-        if self.rest.starts_with(b"ML\xefR") {
-            let error =
-                Diagnostic::new(start, "this is MLIR bytecode, and tosa-opt reads only text");
-            return Err(error.note(None, self.conversion_advice("")));
-        }
+
         self.scopes.enter();
         while let Some(next) = self.peek() {
             match next {
@@ -35,52 +32,31 @@ impl Parser<'_> {
         self.scopes.check_resolved(0)?;
         self.resolve_late_locations()?;
 
-        let root = self.root(block, section_start, start);
+        let origin = self.origin_of_file(section_start, start);
+        let root = root_module(&mut self.graph, block, origin);
         let other_resources = self.resources.finish()?;
         let module = Module::new(self.graph, root, other_resources);
         Ok(Parsed {
             module,
             spellings: self.spellings,
             data_markers: self.data_markers,
+            block_scaled: self.first_block_scaled.map(|position| Marker {
+                position,
+                what: "!tosa.block_scaled",
+                releases: Releases::since(24),
+            }),
             guessed_at_bools: self.guessed_at_bools,
             oldest_reader: self.oldest_reader,
         })
     }
 
-    /// How to get text that we can read out of the `mlir-opt` that can read the input.
-    pub(super) fn conversion_advice(&self, flags: &str) -> String {
-        let name = Some(self.source.name()).filter(|name| !name.starts_with('<')).unwrap_or("-");
-        format!(
-            "convert it with `mlir-opt {flags}{name} -o converted.mlir`, \
-             then pass --input-version=N, where N is that mlir-opt's LLVM release"
-        )
-    }
-
-    /// The file's one module, or a new one around its ops.
-    fn root(&mut self, block: BlockId, section_start: Position, start: Position) -> OpId {
-        if let Some(only) = self.graph.first_op(block)
-            && self.graph.next_op(only).is_none()
-            && self.graph[only].kind.op == OpKind::Module
-        {
-            self.graph.detach(only);
-            return only;
-        }
+    /// That of a module which the text leaves out.
+    fn origin_of_file(&self, section_start: Position, position: Position) -> Origin {
         let name = self.source.name().as_bytes().into();
-        let location = Some(Location::new(match section_start {
+        let location = Location::new(match section_start {
             0 => LocationKind::File { name, start: (0, 0), end: (0, 0) },
             _ => LocationKind::Input(section_start),
-        }));
-        let opcode = Opcode { op: OpKind::Module, release: PROVISIONAL };
-        let root = self.graph.create_op(
-            opcode,
-            &[],
-            [],
-            Attrs::default(),
-            Origin { position: start, location },
-        );
-        let region = self.graph.create_region();
-        self.graph.add_block(region, block);
-        self.graph.add_region(root, region);
-        root
+        });
+        Origin { position, location: Some(location) }
     }
 }

@@ -12,6 +12,8 @@ use crate::formats::text::format::{Directive, Format};
 use crate::ir::{Attr, Origin, Type};
 use crate::tensor::ElementType;
 
+const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
+
 /// The operands of one group, and those of their types that the text has shown.
 #[derive(Clone, Default)]
 struct ParsedGroup<'s> {
@@ -39,6 +41,9 @@ impl<'s> Parser<'s> {
         let mut pending = Pending { grouping: format.grouping, groups, payload: state.def.payload };
         self.directives(state, &mut pending, &format.directives)?;
         self.resolve_groups(state, &pending)?;
+        if matches!(state.def.kind, OpKind::VectorTransferRead | OpKind::VectorTransferWrite) {
+            self.complete_transfer(state);
+        }
         if let Some(payload) = pending.payload {
             let unsigned = Attr::opaque("#linalg.type_fn<cast_unsigned>");
             let builder = BodyBuilder {
@@ -135,6 +140,38 @@ impl<'s> Parser<'s> {
                 pending.groups[0].types.push(condition);
                 pending.groups[1].types.push(values);
             }
+            Directive::Symbol => {
+                _ = state.attrs.set("sym_name", Attr::String(self.symbol()?, None))
+            }
+            Directive::Visibility => {
+                let known = |word: &[u8]| VISIBILITIES.into_iter().find(|it| it.as_bytes() == word);
+                let visibility = self.one_of(|| VISIBILITIES.into(), known)?;
+                state.attrs.set("sym_visibility", Attr::string(visibility));
+            }
+            Directive::Successor(group) => {
+                state.successors.push(self.successor()?);
+                if self.eat("(") {
+                    pending.groups[group].references = self.optional_references()?;
+                    self.expect(":")?;
+                    pending.groups[group].types = self.separated(Self::ty)?;
+                    self.expect(")")?;
+                }
+            }
+            Directive::Applied | Directive::Subscripts => {
+                let is_applied = matches!(directive, Directive::Applied);
+                let (map, operands) =
+                    if is_applied { self.applied_map()? } else { self.subscripts()? };
+                state.attrs.set("map", map);
+                pending.groups.last_mut().expect("a map has operands").references = operands;
+            }
+            Directive::Loop => {
+                for (group, operands) in pending.groups.iter_mut().zip(self.affine_loop(state)?) {
+                    group.references = operands;
+                }
+                pending.groups[2].types = state.results.clone();
+            }
+            Directive::BufferTypes => pending.groups[0].types.push(self.buffer_types(state)?),
+            Directive::Initializer => self.initializer(state)?,
             Directive::Traits => self.traits(state)?,
             Directive::Body => state.regions = vec![self.region_of(state, Vec::new())?],
             Directive::Combiner if self.peek() == Some(b'{') => {
@@ -157,6 +194,7 @@ impl<'s> Parser<'s> {
             [Directive::Property(_, AttrKind::Numbered(_, cases)), ..] => {
                 cases.iter().any(|case| self.is_at(case))
             }
+            [Directive::Property(_, AttrKind::String), ..] => self.peek() == Some(b'"'),
             _ => self.peek() == Some(b'%'),
         }
     }

@@ -52,6 +52,7 @@ impl<'s> Parser<'s> {
 
     pub(super) fn resolve_late_locations(&mut self) -> Result<()> {
         for (target, name, position) in std::mem::take(&mut self.late_locations) {
+            self.source.text().visit(position);
             let location = self.aliased_location(name, position)?;
             self.locate(target, Trailing::Known(location));
         }

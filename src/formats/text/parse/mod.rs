@@ -3,6 +3,7 @@
 //! for each op which releases spell it that way.
 
 mod affine;
+mod affine_ops;
 mod aliases;
 mod attrs;
 mod cursor;
@@ -12,9 +13,11 @@ mod file;
 mod formatted;
 mod functions;
 mod locations;
+mod memory_ops;
 mod opaque;
 mod ops;
 mod quant;
+mod read_ahead;
 mod releases;
 mod resources;
 mod scf;
@@ -22,6 +25,7 @@ mod scopes;
 mod symbols;
 mod tokens;
 mod tosa;
+mod type_first;
 mod types;
 mod value_names;
 
@@ -31,18 +35,19 @@ use foldhash::HashMap;
 
 use crate::diagnostic::{Position, Result, Source};
 use crate::dialect::{Feature, Opcode, Release};
-use crate::ir::Location;
-use crate::ir::{Graph, Type};
+use crate::formats::reading::PROVISIONAL;
+
+use crate::ir::{Attr, Graph, Location, Type};
 use foldhash::HashSet;
 pub use releases::{Marker, Parsed, Spelling};
 use std::hash::Hash;
-pub use types::element_type;
+pub use types::{element_type, word_type};
 
 /// Small enough to be moved without a call to `memcpy`.
 type Few<T> = smallvec::SmallVec<[T; 3]>;
 
-/// The release that ops are read as, until the module's own is known.
-const PROVISIONAL: Release = Release::Llvm22;
+/// A copy of some text. To compare with the text itself would bring back parts of a mapped file.
+type Key = Box<[u8]>;
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
 pub fn section(
@@ -50,30 +55,17 @@ pub fn section(
     range: Range<Position>,
     release: Option<Release>,
 ) -> Result<Parsed> {
-    let mut parser = Parser {
-        source,
-        rest: &[],
-        end: range.end,
-        token_end: range.start,
-        depth: 0,
-        deepest: 0,
-        graph: Graph::default(),
-        scopes: Default::default(),
-        aliases: Default::default(),
-        known_locations: HashSet::default(),
-        function_types: HashSet::default(),
-        known_types: HashMap::default(),
+    Parser::new(source, range, release).file()
+}
 
-        resources: Default::default(),
-        late_locations: Vec::new(),
-        spellings: Vec::new(),
-        data_markers: Vec::new(),
-        release,
-        guessed_at_bools: false,
-        oldest_reader: Release::Llvm17,
-    };
-    parser.seek(range.start);
-    parser.file()
+/// Reads one attribute or type that is all of `range`, as other formats have them.
+pub fn attribute(source: &Source, range: Range<Position>) -> Result<Attr> {
+    let mut parser = Parser::new(source, range, None);
+    let attr = parser.attr()?;
+    match parser.peek() {
+        Some(_) => Err(parser.expected("the end of the attribute")),
+        None => Ok(attr),
+    }
 }
 
 struct Parser<'s> {
@@ -88,26 +80,59 @@ struct Parser<'s> {
 
     graph: Graph<Opcode>,
     scopes: scopes::Scopes<'s>,
-    aliases: aliases::Aliases<'s>,
+    aliases: aliases::Aliases,
     /// Equal locations become one, so that comparing two call stacks never walks them.
     known_locations: HashSet<Location>,
     /// Functions of one type share it.
     function_types: HashSet<Type>,
     /// Most of a model's text, weights aside, is the same few tensor types and signatures.
-    known_types: HashMap<&'s [u8], Type>,
+    known_types: HashMap<Key, Type>,
+    read_ahead: read_ahead::ReadAhead,
 
     resources: resources::Resources,
     late_locations: Vec<locations::Late<'s>>,
 
     spellings: Vec<Spelling>,
     data_markers: Vec<Marker>,
+    first_block_scaled: Option<Position>,
+    /// The type of the elements that come next, where the op's syntax leaves it out.
+    implied_type: Option<Type>,
     release: Option<Release>,
     guessed_at_bools: bool,
     /// The first release that has all the types, attributes and locations so far.
     oldest_reader: Release,
 }
 
-impl Parser<'_> {
+impl<'s> Parser<'s> {
+    fn new(source: &'s Source, range: Range<Position>, release: Option<Release>) -> Self {
+        let mut parser = Self {
+            source,
+            rest: &[],
+            end: range.end,
+            token_end: range.start,
+            depth: 0,
+            deepest: 0,
+            graph: Graph::default(),
+            scopes: Default::default(),
+            aliases: Default::default(),
+            known_locations: HashSet::default(),
+            function_types: HashSet::default(),
+            known_types: HashMap::default(),
+            read_ahead: Default::default(),
+            resources: Default::default(),
+            late_locations: Vec::new(),
+            spellings: Vec::new(),
+            data_markers: Vec::new(),
+            first_block_scaled: None,
+            implied_type: None,
+            release,
+            guessed_at_bools: false,
+            oldest_reader: Release::Llvm17,
+        };
+        parser.seek(range.start);
+        parser
+    }
+
     fn note_feature(&mut self, feature: Option<Feature>) {
         if let Some(feature) = feature {
             self.oldest_reader = self.oldest_reader.max(feature.since);

@@ -12,12 +12,29 @@ use crate::ir::RareFloat;
 use super::tokens::{self, Number};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{Attr, Text, Type, TypeKind};
-use crate::tensor::ElementType;
+use crate::ir::{Attr, Contents, Text, Type, TypeKind};
+use crate::tensor::{ElementType, MxInt8, Scalar, Tensor};
 
 /// Whether it is a type of single numbers, of any width or format.
 pub(super) fn is_number(ty: &Type) -> bool {
     matches!(ty.kind(), TypeKind::Number(_) | TypeKind::WideInteger(..) | TypeKind::RareFloat(_))
+}
+
+/// The numbers in `dense<"0x0102">` or `dense<["0x01", "0x02"]>`, if `ty` is of micro-scaling data.
+/// MLIR takes them for mere strings. Arm's tools read a byte for each element, or one for all.
+fn strings_as_data(text: &[u8], ty: &Type, shape: &[usize]) -> Option<Tensor> {
+    let element = ty.data_element().filter(|_| ty.storage().is_none())?;
+    let mut bytes = Vec::new();
+    for string in text.strip_prefix(b"dense<")?.split(|&c| c == b'"').skip(1).step_by(2) {
+        bytes.extend(const_hex::decode(string.strip_prefix(b"0x")?).ok()?);
+    }
+    match bytes[..] {
+        [byte] => Some(Tensor::splat(Scalar::from_bits(element, byte.into()), shape)),
+        _ if bytes.len() == shape.iter().product::<usize>() => {
+            Some(Tensor::new(element, shape, bytes))
+        }
+        _ => None,
+    }
 }
 
 impl Parser<'_> {
@@ -51,13 +68,21 @@ impl Parser<'_> {
         Ok(Attr::opaque(text))
     }
 
-    /// What stands in `dense<…>` or `sparse<…>`, with that keyword around it.
-    pub(super) fn opaque_data(
+    pub(super) fn opaque_contents(
         &mut self,
         keyword: &str,
         ty: &Type,
         shape: &[usize],
-    ) -> Result<Text> {
+    ) -> Result<Contents> {
+        let text = self.opaque_data(keyword, ty, shape)?;
+        Ok(match strings_as_data(&text, ty, shape) {
+            Some(data) => Contents::Strings(ty.with_own_scales(data), text),
+            None => Contents::Opaque(text),
+        })
+    }
+
+    /// What stands in `dense<…>` or `sparse<…>`, with that keyword around it.
+    fn opaque_data(&mut self, keyword: &str, ty: &Type, shape: &[usize]) -> Result<Text> {
         let start = self.position();
         if self.peek() != Some(b'>') {
             self.check_opaque_data(keyword == "sparse", ty.element(), shape)?;
@@ -101,6 +126,12 @@ impl Parser<'_> {
     fn opaque_element(&mut self, ty: &Type) -> Result<()> {
         match (self.peek(), ty.kind()) {
             (Some(b'"'), _) => self.string().map(drop),
+            (_, TypeKind::MxInt8(MxInt8::Tosa) | TypeKind::BlockScaled(_)) => {
+                let message = format!(
+                    "numbers of type {ty} come after their type, as in dense<tensor<…> : …>"
+                );
+                Err(Diagnostic::new(self.position(), message))
+            }
             (_, TypeKind::Complex(part)) => self.within("()", |parser| {
                 parser.opaque_number(part)?;
                 parser.expect(",")?;

@@ -25,8 +25,8 @@ pub(super) struct OpState {
     pub results: Few<Type>,
     pub attrs: Attrs,
     pub regions: Vec<RegionId>,
-    successors: Vec<BlockId>,
-    properties: Option<Attr>,
+    pub successors: Vec<BlockId>,
+    pub properties: Option<Attr>,
 }
 
 impl OpState {
@@ -56,6 +56,7 @@ pub(super) struct Argument<'s> {
 impl<'s> Parser<'s> {
     /// Reads one op into the end of `block`.
     pub(super) fn op(&mut self, block: BlockId) -> Result<()> {
+        self.visit();
         let mut names = Few::new();
         if self.peek() == Some(b'%') {
             self.separated_into(&mut names, Self::result_name)?;
@@ -66,10 +67,10 @@ impl<'s> Parser<'s> {
         let (def, name, named_in) = self.op_name(is_custom)?;
         let releases = if is_custom { named_in & syntax::custom_in(def.kind) } else { named_in };
         let mut state = OpState::new(def, name, position, releases);
-        if is_custom {
-            self.custom_form(&mut state)?
-        } else {
-            self.generic_form(&mut state)?
+        match (is_custom, def.kind) {
+            (true, OpKind::Foreign) => state.properties = Some(self.llvm_global(&mut state)?),
+            (true, _) => self.custom_form(&mut state)?,
+            (false, _) => self.generic_form(&mut state)?,
         }
 
         let named = names.iter().map(|&(_, count)| count.get() as usize).sum::<usize>();
@@ -82,7 +83,8 @@ impl<'s> Parser<'s> {
             return Err(Diagnostic::new(names[0].0.position, message));
         }
         let op = self.create(&mut state, block);
-        if def.is_tosa() || state.releases != Releases::ALL || def.has_markers() {
+        let differs = state.releases != Releases::ALL && def.kind != OpKind::Foreign;
+        if def.is_tosa() || differs || def.has_markers() {
             let releases = state.releases;
             self.spellings.push(Spelling { op, kind: def.kind, named_in, is_custom, releases });
         }
@@ -105,10 +107,11 @@ impl<'s> Parser<'s> {
             self.graph.create_op(opcode, &state.operands, state.results.drain(..), attrs, origin);
         self.graph.place(op, block, None);
         state.regions.iter().for_each(|&region| self.graph.add_region(op, region));
-        if state.def.kind == OpKind::Foreign || !state.successors.is_empty() {
-            let extras = self.graph[op].extras_mut();
-            extras.name = take(&mut state.name);
-            extras.successors = take(&mut state.successors);
+        if !state.successors.is_empty() {
+            self.graph[op].extras_mut().successors = take(&mut state.successors);
+        }
+        if state.def.kind == OpKind::Foreign {
+            self.graph[op].extras_mut().name = take(&mut state.name);
             self.graph.set_foreign_properties(op, state.properties.take());
         }
         op
@@ -159,12 +162,12 @@ impl<'s> Parser<'s> {
             None if is_custom && !full.contains(&b'.') => {
                 return Err(fail(format!("expected an op, found `{}`", lossy(full))));
             }
-            None if is_custom => {
+            None if is_custom && full != b"llvm.mlir.global" => {
                 let error = fail(format!(
                     "`{}` is another dialect's op, which tosa-opt reads only in generic form",
                     lossy(full)
                 ));
-                return Err(error.note(None, self.conversion_advice("--mlir-print-op-generic ")));
+                return Err(error.note(None, self.conversion_advice()));
             }
             None => {
                 let name = str::from_utf8(full)
@@ -172,6 +175,15 @@ impl<'s> Parser<'s> {
                 (OpKind::Foreign.def(), name.to_owned().into(), Releases::ALL)
             }
         })
+    }
+
+    /// How to get text that we can read out of the `mlir-opt` that can read the input.
+    fn conversion_advice(&self) -> String {
+        let name = Some(self.source.name()).filter(|name| !name.starts_with('<')).unwrap_or("-");
+        format!(
+            "convert it with `mlir-opt --mlir-print-op-generic {name} -o converted.mlir`, \
+             then pass --input-version=N, where N is that mlir-opt's LLVM release"
+        )
     }
 
     fn generic_form(&mut self, state: &mut OpState) -> Result<()> {

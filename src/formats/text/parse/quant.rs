@@ -2,10 +2,11 @@
 
 use super::{Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::checked_types;
 use crate::ir::{
     AxisBlock, BlockScaled, Enumeration, Granularity, Quantized, Scale, Storage, Type, TypeKind,
 };
-use crate::tensor::{ElementType, FloatFormat, Scalar};
+use crate::tensor::{ElementType, Scalar, Tensor};
 
 impl Parser<'_> {
     /// What follows `!quant.`.
@@ -32,7 +33,7 @@ impl Parser<'_> {
 
         let position = self.position();
         let mut scales = Vec::new();
-        let shape = self.scales(expressed.number().unwrap_or(ElementType::F64), &mut scales)?;
+        let shape = self.scales(&expressed, &mut scales)?;
         let misfit = |expected| Err(Diagnostic::new(position, format!("expected {expected}")));
         match (&mut granularity, shape.len()) {
             (Granularity::PerTensor, 0) | (Granularity::PerAxis(_), 1) => {}
@@ -58,20 +59,13 @@ impl Parser<'_> {
         let expressed = self.expressed()?;
         let position = self.position();
         let (min, max) = self.range(|parser| parser.scalar(ElementType::F64))?;
-        if min.to_float() >= max.to_float() {
-            return Err(Diagnostic::new(position, format!("{min} to {max} is not a range")));
-        }
-        Ok(Quantized::Calibrated { expressed, min, max })
+        checked_types::calibrated(expressed, min, max).map_err(|why| Diagnostic::new(position, why))
     }
 
     /// The type of the real numbers that the stored ones stand for.
     fn expressed(&mut self) -> Result<Type> {
         let position = self.position();
-        let ty = self.ty()?;
-        match ty.kind() {
-            TypeKind::Number(ElementType::Float(_)) | TypeKind::RareFloat(_) => Ok(ty),
-            _ => Err(Diagnostic::new(position, format!("expected a float type, found {ty}"))),
-        }
+        checked_types::expressed(self.ty()?).map_err(|why| Diagnostic::new(position, why))
     }
 
     /// `i8`, `u8` or `i8<-127:127>`.
@@ -90,11 +84,7 @@ impl Parser<'_> {
         let position = self.position();
         let (min, max) =
             self.range(|parser| parser.token("a bound", tokens::integer).map(i128::from))?;
-        if !(min < max && ty.range().contains(&min) && ty.range().contains(&max)) {
-            let message = format!("{min} to {max} is not a range within {word}");
-            return Err(Diagnostic::new(position, message));
-        }
-        Ok(Storage { ty, range: min..=max })
+        checked_types::storage(ty, min, max).map_err(|why| Diagnostic::new(position, why))
     }
 
     /// `<min:max>`.
@@ -129,7 +119,7 @@ impl Parser<'_> {
     }
 
     /// Appends one scale, or lists of them in braces. Returns the shape of the lists.
-    fn scales(&mut self, expressed: ElementType, scales: &mut Vec<Scale>) -> Result<Vec<usize>> {
+    fn scales(&mut self, expressed: &Type, scales: &mut Vec<Scale>) -> Result<Vec<usize>> {
         if self.peek() != Some(b'{') {
             scales.push(self.scale(expressed)?);
             return Ok(Vec::new());
@@ -147,52 +137,64 @@ impl Parser<'_> {
     }
 
     /// `scale` or `scale:zero_point`.
-    fn scale(&mut self, expressed: ElementType) -> Result<Scale> {
+    fn scale(&mut self, expressed: &Type) -> Result<Scale> {
         let position = self.position();
         let factor = self.scalar(ElementType::F64)?;
-        let least = Scalar::from_bits(expressed, 1).to_float();
-        let value = factor.to_float();
-        if !(value >= least && Scalar::from_float(expressed, value).to_float().is_finite()) {
-            let message = format!(
-                "a scale must be a positive number that {expressed} can hold, found {factor}"
-            );
-            return Err(Diagnostic::new(position, message));
-        }
         let zero_point =
             if self.eat(":") { self.token("a zero point", tokens::integer)? } else { 0 };
-        Ok(Scale { factor, zero_point })
+        checked_types::scale(factor, zero_point, expressed)
+            .map_err(|why| Diagnostic::new(position, why))
     }
 
     /// `BLOCK_SHAPE_32:f8E8M0FNU:f8E4M3FN`, and perhaps `, {2.0, 4.0}`.
     pub(super) fn block_scaled(&mut self) -> Result<BlockScaled> {
-        let shape = self.case(Enumeration::BlockShape)?;
+        self.first_block_scaled.get_or_insert(self.position());
+        self.case(Enumeration::BlockShape)?;
         self.expect(":")?;
-        let scale = FloatFormat::F8E8M0FNU;
-        let scale_type = Type::from(ElementType::Float(scale));
-        self.type_that("the scale type f8E8M0FNU", |ty| *ty == scale_type)?;
+        self.scale_type()?;
         self.expect(":")?;
-        let value = self
-            .type_that("a micro-scaling format", |ty| ty.is_micro_scaled() && ty.element() == ty)?;
-        let mut scales = Vec::new();
-        if self.eat(",") {
-            scales = self.list("{}", |parser| {
-                let number = parser.scalar(ElementType::Float(scale))?;
-                if parser.eat(":") {
-                    parser.type_that("the scale type f8E8M0FNU", |ty| *ty == scale_type)?;
-                }
-                Ok(number)
-            })?;
+        let format = self.type_that("a micro-scaling format", Type::micro_format)?;
+        if !self.eat(",") {
+            return Ok(BlockScaled { format, scales: None });
         }
-        Ok(BlockScaled { shape, scale, value, scales })
+        let scales: Vec<_> = self.within("{}", |parser| parser.separated(Self::block_scale))?;
+        let scales = Tensor::from_scalars(ElementType::SCALE, &[scales.len()], scales);
+        Ok(BlockScaled { format, scales: Some(scales) })
     }
 
-    fn type_that(&mut self, expected: &str, fits: impl Fn(&Type) -> bool) -> Result<Type> {
+    /// An `f64` that is rounded to a power of two, or the bits of the scale that is NaN.
+    fn block_scale(&mut self) -> Result<Scalar> {
+        let position = self.position();
+        let is_hex = self.rest.starts_with(b"0x");
+        let number = self.scalar(ElementType::F64)?;
+        if number.to_float() < 0.0 {
+            return Err(Diagnostic::new(
+                position,
+                format!("a scale must not be negative, found {number}"),
+            ));
+        }
+        if self.eat(":") {
+            self.scale_type()?;
+        }
+        let nan = Scalar::from_float(ElementType::SCALE, f64::NAN);
+        Ok(if is_hex && number.bits() == nan.bits() {
+            nan
+        } else {
+            Scalar::from_float(ElementType::SCALE, number.to_float())
+        })
+    }
+
+    fn scale_type(&mut self) -> Result<()> {
+        self.type_that("the scale type f8E8M0FNU", |ty| {
+            (ty.number() == Some(ElementType::SCALE)).then_some(())
+        })
+    }
+
+    /// An element type that `pick` accepts.
+    fn type_that<T>(&mut self, expected: &str, pick: impl Fn(&Type) -> Option<T>) -> Result<T> {
         let position = self.position();
         let ty = self.ty()?;
-        if fits(&ty) {
-            Ok(ty)
-        } else {
-            Err(Diagnostic::new(position, format!("expected {expected}, found {ty}")))
-        }
+        let picked = pick(&ty).filter(|_| *ty.element() == ty);
+        picked.ok_or_else(|| Diagnostic::new(position, format!("expected {expected}, found {ty}")))
     }
 }

@@ -1,7 +1,8 @@
 //! What a parsed module says about its release, and the last step of reading, which gives each op one.
 
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{Markers, Module, OpKind, Param, Presence, Release, Releases, Slot, sizes};
+use crate::dialect::{Markers, Module, OpKind, Param, Release, Releases, sizes};
+use crate::formats::reading::drop_defaults;
 use crate::formats::text::syntax;
 use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
@@ -12,7 +13,9 @@ pub struct Parsed {
     pub module: Module,
     pub spellings: Vec<Spelling>,
     pub data_markers: Vec<Marker>,
-    /// Whether `i1` data was read as bits where LLVM 24 would mean a byte.
+    /// Its first block-scaled type. An older release's verifier would have no rules for that.
+    pub block_scaled: Option<Marker>,
+    /// Whether `i1` data was read as bits where LLVM 23 and later would mean a byte.
     pub guessed_at_bools: bool,
     /// The first release that has all its types, attributes and locations.
     pub oldest_reader: Release,
@@ -60,30 +63,13 @@ impl Parsed {
         self.module.op(spelling.op).markers(spelling.releases)
     }
 
-    /// Completes the ops that were written between two releases and are valid in neither.
-    pub fn complete_in_between_ops(&mut self) {
-        for spelling in &mut self.spellings {
-            let op = self.module.op(spelling.op);
-            match spelling.kind {
-                // LLVM 18 has the custom form, and still the old name.
-                OpKind::IntDiv if spelling.releases.is_empty() && spelling.name() == "tosa.div" => {
-                    spelling.releases = Release::Llvm19.into();
-                }
-                // Before LLVM 17 there was no `acc_type`.
-                OpKind::AvgPool2d if op.operands().len() == 1 => {
-                    if op.attrs().get("acc_type").is_none()
-                        && let Some(ty) = op.kind().accumulator(op.input(0).ty())
-                    {
-                        self.module.set_attr(spelling.op, "acc_type", Attr::Type(ty.into()));
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
     /// Reads every TOSA op as one of `release`.
     pub fn into_release(mut self, release: Release) -> Result<Module> {
+        if let Some(Marker { position, what, .. }) =
+            self.block_scaled.filter(|marker| !marker.releases.contains(release))
+        {
+            return Err(Diagnostic::new(position, format!("LLVM {release} has no {what}")));
+        }
         self.label_all(release);
         let misspelled = self
             .spellings
@@ -177,20 +163,5 @@ fn lay_out_variable(module: &mut Module, id: OpId) {
             Elements::dense(Tensor::from_ints(ElementType::Index, &sizes(dims))).into(),
         );
         module.set_attr(id, "type", Attr::Type(ty.element().clone()));
-    }
-}
-
-/// So that two ops are equal whether or not they spell out a default.
-fn drop_defaults(module: &mut Module, id: OpId, kind: OpKind) {
-    // TOSA's optional flags are printed back as they were written.
-    let is_dropped =
-        |slot: &&Slot| slot.presence == Presence::Defaulted || kind.def().grouping.is_some();
-    for slot in kind.def().all_slots().filter(is_dropped) {
-        let op = module.op(id);
-        if slot.releases.contains(op.release())
-            && op.attrs().get(slot.name).is_some_and(|attr| slot.is_default(attr))
-        {
-            module.remove_attr(id, slot.name);
-        }
     }
 }

@@ -4,7 +4,7 @@ use super::Parser;
 use super::ops::OpState;
 use crate::diagnostic::Result;
 use crate::dialect::OpKind;
-use crate::ir::{Origin, RegionId};
+use crate::ir::{Attr, Origin, RegionId};
 use crate::tensor::ElementType;
 
 impl Parser<'_> {
@@ -26,6 +26,9 @@ impl Parser<'_> {
 
     /// `%i = %a to %b step %c iter_args(%x = %y) -> (types) : type {…} {attributes}`.
     pub(super) fn scf_for(&mut self, state: &mut OpState) -> Result<()> {
+        if self.eat_word("unsigned") {
+            state.attrs.set("unsignedCmp", Attr::Unit);
+        }
         let mut names = vec![self.reference()?];
         let mut operands = Vec::new();
         for lead in ["=", "to", "step"] {

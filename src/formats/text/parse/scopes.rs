@@ -13,7 +13,7 @@ use crate::ir::{BlockId, Definition, Type, ValueId};
 
 #[derive(Default)]
 pub(super) struct Scopes<'s> {
-    values: ValueNames<'s>,
+    values: ValueNames,
     /// Stand-ins for values that were used before their definition, by name and index.
     pending: HashMap<(&'s [u8], usize), (ValueId, Position)>,
     /// The keys of `pending` in the order of the text, and those that have been defined since.

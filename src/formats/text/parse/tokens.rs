@@ -60,9 +60,13 @@ fn float(input: &[u8]) -> Token<'_, f64> {
 #[inline(always)]
 pub fn signed_float(input: &[u8]) -> Token<'_, f64> {
     // Signs are random, so this must not branch on one.
-    (digit1, char('.')).parse(&input[usize::from(input.starts_with(b"-"))..])?;
-    match fast_float2::parse_partial(input) {
-        Ok((value, length)) => Ok((&input[length..], value)),
+    let is_negative = input.starts_with(b"-");
+    let digits = &input[usize::from(is_negative)..];
+    (digit1, char('.')).parse(digits)?;
+    match fast_float2::parse_partial::<f64, _>(digits) {
+        Ok((size, length)) => {
+            Ok((&digits[length..], f64::from_bits(size.to_bits() | u64::from(is_negative) << 63)))
+        }
         Err(_) => nom::combinator::fail().parse(input),
     }
 }

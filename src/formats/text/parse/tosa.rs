@@ -11,6 +11,7 @@ use crate::ir::{
     Attr, Case, Enumeration, Extension, Profile, TargetEnv, Type, TypeKind, ZeroPoints,
     ZeroPointsKind,
 };
+use crate::tensor::MxInt8;
 
 impl Parser<'_> {
     /// What follows `!tosa.`.
@@ -20,7 +21,7 @@ impl Parser<'_> {
                 self.within("<>", |parser| parser.token("a number of sizes", tokens::natural))?,
             )
         } else if self.eat_word("mxint8") {
-            TypeKind::MxInt8
+            TypeKind::MxInt8(MxInt8::Tosa)
         } else if self.eat_word("block_scaled") {
             TypeKind::BlockScaled(self.within("<>", Self::block_scaled)?)
         } else {

@@ -3,9 +3,9 @@
 use super::{Few, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::Feature;
-use crate::dialect::shape::MAX_RANK;
-use crate::ir::{Attr, Type, TypeKind};
-use crate::tensor::ElementType;
+use crate::formats::checked_types;
+use crate::ir::{Type, TypeKind};
+use crate::tensor::{ElementType, MxInt8};
 
 /// Only text of up to this many bytes is looked up among the known types.
 const LONGEST_KNOWN: usize = 256;
@@ -59,7 +59,7 @@ impl<'s> Parser<'s> {
         // Each use of an alias has to be metered.
         let has_alias = self.aliases.expanded != expanded;
         if self.token_end == start + guess.len() && !has_alias {
-            self.known_types.insert(guess, ty.clone());
+            self.known_types.insert(guess.into(), ty.clone());
         }
         Ok(ty)
     }
@@ -87,7 +87,7 @@ impl<'s> Parser<'s> {
             _ => {}
         }
         let word = str::from_utf8(self.peek_word()).unwrap_or_default();
-        if let Some(ty) = scalar_type(word) {
+        if let Some(ty) = word_type(word) {
             self.advance(word.len());
             return Ok(ty);
         }
@@ -104,78 +104,41 @@ impl<'s> Parser<'s> {
 
     fn container(&mut self, word: &str) -> Result<TypeKind> {
         let position = self.position();
-        let fail = |message: String| Err(Diagnostic::new(position, message));
+
         let sizes = self.token("dimensions", tokens::dimensions)?;
         if self.peek().is_some_and(|next| next.is_ascii_digit() || next == b'-') {
             return Err(self.expected("a size from 0 to 2^63 - 1 and then `x`"));
         }
         let (dims, scalable): (Option<Vec<_>>, Option<Vec<_>>) =
             sizes.map(|sizes| sizes.into_iter().unzip()).unzip();
-        if dims.as_ref().is_some_and(|dims| dims.len() > MAX_RANK) {
-            return fail(format!("the rank is higher than the limit of {MAX_RANK}"));
-        }
         let element = self.ty()?;
         let mut attrs = Vec::new();
-        if !can_hold(word, &element) {
-            return fail(format!("{element} cannot be the element of a {word}"));
-        }
         while self.eat(",") {
             let attr = self.attr()?;
             self.graph.resources.add_uses(&attr);
             attrs.push(attr);
         }
-        let scalable = scalable.unwrap_or_default();
-        match (word, dims) {
-            ("vector", Some(dims))
-                if attrs.is_empty() && !dims.contains(&None) && !dims.contains(&Some(0)) =>
-            {
-                Ok(TypeKind::Vector { dims, scalable, element })
-            }
-            ("tensor", dims)
-                if !scalable.contains(&true) && attrs.len() <= usize::from(dims.is_some()) =>
-            {
-                Ok(TypeKind::Tensor { dims, element, encoding: attrs.pop() })
-            }
-            ("memref", dims) if !scalable.contains(&true) && attrs.len() <= 2 => {
-                attrs.retain(|attr| !is_default_placement(attr));
-                Ok(TypeKind::MemRef { dims, element, attrs })
-            }
-            _ => fail(format!("a {word} cannot have these dimensions or attributes")),
-        }
-    }
-}
-
-fn can_hold(container: &str, element: &Type) -> bool {
-    match element.kind() {
-        TypeKind::Tensor { .. } | TypeKind::Function { .. } | TypeKind::Tuple(_) => false,
-        TypeKind::MemRef { .. } => container == "memref",
-        TypeKind::Vector { .. } | TypeKind::Complex(_) => container != "vector",
-        TypeKind::None => false,
-        _ => true,
-    }
-}
-
-/// The identity layout and memory space 0, which a memref does not spell out.
-fn is_default_placement(attr: &Attr) -> bool {
-    match attr {
-        Attr::Affine(map) => map.is_identity(),
-        Attr::Number(space) => space.as_int() == Some(0),
-        _ => false,
+        let container = word.parse().expect("the word names a container");
+        checked_types::container(container, dims, scalable.unwrap_or_default(), element, attrs)
+            .map_err(|why| Diagnostic::new(position, why))
     }
 }
 
 /// The type called `name`, if a tensor's data can be of it.
 pub fn element_type(name: &str) -> Option<ElementType> {
-    scalar_type(name)?.number()
+    word_type(name)?.number()
 }
 
-fn scalar_type(word: &str) -> Option<Type> {
+/// The type that is just this word, such as `f32` or `none`.
+pub fn word_type(word: &str) -> Option<Type> {
     if let Ok((b"", (signedness, bits))) = tokens::integer_type(word.as_bytes()) {
         return Some(Type::integer(signedness, bits));
     }
     Some(Type::new(match word {
         "index" => TypeKind::Number(ElementType::Index),
         "none" => TypeKind::None,
+        "token" => TypeKind::Token,
+        "mxi8" => TypeKind::MxInt8(MxInt8::Builtin),
         _ if let Ok(format) = word.parse() => TypeKind::Number(ElementType::Float(format)),
         _ => TypeKind::RareFloat(word.parse().ok()?),
     }))

@@ -7,6 +7,7 @@ use std::num::NonZeroU32;
 
 use foldhash::HashMap;
 
+use super::Key;
 use crate::ir::ValueId;
 
 /// This many values with consecutive ids, from the first on.
@@ -16,29 +17,33 @@ pub type Named = (ValueId, NonZeroU32);
 const ENDINGS: usize = 11;
 
 #[derive(Default)]
-pub struct ValueNames<'s> {
+pub struct ValueNames {
     /// Where each stem's endings start in `slots`.
-    stems: HashMap<&'s [u8], usize>,
+    stems: HashMap<Key, usize>,
     slots: Vec<Option<Named>>,
     /// The slots in use, oldest first.
     defined: Vec<usize>,
 }
 
-impl<'s> ValueNames<'s> {
+impl ValueNames {
     pub fn get(&self, name: &[u8]) -> Option<Named> {
         let (stem, ending) = split(name);
         self.slots[self.stems.get(stem)? + ending]
     }
 
     /// Returns whether the name was free.
-    pub fn insert(&mut self, name: &'s [u8], values: Named) -> bool {
+    pub fn insert(&mut self, name: &[u8], values: Named) -> bool {
         let (stem, ending) = split(name);
-        let start = self.stems.entry(stem).or_insert_with(|| {
-            self.slots.extend([None; ENDINGS]);
-            self.slots.len() - ENDINGS
-        });
-        self.defined.push(*start + ending);
-        self.slots[*start + ending].replace(values).is_none()
+        let start = self.stems.get(stem).copied().unwrap_or_else(|| self.add_stem(stem));
+        self.defined.push(start + ending);
+        self.slots[start + ending].replace(values).is_none()
+    }
+
+    fn add_stem(&mut self, stem: &[u8]) -> usize {
+        let start = self.slots.len();
+        self.slots.extend([None; ENDINGS]);
+        self.stems.insert(stem.into(), start);
+        start
     }
 
     pub fn len(&self) -> usize {

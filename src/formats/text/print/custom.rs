@@ -46,9 +46,10 @@ impl<'a> Printer<'a, '_> {
         if release >= Release::Llvm24 {
             self.clauses(op)?;
             self.attrs(" ", op.extra_attrs())?;
-        } else if release == Release::Llvm22
+        } else if release >= Release::Llvm22
             && !op.attrs().is_empty()
             && def.slots(release).any(|slot| slot.enumeration().is_some())
+            && !matches!(op.kind(), OpKind::ReshapeBlockScaled | OpKind::RowGatherBlockScaled)
         {
             self.entries_with_bare_cases(op, entries.collect())?;
         } else {
@@ -57,7 +58,7 @@ impl<'a> Printer<'a, '_> {
         self.signature(op)
     }
 
-    /// LLVM 22 has a printer of its own for ops with an enumeration. It also spells out `unit`.
+    /// LLVM 22 and 23 have a printer of their own for most ops with an enumeration. It also spells out `unit`.
     fn entries_with_bare_cases(
         &mut self,
         op: Op,
@@ -167,6 +168,10 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn variable(&mut self, op: Op) -> io::Result<()> {
+        if let Some(visibility) = op.attr(Param::SymVisibility) {
+            self.out.put(" ")?;
+            self.out.attr(visibility)?;
+        }
         self.symbol(op)?;
         self.attrs(" ", op.extra_attrs())?;
         let value = op.attr(Param::InitialValue);

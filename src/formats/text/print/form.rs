@@ -1,5 +1,6 @@
 //! Whether an op's custom form can say all that there is to say about it.
 
+use super::bodies::{can_imply_terminators, takes};
 use super::formatted::fits_format;
 use crate::dialect::{Op, OpKind, Release, Value};
 use crate::formats::text::syntax::{self, Form};
@@ -32,7 +33,7 @@ fn fits_scf_if(op: Op) -> bool {
     op.operands().map(Value::ty).eq([&Type::from(ElementType::I1)])
         && takes(op, 0, [])
         && (op.body(1).is_none() || takes(op, 1, []))
-        && can_imply_terminators(op)
+        && can_imply_terminators(op, OpKind::ScfYield)
 }
 
 fn fits_scf_for(op: Op) -> bool {
@@ -41,26 +42,9 @@ fn fits_scf_for(op: Op) -> bool {
         |counter| operands.clone().eq([counter; 3].into_iter().chain(op.results().map(Value::ty)));
     operands.clone().next().is_some_and(is_typed_like)
         && takes(op, 0, operands.skip(2))
-        && can_imply_terminators(op)
+        && can_imply_terminators(op, OpKind::ScfYield)
 }
 
 fn fits_while(op: Op) -> bool {
     takes(op, 0, op.operands().map(Value::ty))
-}
-
-/// An op without results leaves its terminators out, so they must say nothing.
-fn can_imply_terminators(op: Op) -> bool {
-    let module = op.module;
-    let is_bare = |last: Op| {
-        last.kind() == OpKind::ScfYield && last.operands().len() == 0 && last.attrs().is_empty()
-    };
-    let mut ends = module.blocks_in(op.id).map(|block| module.last_op(block));
-    op.results().len() > 0 || ends.all(|last| last.is_some_and(|last| is_bare(module.op(last))))
-}
-
-/// Whether a region's first block has arguments of these types.
-fn takes<'m>(op: Op<'m>, region: usize, types: impl IntoIterator<Item = &'m Type>) -> bool {
-    let module = op.module;
-    op.body(region)
-        .is_some_and(|body| module.arguments(body).iter().map(|&id| module.type_of(id)).eq(types))
 }

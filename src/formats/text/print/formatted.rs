@@ -2,10 +2,15 @@
 
 use std::io::{self, Write};
 
+use super::affine_ops::{fits_loop, map_takes};
 use super::{Few, Implied, Printer};
-use crate::dialect::{AttrKind, DYNAMIC, GroupRanges, Op, Place, Presence, SEGMENTS, Slot, Value};
+use crate::dialect::{
+    AttrKind, DYNAMIC, GroupRanges, Op, OpKind, Param, Place, Presence, Release, SEGMENTS, Slot,
+    Value,
+};
 use crate::formats::text::format::{Directive, Format};
-use crate::ir::{Attr, TypeKind};
+use crate::formats::text::implied;
+use crate::ir::{Attr, Elements, Type, TypeKind};
 use crate::tensor::ElementType;
 
 /// A cache that `mlir-opt` keeps on named ops, and shows only in generic form.
@@ -38,11 +43,44 @@ impl<'a> Formatted<'a, '_> {
 
     /// Those that only `{attrs}` shows.
     fn other_attrs(self) -> impl Iterator<Item = (&'a str, &'a Attr)> {
-        self.op.attrs().iter().filter(move |&(name, _)| {
+        self.op.attrs().iter().filter(move |&(name, attr)| {
             let is_own = self.op.def().all_slots().any(|slot| slot.name == name);
             let is_shown = is_own && (name == SEGMENTS || self.format.shows(name));
-            !is_shown && name != MEMOIZED_MAPS
+            !is_shown && name != MEMOIZED_MAPS && !self.is_implied(name, attr)
         })
+    }
+
+    fn is_implied(self, name: &str, attr: &Attr) -> bool {
+        let op = self.op;
+        if !matches!(op.kind(), OpKind::VectorTransferRead | OpKind::VectorTransferWrite) {
+            return false;
+        }
+        let types: Vec<_> = op.operands().chain(op.results()).map(|it| it.ty().clone()).collect();
+        implied::transfer_attrs(op.kind(), &types).iter().any(|it| it.0 == name && it.1 == *attr)
+    }
+
+    /// Whether `directive` reads back as the op has it.
+    fn fits(self, directive: &Directive) -> bool {
+        let op = self.op;
+        let size = |group: usize| self.ranges[group].len();
+        match directive {
+            Directive::Applied | Directive::Subscripts => {
+                map_takes(op, Param::Map, size(self.ranges.len() - 1))
+            }
+            Directive::Loop => fits_loop(op, [0, 1, 2].map(size)),
+            Directive::BufferTypes if op.release() < Release::Llvm20 => {
+                let (tensor, memref) = tensor_and_memref(op);
+                *tensor == implied::tensor_like(memref)
+            }
+            Directive::Initializer => {
+                let ty = op.attr(Param::Type).and_then(Attr::as_type).map(implied::tensor_like);
+                let is_plain =
+                    |it: &Elements| it.ty.number().is_some() && Some(&it.ty) == ty.as_ref();
+                let value = op.attr(Param::InitialValue).filter(|&value| *value != Attr::Unit);
+                value.is_none_or(|value| value.as_elements().is_some_and(|it| is_plain(it)))
+            }
+            _ => true,
+        }
     }
 
     fn can_show(self, slot: &Slot) -> bool {
@@ -77,7 +115,10 @@ pub(super) fn fits_format(op: Op) -> bool {
         return false;
     };
     let formatted = Formatted { op, format, ranges: &ranges };
+    let is_masked = format.grouping.index_of("mask").is_some_and(|mask| !ranges[mask].is_empty());
     op.module[op.id].regions().iter().all(|&region| op.module.blocks(region).len() == 1)
+        && format.directives.iter().all(|directive| formatted.fits(directive))
+        && !is_masked
         && op.def().all_slots().all(|slot| formatted.can_show(slot))
         && op.has_derived_types(format.grouping, &ranges)
 }
@@ -123,6 +164,33 @@ impl<'a> Printer<'a, '_> {
                 let is_plain = *condition.kind() == TypeKind::Number(ElementType::I1);
                 self.out.types((!is_plain).then_some(condition).into_iter().chain(results))
             }
+            Directive::Symbol => self.out.symbol(op.symbol().unwrap_or_default()),
+            Directive::Visibility => self
+                .out
+                .name(op.attr(Param::SymVisibility).and_then(Attr::as_text).unwrap_or(b"public")),
+            Directive::Successor(group) => self.successor(formatted, group),
+            Directive::Applied => self.applied_map(op, Param::Map, &Vec::from_iter(op.operands())),
+            Directive::Subscripts => {
+                self.subscripts(op, &Vec::from_iter(formatted.group(formatted.ranges.len() - 1)))
+            }
+            Directive::Loop => {
+                self.affine_loop(op, [0, 1, 2].map(|index| formatted.group(index).collect()))
+            }
+            Directive::BufferTypes if op.release() < Release::Llvm20 => {
+                self.out.ty(tensor_and_memref(op).1)
+            }
+            Directive::BufferTypes => {
+                self.out.ty(op.input(0).ty())?;
+                self.out.put(" to ")?;
+                self.out.ty(op.ty())
+            }
+            Directive::Initializer => match op.attr(Param::InitialValue).map(Attr::as_elements) {
+                None => Ok(()),
+                Some(None) => self.out.put(" = uninitialized"),
+                Some(Some(elements)) => {
+                    self.out.put(" = ").and_then(|()| self.out.contents(elements))
+                }
+            },
             Directive::Traits => self.traits(op),
             Directive::Body => self.nth_region("", op, 0, Implied::Nothing),
             Directive::Combiner => {
@@ -168,6 +236,21 @@ impl<'a> Printer<'a, '_> {
         }
     }
 
+    /// The last groups of operands go to the successors, one to each.
+    fn successor(&mut self, formatted: Formatted<'a, '_>, group: usize) -> io::Result<()> {
+        let successors = self.module[formatted.op.id].successors();
+        let block = successors[group + successors.len() - formatted.ranges.len()];
+        write!(self.out, "^bb{}", self.names.block(block))?;
+        if formatted.ranges[group].is_empty() {
+            return Ok(());
+        }
+        self.out.put("(")?;
+        self.values(formatted.group(group))?;
+        self.out.put(" : ")?;
+        self.out.types(formatted.group(group).map(Value::ty))?;
+        self.out.put(")")
+    }
+
     /// The iterator types are shown as strings.
     fn traits(&mut self, op: Op) -> io::Result<()> {
         let quoted = |item: &Attr| match flags(item, "#linalg.iterator_type") {
@@ -198,6 +281,12 @@ impl<'a> Printer<'a, '_> {
         self.indent -= 2;
         Ok(())
     }
+}
+
+/// The types of an op that turns one into the other.
+fn tensor_and_memref(op: Op<'_>) -> (&Type, &Type) {
+    let (from, to) = (op.input(0).ty(), op.ty());
+    if op.kind() == OpKind::ToTensor { (to, from) } else { (from, to) }
 }
 
 /// The one op in a reduction's body, if it takes the result so far and the input, and is yielded.

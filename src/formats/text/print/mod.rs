@@ -1,5 +1,7 @@
 //! The printer. It streams, and its text is byte for byte that of the module's release.
 
+mod affine_ops;
+mod bodies;
 mod custom;
 mod form;
 mod formatted;
@@ -7,6 +9,7 @@ mod functions;
 mod names;
 mod ops;
 mod resources;
+mod runs;
 mod scf;
 
 use std::io::{self, Write};
@@ -15,6 +18,7 @@ use crate::diagnostic::Source;
 use crate::dialect::{Module, Op, Release};
 use crate::ir::text::{Style, Writer};
 use crate::ir::{Attr, Resolver};
+use crate::ir::{OpId, ValueId};
 use crate::tensor::join;
 
 type Few<T> = smallvec::SmallVec<[T; 8]>;
@@ -50,6 +54,23 @@ impl Default for PrintOptions {
     }
 }
 
+/// The name that each value has in the custom form, in the order of the text.
+pub fn printed_names(module: &Module) -> Vec<(String, ValueId)> {
+    let names = names::Names::assign(module, false);
+    let name_of = |value: ValueId| {
+        let mut text = Vec::new();
+        let mut out = Writer::new(&mut text, 0, Style::default());
+        names.write(value, &mut out).and_then(|()| out.flush()).expect("a vector takes anything");
+        drop(out);
+        (String::from_utf8_lossy(&text).into(), value)
+    };
+    let values = |op: OpId| {
+        let arguments = module.blocks_in(op).flat_map(|block| module.arguments(block)).copied();
+        module[op].results().chain(arguments)
+    };
+    module.op_ids().into_iter().flat_map(values).map(name_of).collect()
+}
+
 /// `source` gives the locations of the ops that have no `loc(…)`.
 pub fn print(
     module: &Module,
@@ -57,11 +78,10 @@ pub fn print(
     options: PrintOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let packs_bools = module.release < Release::Llvm24;
     let style = Style {
         hex_above: options.hex_above,
         elide_above: options.elide_elements_above,
-        packs_bools,
+        packs_bools: module.release < Release::Llvm23,
     };
     let mut out = Writer::new(out, 1 << 16, style);
     let root = module.op(module.root);
@@ -71,8 +91,18 @@ pub fn print(
         || options.locations || module.ops().chain([root]).any(may_need_alias),
     );
     let print_root = |out: &mut Writer| {
-        Printer { out, module, locations: Resolver::new(source), options, names: &names, indent: 0 }
-            .op(root)
+        let locations = Resolver::new(source);
+        Printer {
+            out,
+            module,
+            source,
+            locations,
+            options,
+            names: &names,
+            indent: 0,
+            may_split: !has_aliases,
+        }
+        .op(root)
     };
     if options.local_scope {
         print_root(&mut out)?;
@@ -112,8 +142,11 @@ enum Implied {
 struct Printer<'a, 'w> {
     out: &'a mut Writer<'w>,
     module: &'a Module,
+    source: &'a Source,
     locations: Resolver<'a>,
     options: PrintOptions,
     names: &'a names::Names,
     indent: usize,
+    /// Whether other threads may print some of the ops. They know no aliases.
+    may_split: bool,
 }

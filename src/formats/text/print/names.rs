@@ -6,7 +6,7 @@ use cranelift_entity::SecondaryMap;
 use foldhash::HashSet;
 
 use super::formatted::fits_format;
-use crate::dialect::{Module, Op, OpKind, Release};
+use crate::dialect::{Module, Op, OpKind, Param, Release};
 use crate::formats::text::syntax;
 use crate::ir::text::Writer;
 use crate::ir::{Attr, BlockId, RegionId, ValueId};
@@ -118,7 +118,7 @@ impl Assigner<'_> {
         nested.into_iter().rev().for_each(|&region| self.region(region));
 
         // Sibling regions reuse names, except in the generic form from LLVM 19 on.
-        if !self.is_generic || module.release == Release::Llvm17 {
+        if !self.is_generic || module.release <= Release::Llvm18 {
             self.next = before;
         }
         self.names.words[words].iter().for_each(|word| _ = self.taken.remove(word));
@@ -140,6 +140,12 @@ impl Assigner<'_> {
         let stems = syntax::result_names(op.kind());
         if !self.is_generic && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant) {
             self.names.of[op.result().id] = Name::Word(self.word(constant_word(op)));
+        } else if !self.is_generic
+            && matches!(op.kind(), OpKind::GlobalLoad | OpKind::GlobalLoadConst)
+            && let Some(name) =
+                op.attr(Param::Global).and_then(Attr::as_text).filter(|name| !name.is_empty())
+        {
+            self.names.of[op.result().id] = Name::Word(self.word(symbol_word(name)));
         } else if !self.is_generic && count == stems.len() {
             for (result, &stem) in op.results().zip(stems) {
                 self.names.of[result.id] = Name::Word(self.word(stem.into()));
@@ -173,6 +179,19 @@ impl Assigner<'_> {
 
 fn take(counter: &mut u32) -> u32 {
     std::mem::replace(counter, *counter + 1)
+}
+
+/// A symbol's name, changed so that it can be a value's.
+fn symbol_word(name: &[u8]) -> String {
+    let mut word = String::from(if name[0].is_ascii_digit() { "_" } else { "" });
+    for &byte in name {
+        match byte {
+            b' ' => word.push('_'),
+            _ if byte.is_ascii_alphanumeric() || b"$._-".contains(&byte) => word.push(byte.into()),
+            _ => word += &format!("{byte:X}"),
+        }
+    }
+    word
 }
 
 /// `%true`, `%c1`, `%c1_i32`, `%idx1` or `%cst`.

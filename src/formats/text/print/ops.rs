@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use super::form::has_custom_form;
 use super::{Implied, Printer};
 use crate::dialect::{Op, Param, Value};
-use crate::ir::{Attr, BlockId, Location, Origin, RegionId, ValueId};
+use crate::formats::early_affine;
+use crate::ir::{Attr, BlockId, Location, OpId, Origin, RegionId, ValueId};
 
 impl<'a> Printer<'a, '_> {
     pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {
@@ -40,18 +41,34 @@ impl<'a> Printer<'a, '_> {
             })?;
             self.out.put("]")?;
         }
-        self.properties(op)?;
-        if let [first, others @ ..] = data.regions() {
-            self.out.put(" (")?;
-            self.region(*first, Implied::Nothing)?;
-            for &region in others {
-                self.out.put(", ")?;
-                self.region(region, Implied::Nothing)?;
-            }
-            self.out.put(")")?;
+        // MLIR numbers the aliases inside an op's regions before those of its properties.
+        let is_rehearsing = self.out.is_rehearsing();
+        if is_rehearsing {
+            self.generic_regions(op)?;
         }
-        self.attrs(" ", op.extra_attrs())?;
+        let plain_attrs = early_affine::without_properties(op);
+        if plain_attrs.is_none() {
+            self.properties(op)?;
+        }
+        if !is_rehearsing {
+            self.generic_regions(op)?;
+        }
+        match plain_attrs {
+            Some(attrs) => self.attrs(" ", attrs.iter())?,
+            None => self.attrs(" ", op.extra_attrs())?,
+        }
         self.signature(op)
+    }
+
+    fn generic_regions(&mut self, op: Op) -> io::Result<()> {
+        let [first, others @ ..] = self.module[op.id].regions() else { return Ok(()) };
+        self.out.put(" (")?;
+        self.region(*first, Implied::Nothing)?;
+        for &region in others {
+            self.out.put(", ")?;
+            self.region(region, Implied::Nothing)?;
+        }
+        self.out.put(")")
     }
 
     fn properties(&mut self, op: Op) -> io::Result<()> {
@@ -121,13 +138,10 @@ impl<'a> Printer<'a, '_> {
                 )?;
             }
             self.indent += 2;
-            for op in module.ops_in(block).map(|op| module.op(op)) {
-                if implied != Implied::HeaderAndTerminator || !op.def().is_terminator {
-                    self.start_line()?;
-                    self.op(op)?;
-                    self.out.put("\n")?;
-                }
-            }
+            let is_shown = |&op: &OpId| {
+                implied != Implied::HeaderAndTerminator || !module.op(op).def().is_terminator
+            };
+            self.lines(module.ops_in(block).filter(is_shown))?;
             self.indent -= 2;
         }
         self.start_line()?;

@@ -2,38 +2,29 @@
 
 use std::io::{self, Write};
 
-use crate::dialect::Module;
-use crate::ir::Blob;
+use crate::dialect::{Module, ResourceGroup, ResourceValue};
+use crate::ir::Attr;
 use crate::ir::text::Writer;
-
-enum Entry<'a> {
-    Blob(&'a Blob),
-    Text(&'a [u8]),
-}
 
 /// Prints the blobs that the text refers to, and the module's other entries. An entry whose text,
 /// with its quotes, is longer than `limit` is left out.
 pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Result<()> {
     let used = out.take_resources();
     let blobs = used.iter().filter_map(|resource| {
-        Some((
-            "dialect_resources",
-            &b"builtin"[..],
-            &*resource.name,
-            Entry::Blob(resource.blob.get()?),
-        ))
+        let blob = ResourceValue::Blob(resource.blob.get()?.clone());
+        Some((ResourceGroup::OF_DIALECTS, &b"builtin"[..], &*resource.name, blob))
     });
     let others = module.other_resources.iter().flat_map(|group| {
         group
             .entries
             .iter()
-            .map(|(key, value)| (group.section, &*group.name, &**key, Entry::Text(value)))
+            .map(|(key, value)| (group.section, &*group.name, &**key, value.clone()))
     });
     let mut entries: Vec<_> = blobs.chain(others).collect();
     if entries.is_empty() {
         return Ok(());
     }
-    entries.retain(|(.., entry)| limit.is_none_or(|limit| entry.len() <= limit));
+    entries.retain(|(.., entry)| limit.is_none_or(|limit| length(entry) <= limit));
     entries.sort_by_key(|&(section, ..)| section);
 
     out.put("\n{-#\n")?;
@@ -55,27 +46,27 @@ pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Res
         out.put("      ")?;
         out.name(key)?;
         out.put(": ")?;
-        entry.write(out)?;
+        write(out, &entry)?;
     }
     out.put(if open.is_some() { "\n    }\n  }\n#-}\n" } else { "\n#-}\n" })
 }
 
-impl Entry<'_> {
-    fn len(&self) -> usize {
-        match self {
-            Self::Blob(blob) => "\"0x\"".len() + 2 * (4 + blob.data.len()),
-            Self::Text(text) => text.len(),
-        }
+fn length(value: &ResourceValue) -> usize {
+    match value {
+        ResourceValue::Blob(blob) => "\"0x\"".len() + 2 * (4 + blob.data.len()),
+        ResourceValue::Bool(truth) => truth.to_string().len(),
+        ResourceValue::String(text) => Attr::String(text.clone(), None).to_text().len(),
     }
+}
 
-    fn write(&self, out: &mut Writer) -> io::Result<()> {
-        match self {
-            Self::Text(text) => out.put(text),
-            Self::Blob(blob) => {
-                write!(out, "\"0x{:08X}", blob.alignment.swap_bytes())?;
-                blob.data.write_hex(out)?;
-                out.put("\"")
-            }
+fn write(out: &mut Writer, value: &ResourceValue) -> io::Result<()> {
+    match value {
+        ResourceValue::Blob(blob) => {
+            write!(out, "\"0x{:08X}", blob.alignment.swap_bytes())?;
+            blob.data.write_hex(out)?;
+            out.put("\"")
         }
+        ResourceValue::Bool(truth) => write!(out, "{truth}"),
+        ResourceValue::String(text) => out.quoted(text),
     }
 }

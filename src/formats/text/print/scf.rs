@@ -3,7 +3,7 @@
 use std::io;
 
 use super::{Implied, Printer};
-use crate::dialect::{Op, Value};
+use crate::dialect::{Op, Param, Value};
 use crate::tensor::ElementType;
 
 impl<'a> Printer<'a, '_> {
@@ -20,7 +20,7 @@ impl<'a> Printer<'a, '_> {
 
     pub(super) fn scf_for(&mut self, op: Op<'a>) -> io::Result<()> {
         let counter = op.body(0).and_then(|body| self.module.arguments(body).first());
-        self.out.put(" ")?;
+        self.out.put(if op.attr(Param::UnsignedCmp).is_some() { " unsigned " } else { " " })?;
         self.values(counter.map(|&counter| self.module.value(counter)))?;
         for (lead, bound) in [" = ", " to ", " step "].into_iter().zip(op.operands()) {
             self.out.put(lead)?;
@@ -33,11 +33,11 @@ impl<'a> Printer<'a, '_> {
             self.out.ty(op.input(0).ty())?;
         }
         self.nth_region(" ", op, 0, implied)?;
-        self.attrs_except(" ", op, &[])
+        self.attrs_except(" ", op, &[Param::UnsignedCmp])
     }
 
     /// ` -> (types)`. An op without results leaves out this and its terminators.
-    fn yielded_types(&mut self, op: Op) -> io::Result<Implied> {
+    pub(super) fn yielded_types(&mut self, op: Op) -> io::Result<Implied> {
         if op.results().len() == 0 {
             return Ok(Implied::HeaderAndTerminator);
         }

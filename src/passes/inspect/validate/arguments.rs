@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::Check;
+use super::causes::Cause;
 use crate::dialect::{Op, OpKind, Param, Value, shape};
-use crate::ir::{Case, Extension};
+use crate::ir::{Case, Extension, Profile};
 use crate::tensor::ElementType;
 
 pub fn check(check: &mut Check) {
@@ -26,16 +27,30 @@ pub fn check(check: &mut Check) {
             );
         }
     }
-    match op.kind() {
-        _ if !check.is_strict => {}
+    if check.is_strict {
+        error_conditions(check);
+    }
+}
+
+fn error_conditions(check: &mut Check) {
+    let found_before = check.violations.len();
+    match check.op.kind() {
+        OpKind::ArithmeticRightShift => rounding_shift(check),
+        OpKind::Cast => cast(check),
         OpKind::CondIf | OpKind::WhileLoop => isolation(check),
+        OpKind::MatMul => matmul(check),
         OpKind::Mul => mul(check),
-        OpKind::Pad => pad(check),
         OpKind::Rescale => rescale(check),
         OpKind::Resize => resize(check),
         OpKind::Scatter => scatter(check),
         OpKind::Table => table(check),
         _ => {}
+    }
+    // A wrong argument mostly makes a wrong shape too, which would only be an echo.
+    if check.violations.len() == found_before
+        && let Err(error) = check.op.check_error_conditions()
+    {
+        check.add(error, None);
     }
 }
 
@@ -63,7 +78,8 @@ fn isolation(check: &mut Check) {
         op.captures().find(|(user, _)| !is_lenient || user.kind() != OpKind::Yield)
     {
         let error = op.error("its regions must get all outer values as arguments");
-        check.violations.push(error.note(user.origin().position, "this op uses one directly"));
+        let error = error.note(user.origin().position, "this op uses one directly");
+        check.add(error, Some(Cause::OuterValues));
     }
 }
 
@@ -77,9 +93,34 @@ fn mul(check: &mut Check) {
     }
 }
 
-fn pad(check: &mut Check) {
-    let least = check.op.ints(Param::Padding).into_iter().flatten().min().unwrap_or(0);
-    check.require(least >= 0, format_args!("`padding` must not be negative, found {least}"));
+fn rounding_shift(check: &mut Check) {
+    let is_wide = bits(check.op.result()) == 64;
+    let is_allowed =
+        !is_wide || !check.op.flag(Param::Round) || check.target.has_profile(Profile::ProInt);
+    check.require(is_allowed, "needs the profile pro_int for `round`, which the target lacks");
+}
+
+fn require_draft(check: &mut Check, what: &str) {
+    let message =
+        format_args!("needs specification_version=1.1.draft for {what}, which the target lacks");
+    check.require(check.target.is_draft(), message);
+}
+
+fn cast(check: &mut Check) {
+    if check.op.flag(Param::InputUnsigned) {
+        require_draft(check, "`input_unsigned`");
+    }
+}
+
+fn matmul(check: &mut Check) {
+    let [a, b] = [0, 1].map(|index| check.op.input(index).ty());
+    if [a, b].iter().any(|ty| ty.rank().is_some_and(|rank| rank != 3)) {
+        require_draft(check, "a rank other than 3");
+    } else if shape::broadcasts_batches(check.op)
+        && a.size(0).zip(b.size(0)).is_some_and(|(a, b)| a != b)
+    {
+        require_draft(check, "a batch that broadcasts");
+    }
 }
 
 fn bits(value: Value) -> u32 {
@@ -130,6 +171,22 @@ fn wide_ints(op: Op, param: Param) -> Option<Vec<i128>> {
 
 fn resize(check: &mut Check) {
     let op = check.op;
+    let input = op.input(0).ty().element();
+    if input.is_integer() {
+        let (mode, result) = if op.is_bilinear() {
+            ("BILINEAR", "be wider than")
+        } else {
+            ("NEAREST_NEIGHBOR", "be")
+        };
+        let fits = op.is_bilinear() != (op.ty().element() == input);
+        check.require(
+            fits,
+            format_args!(
+                "with {mode}, the result must {result} {input}, found {}",
+                op.ty().element()
+            ),
+        );
+    }
     let [Some(scale), Some(offset), Some(border)] =
         [Param::Scale, Param::Offset, Param::Border].map(|param| wide_ints(op, param))
     else {

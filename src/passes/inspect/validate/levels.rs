@@ -1,31 +1,71 @@
-//! The limits of level 8K, which is the only level that has any.
+//! The limits of each level. Even `none` has some.
 
 use std::fmt::Display;
 
 use super::Check;
+use super::causes::Cause;
 use crate::dialect::shape::{self, MAX_KERNEL};
 use crate::dialect::{Family, OpKind, Param};
-use crate::ir::Type;
+use crate::ir::{Level, Type};
 
-const MAX_RANK: i128 = 6;
-const MAX_STRIDE: i128 = 8192;
-const MAX_SCALE: i128 = 256;
-const MAX_BYTES: i128 = (1 << 31) - 1;
-/// The function counts as one.
-const MAX_NESTING: i128 = 6;
-const MAX_TENSOR_LIST: i128 = 64;
-const MAX_SHAPE_LENGTH: i128 = 16;
+struct Limits {
+    name: &'static str,
+    rank: i128,
+    kernel: i128,
+    stride: i128,
+    scale: i128,
+    bytes: i128,
+    /// The function counts as one, as it does to LLVM's and Arm's validators.
+    nesting: i128,
+    tensor_list: i128,
+    shape_length: i128,
+}
+
+const EIGHT_K: Limits = Limits {
+    name: "8k",
+    rank: 6,
+    kernel: MAX_KERNEL,
+    stride: 8192,
+    scale: 256,
+    bytes: i32::MAX as i128,
+    nesting: 6,
+    tensor_list: 64,
+    shape_length: 16,
+};
+
+const NO_LEVEL: Limits = Limits {
+    name: "none",
+    rank: 32,
+    kernel: i32::MAX as i128,
+    stride: i32::MAX as i128,
+    scale: 2048,
+    bytes: i64::MAX as i128,
+    nesting: 256,
+    tensor_list: 256,
+    shape_length: 64,
+};
 
 pub fn check(check: &mut Check) {
-    if check.target.has_level() && !matches!(check.op.kind(), OpKind::Yield | OpKind::ApplyScale) {
+    if !matches!(check.op.kind(), OpKind::Yield | OpKind::ApplyScale) {
         tensors(check);
         windows(check);
         structure(check);
     }
 }
 
+fn limits(check: &Check) -> &'static Limits {
+    match check.target.level() {
+        Level::EightK => &EIGHT_K,
+        Level::None => &NO_LEVEL,
+    }
+}
+
 fn limit(check: &mut Check, what: impl Display, most: i128, found: i128) {
-    check.require(found <= most, format_args!("level 8k limits {what} to {most}, found {found}"));
+    let level = limits(check).name;
+    check.require(
+        found <= most,
+        format_args!("level {level} limits {what} to {most}, found {found}"),
+    );
 }
 
 fn tensors(check: &mut Check) {
@@ -40,8 +80,10 @@ fn tensors(check: &mut Check) {
     types.dedup();
     for (index, ty) in types.into_iter().enumerate() {
         match ty.shape_length() {
-            Some(length) if op.family() == Family::Shape => {
-                limit(check, "the length of a shape", MAX_SHAPE_LENGTH, length as i128);
+            Some(length)
+                if op.family() == Family::Shape || op.kind() == OpKind::AssertEqualShape =>
+            {
+                limit(check, "the length of a shape", limits(check).shape_length, length as i128);
             }
             Some(_) => {}
             None => tensor(check, &ty, has_rank_limit(index)),
@@ -50,48 +92,59 @@ fn tensors(check: &mut Check) {
 }
 
 fn tensor(check: &mut Check, ty: &Type, has_rank_limit: bool) {
+    let require_known = |check: &mut Check, what: &str| {
+        let error = check.op.error(format_args!("level 8k {what} to be known, found {ty}"));
+        check.add(error, Some(Cause::DynamicSizes));
+    };
     let Some(dims) = ty.dims() else {
-        return check.report(format_args!("level 8k needs every rank to be known, found {ty}"));
+        if check.target.level() != Level::None {
+            require_known(check, "needs every rank");
+        }
+        return;
     };
     if has_rank_limit {
-        limit(check, format_args!("the rank of {ty}"), MAX_RANK, dims.len() as i128);
+        limit(check, format_args!("the rank of {ty}"), limits(check).rank, dims.len() as i128);
     }
-    let width = ty.storage().map_or(1, |storage| storage.width()) as i128;
+    let width = ty.data_element().map_or(1, |element| element.width()) as i128;
     match dims.iter().try_fold(width, |bytes, &size| Some(bytes.saturating_mul(size? as i128))) {
-        Some(bytes) => limit(check, format_args!("the bytes of {ty}"), MAX_BYTES, bytes),
-        None if check.target.is_draft() => {}
-        None => check
-            .report(format_args!("level 8k of TOSA 1.0 needs every size to be known, found {ty}")),
+        Some(bytes) => limit(check, format_args!("the bytes of {ty}"), limits(check).bytes, bytes),
+        None if check.target.needs_static_sizes() => {
+            require_known(check, "of TOSA 1.0 needs every size")
+        }
+        None => {}
     }
 }
 
 fn windows(check: &mut Check) {
     use OpKind::*;
     let op = check.op;
-    let limits = [
-        (Param::Kernel, MAX_KERNEL),
-        (Param::Pad, MAX_KERNEL),
-        (Param::OutPad, MAX_KERNEL),
-        (Param::Stride, MAX_STRIDE),
+    let &Limits { kernel, stride, scale, .. } = limits(check);
+    let by_param = [
+        (Param::Kernel, kernel),
+        (Param::Pad, kernel),
+        (Param::OutPad, kernel),
+        (Param::Stride, stride),
     ];
-    for (param, most) in limits {
+    for (param, most) in by_param {
         if let Some(found) = op.ints(param).and_then(|values| values.into_iter().max()) {
             limit(check, format_args!("`{}`", param.into_str()), most, found.into());
         }
     }
     for ratio in op.ints(Param::Scale).unwrap_or_default().chunks_exact(2) {
-        limit(check, "the scale", MAX_SCALE, ratio[0].checked_div(ratio[1]).unwrap_or(0).into());
+        limit(check, "the scale", scale, ratio[0].checked_div(ratio[1]).unwrap_or(0).into());
     }
 
     let sizes = match op.kind() {
-        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d => shape::kernel_sizes(op),
+        Conv2d | Conv2dBlockScaled | Conv3d | DepthwiseConv2d | TransposeConv2d => {
+            shape::kernel_sizes(op)
+        }
         Fft2d | Rfft2d => vec![op.input(0).ty().size(1), op.input(0).ty().size(2)],
         _ => return,
     };
     let dilations = op.ints(Param::Dilation).unwrap_or(vec![1; sizes.len()]);
     for (size, dilation) in sizes.iter().zip(dilations) {
         let reach = size.unwrap_or(0) as i128 * i128::from(dilation);
-        limit(check, "a window's size, with its dilation,", MAX_KERNEL, reach);
+        limit(check, "a window's size, with its dilation,", kernel, reach);
     }
 }
 
@@ -99,10 +152,10 @@ fn structure(check: &mut Check) {
     let op = check.op;
     let is_control = |kind| matches!(kind, OpKind::CondIf | OpKind::WhileLoop);
     let listed = op.inputs().len() - usize::from(op.kind() == OpKind::CondIf);
-    limit(check, "the number of inputs", MAX_TENSOR_LIST, listed as i128);
-    limit(check, "the number of results", MAX_TENSOR_LIST, op.results().len() as i128);
+    limit(check, "the number of inputs", limits(check).tensor_list, listed as i128);
+    limit(check, "the number of results", limits(check).tensor_list, op.results().len() as i128);
     if is_control(op.kind()) {
         let outer = op.ancestors().filter(|outer| is_control(outer.kind())).count();
-        limit(check, "the depth of its regions", MAX_NESTING, outer as i128 + 2);
+        limit(check, "the depth of its regions", limits(check).nesting, outer as i128 + 2);
     }
 }

@@ -1,8 +1,10 @@
-//! Holds a program against the TOSA specification, for one target. Reports every violation.
+//! Holds a program against the TOSA specification, for one target. Finds every violation.
 
 mod arguments;
-mod elements;
+mod causes;
+mod extensions;
 mod levels;
+mod signature;
 mod support;
 mod table;
 mod target;
@@ -15,24 +17,30 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op};
 use crate::ir::{Extension, Level, Profile, SpecVersion};
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
-use target::{ATTRIBUTE, Target};
+use causes::{Cause, Violation};
+pub use support::has_cast;
+pub use target::ATTRIBUTE as TARGET_ATTRIBUTE;
+use target::Target;
 
 const STRICT: &str = "strict-op-spec-alignment";
 const ANY_TYPES: &str = "allow-invalid-op-datatype-combinations";
 const SIGNATURES: &str = "validate-function-signature";
 
+pub const OPTIONS: &[OptionDef] = &[
+    OptionDef::new("profile", OptionKind::Choices(target::PROFILE_OPTIONS), ""),
+    OptionDef::new("extension", OptionKind::Choices(Extension::VARIANTS), ""),
+    OptionDef::new("level", OptionKind::Choice(Level::VARIANTS), ""),
+    OptionDef::new("specification_version", OptionKind::Choice(SpecVersion::VARIANTS), ""),
+    OptionDef::flag(STRICT),
+    OptionDef::flag(ANY_TYPES),
+    OptionDef::flag(SIGNATURES),
+];
+
 pub static PASS: PassDef = PassDef {
     name: "tosa-validate",
     summary: "Check TOSA's profiles, extensions and levels",
-    options: &[
-        OptionDef::new("profile", OptionKind::Choices(target::PROFILE_OPTIONS), ""),
-        OptionDef::new("extension", OptionKind::Choices(Extension::VARIANTS), ""),
-        OptionDef::new("level", OptionKind::Choice(Level::VARIANTS), ""),
-        OptionDef::flag(STRICT),
-        OptionDef::flag(ANY_TYPES),
-        OptionDef::flag(SIGNATURES),
-    ],
-    run: validate,
+    options: OPTIONS,
+    run: |module, options, context| Validator::new(module, options)?.check(module, context),
 };
 
 pub static ATTACH_TARGET: PassDef = PassDef {
@@ -46,7 +54,7 @@ pub static ATTACH_TARGET: PassDef = PassDef {
     ],
     run: |module, options, _| {
         let root = module.root;
-        module.set_attr(root, ATTRIBUTE, target::attribute(options));
+        module.set_attr(root, TARGET_ATTRIBUTE, target::attribute(options));
         Ok(())
     },
 };
@@ -56,12 +64,34 @@ struct Check<'a> {
     op: Op<'a>,
     target: &'a Target,
     is_strict: bool,
-    violations: &'a mut Vec<Diagnostic>,
+    violations: &'a mut Vec<Violation>,
+}
+
+/// A target, and how closely a program is held to it.
+pub struct Validator {
+    pub target: Target,
+    pub is_strict: bool,
+    pub allows_any_types: bool,
+    checks_signatures: bool,
 }
 
 impl Check<'_> {
     fn report(&mut self, message: impl Display) {
-        self.violations.push(self.op.error(message));
+        self.add(self.op.error(message), None);
+    }
+
+    fn add(&mut self, error: Diagnostic, cause: Option<Cause>) {
+        self.violations.push(Violation { error, cause });
+    }
+
+    /// Runs `checks`, and gives what they find a cause, if it has none.
+    fn blaming(&mut self, cause: impl FnOnce(Op) -> Option<Cause>, checks: impl FnOnce(&mut Self)) {
+        let first = self.violations.len();
+        checks(self);
+        if self.violations.len() > first {
+            let cause = cause(self.op);
+            self.violations[first..].iter_mut().for_each(|it| it.cause = it.cause.or(cause));
+        }
     }
 
     fn require(&mut self, holds: bool, message: impl Display) {
@@ -71,23 +101,62 @@ impl Check<'_> {
     }
 }
 
-fn validate(module: &mut Module, options: &Options, _: &mut Context) -> PassResult {
-    let root = module.op(module.root);
-    let target = Target::new(module, options).map_err(|why| root.error(why))?;
-    let [is_strict, allows_any_types, checks_signatures] =
-        [STRICT, ANY_TYPES, SIGNATURES].map(|name| options.flag(name));
+impl Validator {
+    pub fn new(module: &Module, options: &Options) -> Result<Self, Diagnostic> {
+        Ok(Self {
+            target: Target::new(module, options)
+                .map_err(|why| module.op(module.root).error(why))?,
+            is_strict: options.flag(STRICT),
+            allows_any_types: options.flag(ANY_TYPES),
+            checks_signatures: options.flag(SIGNATURES),
+        })
+    }
 
-    let mut violations = Vec::new();
-    for op in module.ops() {
-        let check = &mut Check { op, target: &target, is_strict, violations: &mut violations };
-        if checks_signatures {
-            support::function_signature(check);
+    fn violations(&self, op: Op) -> Vec<Violation> {
+        let mut violations = Vec::new();
+        let target = &self.target;
+        let check =
+            &mut Check { op, target, is_strict: self.is_strict, violations: &mut violations };
+        if self.checks_signatures {
+            check.blaming(causes::of_types, support::function_signature);
         }
         if op.def().is_tosa() {
-            support::check(check, allows_any_types);
+            let types = |op: Op| causes::of_types(op).or_else(|| causes::of_support(op, target));
+            check.blaming(types, |check| support::check(check, self.allows_any_types));
             levels::check(check);
-            arguments::check(check);
+            check.blaming(causes::of_arguments, arguments::check);
+        }
+        violations
+    }
+
+    pub fn rejects(&self, op: Op) -> bool {
+        !self.violations(op).is_empty()
+    }
+
+    pub fn check(&self, module: &Module, context: &Context) -> PassResult {
+        let violations: Vec<_> = module.ops().flat_map(|op| self.violations(op)).collect();
+        if violations.is_empty() {
+            Ok(())
+        } else {
+            Err(causes::explained(violations, context.groups_errors))
         }
     }
-    if violations.is_empty() { Ok(()) } else { Err(violations) }
+}
+
+/// Why `op` is no TOSA 1.0, if that is something which the 1.1 draft would mend.
+pub fn need_for_draft(op: Op) -> Option<Diagnostic> {
+    let violations = |version| {
+        let mut violations = Vec::new();
+        let target = &Target::whole(version);
+        let check = &mut Check { op, target, is_strict: true, violations: &mut violations };
+        support::check(check, false);
+        arguments::check(check);
+        violations
+    };
+    if !op.def().is_tosa() {
+        return None;
+    }
+    let in_1_0 = violations(SpecVersion::V1_0);
+    let is_mended = !in_1_0.is_empty() && in_1_0.len() > violations(SpecVersion::V1_1Draft).len();
+    in_1_0.into_iter().next().filter(|_| is_mended).map(|violation| violation.error)
 }

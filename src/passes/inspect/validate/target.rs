@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use strum::VariantNames;
+
 use crate::dialect::Module;
 use crate::ir::{Attr, Extension, Level, Profile, SpecVersion, TargetEnv};
 use crate::passes::Options;
@@ -46,6 +48,10 @@ impl Target {
                     && !["profile", "extension", "level"].into_iter().any(is_given),
             },
         };
+        if let Some(version) = options.parsed("specification_version") {
+            target.env.version = version;
+            target.has_newer_rules = true;
+        }
         if let Some(level) = options.parsed("level") {
             target.env.level = level;
         }
@@ -63,12 +69,25 @@ impl Target {
         }
     }
 
+    /// Every profile and extension of one version of the specification, and no level.
+    pub fn whole(version: SpecVersion) -> Self {
+        let all = Extension::VARIANTS.iter().filter_map(|name| name.parse::<Extension>().ok());
+        let extensions = all.filter(|it| version != SpecVersion::V1_0 || !it.is_draft()).collect();
+        let env =
+            TargetEnv { version, level: Level::None, profiles: BOTH_PROFILES.into(), extensions };
+        Self { env, has_newer_rules: true }
+    }
+
     pub fn is_draft(&self) -> bool {
         self.env.version == SpecVersion::V1_1Draft
     }
 
-    pub fn has_level(&self) -> bool {
-        self.env.level != Level::None
+    pub fn needs_static_sizes(&self) -> bool {
+        self.level() != Level::None && !self.is_draft()
+    }
+
+    pub fn level(&self) -> Level {
+        self.env.level
     }
 
     pub fn has_profile(&self, profile: Profile) -> bool {

@@ -95,6 +95,15 @@ impl<'m> Inference<'m> {
         conflicts.into_iter().map(|(_, conflict)| conflict).collect()
     }
 
+    /// Leaves the module valid, with only the types that [`Self::refine`] has changed.
+    pub fn finish_without_inferring(mut self, functions: &[OpId]) {
+        let ops = functions.iter().flat_map(|&function| self.module.descendants(function));
+        let verdicts = ops.filter_map(|op| Some((op, self.module.op(op).verify().err()?)));
+        self.conflicts = verdicts.filter(|&(op, _)| self.module.op(op).def().is_tosa()).collect();
+        functions.iter().for_each(|&function| self.update_signature(function));
+        self.mend_uses();
+    }
+
     fn declared_type(&self, value: ValueId) -> Type {
         self.declared.get(&value).unwrap_or_else(|| self.module.type_of(value)).clone()
     }

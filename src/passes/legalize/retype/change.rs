@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Text, Type, TypeKind, ValueId};
 use crate::passes::common::Casts;
-use crate::tensor::{Buffer, ElementType, Tensor};
+use crate::tensor::{ElementType, Tensor};
 
 /// The parameters whose type is that of the op's data.
 const TYPED: [Param; 7] = [
@@ -23,7 +23,7 @@ const TYPED: [Param; 7] = [
 
 pub struct Change<'a> {
     /// The new element type, for those that change.
-    pub element: fn(ElementType) -> Option<ElementType>,
+    pub element: fn(&Type) -> Option<ElementType>,
     /// Whether an op takes the new types. Casts join it to those that do not.
     pub includes: &'a dyn Fn(Op) -> bool,
     /// Converts an op's numbers to a new element type, or says why it will not.
@@ -80,7 +80,7 @@ impl Change<'_> {
 
     fn ty(&self, ty: &Type) -> Type {
         let all = |types: &[Type]| types.iter().map(|ty| self.ty(ty)).collect();
-        match (ty.kind(), ty.number().and_then(self.element)) {
+        match (ty.kind(), (self.element)(ty)) {
             (TypeKind::Tensor { .. }, Some(element)) => ty.with_element(element),
             (TypeKind::Function { inputs, results }, _) => {
                 Type::function(all(inputs), all(results))
@@ -113,7 +113,7 @@ impl Change<'_> {
     /// `None` if it stays.
     fn attr(&self, op: Op, attr: &Attr, resources: &mut Resources) -> Result<Option<Attr>> {
         let old = attr.as_type().cloned().or_else(|| attr.value_type());
-        Ok(match (attr, old.as_ref().and_then(Type::number).and_then(self.element)) {
+        Ok(match (attr, old.as_ref().and_then(self.element)) {
             (Attr::Type(ty), Some(element)) => Some(Attr::Type(ty.with_element(element))),
             (Attr::Type(ty), None) => Some(Attr::Type(self.ty(ty))),
             (Attr::Number(number), Some(element)) => {
@@ -136,7 +136,7 @@ impl Change<'_> {
         let ty = old.ty.with_element(element);
         let convert = |it| (self.numbers)(op, it, element);
         if let Some(resource) = old.resource() {
-            let is_same_width = old.ty.number().is_some_and(|it| it.bits() == element.bits());
+            let is_same_width = old.ty.storage().is_some_and(|it| it.bits() == element.bits());
             if is_same_width || resource.blob.get().is_none() {
                 return Ok(Elements::from_resource(&ty, resource.clone()));
             }
@@ -181,7 +181,7 @@ impl Resources {
         let resource = old.resource()?;
         let successor = self.0.get_mut(&resource.name)?.get_or_insert_with(|| {
             let alignment = data.element_type().width().next_power_of_two() as u32;
-            let blob = Blob { alignment, data: Buffer::Decoded(data.to_bytes()) };
+            let blob = Blob { alignment, data: data.to_buffer() };
             Arc::new(Resource { name: resource.name.clone(), blob: blob.into() })
         });
         Some(successor.clone())

@@ -3,6 +3,8 @@
 mod change;
 mod narrow;
 mod signless;
+mod storage;
 
-pub use narrow::{NARROW_F64, NARROW_I64};
-pub use signless::SIGNLESS;
+pub use narrow::{NARROW_F64, NARROW_I64, narrow_all};
+pub use signless::{SIGNLESS, drop_signs};
+pub use storage::{drop_quantized_types, drop_storage_casts};

@@ -18,8 +18,12 @@ pub static SIGNLESS: PassDef = PassDef {
 const RULE: Rule = Rule { name: "spell-out-sign", grade: Grade::Exact };
 
 fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
+    Ok(drop_signs(module, context, context.policy.strict_float)?)
+}
+
+/// If it `is_strict`, sums move to a wider type too.
+pub fn drop_signs(module: &mut Module, context: &mut Context, is_strict: bool) -> Result<()> {
     let ops = module.op_ids();
-    let is_strict = context.policy.strict_float;
     let mut rewriter = context.rewriter(module);
     for op in ops {
         if let Some(new) = spell_out_sign(rewriter.module().op(op), is_strict)? {
@@ -27,7 +31,7 @@ fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
         }
     }
     let change = Change {
-        element: |ty| match ty {
+        element: |ty| match ty.number()? {
             ElementType::Signed(bits) | ElementType::Unsigned(bits) => {
                 Some(ElementType::Signless(bits))
             }
@@ -36,7 +40,7 @@ fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
         includes: &|_| true,
         numbers: &|_, numbers, ty| Ok(numbers.reinterpreted(ty)),
     };
-    Ok(change.apply(module)?)
+    change.apply(module)
 }
 
 fn is_unsigned(value: Value) -> bool {

@@ -10,6 +10,7 @@ pub fn evaluate(op: Op) -> Option<Edit> {
     let is_splat = |value: Value| is_dense(value) && value.splat().is_some();
     let is_quantized = || op.ty().quantized().is_some();
     let folds = match op.kind() {
+        Cast if op.input(0).ty().block_scaled().is_some() => false,
         Add | Sub | Mul | IntDiv | Equal | Greater | GreaterEqual | Cast | Reciprocal => {
             op.inputs().all(is_splat)
         }

@@ -14,6 +14,8 @@ use crate::ir::OpId;
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
 use crate::rewrite::{Edit, Pattern, Rewriter, Stop};
 
+pub use arithmetic::{add_float_zero, sum_one_float};
+
 pub static PASS: PassDef = PassDef {
     name: "canonicalize",
     summary: "Simplify ops, fold splats and drop dead code",
@@ -154,11 +156,11 @@ fn identities(kind: OpKind) -> &'static [Pattern] {
 }
 
 /// Replaces `op` with `value`, if that has its type.
-fn keep(op: Op, value: Value) -> Option<Edit> {
+pub fn keep(op: Op, value: Value) -> Option<Edit> {
     (value.ty() == op.ty()).then(|| Edit::replace(value))
 }
 
-fn keep_input(op: Op) -> Option<Edit> {
+pub fn keep_input(op: Op) -> Option<Edit> {
     keep(op, op.input(0))
 }
 
@@ -169,12 +171,12 @@ fn read_from(op: Op, input: Value) -> Option<Edit> {
 }
 
 /// The op that makes `value`, if it is a `kind` that another op can look through.
-fn plain_producer(value: Value, kind: OpKind) -> Option<Op> {
+pub fn plain_producer(value: Value, kind: OpKind) -> Option<Op> {
     value.producer(kind).filter(|&op| is_plain(op))
 }
 
 /// Whether `op`'s result has its first input's element type, which means the same at every position.
-fn is_plain(op: Op) -> bool {
+pub fn is_plain(op: Op) -> bool {
     !op.ty().depends_on_position()
         && op.inputs().next().is_some_and(|input| input.ty().element() == op.ty().element())
 }

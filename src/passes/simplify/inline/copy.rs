@@ -2,12 +2,19 @@
 
 use foldhash::HashMap;
 
+use super::forwarding::Forwarding;
 use crate::dialect::{Module, Op};
 use crate::ir::{BlockId, Location, OpId, Origin, RegionId, ValueId};
 
 /// Puts the ops of `body`, which ends with `return`, in the place of `call`, and returns them.
 /// The call stays if it hides a constant from an op that would reject that as a parameter.
-pub fn replace_call(module: &mut Module, call: OpId, body: BlockId) -> Option<Vec<OpId>> {
+pub fn replace_call(
+    module: &mut Module,
+    call: OpId,
+    body: BlockId,
+    forwarding: &mut Forwarding,
+) -> Option<Vec<OpId>> {
+    forwarding.enter_function_of(module, call);
     let first = module.next_op_id();
     let block = module.block_of(call).expect("the call is in a block");
     let mut copier = Copier {
@@ -26,12 +33,12 @@ pub fn replace_call(module: &mut Module, call: OpId, body: BlockId) -> Option<Ve
     let results = module[call].results().zip(values);
     let is_rejected = |op: Op| op.parameter_operands().len() > 0 && op.verify().is_err();
     if module.newest_until(first).any(|op| is_rejected(module.op(op)))
-        || results.clone().any(|(result, value)| module.check_as_parameter(result, value).is_err())
+        || results.clone().any(|(result, value)| !forwarding.accepts(module, result, value))
     {
         module.erase_since(first);
         return None;
     }
-    results.for_each(|(result, value)| module.replace_uses(result, value));
+    results.for_each(|(result, value)| forwarding.replace(module, result, value));
     module.erase(call);
     Some(ops)
 }

@@ -3,6 +3,7 @@
 //! It works from the public functions down, so a private one is copied only to where it ends up.
 
 mod copy;
+mod forwarding;
 
 use foldhash::HashSet;
 use petgraph::algo::kosaraju_scc;
@@ -12,6 +13,7 @@ use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::OpId;
 use crate::passes::common::Symbols;
 use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
+use forwarding::Forwarding;
 
 pub static PASS: PassDef = PassDef {
     name: "inline",
@@ -47,7 +49,9 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
 
     let symbols = Symbols::of(module);
     let mut inliner = Inliner::new(module, &symbols);
-    for unused in symbols.unreached(module, |module, op| inliner.inline(module, op)) {
+    let unreached = symbols.unreached(module, |module, op| inliner.inline(module, op));
+    inliner.forwarding.finish(module);
+    for unused in unreached {
         if module.op(unused).kind() == OpKind::Function && module.op(unused).body(0).is_some() {
             module.erase(unused);
         }
@@ -67,12 +71,19 @@ struct Inliner<'s> {
     /// How many more ops may be copied.
     budget: usize,
     is_exhausted: bool,
+    forwarding: Forwarding,
 }
 
 impl<'s> Inliner<'s> {
     fn new(module: &Module, symbols: &'s Symbols) -> Self {
         let budget = size(module, &module.op_ids()) + MAX_NEW_OPS;
-        Self { symbols, refused: recursive_functions(module), budget, is_exhausted: false }
+        Self {
+            symbols,
+            refused: recursive_functions(module),
+            budget,
+            is_exhausted: false,
+            forwarding: Forwarding::default(),
+        }
     }
 
     /// Returns the ops that took the place of `op`, if it is a call that can be inlined.
@@ -99,7 +110,7 @@ impl<'s> Inliner<'s> {
         self.is_exhausted = size > self.budget;
         self.budget = self.budget.checked_sub(size)?;
         let entry = callee.body(0)?;
-        copy::replace_call(module, op, entry)
+        copy::replace_call(module, op, entry, &mut self.forwarding)
     }
 }
 

@@ -7,12 +7,30 @@ use petgraph::unionfind::UnionFind;
 use super::movable::{is_movable, laid_out_inputs, rebuild};
 use super::perms::Perms;
 use super::route::{Route, Transposed};
+use super::shuffle::Shuffle;
 use crate::dialect::{Builder, Module, Op, OpKind, Value};
 use crate::ir::{OpId, Type, ValueId};
+use crate::passes::common::LayoutChain;
+use crate::passes::common::quantized_patterns::is_inside_pattern;
+
+/// How far a search for a better layout goes.
+#[derive(Clone, Copy, Default)]
+pub struct Reach {
+    /// Whether new transposes may come to an island's edge.
+    pub relocates: bool,
+    /// Whether an island goes on through a [`Shuffle`].
+    pub crosses_shuffles: bool,
+    /// Whether a later step merges a new transpose with the reshapes and transposes before it.
+    pub counts_on_merging: bool,
+    /// Whether no new op may come between those of a quantized pattern.
+    pub keeps_quantization: bool,
+}
 
 /// The ops of each island, in the order of the text.
-pub fn find(module: &Module) -> Vec<Vec<OpId>> {
-    let movable: Vec<_> = module.ops().filter(|&op| is_movable(op)).collect();
+pub fn find(module: &Module, reach: Reach) -> Vec<Vec<OpId>> {
+    let is_shuffle =
+        |op| reach.crosses_shuffles && Shuffle::ending_at(op).is_some_and(|it| it.moves_data());
+    let movable: Vec<_> = module.ops().filter(|&op| is_movable(op) || is_shuffle(op)).collect();
     let mut sets = UnionFind::new(module.next_op_id().index());
     let mut seen = HashSet::default();
     for &op in &movable {
@@ -49,7 +67,9 @@ pub struct Balance {
 
 impl Island {
     pub fn new(module: &Module, ops: Vec<OpId>) -> Self {
-        let members: HashSet<_> = ops.iter().copied().collect();
+        let shuffles = ops.iter().filter_map(|&op| Shuffle::ending_at(module.op(op)));
+        let members: HashSet<_> =
+            shuffles.map(|it| it.split.id).chain(ops.iter().copied()).collect();
         let mut sources = Vec::new();
         let mut uses = HashMap::default();
         for (_, input) in ops.iter().flat_map(|&op| laid_out_inputs(module.op(op))) {
@@ -81,9 +101,16 @@ impl Island {
     }
 
     /// Copies of constants may take up to `room` bytes.
-    pub fn balance(&self, module: &Module, perms: &Perms, mut room: usize) -> Option<Balance> {
+    pub fn balance(
+        &self,
+        module: &Module,
+        perms: &Perms,
+        mut room: usize,
+        reach: Reach,
+    ) -> Option<Balance> {
         let mut balance = Balance::default();
         let back = perms.inverse();
+        let must_stay_whole = |value| reach.keeps_quantization && is_inside_pattern(value);
         for &(source, is_exclusive) in &self.sources {
             let source = module.value(source);
             let has_rank = source.ty().rank() == Some(perms.axes().len());
@@ -95,7 +122,18 @@ impl Island {
                 }
             }
             let route = Route::to(source, perms, is_exclusive, room);
-            balance.added += usize::from(!route.is_free());
+            if must_stay_whole(source) && !source.is_constant() {
+                return None;
+            }
+            match merged_transposes(source, perms)
+                .filter(|_| reach.counts_on_merging && is_exclusive)
+            {
+                Some(Balance { removed, added }) => {
+                    balance.removed += removed;
+                    balance.added += added;
+                }
+                None => balance.added += usize::from(!route.is_free()),
+            }
             room -= route.added_bytes();
         }
         for result in self.ops.iter().map(|&op| module.op(op).result()) {
@@ -110,6 +148,9 @@ impl Island {
                     }
                     None => is_needed_as_it_is = true,
                 }
+            }
+            if is_needed_as_it_is && must_stay_whole(result) {
+                return None;
             }
             balance.added += usize::from(is_needed_as_it_is && !perms.is_reshape_of(result.ty()));
         }
@@ -146,12 +187,23 @@ impl Island {
         }
         let back = perms.inverse();
         for &op in self.ops.iter().rev() {
+            let shuffle = Shuffle::ending_at(module.op(op));
+            let inner = shuffle.map(|it| [it.transpose, it.split].map(|op| op.result().id));
             retire(module, op, new[&module.op(op).result().id], &back)?;
+            inner.into_iter().flatten().for_each(|value| module.erase_if_dead(value));
         }
         // A dead transpose would count as a user of the next island.
         self.sources.iter().for_each(|&(source, _)| module.erase_if_dead(source));
         Some(())
     }
+}
+
+/// What a transpose of `source` comes to, if that is a reshape with a transpose before it.
+fn merged_transposes(source: Value, perms: &Perms) -> Option<Balance> {
+    source.producer(OpKind::Reshape)?;
+    let chain = LayoutChain::ending_at(source).filter(|it| it.present_cost.transposes > 0)?;
+    let removed = chain.present_cost.transposes;
+    Some(Balance { removed, added: chain.transposed(perms.axes())?.least_cost()?.transposes })
 }
 
 /// If `user` is a transpose of a value of type `ty`, the one that does its job when `back` has yet

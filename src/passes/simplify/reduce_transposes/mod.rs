@@ -4,13 +4,15 @@ mod island;
 mod movable;
 mod perms;
 mod route;
+mod shuffle;
 
 use crate::diagnostic::counted;
 use crate::dialect::{Module, OpKind};
 use crate::ir::OpId;
+use crate::passes::common::quantized_patterns::is_quantized;
 use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
 use crate::rewrite::{Grade, Journal, Rewriter, Rule};
-use island::{Balance, Island};
+use island::{Balance, Island, Reach};
 use perms::Perms;
 use route::{Route, Transposed};
 
@@ -25,7 +27,22 @@ const ABSORB: Rule = Rule { name: "absorb-transpose", grade: Grade::Exact };
 const CHANGE_LAYOUT: Rule = Rule { name: "change-layout", grade: Grade::Exact };
 
 fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let may_add = options.flag("relocate");
+    reduce(module, context, Reach { relocates: options.flag("relocate"), ..Reach::default() });
+    Ok(())
+}
+
+/// For `--tosa-optimize`, which merges reshapes and transposes next.
+pub fn run_in_optimizer(module: &mut Module, context: &mut Context) {
+    let reach = Reach { relocates: true, keeps_quantization: true, ..Reach::default() };
+    // Small islands come first, since all of a large one has to agree on one layout.
+    reduce(module, context, reach);
+    if !is_quantized(module) && module.ops().any(|op| op.kind() == OpKind::Transpose) {
+        reduce(module, context, Reach { crosses_shuffles: true, ..reach });
+        reduce(module, context, Reach { counts_on_merging: true, ..reach });
+    }
+}
+
+fn reduce(module: &mut Module, context: &mut Context, reach: Reach) {
     let Context { policy, journal, fold, .. } = context;
     let mut transposed = Transposed::new(fold);
     Rewriter::new(module, policy, journal).erase_dead_ops();
@@ -33,15 +50,15 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
         absorb_into_producer(module, op, &mut transposed, journal);
     }
     Rewriter::new(module, policy, journal).erase_dead_ops();
-    for ops in island::find(module) {
+    for ops in island::find(module, reach) {
         let first = module.op(ops[0]);
         let island = Island::new(module, ops);
         let Some(perms) = island.best_layout(module) else { continue };
         let room = transposed.fold.room(module);
-        let Some(Balance { removed, added }) = island.balance(module, &perms, room) else {
+        let Some(Balance { removed, added }) = island.balance(module, &perms, room, reach) else {
             continue;
         };
-        if removed > added && (may_add || added == 0) {
+        if removed > added && (reach.relocates || added == 0) && journal.take_fuel() {
             journal.applied(CHANGE_LAYOUT, first);
             island.transpose(module, &perms, &mut transposed);
         } else {
@@ -51,7 +68,6 @@ fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassRes
         }
     }
     Rewriter::new(module, policy, journal).erase_dead_ops();
-    Ok(())
 }
 
 /// Removes a transpose that comes right after a constant, a reshape or its own inverse.
@@ -72,7 +88,7 @@ fn absorb_into_producer(
         Route::Reshape(_, ty) if input.producer(OpKind::Reshape).is_some() => ty,
         _ => return None,
     };
-    if ty == *result.ty() {
+    if ty == *result.ty() && journal.take_fuel() {
         let input = input.id;
         let origin = op.origin();
         let new = transposed.get(module, input, &perms, is_last_use, origin)?;

@@ -1,6 +1,7 @@
 //! The ops that work in any layout, and how each is written in another.
 
 use super::perms::{Perms, plain_dims};
+use super::shuffle::Shuffle;
 use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{Dim, OpId, ValueId};
@@ -46,12 +47,15 @@ pub fn is_movable(op: Op) -> bool {
         }
 }
 
-/// The inputs that change with the op's layout, and their positions.
+/// The inputs that change with the op's layout, and their positions. The last op of a shuffle
+/// stands for all three.
 pub fn laid_out_inputs(op: Op<'_>) -> impl Iterator<Item = (usize, Value<'_>)> {
     let count = if op.kind() == OpKind::Table { 1 } else { usize::MAX };
     let is_one_element =
         |value: Value| value.ty().dims().is_some_and(|dims| dims.iter().all(|&dim| dim == Some(1)));
-    op.inputs().take(count).enumerate().filter(move |&(_, input)| !is_one_element(input))
+    let shuffled = Shuffle::ending_at(op).map(|shuffle| shuffle.input());
+    let inputs = op.inputs().take(count).map(move |input| shuffled.unwrap_or(input));
+    inputs.enumerate().filter(move |&(_, input)| !is_one_element(input))
 }
 
 /// Builds `op`'s transposed result, from `operands` in which the laid out inputs are transposed.
@@ -62,6 +66,10 @@ pub fn rebuild(
     perms: &Perms,
 ) -> Option<ValueId> {
     let op = builder.module.op(op);
+    if let Some(shuffle) = Shuffle::ending_at(op) {
+        let new = shuffle.in_layout(operands[0].into(), perms)?;
+        return builder.value(new).ok();
+    }
     let ty = perms.ty(op.ty());
     let copy = || {
         let inputs = operands[..op.inputs().len()].iter().copied().map(Expr::from).collect();

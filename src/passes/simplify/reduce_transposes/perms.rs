@@ -11,6 +11,9 @@ use crate::ir::{Dim, Type, TypeKind};
 pub struct Perms(SmallVec<[usize; 6]>);
 
 impl Perms {
+    pub fn new(axes: Vec<usize>) -> Self {
+        Self(axes.into())
+    }
     /// `None` unless `op` is a transpose whose permutation is known and fits its types.
     pub fn of(op: Op) -> Option<Self> {
         if op.kind() != OpKind::Transpose {
@@ -28,9 +31,7 @@ impl Perms {
     }
 
     pub fn inverse(&self) -> Self {
-        let mut inverse = self.0.clone();
-        self.0.iter().enumerate().for_each(|(to, &from)| inverse[from] = to);
-        Self(inverse)
+        Self::new(shape::inverse(&self.0))
     }
 
     /// This permutation followed by `next`.

@@ -1,17 +1,14 @@
 //! `--tosa-fuse-conv-affine`: moves a batch norm into the convolution before it.
 
-mod range;
-
 use std::ops::Range;
 
 use crate::dialect::{Expr, Module, Op, OpKind, Param, Value};
 use crate::eval;
 use crate::ir::{Dim, OpId, ValueId};
-use crate::passes::common::{FoldState, growth};
+use crate::passes::common::{FoldState, Scaling, growth};
 use crate::passes::{Context, Options, PassDef, PassResult};
 use crate::rewrite::{Edit, Grade, Patch, Policy, Rewriter, Rule};
 use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor, element_count};
-use range::Scaling;
 
 pub static PASS: PassDef = PassDef {
     name: "tosa-fuse-conv-affine",
@@ -118,7 +115,8 @@ impl<'m> Fusion<'m> {
         data.element_type() == self.element() && has_no_zero_point && is_cheap
     }
 
-    /// Follows the result through the ops that can be absorbed, and those that move its axes.
+    /// Follows the result through the ops that can be absorbed, those that move its axes, and the
+    /// casts between which an `f16` model computes its batch norms.
     fn absorb_users(&mut self) {
         let can_scale = self.can_scale();
         let mut value = self.conv.result();
@@ -126,6 +124,9 @@ impl<'m> Fusion<'m> {
         let mut remaining = value.id;
         // The channel axis counts from the last, as broadcasting does.
         let mut depth = 0;
+        // What is absorbed in a wider type counts only once the result is back in its own, which
+        // shows that it fits there.
+        let mut settled = (self.affine.clone(), 0);
         while let (1, Some(user)) = (value.users().len(), value.users().next()) {
             match user.kind() {
                 OpKind::Transpose | OpKind::Reshape => {
@@ -133,12 +134,20 @@ impl<'m> Fusion<'m> {
                     depth = moved;
                     remaining = user.result().id;
                 }
+                OpKind::Cast
+                    if user.ty().number().is_some_and(|ty| {
+                        ty == self.element() || ty.is_float() && ty.bits() > self.format.bits()
+                    }) =>
+                {
+                    remaining = user.result().id;
+                }
                 OpKind::Add | OpKind::Sub | OpKind::Mul
                     if user.ty() == value.ty() && user.ty().rank().is_some() =>
                 {
                     let index = usize::from(user.input(0) != value);
+                    let Some(element) = user.ty().number() else { break };
                     let constant =
-                        PerChannel::of(user.input(1 - index), self.element(), self.channels, depth);
+                        PerChannel::of(user.input(1 - index), element, self.channels, depth);
                     match constant.and_then(|constant| self.affine.then(user, index, &constant)) {
                         Some(next) if can_scale || next.scale.0 == [1.0] => self.affine = next,
                         _ => break,
@@ -148,7 +157,12 @@ impl<'m> Fusion<'m> {
                 _ => break,
             }
             value = user.result();
+            if value.ty().number() == Some(self.element()) {
+                settled = (self.affine.clone(), self.absorbed.len());
+            }
         }
+        self.affine = settled.0;
+        self.absorbed.truncate(settled.1);
     }
 
     /// The constants that it adds draw on the allowance of `fold`.
@@ -195,8 +209,9 @@ impl<'m> Fusion<'m> {
             shape[self.channel_axes.clone()]
                 .copy_from_slice(&weight.shape()[self.channel_axes.clone()]);
         }
-        let scaled = eval::multiply(&weight, &scale.reshaped(&shape))
-            .map_err(|_| "the weight is too large")?;
+        // With the exact factors, each weight is rounded only once.
+        let factors = Tensor::from_lanes(ElementType::F64, &shape, &self.affine.scale.0);
+        let scaled = eval::multiply(&weight, &factors).map_err(|_| "the weight is too large")?;
         let scaling = Scaling {
             format: self.format,
             before: &weight,
@@ -226,6 +241,7 @@ fn moved_axis(op: Op, depth: usize) -> Option<usize> {
 }
 
 /// `scale * sum + bias`, where `sum` is what the convolution accumulates.
+#[derive(Clone)]
 struct Affine {
     scale: PerChannel,
     bias: PerChannel,

@@ -1,0 +1,202 @@
+//! Whether two models, or a model and saved results, agree.
+
+use super::{Error, Function, Message, Model, Pipeline, Progress, Severity, Tensor};
+use crate::check::{Checker, Finding, ResultDifference, blame};
+use crate::diagnostic::counted;
+use crate::dialect::Op;
+use crate::eval::Program;
+
+/// Whether two models have the same results.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Equivalence {
+    /// The largest for each result and variable of each function that could be evaluated.
+    pub differences: Vec<ResultDifference>,
+    /// An error for each function that differs, with the first op at which it does. Also one for
+    /// each that could not be evaluated, and one if the check was inconclusive.
+    pub verdict: Result<(), Error>,
+    /// The arguments on which the first of those functions differs.
+    pub counterexample: Option<Vec<Tensor>>,
+    /// What the given arguments have not reached.
+    pub warnings: Vec<Message>,
+}
+
+/// How [`Model::compare`] compares.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompareOptions {
+    /// By default it is the one that [`Model::function`] chooses in each model. Without
+    /// `arguments`, it is all of them if both models have several public ones.
+    pub function: Option<String>,
+    /// By default, several seeded sets are tried.
+    pub arguments: Option<Vec<Tensor>>,
+    /// The share of its size by which a float may be off, in place of the one for its type.
+    pub tolerance: Option<f64>,
+}
+
+impl Equivalence {
+    fn failed(error: Error) -> Self {
+        Self {
+            differences: Vec::new(),
+            verdict: Err(error),
+            counterexample: None,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Model {
+    /// Runs this model and `other`, of any format and release, on the same arguments.
+    pub fn compare(
+        &self,
+        other: &Self,
+        options: &CompareOptions,
+        observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        let models = [self, other];
+        let chosen = models.map(|model| model.function(options.function.as_deref()));
+        let is_open = options.function.is_none() && options.arguments.is_none();
+        if is_open
+            && (chosen.iter().any(Result::is_err)
+                || models.iter().all(|it| it.has_several_entries()))
+        {
+            return check(models, options.tolerance, observe, |checker| {
+                checker.check_all();
+                checker.find_divergences();
+            });
+        }
+        let (first, second) = match chosen {
+            [Ok(first), Ok(second)] => (first, second),
+            [Err(error), _] | [_, Err(error)] => return Equivalence::failed(error),
+        };
+        match options.arguments.as_ref().map(|arguments| first.bind(arguments)).transpose() {
+            Ok(arguments) => check(models, options.tolerance, observe, |checker| {
+                checker.check_one(first.id, Some(second.id), arguments.as_deref());
+                checker.find_divergences();
+            }),
+            Err(error) => Equivalence::failed(error),
+        }
+    }
+
+    fn has_several_entries(&self) -> bool {
+        self.module.functions().filter(|it| it.is_public() && it.body(0).is_some()).count() > 1
+    }
+}
+
+impl Pipeline {
+    /// Evaluates each function of `before` and of `after`, which is what this pipeline has made of
+    /// it, on the same seeded arguments. An error names the pass, the rule and the op at fault.
+    pub fn check_equivalence(
+        &self,
+        before: &Model,
+        after: &Model,
+        observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        check([before, after], self.tolerance, observe, |checker| {
+            checker.check_all();
+            self.blame(before, checker);
+        })
+    }
+
+    /// Like [`Self::check_equivalence`], for one function of the model `before` and these arguments.
+    pub fn check_call(
+        &self,
+        before: Function,
+        arguments: &[Tensor],
+        after: &Model,
+        observe: impl FnMut(Progress),
+    ) -> Equivalence {
+        match before.bind(arguments) {
+            Ok(arguments) => check([before.model, after], self.tolerance, observe, |checker| {
+                checker.check_one(before.id, None, Some(&arguments));
+                self.blame(before.model, checker);
+            }),
+            Err(error) => Equivalence::failed(error),
+        }
+    }
+
+    fn blame(&self, before: &Model, checker: &mut Checker) {
+        if !checker.counterexamples.is_empty() {
+            let passes: Vec<_> = self.passes.iter().map(|pass| &pass.0).collect();
+            blame(
+                &before.module,
+                &passes,
+                self.context(before),
+                self.tolerance,
+                &mut checker.counterexamples,
+            );
+        }
+    }
+}
+
+impl Function<'_> {
+    /// Holds the `results` of a run against those that are `expected`, such as another framework's.
+    pub fn check_results(
+        self,
+        results: &[Tensor],
+        expected: &[Tensor],
+        tolerance: Option<f64>,
+    ) -> Equivalence {
+        if results.len() != expected.len() {
+            let message = format!(
+                "{} has {}, but {} expected",
+                self.name(),
+                counted(results.len(), "result"),
+                expected.len()
+            );
+            return Equivalence::failed(Error::new(self.origin(), message));
+        }
+        let mut differences = Vec::new();
+        let mut verdict = Ok(());
+        for (index, (found, expected)) in results.iter().zip(expected).enumerate() {
+            let difference =
+                ResultDifference::new(self.name(), index, &expected.data, &found.data, tolerance);
+            if verdict.is_ok() && !difference.is_acceptable {
+                verdict = Err(Error::new(
+                    self.origin(),
+                    difference.complaint(&expected.data, &found.data),
+                ));
+            }
+            differences.push(difference);
+        }
+        Equivalence { differences, verdict, counterexample: None, warnings: Vec::new() }
+    }
+}
+
+fn check(
+    models: [&Model; 2],
+    tolerance: Option<f64>,
+    mut observe: impl FnMut(Progress),
+    work: impl FnOnce(&mut Checker),
+) -> Equivalence {
+    let programs = models.map(|model| Program::of(&model.module));
+    let mut progress = |op: Op| observe(Progress(op));
+    let mut checker = Checker::new(&programs, tolerance, &mut progress);
+    work(&mut checker);
+
+    let message = |severity, finding: &Finding| {
+        let mut message =
+            Message::new(&models[finding.side as usize].source, severity, &finding.error);
+        let notes = finding
+            .notes
+            .iter()
+            .map(|(side, note)| Message::new(&models[*side as usize].source, Severity::Note, note));
+        message.notes.extend(notes);
+        message
+    };
+    let examples = &checker.counterexamples;
+    let errors = examples.iter().map(|example| &example.finding).chain(&checker.errors);
+    Equivalence {
+        verdict: Error::of_all(errors.map(|finding| message(Severity::Error, finding)).collect())
+            .map_or(Ok(()), Err),
+        counterexample: examples
+            .first()
+            .map(|it| it.arguments.iter().cloned().map(Tensor::unnamed).collect()),
+        warnings: checker
+            .warnings
+            .iter()
+            .map(|finding| message(Severity::Warning, finding))
+            .collect(),
+        differences: checker.differences,
+    }
+}

@@ -1,0 +1,46 @@
+//! A model in a binary format.
+
+use std::io;
+
+use super::{Error, Model};
+use crate::dialect::{Release, verify};
+use crate::formats::{Pieces, bytecode, flatbuffer};
+use crate::passes;
+
+/// The bytes of a file, ready to be written. It shares the weights with its model.
+pub struct Encoded(Pieces);
+
+impl Encoded {
+    /// Streams it into `out`.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        self.0.write(&mut out)
+    }
+}
+
+impl Model {
+    /// As MLIR bytecode for its release. `version` is that of the format, by default the newest.
+    pub fn to_bytecode(&self, version: Option<u64>) -> Result<Encoded, Error> {
+        let newest = bytecode::NEWEST_VERSION;
+        let version = version.unwrap_or(newest);
+        if version > newest {
+            let message =
+                format!("expected a bytecode version from 0 to {newest}, found {version}");
+            return Err(Error::new(None, message));
+        }
+        let file = bytecode::write(&self.module, &self.source.0, version);
+        file.map(Encoded).map_err(|error| Error::in_source(&self.source, error))
+    }
+
+    /// As a `.tosa` flatbuffer. It fails at the first op that the format has no place for.
+    pub fn to_tosa(&self) -> Result<Encoded, Error> {
+        let in_source = |error| Error::in_source(&self.source, error);
+        let mut module = self.clone().convert(Release::Llvm24)?.module;
+        let revision = module.revision();
+        passes::isolate_regions(&mut module);
+        if module.revision() != revision {
+            verify(&module).map_err(in_source)?;
+        }
+        let needs_draft = module.ops().any(|op| passes::need_for_draft(op).is_some());
+        flatbuffer::write(&module, &self.source.0, needs_draft).map(Encoded).map_err(in_source)
+    }
+}

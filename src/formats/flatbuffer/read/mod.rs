@@ -1,0 +1,129 @@
+//! The reader. The first region becomes the function `@main`.
+
+mod blocks;
+mod operators;
+mod tables;
+mod tensors;
+
+use bumpalo::Bump;
+use foldhash::HashMap;
+
+use super::schema::{self, Field, block, compatibility, graph, region};
+use super::version::Version;
+use crate::diagnostic::{Result, Source};
+use crate::dialect::{Builder, Module, OpKind, Release, verify};
+use crate::formats::reading::root_module;
+use crate::ir::FILE_VERSION_ATTRIBUTE;
+use crate::ir::TENSOR_NAME_ATTRIBUTE;
+use crate::ir::{Attr, Attrs, Graph, Location, Origin, Type};
+use blocks::BlockReader;
+use tables::{Table, Tables};
+
+/// Reads and verifies the model in `source`, as one of LLVM 22 if it is TOSA 1.0, and else of LLVM 24.
+pub fn read(source: &Source) -> Result<Module> {
+    let limits = tables::limits(source);
+    let strings = Bump::new();
+    let mut tables = Tables::new(source, &limits, &strings);
+    let root = tables.root()?;
+    let version = version(&mut tables, root)?;
+    let read_as = |release| module(Tables::new(source, &limits, &strings), root, version, release);
+    if !version.is_1_0() {
+        return read_as(Release::Llvm24);
+    }
+    // A file that says 1.0 may still use a part of the draft.
+    read_as(Release::Llvm22).or_else(|error| read_as(Release::Llvm24).map_err(|_| error))
+}
+
+fn version(tables: &mut Tables, root: Table) -> Result<Version> {
+    let table = tables.table(root, graph::VERSION)?;
+    let table = table.ok_or_else(|| root.error("the file has no version"))?;
+    let [major, minor, patch] =
+        schema::version::NUMBERS.map(|field| tables.i32_or(table, field, -1));
+    let is_draft = tables.bool_or(table, schema::version::IS_DRAFT, true)?;
+    let version = Version { numbers: [major?, minor?, patch?], is_draft };
+    if !version.is_known() {
+        let [major, minor, patch] = version.numbers;
+        let message = format!(
+            "this file is TOSA {major}.{minor}.{patch}, and only 1.0 and the 1.1 draft can be read"
+        );
+        let advice =
+            "export the model again for TOSA 1.0, or as MLIR, which --output-version converts";
+        return Err(table.error(message).note(None, advice));
+    }
+    if let Some(table) = tables.table(root, graph::COMPATIBILITY)? {
+        // The features are numbered from 1, so the lowest bit stands for none.
+        let known = 1 | compatibility::BLOCK_SCALED_TYPES | compatibility::UNSIGNED_CAST;
+        let unknown = tables.u64(table, compatibility::FEATURES)? & !known;
+        if unknown != 0 {
+            let number = unknown.ilog2();
+            return Err(table.error(format!(
+                "the file needs the feature {number}, which is newer than tosa-opt"
+            )));
+        }
+    }
+    Ok(version)
+}
+
+fn module(mut tables: Tables, root: Table, version: Version, release: Release) -> Result<Module> {
+    let (entry, blocks) = find_blocks(&mut tables, root)?;
+    let mut graph = Graph::default();
+    let top = graph.create_block();
+    let origin = |table: Table| Origin { position: table.0, location: Some(Location::unknown()) };
+    let id = root_module(&mut graph, top, origin(root));
+    graph[id].kind.release = release;
+    graph.set_attr(id, FILE_VERSION_ATTRIBUTE, Attr::string(version.to_string()));
+
+    let mut reader = BlockReader::new(tables, Module::new(graph, id, Vec::new()), blocks);
+    let body = reader.block(entry, OpKind::Return)?;
+    let BlockReader { mut tables, mut module, .. } = reader;
+
+    let returned = module.last_op(body).expect("the block has a terminator");
+    let inputs = module.arguments(body).iter().map(|&it| module.type_of(it).clone()).collect();
+    let results = module[returned].operands().map(|it| module.type_of(it).clone()).collect();
+    let mut attrs = Attrs::default();
+    attrs.set("sym_name", Attr::string(schema::ENTRY));
+    attrs.set("function_type", Attr::Type(Type::function(inputs, results)));
+    for (name, field) in [("arg_attrs", block::INPUTS), ("res_attrs", block::OUTPUTS)] {
+        if let Some(names) = tensor_names(&mut tables, entry, field)? {
+            attrs.set(name, names);
+        }
+    }
+    let function = Builder::at(&mut module, top, None, origin(entry)).insert(
+        OpKind::Function,
+        &[],
+        &[],
+        attrs,
+    );
+    module.add_body(function, body);
+    verify(&module).map(|()| module)
+}
+
+/// The block to start at, and every block under its own name and that of its region.
+fn find_blocks<'s>(
+    tables: &mut Tables<'s>,
+    root: Table,
+) -> Result<(Table, HashMap<&'s [u8], Table>)> {
+    let mut by_name = HashMap::default();
+    let mut first = None;
+    for region in tables.tables(root, graph::REGIONS)? {
+        let blocks = tables.tables(region, region::BLOCKS)?;
+        for &block in &blocks {
+            by_name.entry(tables.bytes(block, block::NAME)?).or_insert(block);
+        }
+        if let Some(&block) = blocks.first() {
+            by_name.insert(tables.bytes(region, region::NAME)?, block);
+            first.get_or_insert(block);
+        }
+    }
+    let entry = by_name.get(schema::ENTRY.as_bytes()).copied().or(first);
+    Ok((entry.ok_or_else(|| root.error("the file has no block"))?, by_name))
+}
+
+/// A dictionary for each input or output, unless there is none.
+fn tensor_names(tables: &mut Tables, entry: Table, field: Field) -> Result<Option<Attr>> {
+    let names = tables.strings(entry, field)?;
+    let dictionary = |name| {
+        Attr::Dictionary(Attrs::from_iter([(TENSOR_NAME_ATTRIBUTE, Attr::string(name))]).into())
+    };
+    Ok((!names.is_empty()).then(|| Attr::List(names.iter().map(dictionary).collect())))
+}

@@ -1,0 +1,26 @@
+//! What the parts of the writer share.
+
+use super::file::{File, Offset};
+use crate::dialect::Module;
+use crate::ir::Resolver;
+
+pub struct Writer<'m> {
+    pub module: &'m Module,
+    pub locations: Resolver<'m>,
+    pub file: File,
+    pub variables: Vec<Variable<'m>>,
+    /// The tables of the regions so far, other than the first.
+    pub regions: Vec<Offset>,
+    /// Whether anything so far exists only in the 1.1 draft.
+    pub needs_draft: bool,
+    /// What an older reader of the draft would get wrong without a word.
+    pub features: u64,
+}
+
+/// Its tensor is built once, and listed by each block that needs it.
+pub struct Variable<'m> {
+    pub symbol: &'m [u8],
+    pub tensor_name: String,
+    pub name: Offset,
+    pub tensor: Offset,
+}

@@ -1,0 +1,219 @@
+//! `--tosa-extract`: cuts the ops between some values out as a model of their own.
+
+use foldhash::HashSet;
+
+use crate::diagnostic::Result;
+use crate::dialect::{Builder, Module, Op, OpKind, Value};
+use crate::ir::{Attr, Attrs, OpId, TENSOR_NAME_ATTRIBUTE, Type, ValueId};
+use crate::passes::simplify::symbol_dce;
+use crate::passes::{Context, OptionDef, OptionKind, Options, Pass, PassDef, PassResult};
+
+const ANY_TEXT: OptionKind = OptionKind::Text(|_| Ok(()));
+
+pub static PASS: PassDef = PassDef {
+    name: "tosa-extract",
+    summary: "Keep only the ops between values: from=%1,%2 to=%9",
+    options: &[
+        OptionDef::new("from", ANY_TEXT, ""),
+        OptionDef::new("to", ANY_TEXT, ""),
+        OptionDef::new("function", ANY_TEXT, ""),
+    ],
+    run,
+};
+
+/// The part of a function that is kept.
+struct Cut {
+    function: OpId,
+    /// Those of `from`, and then the others that the ops need.
+    inputs: Vec<ValueId>,
+    /// In the order of the text, without those in their regions.
+    ops: Vec<OpId>,
+    outputs: Vec<ValueId>,
+}
+
+fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+    let function = chosen_function(module, options.text("function"))?;
+    let values = |option| {
+        options
+            .list(option)
+            .map(|name| find(function, name, &context.value_names))
+            .collect::<Result<Vec<_>>>()
+    };
+    let from = values("from")?;
+    let to = Some(values("to")?).filter(|to| !to.is_empty()).unwrap_or_else(|| returned(function));
+    let cut = Cut::between(function, &from, to)?;
+    cut.replace_function(module, &context.printed_names);
+    Pass::of(&symbol_dce::PASS, "").run(module, context)?;
+    drop_unused_variables(module);
+    Ok(())
+}
+
+fn chosen_function<'m>(module: &'m Module, name: &str) -> Result<Op<'m>> {
+    let name = name.trim_start_matches('@');
+    let defined: Vec<_> =
+        module.functions().filter(|function| function.body(0).is_some()).collect();
+    let named =
+        |name: &str| defined.iter().find(|function| function.symbol() == Some(name.as_bytes()));
+    let public: Vec<_> = defined.iter().filter(|function| function.is_public()).collect();
+    let found = match (name, &public[..]) {
+        ("", &[only]) => Some(only),
+        ("", _) => named("main"),
+        _ => named(name),
+    };
+    let why = if name.is_empty() {
+        "choose a function with function=NAME".into()
+    } else {
+        format!("no function @{name} has a body here")
+    };
+    found.copied().ok_or_else(|| module.op(module.root).error(why))
+}
+
+/// The `%` of a name may be left out.
+fn find<'m>(function: Op<'m>, name: &str, names: &[(String, ValueId)]) -> Result<Value<'m>> {
+    let is_named = |known: &str| known == name || known.strip_prefix('%') == Some(name);
+    let is_inside = |value: &Value| {
+        value.owner().is_some_and(|owner| {
+            owner.id == function.id || owner.ancestors().any(|it| it.id == function.id)
+        })
+    };
+    let mut values: Vec<_> = names
+        .iter()
+        .filter(|(known, _)| is_named(known))
+        .map(|&(_, id)| function.module.value(id))
+        .filter(is_inside)
+        .collect();
+    values.dedup();
+    let scope = function.symbol_text();
+    match values[..] {
+        // The ops that come of one have its name, and the last has its value.
+        [first, ref others @ ..] if others.iter().all(|other| other.block() == first.block()) => {
+            Ok(values[values.len() - 1])
+        }
+        [] => Err(function.error(format_args!(
+            "{scope} has no value {name}, or an earlier pass has replaced it"
+        ))),
+        _ => Err(function.error(format_args!("several regions of {scope} have a value {name}"))),
+    }
+}
+
+fn returned(function: Op) -> Vec<Value> {
+    let last = function
+        .module
+        .blocks_in(function.id)
+        .last()
+        .and_then(|block| function.module.last_op(block));
+    last.into_iter().flat_map(|op| function.module.op(op).operands()).collect()
+}
+
+impl Cut {
+    fn between(function: Op, from: &[Value], to: Vec<Value>) -> Result<Self> {
+        let module = function.module;
+        let mut inputs: Vec<ValueId> = Vec::new();
+        let mut seen = HashSet::default();
+        inputs.extend(from.iter().map(|value| value.id).filter(|&id| seen.insert(id)));
+        let mut needed = HashSet::default();
+        let mut others = Vec::new();
+        let mut pending = to.clone();
+        while let Some(value) = pending.pop() {
+            if !seen.insert(value.id) {
+                continue;
+            }
+            // What a variable holds depends on ops that are cut away, so it comes in from outside.
+            match value.op().filter(|op| op.kind() != OpKind::VariableRead) {
+                Some(op) if needed.insert(op.id) => {
+                    pending.extend(op.operands().chain(op.captures().map(|(_, value)| value)))
+                }
+                Some(_) => {}
+                None => others.push(value.id),
+            }
+        }
+        others.sort();
+        inputs.extend(others);
+
+        let ops: Vec<_> =
+            module.descendants(function.id).into_iter().filter(|op| needed.contains(op)).collect();
+        let is_cut_open = |value: &&Value| {
+            value.owner().is_some_and(|owner| {
+                let outer = owner.ancestors().chain(value.op().is_none().then_some(owner));
+                outer.into_iter().any(|it| needed.contains(&it.id))
+            })
+        };
+        if from.iter().chain(&to).any(|value| is_cut_open(&value)) {
+            return Err(function
+                .error("a named value is inside a branch or a loop that is needed as a whole"));
+        }
+        let callees = module.callees();
+        if callees.values().any(|&callee| callee == function.id)
+            && callees.keys().any(|call| needed.contains(call))
+        {
+            return Err(function
+                .error("it is called too, so a part of it that has calls cannot be cut out"));
+        }
+        Ok(Self {
+            function: function.id,
+            inputs,
+            ops,
+            outputs: to.iter().map(|value| value.id).collect(),
+        })
+    }
+
+    /// Moves the ops into a new function, and makes all other functions private.
+    fn replace_function(&self, module: &mut Module, names: &[(String, ValueId)]) {
+        for other in module.functions().map(|function| function.id).collect::<Vec<_>>() {
+            module.set_attr(other, "sym_visibility", Attr::string("private"));
+        }
+        let attrs = self.attrs(module, names);
+        let origin = module[self.function].origin.clone();
+        let function =
+            Builder::before(module, self.function).insert(OpKind::Function, &[], &[], attrs);
+        let body = module.create_block();
+        module.add_body(function, body);
+        self.ops.iter().for_each(|&op| module.place(op, body, None));
+        Builder::at(module, body, None, origin.clone()).insert(
+            OpKind::Return,
+            &self.outputs,
+            &[],
+            Attrs::default(),
+        );
+        for &input in &self.inputs {
+            let ty = module.type_of(input).clone();
+            let argument = module.add_argument(body, ty, origin.clone());
+            module.replace_uses(input, argument);
+        }
+        module.erase(self.function);
+    }
+
+    /// Each argument is named as its value is printed, so that `--arg` finds it in a dump.
+    fn attrs(&self, module: &Module, names: &[(String, ValueId)]) -> Attrs {
+        let types = |values: &[ValueId]| {
+            values.iter().map(|&value| module.type_of(value).clone()).collect()
+        };
+        let argument_attrs = |value: &ValueId| {
+            let mut attrs = Attrs::default();
+            if let Some((name, _)) = names.iter().find(|(_, id)| id == value) {
+                attrs.set(TENSOR_NAME_ATTRIBUTE, Attr::string(name.as_str()));
+            }
+            Attr::Dictionary(attrs.into())
+        };
+        let mut attrs = module[self.function].attrs().filtered(|name| name == "sym_name");
+        attrs.set(
+            "function_type",
+            Attr::Type(Type::function(types(&self.inputs), types(&self.outputs))),
+        );
+        if !self.inputs.is_empty() {
+            attrs.set("arg_attrs", Attr::List(self.inputs.iter().map(argument_attrs).collect()));
+        }
+        attrs
+    }
+}
+
+fn drop_unused_variables(module: &mut Module) {
+    let accesses =
+        module.ops().filter(|op| matches!(op.kind(), OpKind::VariableRead | OpKind::VariableWrite));
+    let used: HashSet<_> = accesses.filter_map(Op::symbol).collect();
+    let is_unused = |op: &Op| {
+        op.kind() == OpKind::Variable && op.symbol().is_none_or(|name| !used.contains(name))
+    };
+    let unused: Vec<_> = module.ops().filter(is_unused).map(|op| op.id).collect();
+    unused.into_iter().for_each(|op| module.erase(op));
+}

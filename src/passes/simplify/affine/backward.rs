@@ -1,0 +1,150 @@
+//! Moves a scale towards the inputs, until constants take it up: attention's into the weights and
+//! bias of its queries.
+
+use super::changes::{Changes, MAX_VISITED_OPS, Stored, may_scale_by};
+use super::numbers::Numbers;
+use super::product::{Product, is_linear, is_matrix_product};
+use super::step::{Effect, Step};
+use crate::dialect::shape::inverse;
+use crate::dialect::{Op, OpKind, Param, Value};
+
+pub fn plan<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
+    if step.effect == Effect::Offset {
+        return into_minuend(step);
+    }
+    let mut search = Search { changes: Changes::default(), visited: 0 };
+    search.scale(step.input, &step.numbers)?;
+    Some(search.changes)
+}
+
+/// `(c - x) + d` is `(c + d) - x`. Other offsets merge by moving forward.
+fn into_minuend<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
+    let difference = step.input.producer(OpKind::Sub).filter(|_| step.input.users().len() == 1)?;
+    let mut changes = Changes::default();
+    changes.push(Stored::operand(difference, 0)?, Effect::Offset, step.numbers.clone())?;
+    Some(changes)
+}
+
+struct Search<'m> {
+    changes: Changes<'m>,
+    visited: usize,
+}
+
+impl<'m> Search<'m> {
+    /// Finds the changes that multiply `value` by `factors`. No other user may see that.
+    fn scale(&mut self, value: Value<'m>, factors: &Numbers) -> Option<()> {
+        if value.users().len() == 1 { self.scale_for_all(value, factors) } else { None }
+    }
+
+    /// It leaves no change behind if it fails.
+    fn scale_for_all(&mut self, value: Value<'m>, factors: &Numbers) -> Option<()> {
+        self.visited += 1;
+        if self.visited > MAX_VISITED_OPS
+            || !factors.fits(value.ty())
+            || !may_scale_by(value, || factors.magnitudes())
+        {
+            return None;
+        }
+        let count = self.changes.count();
+        let outcome = self.scale_result(value.op()?, factors);
+        if outcome.is_none() {
+            self.changes.truncate(count);
+        }
+        outcome
+    }
+
+    fn scale_result(&mut self, op: Op<'m>, factors: &Numbers) -> Option<()> {
+        match op.kind() {
+            OpKind::Mul if op.int(Param::Shift) == Some(0) => self.scale_either(op, factors),
+            OpKind::Add | OpKind::Sub => {
+                (0..2).try_for_each(|index| self.scale_operand(op, index, factors))
+            }
+            OpKind::Cast | OpKind::Negate => self.scale(op.input(0), factors),
+            OpKind::Reshape => {
+                self.scale(op.input(0), &factors.reshaped(op.ty(), op.input(0).ty())?)
+            }
+            OpKind::Transpose => {
+                self.scale(op.input(0), &factors.transposed(&inverse(&op.sizes(Param::Perms)?))?)
+            }
+            OpKind::Slice => {
+                self.scale_for_all(op.input(0), &within_slice(op, factors.uniform()?)?)
+            }
+            _ if is_linear(op) => self.scale_product(op, factors),
+            _ => None,
+        }
+    }
+
+    fn scale_operand(&mut self, op: Op<'m>, index: usize, factors: &Numbers) -> Option<()> {
+        match Stored::operand(op, index) {
+            Some(stored) => self.changes.push(stored, Effect::Scale, factors.clone()),
+            None => self.scale(op.input(index), factors),
+        }
+    }
+
+    /// A constant operand is tried first, since it is the nearest.
+    fn scale_either(&mut self, op: Op<'m>, factors: &Numbers) -> Option<()> {
+        let first = usize::from(op.input(1).is_constant());
+        self.scale_operand(op, first, factors)
+            .or_else(|| self.scale_operand(op, 1 - first, factors))
+    }
+
+    fn scale_product(&mut self, op: Op<'m>, factors: &Numbers) -> Option<()> {
+        if is_matrix_product(op)
+            && let Some(factor) = factors.uniform()
+        {
+            let uniform = |index| {
+                Some(Numbers::along(
+                    &[factor],
+                    0,
+                    op.input(index).ty().rank().filter(|&rank| rank > 0)?,
+                ))
+            };
+            return self
+                .scale_operand(op, 1, &uniform(1)?)
+                .or_else(|| self.scale_operand(op, 0, &uniform(0)?));
+        }
+        if is_matrix_product(op) && factors.are_per_row() && factors.fits(op.input(0).ty()) {
+            return self.scale_operand(op, 0, factors);
+        }
+        let product = Product::of(op)?;
+        self.changes.push(
+            Stored::operand(op, 1)?,
+            Effect::Scale,
+            product.scaling_outputs(factors)?,
+        )?;
+        if product.has_bias() {
+            let per_channel = Numbers::along(&factors.per_channel()?, 0, 1);
+            self.changes.push(Stored::operand(op, 2)?, Effect::Scale, per_channel)?;
+        }
+        Some(())
+    }
+}
+
+/// Factors for the input of `slice` that scale just what it takes. The input's other users must be
+/// slices that lie beside it along one axis, as those of queries, keys and values do.
+fn within_slice(slice: Op, factor: f64) -> Option<Numbers> {
+    const MAX_AXIS_SIZE: usize = 1 << 16;
+    let input = slice.input(0);
+    let rank = input.ty().rank().filter(|_| input.users().len() <= MAX_VISITED_OPS)?;
+    let stretch = |op: Op, axis: usize| {
+        if op.kind() != OpKind::Slice {
+            return None;
+        }
+        let start = *op.sizes(Param::Start)?.get(axis)?;
+        Some(start..start + op.ty().size(axis)?)
+    };
+    (0..rank).find_map(|axis| {
+        let own = stretch(slice, axis)?;
+        let is_beside = |other: Op| {
+            other.id == slice.id
+                || stretch(other, axis).is_some_and(|it| it.end <= own.start || own.end <= it.start)
+        };
+        let size = input
+            .ty()
+            .size(axis)
+            .filter(|&size| size <= MAX_AXIS_SIZE && input.users().all(is_beside))?;
+        let list: Vec<_> =
+            (0..size).map(|index| if own.contains(&index) { factor } else { 1.0 }).collect();
+        Some(Numbers::along(&list, axis, rank))
+    })
+}

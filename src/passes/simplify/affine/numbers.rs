@@ -1,0 +1,108 @@
+//! Factors or offsets that broadcast to a value, and how they follow it through other ops.
+
+use crate::dialect::Value;
+use crate::eval;
+use crate::ir::Type;
+use crate::passes::common::Regrouping;
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// The most numbers that are spelled out to follow a reshape.
+const MAX_SPELLED_OUT: usize = 1 << 16;
+
+/// It has the value's rank, and is one element if all are equal.
+#[derive(Clone)]
+pub struct Numbers(Tensor);
+
+impl Numbers {
+    pub fn new(tensor: Tensor) -> Self {
+        match tensor.as_splat() {
+            Some(number) => Self(Tensor::splat(number, &vec![1; tensor.shape().len()])),
+            None => Self(tensor),
+        }
+    }
+
+    /// The data of `constant`, unless it could make a value of the type `ty` larger.
+    pub fn of(constant: Value, ty: &Type) -> Option<Self> {
+        let data = constant.constant().filter(|data| Some(data.element_type()) == ty.number())?;
+        let shape = constant.ty().raised_to(ty.rank()?).static_shape()?;
+        let numbers = Self(data.reshaped(&shape));
+        (numbers.fits(ty) && data.len() > 0).then(|| Self::new(numbers.0))
+    }
+
+    /// A list that varies along `axis`, for a value of this rank.
+    pub fn along(list: &[f64], axis: usize, rank: usize) -> Self {
+        let mut shape = vec![1; rank];
+        shape[axis] = list.len();
+        Self::new(Tensor::from_lanes(ElementType::F64, &shape, list))
+    }
+
+    pub fn tensor(&self) -> &Tensor {
+        &self.0
+    }
+
+    pub fn uniform(&self) -> Option<f64> {
+        self.0.as_splat().map(Scalar::to_float)
+    }
+
+    /// Whether they broadcast to a value of the type `ty`.
+    pub fn fits(&self, ty: &Type) -> bool {
+        let mut sizes = self.0.shape().iter().enumerate();
+        ty.rank() == Some(self.0.shape().len())
+            && sizes.all(|(axis, &size)| size == 1 || ty.size(axis) == Some(size))
+    }
+
+    /// The numbers as a list, if they vary at most along the last axis.
+    pub fn per_channel(&self) -> Option<Vec<f64>> {
+        (self.0.shape().last() == Some(&self.0.len())).then(|| self.0.to_lanes())
+    }
+
+    /// The smallest and the largest. One is NaN if a number is.
+    pub fn magnitudes(&self) -> [f64; 2] {
+        let all = || self.0.scalars().map(|number| number.to_float().abs());
+        [all().min_by(f64::total_cmp), all().max_by(f64::total_cmp)].map(Option::unwrap_or_default)
+    }
+
+    /// Whether they are the same along the last axis.
+    pub fn are_per_row(&self) -> bool {
+        self.0.shape().last() == Some(&1)
+    }
+
+    pub fn negated(&self) -> Option<Self> {
+        let minus_one = Scalar::from_float(ElementType::F64, -1.0).into();
+        eval::multiply(&self.0, &minus_one).ok().map(Self)
+    }
+
+    /// `None` if the product would have more elements than either has.
+    pub fn times(&self, other: &Self) -> Option<Self> {
+        let shape = joint_shape(&self.0, &other.0);
+        if shape.iter().product::<usize>() > self.0.len().max(other.0.len()) {
+            return None;
+        }
+        eval::combine([&self.0, &other.0], ElementType::F64, &shape, |a, b| a * b)
+            .ok()
+            .map(Self::new)
+    }
+
+    pub fn transposed(&self, perms: &[usize]) -> Option<Self> {
+        let fits = perms.len() == self.0.shape().len();
+        if fits { eval::transpose(&self.0, perms).ok().map(Self) } else { None }
+    }
+
+    /// For the value of the type `from`, once it is reshaped to `to`.
+    pub fn reshaped(&self, from: &Type, to: &Type) -> Option<Self> {
+        if let Some(number) = self.0.as_splat() {
+            return Some(Self(Tensor::splat(number, &vec![1; to.rank()?])));
+        }
+        let regrouping = Regrouping::new(&from.static_shape()?, &to.static_shape()?)?;
+        let whole = regrouping.whole_groups(self.0.shape());
+        if whole.iter().product::<usize>() > MAX_SPELLED_OUT.max(self.0.len()) {
+            return None;
+        }
+        Some(Self(eval::broadcast(&self.0, &whole).ok()?.reshaped(&regrouping.apply(&whole)?)))
+    }
+}
+
+/// What two tensors of one rank broadcast to.
+pub fn joint_shape(a: &Tensor, b: &Tensor) -> Vec<usize> {
+    a.shape().iter().zip(b.shape()).map(|(a, b)| *a.max(b)).collect()
+}
