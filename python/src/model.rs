@@ -1,0 +1,234 @@
+//! The model that a `tosa_opt.Model` wraps.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use tosa_opt::{
+    Encoded, Error, Inspection, Model, Pass, Pipeline, Port, ReadOptions, Release, Source, Target,
+};
+
+use crate::arrays::{Array, array, arrays, tensors};
+use crate::buffer::Buffer;
+use crate::input;
+use crate::worker::{self, Interrupt, Interruptible, failure};
+
+#[pyclass(frozen, module = "tosa_opt._native")]
+pub struct Module(pub Arc<Model>);
+
+#[derive(FromPyObject)]
+enum Input {
+    Contents(PyBackedBytes),
+    File(PathBuf),
+}
+
+/// The fields of a `tosa_opt.Port`.
+type PortFields = (Option<String>, String, Option<Vec<Option<usize>>>);
+
+/// A new model, what its passes have printed, and their warnings.
+type Transformed = (Module, String, Vec<String>);
+
+/// The results of a run, and the values that were asked for.
+type Evaluated = (Vec<Array>, Vec<(String, Array)>);
+
+#[pymethods]
+impl Module {
+    #[staticmethod]
+    fn read(
+        py: Python,
+        name: String,
+        input: Input,
+        release: Option<i64>,
+        converts_to: Option<i64>,
+    ) -> PyResult<Self> {
+        worker::run(py, move |_| {
+            let mut options = ReadOptions::default();
+            options.release = release.map(release_numbered).transpose()?;
+            options.converts_to = converts_to.map(release_numbered).transpose()?;
+            let source = match input {
+                Input::Contents(contents) => Source::new(&name, contents),
+                Input::File(path) => input::read(&name, &path)
+                    .map_err(|why| failure(&format!("cannot read {name}"), why))?,
+            };
+            let model = Model::read(&source, &options)?.remove(0).model?;
+            match options.converts_to {
+                Some(release) => model.convert(release).map(Self::new),
+                None => Ok(Self::new(model)),
+            }
+        })
+    }
+
+    fn release(&self) -> u8 {
+        self.0.release() as u8
+    }
+
+    /// The name of a function, its inputs and its outputs.
+    fn signature(
+        &self,
+        py: Python,
+        function: Option<String>,
+    ) -> PyResult<(String, Vec<PortFields>, Vec<PortFields>)> {
+        self.work(py, move |model, _| {
+            let function = model.function(function.as_deref())?;
+            let fields = |ports: Vec<Port>| {
+                ports.into_iter().map(|port| (port.name, port.element_type, port.shape)).collect()
+            };
+            Ok((function.name(), fields(function.inputs()), fields(function.outputs())))
+        })
+    }
+
+    fn count_ops(&self, py: Python) -> PyResult<usize> {
+        self.work(py, |model, _| Ok(model.census().ops.values().sum()))
+    }
+
+    /// As `--report=json` gives it when there are no passes.
+    fn report(&self, py: Python) -> PyResult<String> {
+        self.work(py, |model, _| {
+            let (_, report) =
+                Pipeline::new(Vec::new()).run_with_report(model.clone(), |_, _| {})?;
+            Ok(report.to_json())
+        })
+    }
+
+    fn run_passes(
+        &self,
+        py: Python,
+        passes: String,
+        fast_math: bool,
+        strict_float: bool,
+    ) -> PyResult<Transformed> {
+        self.work(py, move |model, interrupt| {
+            let mut pipeline = Pipeline::parse(&passes)?;
+            pipeline.fast_math = fast_math;
+            pipeline.strict_float = strict_float;
+            transform(model, pipeline, interrupt)
+        })
+    }
+
+    fn for_target(&self, py: Python, name: String, fast_math: bool) -> PyResult<Transformed> {
+        self.work(py, move |model, interrupt| {
+            let mut pipeline = Pipeline::new(Pass::for_target(target_named(&name)?));
+            pipeline.fast_math = fast_math;
+            transform(model, pipeline, interrupt)
+        })
+    }
+
+    fn convert(&self, py: Python, release: i64) -> PyResult<Transformed> {
+        self.work(py, move |model, interrupt| {
+            let conversion = Pass::conversion(release_numbered(release)?);
+            transform(model, Pipeline::new(vec![conversion]), interrupt)
+        })
+    }
+
+    /// With `names`, it also gives those values, or all if the list is empty.
+    fn run(
+        &self,
+        py: Python,
+        arguments: Vec<PyBackedBytes>,
+        function: Option<String>,
+        names: Option<Vec<String>>,
+        stops_at_nan: bool,
+    ) -> PyResult<Evaluated> {
+        self.work(py, move |model, interrupt| {
+            let mut values = Vec::new();
+            let mut keep = |name: &str, tensor| values.push((name.to_owned(), tensor));
+            let mut inspection = Inspection::default();
+            inspection.stops_at_nan = stops_at_nan;
+            if let Some(names) = names {
+                inspection.names = names;
+                inspection.on_value = Some(&mut keep);
+            }
+            let function = model.function(function.as_deref())?;
+            let results =
+                function.run_inspected(&tensors(arguments)?, inspection, |_| interrupt.check())?;
+            let values = values.into_iter().map(|(name, tensor)| Ok((name, array(&tensor)?)));
+            Ok((arrays(&results)?, values.collect::<Result<_, Error>>()?))
+        })
+    }
+
+    fn to_bytes(&self, py: Python, format: String) -> PyResult<Vec<u8>> {
+        self.work(py, move |model, interrupt| {
+            let mut buffer = Buffer::default();
+            let written = File::of(model, &format)?.write(Interruptible(&mut buffer, interrupt));
+            written.map_err(|why| failure("cannot write the model", why))?;
+            Ok(buffer.0)
+        })
+    }
+
+    fn save(&self, py: Python, path: PathBuf, format: String) -> PyResult<()> {
+        self.work(py, move |model, interrupt| {
+            let file = File::of(model, &format)?;
+            tosa_opt::write_file(&path, |out| file.write(Interruptible(out, interrupt)))
+        })
+    }
+}
+
+impl Module {
+    fn new(model: Model) -> Self {
+        Self(Arc::new(model))
+    }
+
+    fn work<T: Send + 'static>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&Model, &Interrupt) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let model = self.0.clone();
+        worker::run(py, move |interrupt| work(&model, interrupt))
+    }
+}
+
+/// A model that is ready to be written in one format.
+enum File<'m> {
+    Text(&'m Model),
+    Binary(Encoded),
+}
+
+impl<'m> File<'m> {
+    fn of(model: &'m Model, format: &str) -> Result<Self, Error> {
+        match format {
+            "text" => Ok(Self::Text(model)),
+            "bytecode" => model.to_bytecode(None).map(Self::Binary),
+            "tosa" => model.to_tosa().map(Self::Binary),
+            _ => Err(unknown("format", format, "text, bytecode, tosa")),
+        }
+    }
+
+    fn write(&self, out: impl Write) -> io::Result<()> {
+        match self {
+            Self::Text(model) => model.write(out),
+            Self::Binary(encoded) => encoded.write(out),
+        }
+    }
+}
+
+fn transform(
+    model: &Model,
+    mut pipeline: Pipeline,
+    interrupt: &Interrupt,
+) -> Result<Transformed, Error> {
+    pipeline.groups_errors = true;
+    let mut output = String::new();
+    let mut warnings = Vec::new();
+    let model = pipeline.run(model.clone(), |log, _| {
+        interrupt.check();
+        output += &log.output;
+        warnings.extend(log.warnings.iter().map(ToString::to_string));
+    })?;
+    Ok((Module::new(model), output, warnings))
+}
+
+fn release_numbered(number: i64) -> Result<Release, Error> {
+    number.to_string().parse().map_err(|why| Error::new(None, format!("{why}, found {number}")))
+}
+
+fn target_named(name: &str) -> Result<Target, Error> {
+    let known: Vec<_> = Target::all().map(Target::name).collect();
+    Target::named(name).ok_or_else(|| unknown("target", name, &known.join(", ")))
+}
+
+fn unknown(kind: &str, name: &str, known: &str) -> Error {
+    Error::new(None, format!("there is no {kind} `{name}`, only {known}"))
+}

@@ -1,0 +1,88 @@
+//! Runs the library on threads of its own, while Python's thread waits and listens for Ctrl-C.
+
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use tosa_opt::Error;
+
+use crate::messages::exception;
+
+/// Enough for the deepest nesting that the library accepts, however small the caller's stack is.
+const STACK_BYTES: usize = 64 << 20;
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
+/// How long interrupted work gets to remove its temporary file. After that it ends unobserved.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// Tells the work that nobody waits for it any more.
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+/// A writer that stops at an interrupt.
+pub struct Interruptible<'a, W>(pub W, pub &'a Interrupt);
+
+impl Interrupt {
+    /// Unwinds after an interrupt, since the library's observers cannot return an error.
+    pub fn check(&self) {
+        if self.0.load(Ordering::Relaxed) {
+            panic::resume_unwind(Box::new("interrupted"));
+        }
+    }
+}
+
+impl<W: Write> Write for Interruptible<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check();
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Does `work` without the GIL. Its error, or its panic, becomes a `tosa_opt.Error`.
+pub fn run<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(&Interrupt) -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
+    // A pool for each call: the threads of a lasting one would be missing after a fork.
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|why| exception(py, &failure("cannot start a thread", why)))?;
+
+    let interrupt = Interrupt::default();
+    let (sender, receiver) = mpsc::channel();
+    let workers_interrupt = interrupt.clone();
+    pool.spawn(move || {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&workers_interrupt)));
+        // It fails only if the caller has been interrupted.
+        let _ = sender.send(outcome.unwrap_or_else(|payload| Err(internal_error(&*payload))));
+    });
+
+    let receiver = Mutex::new(receiver);
+    let wait = |limit| py.detach(|| receiver.lock().ok()?.recv_timeout(limit).ok());
+    loop {
+        if let Some(outcome) = wait(SIGNAL_INTERVAL) {
+            return outcome.map_err(|error| exception(py, &error));
+        }
+        if let Err(signal) = py.check_signals() {
+            interrupt.0.store(true, Ordering::Relaxed);
+            wait(GRACE);
+            return Err(signal);
+        }
+    }
+}
+
+/// An error that has no place in a model.
+pub fn failure(what: &str, why: impl std::fmt::Display) -> Error {
+    Error::new(None, format!("{what}: {why}"))
+}
+
+fn internal_error(payload: &dyn std::any::Any) -> Error {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or(payload.downcast_ref::<&str>().copied());
+    failure("this is a bug in tosa-opt", text.unwrap_or("a panic"))
+}

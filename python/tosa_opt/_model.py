@@ -1,0 +1,224 @@
+"""A model, and what can be done with one."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, overload
+
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import Array, decode, encode
+from ._errors import Error, warn
+
+Results = tuple[Array, ...]
+
+EXTENSIONS = {".mlir": "text", ".mlirbc": "bytecode", ".tosa": "tosa"}
+# A summary lists no more inputs or outputs than this.
+LISTED_PORTS = 3
+
+
+class Port(NamedTuple):
+    """An input or an output."""
+
+    name: str | None
+    """Its tensor name, as a `.tosa` file has one."""
+    element_type: str
+    """As MLIR writes it, such as `f32`."""
+    shape: tuple[int | None, ...] | None
+    """None stands for a dynamic size, or else for an unknown rank or no tensor at all."""
+
+
+class Model:
+    """A valid MLIR module, from `tosa_opt.load`. It never changes, and `str(model)` is its text.
+
+    `inputs`, `outputs` and `run` are about `@main`, or else the only public function.
+    """
+
+    __slots__ = ("__weakref__", "_module")
+
+    def __init__(self, module: _native.Module) -> None:
+        if not isinstance(module, _native.Module):
+            raise TypeError("a Model comes from tosa_opt.load")
+        self._module = module
+
+    @property
+    def release(self) -> int:
+        """The LLVM release that it is written for."""
+        return self._module.release()
+
+    @property
+    def inputs(self) -> tuple[Port, ...]:
+        """What it takes."""
+        return self.signature()[0]
+
+    @property
+    def outputs(self) -> tuple[Port, ...]:
+        """What it returns."""
+        return self.signature()[1]
+
+    def signature(self, function: str | None = None) -> tuple[tuple[Port, ...], tuple[Port, ...]]:
+        """The inputs and the outputs of any function."""
+        _, inputs, outputs = self._module.signature(function)
+        return _ports(inputs), _ports(outputs)
+
+    @property
+    def report(self) -> dict[str, Any]:
+        """What `--report=json` tells of a model.
+
+        The keys are `ops`, `constant_bytes`, `multiply_adds`, `peak_activation_bytes`,
+        `largest_weights` and `leftovers`.
+        """
+        report = json.loads(self._module.report())
+        return {**report["after"], "leftovers": report["leftovers"]}
+
+    def run_passes(
+        self, pipeline: str, *, fast_math: bool = False, strict_float: bool = False
+    ) -> Model:
+        """The model after passes, written as for `--pass-pipeline`: `"canonicalize,cse"`."""
+        if fast_math and strict_float:
+            raise Error("fast_math and strict_float exclude each other")
+        return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float))
+
+    def for_target(self, target: str, *, fast_math: bool = False) -> Model:
+        """The model made legal and optimized for `"iree"`, `"ethos-u"` or `"tosa-1.0"`."""
+        return _transformed(*self._module.for_target(target, fast_math))
+
+    def convert(self, release: int) -> Model:
+        """The model as another LLVM release writes it."""
+        return _transformed(*self._module.convert(release))
+
+    @overload
+    def run(
+        self,
+        *arguments: ArrayLike,
+        function: str | None = None,
+        stop_at_nan: bool = False,
+        intermediates: Literal[False] = False,
+    ) -> Results: ...
+
+    @overload
+    def run(
+        self,
+        *arguments: ArrayLike,
+        function: str | None = None,
+        stop_at_nan: bool = False,
+        intermediates: Literal[True] | Sequence[str],
+    ) -> tuple[Results, dict[str, Array]]: ...
+
+    @overload
+    def run(
+        self,
+        *arguments: ArrayLike,
+        function: str | None = None,
+        stop_at_nan: bool = False,
+        intermediates: bool,
+    ) -> Results | tuple[Results, dict[str, Array]]: ...
+
+    def run(
+        self,
+        *arguments: ArrayLike,
+        function: str | None = None,
+        stop_at_nan: bool = False,
+        intermediates: bool | Sequence[str] = False,
+    ) -> Results | tuple[Results, dict[str, Array]]:
+        """Evaluates it, and returns a tuple with an array for each result.
+
+        With `intermediates`, it returns that tuple and a dictionary of values, under the names
+        that `str(model)` gives them. True gives each argument and computed value, and a list such
+        as `["%12"]` those that it names.
+        `stop_at_nan` raises an error at the first op that makes a NaN or an infinity.
+        """
+        if not isinstance(intermediates, Iterable):
+            intermediates = bool(intermediates)
+        files = [encode(argument) for argument in arguments]
+        results, values = self._module.run(files, function, _names(intermediates), stop_at_nan)
+        arrays = tuple(decode(*result) for result in results)
+        if intermediates is False:
+            return arrays
+        return arrays, {name: decode(*value) for name, value in values}
+
+    def to_bytes(self, format: Literal["text", "bytecode", "tosa"] = "bytecode") -> bytes:
+        """The contents of its file."""
+        return self._module.to_bytes(format)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: Literal["text", "bytecode", "tosa"] | None = None,
+    ) -> None:
+        """Writes it in the format of the extension: `.mlir`, `.mlirbc` or `.tosa`.
+
+        An existing file is replaced whole, or not at all.
+        """
+        file = Path(path)
+        chosen = format or EXTENSIONS.get(file.suffix.lower())
+        if chosen is None:
+            known = ", ".join(EXTENSIONS)
+            raise Error(f"{file.name!r} ends in none of {known}: choose a format with format=")
+        self._module.save(file.absolute(), chosen)
+
+    def __str__(self) -> str:
+        return self.to_bytes("text").decode(errors="replace")
+
+    def __repr__(self) -> str:
+        summary = f"LLVM {self.release}, {self._module.count_ops()} ops"
+        try:
+            name, inputs, outputs = self._module.signature(None)
+        except Error:
+            return f"<tosa_opt.Model: {summary}>"
+        signature = f"{name}({_brief(_ports(inputs))}) -> ({_brief(_ports(outputs))})"
+        return f"<tosa_opt.Model {signature}: {summary}>"
+
+    def __copy__(self) -> Model:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Model:
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (self.to_bytes(), self.release)
+
+
+def _unpickled(bytecode: bytes, release: int) -> Model:
+    return Model(_native.Module.read("<pickle>", bytecode, release, None))
+
+
+def _transformed(module: _native.Module, output: str, warnings: list[str]) -> Model:
+    if sys.stderr:
+        sys.stderr.write(output)
+    warn(warnings, frames=2)
+    return Model(module)
+
+
+def _names(intermediates: bool | Sequence[str]) -> list[str] | None:
+    """To the native module, an empty list means all values, and None means none."""
+    if intermediates is True:
+        return []
+    if isinstance(intermediates, str):
+        return [intermediates]
+    return list(intermediates) if intermediates else None
+
+
+def _ports(ports: list[tuple[str | None, str, list[int | None] | None]]) -> tuple[Port, ...]:
+    return tuple(
+        Port(name, element_type, None if shape is None else tuple(shape))
+        for name, element_type, shape in ports
+    )
+
+
+def _brief(ports: tuple[Port, ...]) -> str:
+    """As in `1x?x8xf32, 4xi8`."""
+    texts = []
+    for port in ports[:LISTED_PORTS]:
+        sizes = ["*"] if port.shape is None else ["?" if n is None else str(n) for n in port.shape]
+        # A quantized type goes on to list its scales.
+        texts.append("x".join([*sizes, port.element_type.partition("<")[0]]))
+    if len(ports) > LISTED_PORTS:
+        texts.append("...")
+    return ", ".join(texts)
