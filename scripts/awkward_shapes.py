@@ -66,10 +66,43 @@ def many_functions(scale: int) -> Lines:
     yield from function("main", calls, [(f"x{count}", VECTOR)], args=f"%x0: {VECTOR}")
 
 
+def nested_calls(scale: int) -> Lines:
+    """Each function only hands on what the next returns, and the outermost call has many users."""
+    count, signature = 2_000 * scale, f"({VECTOR}) -> {VECTOR}"
+    for i in range(count):
+        op = f"func.call @f{i - 1}(%x)" if i > 0 else "tosa.tanh %x"
+        body = [f"  %y = {op} : {signature}"]
+        for line in function(f"f{i}", body, [("y", VECTOR)], args=f"%x: {VECTOR}"):
+            yield line.replace("func.func", "func.func private")
+    body = [f"  %y = func.call @f{count - 1}(%x0) : {signature}"]
+    body += [binary(f"x{i + 1}", "add", f"x{i}", "y") for i in range(count)]
+    yield from function("main", body, [(f"x{count}", VECTOR)], args=f"%x0: {VECTOR}")
+
+
+def branch_chain(scale: int) -> Lines:
+    """Groups that fold only as a whole, each of which waits for a `cond_if` on the one before.
+    All of them read one weight."""
+    count, truth = 1_000 * scale, tensor((), "i1")
+    body = [const("x0", "dense<[1.0, 2.0, 3.0, 4.0]>", VECTOR), const("yes", "dense<true>", truth)]
+    body.append(const("w", "dense<[0.5, 0.25, 0.5, 0.25]>", VECTOR))
+    branch = f"{{ ^bb0(%a: {VECTOR}): tosa.yield %a : {VECTOR} }}"
+    for i in range(count):
+        body += [
+            f"  %c{i} = tosa.exp %x{i} : ({VECTOR}) -> {VECTOR}",
+            binary(f"s{i}", "add", f"x{i}", "w"),
+            binary(f"y{i}", "minimum", f"c{i}", f"s{i}"),
+            f'  %x{i + 1} = "tosa.cond_if"(%yes, %y{i}) ({branch}, {branch})'
+            f" : ({truth}, {VECTOR}) -> {VECTOR}",
+        ]
+    return function("main", body, [(f"x{count}", VECTOR)])
+
+
 SHAPES: dict[str, Callable[[int], Lines]] = {
     "fold-chain": fold_chain,
     "many-users": many_users,
     "shared-prefix": shared_prefix,
     "wide-concat": wide_concat,
     "many-functions": many_functions,
+    "nested-calls": nested_calls,
+    "branch-chain": branch_chain,
 }

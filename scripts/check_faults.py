@@ -17,7 +17,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from differential.checks import CHECKS
 from differential.compare import MismatchError
 from differential.ops import VARIANTS
 from differential.outcome import CI_SEED, Outcome, check_variant
@@ -25,6 +24,8 @@ from differential.variants import Variant
 from faults.table import FAULTS, NO_FAULT, Fault
 
 SCRIPTS = Path(__file__).resolve().parent
+# The checks that cover every op. `rewrites` is meant only for those of the 1.1 draft.
+CHECKS = ["kernels", "lowering"]
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def parse_arguments() -> argparse.Namespace:
     work = SCRIPTS.parent / "target" / "faults"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", metavar="PROGRAM", type=Path)
-    parser.add_argument("--checks", nargs="+", choices=CHECKS, default=list(CHECKS))
+    parser.add_argument("--checks", nargs="+", choices=CHECKS, default=CHECKS)
     parser.add_argument("--only", metavar="REGEX", default="", help="names of the faults")
     parser.add_argument("--jobs", metavar="N", type=int, default=os.cpu_count())
     parser.add_argument("--work", metavar="DIR", type=Path, default=work, help="keeps failures")

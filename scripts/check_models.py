@@ -4,6 +4,7 @@
 import argparse
 import filecmp
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -88,10 +89,8 @@ def lowered_under_runner(tool: Path, model: Path, work: Path) -> str:
 def int8_is_exact(tool: Path, model: Path, work: Path) -> str:
     """PROGRAM gets the file as it is; the reference model gets it with a batch of 1."""
     pinned = work / "pinned.mlir"
-    # The batch is the only dynamic size, and it leads both types and reshape targets.
-    text = model.read_bytes().replace(b"tensor<?x", b"tensor<1x")
-    pinned.write_bytes(re.sub(rb"(const_shape +\{values = dense<\[)-1,", rb"\g<1>1,", text))
-    main = signature.of_main(text)
+    run(tool, model, "--tosa-set-input-shapes", "-o", pinned)
+    main = signature.of_main(model.read_bytes())
     for seed in range(INT8_INPUTS):
         rng = np.random.default_rng(seed)
         # Noise of full strength saturates these models, and hides errors.
@@ -106,6 +105,27 @@ def int8_is_exact(tool: Path, model: Path, work: Path) -> str:
     return f"equals the reference model on {INT8_INPUTS} inputs"
 
 
+def optimized_is_equivalent(tool: Path, model: Path, work: Path) -> str:
+    run(tool, model, "--tosa-optimize", "--check-equivalence", "-o", work / "optimized.mlir")
+    return "passes --check-equivalence"
+
+
+def changed_op_is_found(tool: Path, model: Path, work: Path) -> str:
+    """The middle `erf` becomes a `tanh`, and --compare must name its line in both files."""
+    lines = model.read_bytes().split(b"\n")
+    erfs = [index for index, line in enumerate(lines) if b"tosa.erf" in line]
+    index = erfs[len(erfs) // 2]
+    lines[index] = lines[index].replace(b"tosa.erf", b"tosa.tanh")
+    changed = work / "changed.mlir"
+    changed.write_bytes(b"\n".join(lines))
+    done = subprocess.run([tool, model, "--compare", changed], capture_output=True, check=False)
+    named = re.findall(rb":(\d+):\d+: note: tosa\.(\w+)", done.stderr)
+    line = str(index + 1).encode()
+    if done.returncode != 1 or named != [(line, b"erf"), (line, b"tanh")]:
+        raise MismatchError(f"line {index + 1} has changed, but --compare names {named}")
+    return f"--compare names line {index + 1}"
+
+
 # Each check, and the exports that it applies to.
 CHECKS: dict[str, tuple[Check, list[str]]] = {
     "print": (prints_back, EXPORTS),
@@ -116,9 +136,11 @@ CHECKS: dict[str, tuple[Check, list[str]]] = {
     "run-narrowed": (partial(runs, flags=NARROW), ["minilm"]),
     "reference": (optimized_under_reference, ["resnet18"]),
     "lowered": (lowered_under_runner, ["resnet18", "minilm"]),
+    "equivalent": (optimized_is_equivalent, EXPORTS),
+    "compare": (changed_op_is_found, ["minilm"]),
     "int8": (int8_is_exact, []),
 }
-ON_INT8 = ("print", "fold", "int8")
+ON_INT8 = ("print", "fold", "equivalent", "int8")
 
 
 def jobs(checks: list[str], exports: Path | None, int8: list[Path]) -> Iterator[tuple[str, Path]]:

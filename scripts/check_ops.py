@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Check PROGRAM's kernels, or its lowering to linalg, on every variant of every op.
 
+Or check its .tosa files against Arm's, or its rewrites of the variants of the 1.1 draft.
+
 A variant fixes the element types and the modes, as in `clamp element=f32 nan_mode=IGNORE`. Its
 shapes and data follow from its name and the seed, so `--only` and `--seed` repeat a failure.
 Round R of `--seed S` is the only round of `--seed S+R`.
@@ -17,14 +19,19 @@ from itertools import groupby, product
 from pathlib import Path
 
 from differential.checks import CHECKS
-from differential.ops import VARIANTS
+from differential.ops import OF_THE_DRAFT, VARIANTS
 from differential.outcome import CI_SEED, Outcome, check_variant
 from differential.variants import Variant
 
 # How many variants must have a judge, in each round of a run without `--only`.
-LEAST_JUDGED = {"kernels": 1105, "lowering": 1100}
-# Every other op must have a judge for some variant. The target dialects have no variables.
-NEVER_JUDGED = {"kernels": [], "lowering": ["variable"]}
+LEAST_JUDGED = {"kernels": 1380, "lowering": 1186, "rewrites": 253, "flatbuffers": 1230}
+# Every other op must have a judge for some variant.
+NEVER_JUDGED = {
+    # These are not lowered to linalg.
+    "lowering": r"variable|row_gather|.*_block_scaled",
+    # Arm's translator or reference model lacks these, or lacks their release.
+    "flatbuffers": r"apply_scale|call|div|exp2_shape|fully_connected|int_div|reduce_prod",
+}
 
 
 def print_op(op: str, outcomes: Sequence[Outcome]) -> None:
@@ -47,8 +54,9 @@ def shortfalls(check: str, outcomes: Sequence[Outcome], is_whole: bool) -> Itera
         yield "nothing was judged"
     ops = {outcome.variant.op for outcome in outcomes}
     judged_ops = {outcome.variant.op for outcome in judged}
-    for op in sorted(ops.difference(judged_ops, NEVER_JUDGED[check])):
-        yield f"no variant of {op} was judged"
+    for op in sorted(ops - judged_ops):
+        if not re.fullmatch(NEVER_JUDGED.get(check, ""), op):
+            yield f"no variant of {op} was judged"
     if is_whole:
         for seed in sorted({outcome.seed for outcome in outcomes}):
             count = sum(outcome.seed == seed for outcome in judged)
@@ -71,7 +79,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     args = parse_arguments()
-    variants = [variant for variant in VARIANTS if re.search(args.only, variant.name)]
+    candidates = OF_THE_DRAFT if args.check == "rewrites" else VARIANTS
+    variants = [variant for variant in candidates if re.search(args.only, variant.name)]
     seeds = range(args.seed, args.seed + args.rounds)
 
     def check(task: tuple[Variant, int]) -> Outcome:

@@ -2,9 +2,9 @@
 """Convert every `print` case of a corpus to every other release, and judge each result.
 
 A result must be accepted by the target's own tool and compute what the original does. A refusal
-must be located, and of a kind that docs/versions.md lists. What the tools of LLVM 20 and 24 print
-must print back unchanged. A case may be refused or skipped, so each kind of check must also reach a
-stated share of the cases that it is meant for.
+must be located, and of a kind that docs/versions.md lists. What the tools of LLVM 18, 20, 23
+and 24 print must print back unchanged. A case may be refused or skipped, so each kind of check must
+also reach a stated share of the cases that it is meant for.
 """
 
 import argparse
@@ -13,7 +13,6 @@ import math
 import os
 import random
 import re
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,9 +21,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-RELEASES = (17, 19, 20, 21, 22, 24)
+from differential.batch import BATCH_SIZE, Answer, ask
+
+RELEASES = range(17, 25)
 # The corpus has no text of these, so their tools' own output stands in for it.
-PRINTED_BACK = (20, 24)
+PRINTED_BACK = (18, 20, 23, 24)
 # The corpus has this many distinct cases.
 LEAST_CASES = 3062
 # What is counted, what it is a share of, and the least share.
@@ -39,19 +40,10 @@ FLOORS = [
 ]
 # In elements. Tests of level limits have tensors of gigabytes.
 LARGEST_EVALUATED = 1 << 13
-UNEVALUATED = re.compile("and is not checked|no function to check")
+UNEVALUATED = re.compile("and is not checked|no function to check|inconclusive")
 COMPARED = "largest difference"
 # Arm's tool lacks these two dialects, so it keeps their generic form, and we do not.
 UNREGISTERED = re.compile(rb'"arith.constant"|"tensor.cast"')
-# An older tool gives the line of the chunk and then an offset. Two lines of excerpt follow.
-LOCATED_ERROR = re.compile(
-    r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)\n.*\n.*(\nnote: .*)?",
-    re.MULTILINE,
-)
-BATCH_SIZE = 200
-TIMEOUT_SECONDS = 300
-SPLIT = b"// -----\n"
-FOREIGN = "--allow-unregistered-dialect"
 GENERIC = "--mlir-print-op-generic"
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "versions.md"
 
@@ -70,18 +62,6 @@ class Case:
     def largest_tensor(self) -> int:
         shapes = re.findall(rb"tensor<([\dx?]*)x", self.text)
         return max((math.prod(map(int, re.findall(rb"\d+", s))) for s in shapes), default=0)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a tool made of one module. `errors` are the located ones; a crash has none."""
-
-    output: bytes
-    errors: Sequence[str]
-    said: str
-
-    def __str__(self) -> str:
-        return self.errors[0] if self.errors else self.said[:300]
 
 
 @dataclass
@@ -125,36 +105,6 @@ def kind_of(refusal: str) -> str | None:
         return re.escape(kind).replace("…", ".+").replace(r"LLVM\ N", r"LLVM \d+")
 
     return next((kind for kind in refusal_kinds() if re.search(pattern(kind), refusal)), None)
-
-
-def ask(command: Sequence[str | Path], texts: Sequence[bytes]) -> list[Answer]:
-    """Runs all the modules through one process, and halves the batch if that crashes."""
-    if not texts:
-        return []
-    try:
-        done = subprocess.run(
-            [*command, FOREIGN, "--split-input-file"],
-            input=SPLIT.join(texts),
-            capture_output=True,
-            timeout=TIMEOUT_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        done = subprocess.CompletedProcess(command, -1, b"", b"timed out")
-    said, outputs = done.stderr.decode(errors="replace"), done.stdout.split(SPLIT)
-    if done.returncode not in (0, 1) or len(outputs) != len(texts):
-        if len(texts) == 1:
-            return [Answer(b"", [], f"exit status {done.returncode}: {said}")]
-        middle = len(texts) // 2
-        return ask(command, texts[:middle]) + ask(command, texts[middle:])
-
-    errors = [(int(line), text + note) for line, text, note in LOCATED_ERROR.findall(said)]
-    answers, first = [], 0
-    for text, output in zip(texts, outputs, strict=True):
-        end = first + text.count(b"\n") + 1
-        own = [message for line, message in errors if first <= line < end]
-        answers.append(Answer(output.strip() and output.strip() + b"\n", own, said))
-        first = end
-    return answers
 
 
 @dataclass(frozen=True)

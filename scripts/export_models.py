@@ -41,6 +41,21 @@ class FirstOutput(torch.nn.Module):
         return self.model(x)[0]
 
 
+class SelfAttention(torch.nn.Module):
+    """One attention layer of Whisper-tiny's encoder, with seeded random weights."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        torch.manual_seed(0)
+        self.inputs = torch.nn.Linear(384, 3 * 384)
+        self.output = torch.nn.Linear(384, 384)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        query, key, value = self.inputs(x).reshape(1500, 3, 6, 64).permute(1, 2, 0, 3)
+        weights = torch.softmax(query @ key.transpose(1, 2) / 8, dim=-1)
+        return self.output((weights @ value).transpose(0, 1).reshape(1, 1500, 384))
+
+
 def image() -> torch.Tensor:
     return torch.randn(1, 3, 224, 224, generator=torch.Generator().manual_seed(0))
 
@@ -57,6 +72,8 @@ def text_model(load: Callable[..., torch.nn.Module], repo: str) -> Example:
 
 MODELS: dict[str, Callable[[], Example]] = {
     "resnet18": partial(timm_model, "timm/resnet18.a1_in1k"),
+    "mobilenet_v2": partial(timm_model, "timm/mobilenetv2_100.ra_in1k"),
+    "attention": lambda: (SelfAttention(), torch.randn(1, 1500, 384)),
     "minilm": partial(
         text_model, AutoModel.from_pretrained, "sentence-transformers/all-MiniLM-L6-v2"
     ),

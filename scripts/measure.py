@@ -43,6 +43,13 @@ def measure(*commands: Command, rounds: int) -> list[Cost]:
     ]
 
 
+def measure_once(command: Command) -> Cost:
+    if command.output:
+        command.output.unlink(missing_ok=True)
+    with tempfile.NamedTemporaryFile() as report:
+        return warm_up(command, Path(report.name))
+
+
 def warm_up(command: Command, report: Path) -> Cost:
     """GNU time gives the peak resident memory, and the time to a hundredth of a second."""
     run("time", "--format=%e %M", f"--output={report}", *command.words)

@@ -11,6 +11,9 @@ from .elements import CARRIER, Array, hold, is_float, limits, literal
 
 Attribute = bool | int | str | Sequence[int]
 
+# The enumeration of each attribute that has one, which only the generic form names.
+ENUMS = {"block_size": "block_size", "mode": "resize_mode", "nan_mode": "nan_mode"}
+
 
 @dataclass(frozen=True)
 class Value:
@@ -94,8 +97,10 @@ class Builder(Draw):
     def define(
         self, results: Sequence[Value], op: str, operands: Sequence[Value], /, **attrs: Attribute
     ) -> None:
+        generic = self.release in (17, 24) or op == "const"
+        if generic:
+            attrs |= {key: f"#tosa.{ENUMS[key]}<{attrs[key]}>" for key in attrs.keys() & ENUMS}
         entries = ", ".join(f"{key} = {attribute(value)}" for key, value in sorted(attrs.items()))
-        generic = self.release == 17 or op == "const"
         head = f'"tosa.{op}"({names(operands)})' if generic else f"tosa.{op} {names(operands)}"
         if entries:
             head += f" <{{{entries}}}>" if generic else f" {{{entries}}}"

@@ -1,4 +1,4 @@
-"""The two checks of one instance. Each returns who judged it, or None if nobody could."""
+"""The checks of one instance. Each returns who judged it, or None if nobody could."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from . import program, reference, runner
 from .builder import Instance
-from .compare import BOUNDS, require_agreement
+from .compare import BOUNDS, MismatchError, require_agreement
 from .elements import NATIVE, Array
-from .process import CommandError
+from .process import CommandError, run
 from .variants import Variant
 
 
@@ -50,7 +50,9 @@ def release_flags(instance: Instance) -> list[str]:
 def by_reference(trial: Trial) -> list[Array]:
     instance, model = trial.write("strict", pinned=True, strict=True)
     arguments = [x.view(x.dtype.str.replace("u", "i")) for x in instance.arguments]
-    results = reference.evaluate(model, arguments, trial.work, instance.result_count)
+    results = reference.evaluate(
+        model, arguments, trial.work, instance.result_count, instance.release
+    )
     if instance.element.startswith("u"):
         return [result.view(NATIVE[instance.element]) for result in results]
     return results
@@ -69,6 +71,9 @@ def judgement(trial: Trial, instance: Instance) -> tuple[str, list[Array]] | Non
     if "f64>" in instance.text:
         # Arm's tools would not refuse, but compute in f32.
         del judges[0]
+    if instance.release == 24:
+        # No tool of that release can lower.
+        del judges[-1]
     for name, judge in judges:
         try:
             return name, judge(trial)
@@ -91,7 +96,7 @@ def kernels(trial: Trial) -> str | None:
 
 
 def lowering(trial: Trial) -> str | None:
-    """The lowered function agrees with `--run`. It may fail to run only if upstream's does too."""
+    """The lowered function agrees with `--run`. It may fail to run unless upstream's runs."""
     instance, model = trial.write("model")
     try:
         lowered = program.lower(trial.program, model, trial.work, release_flags(instance))
@@ -100,6 +105,8 @@ def lowering(trial: Trial) -> str | None:
         trial.record(ours)
         if ours.crashed and ours.program == trial.program:
             raise
+        if instance.release == 24:
+            return None
         try:
             (trial.work / "upstream").mkdir()
             by_upstream(replace(trial, work=trial.work / "upstream"), pinned=False)
@@ -112,4 +119,68 @@ def lowering(trial: Trial) -> str | None:
     return "--run, dynamic sizes" if "?" in instance.text else "--run"
 
 
-CHECKS: dict[str, Callable[[Trial], str | None]] = {"kernels": kernels, "lowering": lowering}
+def rewrites(trial: Trial) -> str | None:
+    """An op of the 1.1 draft keeps the reference model's result when it is rewritten.
+
+    That holds under `--run`, and when Arm's tools read what we write. Unless it has block-scaled
+    data or 64-bit integers, Arm's validator must take the downgraded op for TOSA 1.0.
+    """
+    instance, model = trial.write("model", pinned=True, strict=True)
+    expected = by_reference(trial)
+    rewritten = trial.work / "rewritten.mlir"
+    for flag in (
+        "--tosa-layerwise-constant-fold",
+        "--tosa-optimize",
+        "--tosa-downgrade-1-1-to-1-0",
+    ):
+        run(trial.program, *release_flags(instance), model, flag, "-o", rewritten)
+        count = instance.result_count
+        theirs = reference.evaluate(rewritten, instance.arguments, trial.work, count, 24)
+        trial.compare(instance, theirs, expected, in_linalg=False)
+        trial.compare(instance, trial.evaluate(instance, rewritten), expected, in_linalg=False)
+    if "block_scaled" in instance.text or "i64>" in instance.text:
+        return "reference model"
+    reference.validate_as_1_0(rewritten)
+    return "reference model, and valid in TOSA 1.0"
+
+
+def flatbuffers(trial: Trial) -> str | None:
+    """Our .tosa file means what that of Arm's translator does, to their tools and to ours."""
+    instance, model = trial.write("model", pinned=True, strict=True)
+    arguments = [x.view(x.dtype.str.replace("u", "i")) for x in instance.arguments]
+    count = instance.result_count
+    if "f64>" in instance.text:
+        # Arm's translator would narrow it, and we refuse.
+        return None
+    try:
+        theirs = reference.serialize(model, trial.work, instance.release)
+        expected = reference.evaluate_graph(theirs, arguments, count)
+    except CommandError as refusal:
+        trial.record(refusal)
+        return None
+    ours = trial.work / "ours.tosa"
+    run(trial.program, *release_flags(instance), model, "--emit-tosa", "-o", ours)
+    require_same_bits(reference.evaluate_graph(ours, arguments, count), expected)
+    reference.deserialize(ours)
+
+    def evaluate(path: Path, flags: list[str]) -> list[Array]:
+        return program.evaluate(trial.program, path, arguments, trial.work, flags, count)
+
+    own = evaluate(model, release_flags(instance))
+    require_same_bits(evaluate(theirs, []), own)
+    require_same_bits(evaluate(ours, []), own)
+    return "reference model"
+
+
+def require_same_bits(actual: list[Array], expected: list[Array]) -> None:
+    for index, (found, wanted) in enumerate(zip(actual, expected, strict=True)):
+        if found.shape != wanted.shape or found.tobytes() != wanted.tobytes():
+            raise MismatchError(f"result {index} is {found}, not {wanted}")
+
+
+CHECKS: dict[str, Callable[[Trial], str | None]] = {
+    "kernels": kernels,
+    "lowering": lowering,
+    "rewrites": rewrites,
+    "flatbuffers": flatbuffers,
+}

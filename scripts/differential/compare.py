@@ -29,7 +29,7 @@ class Bound:
 BOUNDS = {
     # The sum may be narrowed before or after the bias is added.
     **dict.fromkeys(["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"], Bound(1, 4)),
-    "avg_pool2d": Bound(1),
+    **dict.fromkeys(["avg_pool2d", "avg_pool2d_adaptive"], Bound(1)),
     "rsqrt": Bound(2),
     **dict.fromkeys(["exp", "log", "erf"], Bound(2)),
     # The reference model's pow loses three bits, and its tanh cancels near zero.

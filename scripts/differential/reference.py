@@ -1,4 +1,4 @@
-"""Evaluates LLVM 22 TOSA with Arm's reference model: one function, static shapes, and no f64."""
+"""Evaluates TOSA with Arm's reference model: one function, static shapes, and no f64."""
 
 import json
 from collections.abc import Sequence
@@ -15,11 +15,13 @@ from .process import run
 TOOLS = Path(str(metadata.distribution("tosa-tools").locate_file("tosa_tools/bin")))
 
 
-def serialize(model: Path, work: Path) -> Path:
-    """Goes through the generic form, the only one that LLVM 22 and Arm's tools share."""
-    generic, graph = work / "generic.mlir", work / "model.tosa"
-    run("mlir-opt-22", "--mlir-print-op-generic", model, "-o", generic)
-    run(TOOLS / "tosa-translate", "--serialize", generic, "-o", graph)
+def serialize(model: Path, work: Path, release: int = 22) -> Path:
+    """Arm's tools read LLVM 24. Of older text, they share only the generic form."""
+    if release != 24:
+        run("mlir-opt-22", "--mlir-print-op-generic", model, "-o", work / "generic.mlir")
+        model = work / "generic.mlir"
+    graph = work / "model.tosa"
+    run(TOOLS / "tosa-translate", "--serialize", model, "-o", graph)
     return graph
 
 
@@ -45,7 +47,24 @@ def prepare(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> l
 
 
 def evaluate(
-    model: Path, arguments: Sequence[Array], work: Path, result_count: int = 1
+    model: Path, arguments: Sequence[Array], work: Path, result_count: int = 1, release: int = 22
 ) -> list[Array]:
-    run(*prepare(serialize(model, work), arguments, result_count))
-    return [np.load(work / f"TosaOutput_{i}.npy") for i in range(result_count)]
+    return evaluate_graph(serialize(model, work, release), arguments, result_count)
+
+
+def evaluate_graph(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> list[Array]:
+    run(*prepare(graph, arguments, result_count))
+    return [np.load(graph.with_name(f"TosaOutput_{i}.npy")) for i in range(result_count)]
+
+
+def deserialize(graph: Path) -> Path:
+    text = graph.with_suffix(".deserialized.mlir")
+    run(TOOLS / "tosa-translate", "--deserialize", graph, "-o", text)
+    return text
+
+
+def validate_as_1_0(model: Path) -> None:
+    """With every profile, and the extensions that bring element types."""
+    target = "profiles=pro_int,pro_fp extensions=int16,int4,bf16,fp8e4m3,fp8e5m2"
+    validate = "--tosa-validate=strict-op-spec-alignment"
+    run(TOOLS / "tosa-opt", model, f"--tosa-attach-target={target}", validate)

@@ -39,7 +39,7 @@ class Reduction:
 
     def emit(self, b: Builder, op: str, element: str, rows: Array, **attrs: str) -> Value:
         x = b.input(element, self.shape(self.length), self.arrange(rows))
-        if op == "argmax":
+        if op in ("argmax", "argmin"):
             return b.op(op, [x], self.kept, "i32", axis=self.axis, **attrs)
         return b.op(op, [x], self.shape(1), element, axis=self.axis, **attrs)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..builder import Builder, Instance
+from ..builder import Builder, Instance, Value
 from ..draw import has_both_zeros, is_negative_zero
 from ..elements import FLOATS, FP8
 from ..variants import each
@@ -105,6 +105,19 @@ def convolution(
     return b.finish(output, either_zero_in_linalg={0: is_negative_zero(bias)})
 
 
+def pool(
+    b: Builder, op: str, operands: list[Value], w: Window, shape: list[int], **attrs: str
+) -> Value:
+    """An adaptive pool has its window in operands, and any other in attributes."""
+    geometry = {"kernel": w.kernel, "stride": w.stride, "pad": w.pad}
+    element = operands[0].element
+    if op.endswith("_adaptive"):
+        return b.op(
+            op, [*operands, *map(b.const_shape, geometry.values())], shape, element, **attrs
+        )
+    return b.op(op, operands, shape, element, **geometry, **attrs)
+
+
 def average_pool(b: Builder, op: str, types: tuple[str, str], zero_points: bool) -> Instance:
     element, accumulator = types
     w = window(b, 2)
@@ -121,8 +134,7 @@ def average_pool(b: Builder, op: str, types: tuple[str, str], zero_points: bool)
         b.zero_point(element, zero_points),
     ]
     shape = [batch, *w.output, channels]
-    geometry = {"kernel": w.kernel, "stride": w.stride, "pad": w.pad}
-    return b.finish(b.op(op, operands, shape, element, acc_type=accumulator, **geometry))
+    return b.finish(pool(b, op, operands, w, shape, acc_type=accumulator))
 
 
 def max_pool(b: Builder, op: str, element: str, nan_mode: str) -> Instance:
@@ -132,8 +144,7 @@ def max_pool(b: Builder, op: str, element: str, nan_mode: str) -> Instance:
     values = np.moveaxis(b.contests(element, channels, [batch, *w.input]), 0, -1).copy()
     x = b.input(element, [batch, *w.input, channels], values)
     shape = [batch, *w.output, channels]
-    geometry = {"kernel": w.kernel, "stride": w.stride, "pad": w.pad}
-    result = b.op(op, [x], shape, element, **geometry, **nan_attribute(nan_mode))
+    result = pool(b, op, [x], w, shape, **nan_attribute(nan_mode))
     return b.finish(result, either_zero={0: has_both_zeros(values, axis=(1, 2))})
 
 
