@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{BLOCK_SIZE, FloatFormat, MicroFormat, MxInt8};
+use super::{BLOCK_SIZE, FloatFormat, MicroFormat, MxInt8, float_text};
 
 /// Integer widths run from 1 to 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,6 +136,7 @@ impl Scalar {
     }
 
     /// From a stored element.
+    #[inline]
     pub fn from_bytes(ty: ElementType, bytes: &[u8]) -> Self {
         Self::from_bits(ty, little_endian(bytes))
     }
@@ -216,11 +217,12 @@ impl Scalar {
     }
 
     /// Appends the value as MLIR spells it.
+    #[inline]
     pub fn write(self, out: &mut Vec<u8>) {
         match self.ty {
-            ElementType::Float(format) => super::float_text::write(format, self.bits, out),
+            ElementType::Float(format) => float_text::write(format, self.bits, out),
             ElementType::BlockScaled(_) => {
-                Self::from_float(ElementType::F64, self.to_float()).write(out)
+                float_text::write(FloatFormat::F64, self.to_float().to_bits(), out)
             }
             ElementType::I1 => out.extend(if self.bits == 0 { "false" } else { "true" }.bytes()),
             _ => out.extend(itoa::Buffer::new().format(extend(self.ty, self.bits)).bytes()),

@@ -11,49 +11,60 @@ use std::io::Write;
 use rustc_apfloat::{Float, ieee::Double};
 
 use super::FloatFormat;
+use super::decimal::{Decimal, Digits, TENS};
 
 const SHORT_DIGITS: u32 = 6;
-/// As `f32` needs. With a sign, a point and an exponent, they fit a [`ShortText`].
-const MOST_DIGITS: u32 = 9;
 
 pub fn write(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
-    if let Some(text) = short_text(format, bits) {
-        return text.append_to(out);
+    // The usual format gets a copy of the code in which all that depends on it is constant.
+    if format == FloatFormat::F32 {
+        write_as(FloatFormat::F32, bits, out)
+    } else {
+        write_as(format, bits, out)
     }
+}
+
+#[inline(always)]
+fn write_as(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
+    let start = out.len();
+    out.extend([b'-'; 1 + size_of::<Field>()]);
+    let after_sign = start + usize::from(format.widen(bits).is_sign_negative());
+    let field = out[after_sign..].first_chunk_mut().expect("the room was just made");
+    match lay_out_magnitude(format, bits, field) {
+        Some(length) => out.truncate(after_sign + length),
+        None => {
+            out.truncate(start);
+            write_slowly(format, bits, out);
+        }
+    }
+}
+
+/// `None` unless the text is decimal and short, and the value's exact expansion fits 128 bits.
+#[inline(always)]
+fn lay_out_magnitude(format: FloatFormat, bits: u64, field: &mut Field) -> Option<usize> {
+    let value = format.widen(bits);
+    let exact = Expansion::of(value.abs())?;
+    let most = full_digits(format);
+    let full = exact.round(most.min(Digits::MOST));
+    if format != FloatFormat::F32 || may_be_short(full) {
+        let short = exact.round(SHORT_DIGITS);
+        if format.narrow(short.to_f64()?.copysign(value)) == bits {
+            return Some(padded(short.digits(), field));
+        }
+    }
+    if most > Digits::MOST {
+        return None;
+    }
+    bare(full.digits(), most, field)
+}
+
+#[cold]
+fn write_slowly(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
     let value = format.widen(bits);
     let reads_back = |short: f64| format.narrow(short) == bits;
     if !value.is_finite() || !write_with_big_numbers(value, full_digits(format), reads_back, out) {
         let _ = write!(out, "0x{bits:X}");
     }
-}
-
-/// What [`write`] writes, if that is decimal and short, and its exact expansion fits 128 bits.
-#[inline]
-fn short_text(format: FloatFormat, bits: u64) -> Option<ShortText> {
-    // The usual format gets a copy of the code in which all that depends on it is constant.
-    if format == FloatFormat::F32 {
-        short_text_as(FloatFormat::F32, bits)
-    } else {
-        short_text_as(format, bits)
-    }
-}
-
-#[inline(always)]
-fn short_text_as(format: FloatFormat, bits: u64) -> Option<ShortText> {
-    let value = format.widen(bits);
-    let exact = Expansion::of(value.abs())?;
-    let digits = full_digits(format);
-    let full = exact.round(digits.min(MOST_DIGITS));
-    if format != FloatFormat::F32 || full.may_be_short() {
-        let short = exact.round(SHORT_DIGITS);
-        if format.narrow(short.to_f64()?.copysign(value)) == bits {
-            return Some(short.trimmed().padded().with_sign(value.is_sign_negative()));
-        }
-    }
-    if digits > MOST_DIGITS {
-        return None;
-    }
-    Some(full.trimmed().bare(digits)?.with_sign(value.is_sign_negative()))
 }
 
 /// How many digits tell all values of the format apart.
@@ -67,7 +78,6 @@ fn digits_in(bits: u32) -> u32 {
 }
 
 /// Returns false, with nothing written, if the text would have no `.`.
-#[cold]
 fn write_with_big_numbers(
     value: f64,
     digits: u32,
@@ -83,18 +93,15 @@ fn write_with_big_numbers(
     text.contains('.').then(|| out.extend(text.bytes())).is_some()
 }
 
-const fn powers<const N: usize>(base: u128) -> [u128; N] {
-    let mut table = [1; N];
-    let mut i = 1;
-    while i < N {
-        table[i] = table[i - 1] * base;
-        i += 1;
+static FIVES: [u128; 56] = {
+    let mut powers = [1; 56];
+    let mut index = 1;
+    while index < powers.len() {
+        powers[index] = 5 * powers[index - 1];
+        index += 1;
     }
-    table
-}
-
-static FIVES: [u128; 56] = powers(5);
-static TENS: [u128; 39] = powers(10);
+    powers
+};
 
 /// A float as `integer / 2^places`, which is `integer * 5^places / 10^places`.
 struct Expansion {
@@ -140,7 +147,7 @@ impl Expansion {
             _ => self.without_last(cut),
         };
         // At most two digits too many remain. Selecting is quicker than branching on how many.
-        let surplus = [0, 1].map(|more| usize::from(kept >= TENS[digits as usize + more] as u64));
+        let surplus = [0, 1].map(|more| usize::from(kept >= TENS[digits as usize + more]));
         let surplus = surplus[0] + surplus[1];
         let significand = select_unpredictable(
             surplus == 0,
@@ -157,134 +164,71 @@ impl Expansion {
     }
 }
 
-/// `significand * 10^exponent`.
-#[derive(Clone, Copy)]
-struct Decimal {
-    significand: u64,
-    exponent: i32,
+/// Of an `f32` with nine digits: false if the nearest number of six lies outside its precision.
+fn may_be_short(Decimal { significand, .. }: Decimal) -> bool {
+    // Half a step between floats, in units of the ninth digit, and 2 for that digit's rounding.
+    // The numbers of six digits are the multiples of 1000.
+    let reach = (significand >> f32::MANTISSA_DIGITS) + 2;
+    significand < 100_000_000 || (significand + reach) % 1000 <= 2 * reach
 }
 
-impl Decimal {
-    /// Of an `f32` with nine digits: false if the nearest number of six lies outside its precision.
-    fn may_be_short(self) -> bool {
-        // Half a step between floats, in units of the ninth digit, and 2 for that digit's rounding.
-        // The numbers of six digits are the multiples of 1000.
-        let reach = (self.significand >> f32::MANTISSA_DIGITS) + 2;
-        self.significand < 100_000_000 || (self.significand + reach) % 1000 <= 2 * reach
-    }
+/// Where a number is laid out. A copy of a fixed size is one instruction where others are calls, so
+/// each layout stores whole words of digits, and then returns how many bytes count.
+type Field = [u8; 24];
 
-    /// Correctly rounded, since both factors are exact up to 10^22.
-    fn to_f64(self) -> Option<f64> {
-        static SCALES: [f64; 23] = [
-            1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-            1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-        ];
-        let scale = SCALES.get(self.exponent.unsigned_abs() as usize)?;
-        let significand = self.significand as f64;
-        Some(if self.exponent < 0 { significand / scale } else { significand * scale })
-    }
+fn store(field: &mut Field, at: usize, word: u64) {
+    field[at..at + 8].copy_from_slice(&word.to_le_bytes());
+}
 
-    #[inline(always)]
-    fn trimmed(mut self) -> Self {
-        while self.significand.is_multiple_of(10) && self.significand != 0 {
-            self = Self { significand: self.significand / 10, exponent: self.exponent + 1 };
-        }
-        self
-    }
+/// `1.250000e+02`.
+fn padded(digits: Digits, field: &mut Field) -> usize {
+    scientific(digits, SHORT_DIGITS as usize, b'e', 2, field)
+}
 
-    fn length(self) -> i32 {
-        self.significand.checked_ilog10().unwrap_or(0) as i32 + 1
-    }
-
-    /// `1.250000e+02`.
-    fn padded(self) -> ShortText {
-        let padding = SHORT_DIGITS as i32 + 1 - self.length();
-        let mantissa = ShortText::fixed(
-            self.significand * TENS[padding as usize] as u64,
-            1,
-            SHORT_DIGITS as i32,
-        );
-        mantissa.with_power(b'e', self.exponent + self.length() - 1, 2)
-    }
-
-    /// `12.5`, `0.00125` or `1.25E-7`: scientific where more than three zeros, or more than
-    /// `digits` digits, would be needed. `None` for a whole number, which would have no `.`.
-    #[inline(always)]
-    fn bare(self, digits: u32) -> Option<ShortText> {
-        let length = self.length();
-        let whole = self.exponent + length;
-        if self.exponent > 3 || whole > digits as i32 || whole < -2 {
-            let significand = if length == 1 { 10 * self.significand } else { self.significand };
-            let mantissa = ShortText::fixed(significand, 1, (length - 1).max(1));
-            return Some(mantissa.with_power(b'E', whole - 1, 1));
-        }
-        (self.exponent < 0)
-            .then(|| ShortText::fixed(self.significand, whole.max(1), -self.exponent))
+/// `12.5`, `0.00125` or `1.25E-7`: scientific where more than three zeros, or more than `most`
+/// digits, would be needed. `None` for a whole number, which would have no `.`.
+#[inline(always)]
+fn bare(digits: Digits, most: u32, field: &mut Field) -> Option<usize> {
+    let zeros_at_end = digits.whole - digits.count as i32;
+    if zeros_at_end > 3 || digits.whole > most as i32 || digits.whole < -2 {
+        Some(scientific(digits, (digits.count - 1).max(1), b'E', 1, field))
+    } else if zeros_at_end < 0 {
+        Some(positional(digits, field))
+    } else {
+        None
     }
 }
 
-/// Up to 15 bytes of text in a register. The first is the lowest, and the rest are zero.
-#[derive(Clone, Copy)]
-struct ShortText {
-    bytes: u128,
-    length: usize,
+/// With `places` digits after the point, and at least `width` in the exponent, which is below 100.
+fn scientific(digits: Digits, places: usize, letter: u8, width: usize, field: &mut Field) -> usize {
+    field[..2].copy_from_slice(&[digits.first, b'.']);
+    store(field, 2, digits.others);
+
+    let power = digits.whole - 1;
+    let sign = if power < 0 { b'-' } else { b'+' };
+    let tens = b'0' + (power.unsigned_abs() / 10) as u8;
+    let ones = b'0' + (power.unsigned_abs() % 10) as u8;
+    let suffix: &[u8] = if tens == b'0' && width == 1 {
+        &[letter, sign, ones]
+    } else {
+        &[letter, sign, tens, ones]
+    };
+    field[2 + places..][..suffix.len()].copy_from_slice(suffix);
+    2 + places + suffix.len()
 }
 
-impl ShortText {
-    /// The `whole + places` digits of `value`, with a `.` between them. Neither count is zero,
-    /// and `value` is below 10^9.
-    #[inline(always)]
-    fn fixed(value: u64, whole: i32, places: i32) -> Self {
-        let whole = whole as usize;
-        let length = whole + places as usize;
-
-        let high = u128::from(u64::from_le_bytes([b'0'; 8]) + ((value / 100_000_000) << 56));
-        let low = u128::from(eight_digits(value % 100_000_000));
-        let digits = (high | low << 64) >> (8 * (16 - length));
-        let before_point = (1 << (8 * whole)) - 1;
-        let point = u128::from(b'.') << (8 * whole);
-        Self {
-            bytes: digits & before_point | point | (digits & !before_point) << 8,
-            length: length + 1,
-        }
-    }
-
-    fn with(self, byte: u8) -> Self {
-        Self { bytes: self.bytes | u128::from(byte) << (8 * self.length), length: self.length + 1 }
-    }
-
-    /// Adds an exponent below 100, of at least `width` digits.
-    fn with_power(self, letter: u8, power: i32, width: usize) -> Self {
-        let size = power.unsigned_abs() as u8;
-        let mut text = self.with(letter).with(if power < 0 { b'-' } else { b'+' });
-        if size >= 10 || width == 2 {
-            text = text.with(b'0' + size / 10);
-        }
-        text.with(b'0' + size % 10)
-    }
-
-    #[inline(always)]
-    fn with_sign(self, is_negative: bool) -> Self {
-        let negative = Self { bytes: self.bytes << 8 | u128::from(b'-'), length: self.length + 1 };
-        select_unpredictable(is_negative, negative, self)
-    }
-
-    /// A copy of a fixed size is one instruction, where others are calls.
-    #[inline(always)]
-    fn append_to(self, out: &mut Vec<u8>) {
-        let end = out.len() + self.length;
-        out.extend(self.bytes.to_le_bytes());
-        out.truncate(end);
-    }
-}
-
-/// Eight digits as text, the first in the lowest byte. It halves the number three times over,
-/// with all the parts side by side in one word.
-#[inline]
-fn eight_digits(value: u64) -> u64 {
-    let fours = (value / 10_000) | ((value % 10_000) << 32);
-    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007F_0000_007F;
-    let twos = hundreds | ((fours - 100 * hundreds) << 16);
-    let tens = ((twos * 103) >> 10) & 0x000F_000F_000F_000F;
-    tens | ((twos - 10 * tens) << 8) | u64::from_le_bytes([b'0'; 8])
+/// `12.5` or `0.00125`. Weights lie on both sides of 1, so it does not branch on which it is.
+#[inline(always)]
+fn positional(digits: Digits, field: &mut Field) -> usize {
+    let leading_zeros = (1 - digits.whole).max(0) as usize;
+    let point = digits.whole.max(1) as usize;
+    store(field, 0, u64::from_le_bytes([b'0'; 8]));
+    // A first digit that comes after the point stands one further right.
+    let start = leading_zeros + leading_zeros.min(1);
+    field[start] = digits.first;
+    store(field, start + 1, digits.others);
+    // The other digits that come after the point make room for it.
+    store(field, leading_zeros + point + 1, digits.others >> (8 * (point - 1)));
+    field[point] = b'.';
+    leading_zeros + digits.count + 1
 }

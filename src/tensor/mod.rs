@@ -1,6 +1,7 @@
 //! Element types, shapes, constant data and number text. Knows nothing of ops.
 
 mod buffer;
+mod decimal;
 mod deferred;
 mod element;
 mod float;
@@ -21,6 +22,7 @@ use smallvec::SmallVec;
 
 use crate::storage::Allocation;
 pub use buffer::Buffer;
+pub use decimal::Decimal;
 pub use deferred::{Deferred, HEAD};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
@@ -54,6 +56,7 @@ enum Data {
 }
 
 impl Tensor {
+    #[inline(always)]
     pub fn splat(value: Scalar, shape: &[usize]) -> Self {
         let data = if shape.contains(&0) {
             Data::Elements(Arc::new(Vec::new().into()))
@@ -148,6 +151,7 @@ impl Tensor {
     }
 
     /// What the tensor costs to keep: a splat stores one element.
+    #[inline(always)]
     pub fn stored_bytes(&self) -> usize {
         self.ty.stored_bytes(self.len(), self.as_splat().is_some())
     }

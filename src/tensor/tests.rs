@@ -73,6 +73,51 @@ fn float_text() {
 }
 
 #[test]
+fn digits_that_round_up_to_a_power_of_ten() {
+    let digits = Decimal { significand: 1_000_000_000, exponent: -9 }.digits();
+    assert_eq!((digits.first, digits.others.to_le_bytes()), (b'1', *b"00000000"));
+    assert_eq!((digits.count, digits.whole), (1, 1));
+}
+
+/// What the quick reader makes of `number`, in the middle of a list.
+fn read_quickly(number: &str) -> Option<(f64, usize)> {
+    let (decimal, length) = Decimal::read(format!("{number}, {}", "1.0, ".repeat(8)).as_bytes())?;
+    Some((decimal.to_f64()?, length))
+}
+
+#[test]
+fn decimals_are_read_exactly_or_not_at_all() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut read = 0;
+    for _ in 0..20_000 {
+        let digits: String = (0..30).map(|_| random.digit(10)).collect();
+        let whole = &digits[..random.usize(1..10)];
+        let fraction = &digits[10..random.usize(10..28)];
+        let power = match random.u8(..4) {
+            0 => String::new(),
+            1 => format!("E{}", random.i32(-120..120)),
+            _ => format!("e{:+03}", random.i32(-30..30)),
+        };
+        let number = format!("{whole}.{fraction}{power}");
+        if let Some(found) = read_quickly(&number) {
+            assert_eq!(found, (number.parse().unwrap(), number.len()), "{number}");
+            read += 1;
+        }
+    }
+    assert!(read > 5_000, "only {read} were read");
+}
+
+#[test]
+fn other_text_is_left_to_the_full_reader() {
+    for text in ["1", ".5", "0x7F", "1e+05", "1.5e", "1.5e+", "1.5e,05", "1.5e-100", "1.5e+0:"] {
+        assert_eq!(read_quickly(text), None, "{text}");
+    }
+    // The bytes on either side of the digits, in the last place of a word.
+    assert_eq!(read_quickly("1.2500000:"), Some((1.25, 9)));
+    assert_eq!(read_quickly("1.2500000/"), Some((1.25, 9)));
+}
+
+#[test]
 fn float_conversions() {
     conversions_match::<Single>(FloatFormat::F32);
     conversions_match::<Half>(FloatFormat::F16);

@@ -1,6 +1,7 @@
 //! Constant data as text.
 
 use std::io::{self, Write};
+use std::iter::repeat_n;
 
 use super::Writer;
 use crate::ir::{Contents, Elements, TypeKind};
@@ -115,7 +116,11 @@ impl Writer<'_> {
         if allow_hex && exceeds(tensor.shape(), self.style.hex_above) {
             return self.hex(tensor);
         }
-        self.nested(tensor.shape(), tensor.scalars(), Scalar::write)
+        let ty = tensor.element_type();
+        let bytes = tensor.to_bytes();
+        self.nested(tensor.shape(), bytes.chunks_exact(ty.width()), |element, text| {
+            Scalar::from_bytes(ty, element).write(text)
+        })
     }
 
     fn complex(&mut self, parts: &Tensor) -> io::Result<()> {
@@ -136,22 +141,27 @@ impl Writer<'_> {
         items: impl Iterator<Item = T>,
         write: impl Fn(T, &mut Vec<u8>),
     ) -> io::Result<()> {
-        let mut index = vec![0; shape.len()];
-        let mut opening = shape.len();
         let text = &mut self.scratch;
         text.clear();
+        let Some((&row_length, outer)) = shape.split_last() else {
+            items.for_each(|item| write(item, text));
+            return self.out.write_all(text);
+        };
+        let mut column = 0;
+        let mut row = 0;
         for item in items {
-            (0..opening).for_each(|_| text.push(b'['));
+            if column > 0 || row > 0 {
+                text.extend(*b", ");
+            }
+            if column == 0 {
+                text.extend(repeat_n(b'[', lists_that_start_at(row, outer)));
+            }
             write(item, text);
-            opening = 0;
-            for (index, &size) in index.iter_mut().zip(shape).rev() {
-                *index += 1;
-                if *index < size {
-                    text.extend(*b", ");
-                    break;
-                }
-                (*index, opening) = (0, opening + 1);
-                text.push(b']');
+            column += 1;
+            if column == row_length {
+                column = 0;
+                row += 1;
+                text.extend(repeat_n(b']', lists_that_start_at(row, outer)));
             }
             if text.len() > 4096 {
                 self.out.write_all(text)?;
@@ -172,4 +182,17 @@ impl Writer<'_> {
 
 fn exceeds(shape: &[usize], limit: Option<usize>) -> bool {
     limit.is_some_and(|limit| shape.iter().product::<usize>() > limit)
+}
+
+/// How many lists start with this row, its own included. As many end before it.
+fn lists_that_start_at(mut row: usize, outer_sizes: &[usize]) -> usize {
+    let mut count = 1;
+    for &size in outer_sizes.iter().rev() {
+        if !row.is_multiple_of(size) {
+            break;
+        }
+        row /= size;
+        count += 1;
+    }
+    count
 }

@@ -1,33 +1,15 @@
 //! `dense<…>` and `sparse<…>`. Their type follows their data, so the data is skipped and revisited.
 
 use super::cursor::describe;
-
+use super::literals::{Data, Literal};
 use super::{Marker, Parser, tokens};
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
-use crate::dialect::shape::MAX_RANK;
 use crate::dialect::{Release, Releases};
 use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
 use crate::tensor::{Buffer, ElementType, MxInt8, Scalar, Shape, Tensor};
 
-/// How many bytes of numbers are read between two visits of a mapped file.
-const VISIT_EVERY: usize = 1 << 12;
-
-/// How much text is searched at once, for the same reason.
+/// How much text is searched between two visits of a mapped file.
 const PIECE: usize = 1 << 20;
-
-/// Numbers as they were written, before they are checked against a shape.
-pub(super) struct Literal {
-    position: Position,
-    data: Data,
-}
-
-enum Data {
-    Hex(Buffer),
-    /// No brackets: one element for all.
-    Single(Scalar),
-    /// A complex number without brackets has the empty shape.
-    Lists(Shape, Vec<u8>),
-}
 
 impl Parser<'_> {
     pub(super) fn dense(&mut self) -> Result<Attr> {
@@ -190,71 +172,6 @@ impl Parser<'_> {
             }
         };
         Err(Diagnostic::new(self.position() + 3 + 2 * hex.len() + odd, why))
-    }
-
-    pub(super) fn literal(&mut self, ty: ElementType, is_complex: bool) -> Result<Literal> {
-        let position = self.position();
-        let mut bytes = Vec::new();
-        let data = match self.peek() {
-            Some(b'"') => Data::Hex(self.hex_string()?),
-            Some(b'[') => {
-                let shape = self.lists(0, &mut |parser| {
-                    if bytes.len().is_multiple_of(VISIT_EVERY) {
-                        parser.visit();
-                    }
-                    if is_complex {
-                        parser.pair(ty, &mut bytes)
-                    } else {
-                        parser.scalar(ty).map(|scalar| scalar.append_to(&mut bytes))
-                    }
-                })?;
-                Data::Lists(shape, bytes)
-            }
-            _ if is_complex => {
-                self.pair(ty, &mut bytes).map(|()| Data::Lists(Shape::new(), bytes))?
-            }
-            _ => Data::Single(self.scalar(ty)?),
-        };
-        Ok(Literal { position, data })
-    }
-
-    /// Reads `[…]` at `depth` brackets, and returns the shape that its items are written in.
-    pub(super) fn lists(
-        &mut self,
-        depth: usize,
-        item: &mut impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<Shape> {
-        if depth == MAX_RANK {
-            let message = format!("the data is nested deeper than the limit of {MAX_RANK} on rank");
-            return Err(Diagnostic::new(self.position(), message));
-        }
-        let mut count = 0;
-        let mut first = None::<Shape>;
-        self.list::<_, ()>("[]", |parser| {
-            count += 1;
-            if first.is_none() && (count > 1 || parser.peek() != Some(b'[')) {
-                return item(parser);
-            }
-            let position = parser.position();
-            let shape = parser.lists(depth + 1, item)?;
-            match first.get_or_insert_with(|| shape.clone()) {
-                first if *first == shape => Ok(()),
-                first => Err(Diagnostic::new(
-                    position,
-                    format!("this item has the shape {shape:?}, but the first has {first:?}"),
-                )),
-            }
-        })?;
-        Ok([count].into_iter().chain(first.unwrap_or_default()).collect())
-    }
-
-    /// Appends `(real, imaginary)`.
-    fn pair(&mut self, ty: ElementType, bytes: &mut Vec<u8>) -> Result<()> {
-        self.within("()", |parser| {
-            parser.scalar(ty)?.append_to(bytes);
-            parser.expect(",")?;
-            parser.scalar(ty).map(|imaginary| imaginary.append_to(bytes))
-        })
     }
 
     /// Checks the literal against `shape`.

@@ -12,6 +12,7 @@ mod elements;
 mod file;
 mod formatted;
 mod functions;
+mod literals;
 mod locations;
 mod memory_ops;
 mod opaque;

@@ -115,7 +115,7 @@ impl Parser<'_> {
             return self.opaque_element(element);
         }
         let position = self.position();
-        let written = self.lists(0, &mut |parser| parser.opaque_element(element))?;
+        let written = self.lists(0, &mut |parser| parser.opaque_element(element).map(|()| 1))?;
         if is_sparse || *written == *shape {
             Ok(())
         } else {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::Parser;
-use super::elements::Literal;
+use super::literals::Literal;
 use crate::diagnostic::Position;
 use crate::tensor::{ElementType, each_chunk};
 

@@ -12,6 +12,7 @@ use nom::{IResult, Parser};
 
 use crate::ir::text::{continues_identifier, starts_identifier};
 use crate::ir::{Dim, Signedness};
+use crate::tensor::Decimal;
 
 pub type Token<'s, T = &'s [u8]> = IResult<&'s [u8], T>;
 
@@ -62,13 +63,20 @@ pub fn signed_float(input: &[u8]) -> Token<'_, f64> {
     // Signs are random, so this must not branch on one.
     let is_negative = input.starts_with(b"-");
     let digits = &input[usize::from(is_negative)..];
-    (digit1, char('.')).parse(digits)?;
-    match fast_float2::parse_partial::<f64, _>(digits) {
-        Ok((size, length)) => {
+    let usual = Decimal::read(digits).and_then(|(number, length)| Some((number.to_f64()?, length)));
+    match usual.or_else(|| any_float(digits)) {
+        Some((size, length)) => {
             Ok((&digits[length..], f64::from_bits(size.to_bits() | u64::from(is_negative) << 63)))
         }
-        Err(_) => nom::combinator::fail().parse(input),
+        None => nom::combinator::fail().parse(input),
     }
+}
+
+/// A float without its sign, of any number of digits, and its length.
+#[inline(never)]
+fn any_float(input: &[u8]) -> Option<(f64, usize)> {
+    let start: Token<'_, _> = (digit1, char('.')).parse(input);
+    start.ok().and_then(|_| fast_float2::parse_partial(input).ok())
 }
 
 /// A whole number without a sign, in decimal or in hex.

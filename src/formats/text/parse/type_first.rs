@@ -47,7 +47,8 @@ impl Parser<'_> {
         let written = match self.peek() {
             Some(b'>') if shape.contains(&0) => Shape::from_slice(shape),
             Some(b'[') => self.lists(0, &mut |parser| {
-                parser.typed_number(element, &name).map(|number| number.append_to(&mut bytes))
+                parser.typed_number(element, &name)?.append_to(&mut bytes);
+                Ok(1)
             })?,
             _ => return Ok(Tensor::splat(self.typed_number(element, &name)?, shape)),
         };

@@ -101,6 +101,7 @@ pub fn print(
             names: &names,
             indent: 0,
             may_split: !has_aliases,
+            spare_texts: Vec::new(),
         }
         .op(root)
     };
@@ -149,4 +150,6 @@ struct Printer<'a, 'w> {
     indent: usize,
     /// Whether other threads may print some of the ops. They know no aliases.
     may_split: bool,
+    /// The emptied buffers of earlier runs. Fresh memory costs more to touch than to fill.
+    spare_texts: Vec<Vec<u8>>,
 }

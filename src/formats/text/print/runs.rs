@@ -41,7 +41,8 @@ impl Printer<'_, '_> {
                 if batch.len() == BATCH {
                     self.write_runs(&mut batch)?;
                 }
-                batch.push(Run::default());
+                let text = self.spare_texts.pop().unwrap_or_default();
+                batch.push(Run { text, ..Run::default() });
             }
             let run = batch.last_mut().expect("a run is open");
             run.ops.push(op);
@@ -79,14 +80,17 @@ impl Printer<'_, '_> {
                 names,
                 indent,
                 may_split: false,
+                spare_texts: Vec::new(),
             };
             ops.iter().try_for_each(|&op| printer.line(op))?;
             *resources = out.take_resources();
             out.flush()
         })?;
-        for run in batch.drain(..) {
+        for mut run in batch.drain(..) {
             run.resources.iter().for_each(|resource| self.out.note_resource(resource));
             self.out.put(&run.text)?;
+            run.text.clear();
+            self.spare_texts.push(run.text);
         }
         Ok(())
     }
