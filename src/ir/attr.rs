@@ -94,6 +94,7 @@ impl Attr {
     }
 
     /// The numbers in a number, an array, or elements whose data is at hand.
+    #[inline(always)]
     pub fn to_tensor(&self) -> Option<Tensor> {
         match self {
             Self::Number(scalar) => Some((*scalar).into()),
@@ -136,10 +137,14 @@ impl From<Elements> for Attr {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Attrs(Entries);
 
-/// A constant has one, and so takes no allocation to hold and no cache miss to reach.
+/// A constant has one, and so needs no second allocation for it.
 type Entries = SmallVec<[(Name, Attr); 1]>;
 
 impl Attrs {
+    pub const fn new() -> Self {
+        Self(Entries::new_const())
+    }
+
     /// Fails with a name that occurs twice.
     pub fn from_entries(mut entries: Entries) -> Result<Self, Name> {
         entries.sort_by(|a, b| a.0.cmp(&b.0));

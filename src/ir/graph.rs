@@ -1,11 +1,16 @@
 //! Dataflow: ops, the values that they define and use, and the blocks and regions that they own.
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::{Attr, Attrs, Name, Origin, ResourceTable, Type};
+use crate::storage::reserve_in_huge_pages;
+
+/// A graph of so many ops is taken to be a large one, and gets room for [`RESERVED_OPS`] more.
+const MANY_OPS: usize = 1 << 12;
+const RESERVED_OPS: usize = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
@@ -44,7 +49,8 @@ pub struct Graph<Kind> {
 #[derive(Clone)]
 pub struct OpData<Kind> {
     pub kind: Kind,
-    attrs: Attrs,
+    /// Out of line, since a walk over a large graph waits for memory, and most ops have none.
+    attrs: Option<Box<Attrs>>,
     pub origin: Origin,
     operands: SmallVec<[Operand; 2]>,
     /// Results have consecutive ids.
@@ -140,7 +146,8 @@ impl<Kind> OpData<Kind> {
     }
 
     pub fn attrs(&self) -> &Attrs {
-        &self.attrs
+        static NONE: Attrs = Attrs::new();
+        self.attrs.as_deref().unwrap_or(&NONE)
     }
 
     /// The `<{…}>` of an op that its kind does not name.
@@ -150,7 +157,7 @@ impl<Kind> OpData<Kind> {
 
     /// The values of its attributes, and its foreign properties.
     pub fn all_attrs(&self) -> impl Iterator<Item = &Attr> {
-        self.attrs.iter().map(|(_, attr)| attr).chain(self.foreign_properties())
+        self.attrs().iter().map(|(_, attr)| attr).chain(self.foreign_properties())
     }
 
     pub fn regions(&self) -> &[RegionId] {
@@ -181,6 +188,9 @@ impl<Kind> Graph<Kind> {
         attrs: Attrs,
         origin: Origin,
     ) -> OpId {
+        if self.ops.len() == MANY_OPS {
+            self.reserve_for_large_graph();
+        }
         let op = self.ops.next_key();
         let first = self.values.next_key().0;
         for ty in result_types {
@@ -190,7 +200,7 @@ impl<Kind> Graph<Kind> {
         let results = first..self.values.next_key().0;
         self.ops.push(OpData {
             kind,
-            attrs,
+            attrs: boxed(attrs),
             origin,
             operands: SmallVec::new(),
             results,
@@ -199,6 +209,18 @@ impl<Kind> Graph<Kind> {
         self.layout.add_op();
         self.add_operands(op, operands);
         op
+    }
+
+    /// To fault its tables in 4 KiB at a time would take a tenth of a large graph's run.
+    #[cold]
+    fn reserve_for_large_graph(&mut self) {
+        fn reserve<K: EntityRef, V>(table: &mut PrimaryMap<K, V>) {
+            let mut items = Vec::from(std::mem::take(table));
+            reserve_in_huge_pages(&mut items, RESERVED_OPS);
+            *table = items.into();
+        }
+        reserve(&mut self.ops);
+        reserve(&mut self.values);
     }
 
     /// About how many basic steps it takes to look at every op.
@@ -239,7 +261,7 @@ impl<Kind> Graph<Kind> {
         self.add_operands(op, operands);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_operands(&mut self, op: OpId, operands: &[ValueId]) {
         for (index, &value) in operands.iter().enumerate() {
             let operand = self.add_use(value, op, index as u32);
@@ -253,6 +275,7 @@ impl<Kind> Graph<Kind> {
         self.empty(op);
     }
 
+    #[inline(always)]
     fn empty(&mut self, op: OpId) {
         self.detach(op);
         self.set_operands(op, &[]);
@@ -274,19 +297,22 @@ impl<Kind> Graph<Kind> {
 impl<Kind> Graph<Kind> {
     pub fn set_attr(&mut self, op: OpId, name: impl Into<Name>, attr: Attr) {
         self.resources.add_uses(&attr);
-        if let Some(former) = self.ops[op].attrs.set(name, attr) {
+        if let Some(former) = self.ops[op].attrs.get_or_insert_default().set(name, attr) {
             self.resources.remove_uses(&former);
         }
     }
 
     pub fn remove_attr(&mut self, op: OpId, name: &str) -> Option<Attr> {
-        self.ops[op].attrs.remove(name).inspect(|former| self.resources.remove_uses(former))
+        let former = self.ops[op].attrs.as_mut()?.remove(name)?;
+        self.resources.remove_uses(&former);
+        Some(former)
     }
 
     /// Returns the former ones.
     pub fn replace_attrs(&mut self, op: OpId, attrs: Attrs) -> Attrs {
         attrs.iter().for_each(|(_, attr)| self.resources.add_uses(attr));
-        let former = std::mem::replace(&mut self.ops[op].attrs, attrs);
+        let former = std::mem::replace(&mut self.ops[op].attrs, boxed(attrs));
+        let former = former.map(|former| *former).unwrap_or_default();
         former.iter().for_each(|(_, attr)| self.resources.remove_uses(attr));
         former
     }
@@ -296,6 +322,10 @@ impl<Kind> Graph<Kind> {
         let former = std::mem::replace(&mut self.ops[op].extras_mut().properties, properties);
         former.iter().for_each(|attr| self.resources.remove_uses(attr));
     }
+}
+
+fn boxed(attrs: Attrs) -> Option<Box<Attrs>> {
+    if attrs.is_empty() { None } else { Some(Box::new(attrs)) }
 }
 
 /// Values.

@@ -1,4 +1,4 @@
-//! Memory for a result.
+//! Large blocks of memory, in huge pages.
 
 use std::ops::{Deref, DerefMut};
 
@@ -48,4 +48,24 @@ impl DerefMut for Allocation {
             Self::Mapped(map, len) => &mut map[..*len],
         }
     }
+}
+
+/// Makes room for `additional` items. Only the pages that are touched take memory, and those are
+/// huge ones where the system has them.
+pub fn reserve_in_huge_pages<T>(table: &mut Vec<T>, additional: usize) {
+    if table.try_reserve_exact(additional).is_ok() {
+        #[cfg(target_os = "linux")]
+        advise_huge_pages(table.as_mut_ptr().cast(), table.capacity() * size_of::<T>());
+    }
+}
+
+/// It covers whole pages, so that a map stays in one piece and can later grow without a copy.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn advise_huge_pages(start: *mut std::ffi::c_void, len: usize) {
+    let offset = start.addr() % rustix::param::page_size();
+    let advice = rustix::mm::Advice::LinuxHugepage;
+    // SAFETY: this advice changes only how the pages of a memory map are backed, and none of their
+    // bytes. If the call fails, they merely stay small.
+    let _ = unsafe { rustix::mm::madvise(start.wrapping_byte_sub(offset), offset + len, advice) };
 }

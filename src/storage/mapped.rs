@@ -27,13 +27,18 @@ impl MappedFile {
     }
 
     /// Makes room for `part`, which is some of [`Self::bytes`].
+    #[inline]
     pub fn will_read(&self, part: &[u8]) {
         let start = part.as_ptr().addr() - self.map.as_ptr().addr();
         let windows = &self.is_resident[start / WINDOW..=(start + part.len()) / WINDOW];
-        let missing = windows.iter().filter(|is_resident| !is_resident.load(Relaxed)).count();
-        if missing == 0 {
-            return;
+        if !windows.iter().all(|is_resident| is_resident.load(Relaxed)) {
+            self.admit(windows);
         }
+    }
+
+    #[cold]
+    fn admit(&self, windows: &[AtomicBool]) {
+        let missing = windows.iter().filter(|is_resident| !is_resident.load(Relaxed)).count();
         if self.resident_count.fetch_add(missing, Relaxed) + missing > MAX_RESIDENT_WINDOWS {
             self.release();
             self.resident_count.store(windows.len(), Relaxed);
