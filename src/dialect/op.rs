@@ -115,16 +115,19 @@ impl<'m> Op<'m> {
     }
 
     /// The operands that are data rather than parameters.
+    #[inline]
     pub fn inputs(self) -> impl ExactSizeIterator<Item = Value<'m>> + Clone {
-        let rules = self.def().inputs;
-        let is_variadic = rules.last().is_some_and(|rule| rule.is_variadic);
-        let parameters = || self.def().operand_slots(self.release()).count();
-        let count = if is_variadic {
-            self.operands().len().saturating_sub(parameters())
-        } else {
-            rules.len()
+        let count = match self.def().inputs {
+            [.., last] if last.is_variadic => self.variadic_input_count(),
+            rules => rules.len(),
         };
         self.operands().take(count)
+    }
+
+    #[inline(never)]
+    fn variadic_input_count(self) -> usize {
+        let parameters = self.def().operand_slots(self.release()).count();
+        self.operands().len().saturating_sub(parameters)
     }
 
     pub fn parameter_operands(self) -> impl ExactSizeIterator<Item = Value<'m>> {

@@ -74,6 +74,7 @@ impl<'m> Value<'m> {
     }
 
     /// The attribute of the constant op that defines it.
+    #[inline(always)]
     pub fn constant_attr(self) -> Option<&'m Attr> {
         let op = self.op().filter(|op| op.family() == Family::Constant)?;
         // Nearly always, the value is the only attribute.
@@ -91,6 +92,7 @@ impl<'m> Value<'m> {
     }
 
     /// Its elements, if it is a constant whose data is at hand.
+    #[inline(always)]
     pub fn constant(self) -> Option<Tensor> {
         let tensor = self.constant_attr()?.to_tensor()?;
         match self.ty().value_element() {

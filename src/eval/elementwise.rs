@@ -10,7 +10,6 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     use OpKind::*;
     let ty = call.operands[0].element_type();
     let bits = ty.bits();
-    let ignores_nan = call.op.ignores_nan();
     let amount = |places: i128| {
         u32::try_from(places).ok().filter(|&places| places < bits).ok_or("a shift is out of range")
     };
@@ -43,8 +42,8 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         (Erf, Float) => call.floats(|[a]| libm::erf(a)),
         (Sigmoid, Float) => call.floats(|[a]| 1.0 / (1.0 + libm::exp(-a))),
 
-        (Maximum, Float) => call.floats(|[a, b]| larger(a, b, ignores_nan)),
-        (Minimum, Float) => call.floats(|[a, b]| smaller(a, b, ignores_nan)),
+        (Maximum, Float) => extremum(call, larger),
+        (Minimum, Float) => extremum(call, smaller),
         (Maximum, Integer | Bool) => call.integers(|[a, b]| Ok(a.max(b))),
         (Minimum, Integer | Bool) => call.integers(|[a, b]| Ok(a.min(b))),
         (Clamp, Float) => clamp::<f64>(call),
@@ -108,6 +107,11 @@ pub fn combine(
     rule: impl Fn(f64, f64) -> f64 + Sync,
 ) -> Result<Tensor> {
     map(inputs, ty, shape, |[a, b]: [f64; 2]| Ok(rule(a, b)))
+}
+
+fn extremum(call: &Call, pick: impl Fn(f64, f64, bool) -> f64 + Sync) -> Result<Tensor> {
+    let ignores_nan = call.op.ignores_nan();
+    call.floats(|[a, b]| pick(a, b, ignores_nan))
 }
 
 fn mul(call: &Call) -> Result<Tensor> {

@@ -207,6 +207,7 @@ fn inferred_shape(op: Op) -> Result<Shape> {
 }
 
 /// The element type of the tensor that holds a value of type `ty`.
+#[inline(always)]
 pub fn element_of(ty: &Type) -> Result<ElementType> {
     let element = ty.value_element().or_else(|| ty.shape_length().map(|_| ElementType::Index));
     element.ok_or_else(|| EvalError::UnsupportedType(ty.element().to_string()))

@@ -11,6 +11,7 @@ use crate::tensor::ElementType;
 ///
 /// Only a module that is about to be converted may change its spelling, and a named release is
 /// held to its own rules until then.
+#[inline(always)]
 pub fn modernize(module: &mut Module, id: OpId, kind: OpKind, reading: Reading) {
     if kind == OpKind::AvgPool2d && (reading.release.is_none() || reading.target.is_some()) {
         add_accumulator(module, id);

@@ -57,6 +57,7 @@ pub fn root_module(graph: &mut Graph<Opcode>, block: BlockId, origin: Origin) ->
 }
 
 /// So that two ops are equal whether or not they spell out a default.
+#[inline(always)]
 pub fn drop_defaults(module: &mut Module, id: OpId, kind: OpKind) {
     // TOSA's optional flags are printed back as they were written.
     let is_dropped =

@@ -35,6 +35,7 @@ impl Layout {
         self.ends.push(Ends::default());
     }
 
+    #[inline(always)]
     fn remove(&mut self, op: OpId) {
         let Link { block, previous, next } = std::mem::take(&mut self.links[op]);
         if let Some(block) = block.expand() {

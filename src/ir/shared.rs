@@ -38,9 +38,16 @@ impl<T> Deref for Shared<T> {
 }
 
 impl<T: PartialEq> PartialEq for Shared<T> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && **self == **other
+        Arc::ptr_eq(&self.0, &other.0) || self.0.hash == other.0.hash && are_equal::<T>(self, other)
     }
+}
+
+/// Out of line, so that the usual case is small enough to be inlined everywhere.
+#[inline(never)]
+fn are_equal<T: PartialEq>(a: &T, b: &T) -> bool {
+    a == b
 }
 
 impl<T: Eq> Eq for Shared<T> {}

@@ -149,6 +149,7 @@ impl<'m> Rewriter<'m> {
         users.into_iter().for_each(|user| self.queue(user));
     }
 
+    #[inline(always)]
     pub(super) fn queue(&mut self, op: OpId) {
         if !std::mem::replace(&mut self.queued[op], true) {
             match self.module[op].operands().len() {

@@ -40,9 +40,17 @@ impl Passed {
         has_like_attrs
             && op.release() == other.release()
             && op.module[op.id].extras().is_none()
-            && op.operands().map(Value::ty).eq(other.operands().map(Value::ty))
-            && op.results().map(Value::ty).eq(other.results().map(Value::ty))
+            && have_same_types(op.operands(), other.operands())
+            && have_same_types(op.results(), other.results())
     }
+}
+
+#[inline]
+fn have_same_types<'m>(
+    a: impl ExactSizeIterator<Item = Value<'m>>,
+    b: impl ExactSizeIterator<Item = Value<'m>>,
+) -> bool {
+    a.len() == b.len() && a.zip(b).all(|(a, b)| a.ty() == b.ty())
 }
 
 /// The name and type of an op's only attribute, if that is dense.

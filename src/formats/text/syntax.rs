@@ -37,6 +37,7 @@ pub fn custom_in(kind: OpKind) -> Releases {
 }
 
 #[rustfmt::skip]
+#[inline(always)]
 pub fn form(kind: OpKind) -> Form {
     use OpKind::*;
     Form::Formatted(match kind {

@@ -47,11 +47,13 @@ impl<'a> Folder<'a> {
     /// Returns whether the op was evaluated, even if a user then rejected the value as a parameter.
     #[inline]
     pub fn fold(&mut self, rewriter: &mut Rewriter, id: OpId) -> bool {
-        let op = rewriter.module().op(id);
         // Most ops leave here, before anything large is set up.
-        if !is_on_constants(op) {
-            return false;
-        }
+        is_on_constants(rewriter.module().op(id)) && self.fold_constants(rewriter, id)
+    }
+
+    #[inline(never)]
+    fn fold_constants(&mut self, rewriter: &mut Rewriter, id: OpId) -> bool {
+        let op = rewriter.module().op(id);
         match self.decide(op) {
             None => false,
             Some(Ok(Folded { results, freed })) => {

@@ -36,10 +36,15 @@ impl<'s> Parser<'s> {
     }
 
     /// `%a, %b clause(…) {…} : (types) -> types`.
+    #[inline(always)]
     fn functional(&mut self, state: &mut OpState) -> Result<()> {
         let mut operands = Few::new();
         if self.peek() == Some(b'%') {
-            self.separated_into(&mut operands, Self::reference)?;
+            self.separated_into(
+                &mut operands,
+                #[inline(always)]
+                |parser| parser.reference(),
+            )?;
         }
         while !self.peek_word().is_empty() {
             self.clause(state)?;

@@ -23,6 +23,7 @@ pub(super) enum Target {
 pub(super) type Late<'s> = (Target, &'s [u8], Position);
 
 impl<'s> Parser<'s> {
+    #[inline(always)]
     pub(super) fn trailing_location(&mut self) -> Result<Trailing<'s>> {
         if !self.eat_word("loc") {
             return Ok(Trailing::Absent);
@@ -35,6 +36,7 @@ impl<'s> Parser<'s> {
         })
     }
 
+    #[inline(always)]
     pub(super) fn locate(&mut self, target: Target, location: Trailing<'s>) {
         match (location, target) {
             (Trailing::Absent, _) => {}

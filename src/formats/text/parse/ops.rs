@@ -238,6 +238,7 @@ impl<'s> Parser<'s> {
     }
 
     /// `: (operand types) -> result types`.
+    #[inline(always)]
     pub(super) fn typed_signature(
         &mut self,
         state: &mut OpState,
@@ -252,6 +253,7 @@ impl<'s> Parser<'s> {
         self.add_operands(state, operands, inputs)
     }
 
+    #[inline(always)]
     pub(super) fn add_operands(
         &mut self,
         state: &mut OpState,

@@ -84,6 +84,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The value, if it is defined already.
+    #[inline(always)]
     pub(super) fn look_up(&self, reference: Reference<'s>) -> Result<Option<ValueId>> {
         let Some((first, count)) = self.scopes.values.get(reference.name) else {
             return Ok(None);
@@ -98,6 +99,7 @@ impl<'s> Parser<'s> {
         Ok(Some(ValueId::new(first.index() + reference.index)))
     }
 
+    #[inline(always)]
     pub(super) fn resolve(&mut self, reference: Reference<'s>, ty: &Type) -> Result<ValueId> {
         let Reference { name, index, position } = reference;
         let value = self.look_up(reference)?.unwrap_or_else(|| {
@@ -111,6 +113,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Names `count` values with consecutive ids.
+    #[inline(always)]
     pub(super) fn define(
         &mut self,
         name: &'s [u8],
@@ -165,6 +168,7 @@ impl<'s> Parser<'s> {
     }
 }
 
+#[inline(always)]
 fn check_type(name: &[u8], used: Position, defined: &Type, expected: &Type) -> Result<()> {
     if defined == expected {
         return Ok(());

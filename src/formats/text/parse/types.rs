@@ -22,6 +22,7 @@ impl<'s> Parser<'s> {
     }
 
     /// An op's `(types) -> types`, or an alias for that. It is a function type.
+    #[inline(always)]
     pub(super) fn signature(&mut self) -> Result<Type> {
         match self.peek() {
             Some(b'(') => {

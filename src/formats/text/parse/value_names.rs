@@ -26,12 +26,14 @@ pub struct ValueNames {
 }
 
 impl ValueNames {
+    #[inline(always)]
     pub fn get(&self, name: &[u8]) -> Option<Named> {
         let (stem, ending) = split(name);
         self.slots[self.stems.get(stem)? + ending]
     }
 
     /// Returns whether the name was free.
+    #[inline(always)]
     pub fn insert(&mut self, name: &[u8], values: Named) -> bool {
         let (stem, ending) = split(name);
         let start = self.stems.get(stem).copied().unwrap_or_else(|| self.add_stem(stem));
