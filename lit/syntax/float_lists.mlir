@@ -1,6 +1,6 @@
 // RUN: tosa-opt %s | FileCheck %s
 
-// Floats with just `, ` between them are read in runs. Any other spelling may come between two runs.
+// Floats with just `, ` between them take a quick path. Any other spelling may come among them.
 // CHECK-LABEL: @mixed
 // CHECK: dense<[1.500000e+00, -2.500000e-03, 0x7FC00000, 1.250000e+02, -3.000000e+00, 0.123456791, 0.00123456784, 12345.6787, 1.2345679E-4, 9.99999993E-9]>
 func.func @mixed() -> tensor<10xf32> {
@@ -9,7 +9,7 @@ func.func @mixed() -> tensor<10xf32> {
   return %0 : tensor<10xf32>
 }
 
-// A run ends with its row.
+// The quick path stops at the end of each row.
 // CHECK-LABEL: @rows
 // CHECK{LITERAL}: dense<[[[[1.000000e+00, 2.000000e+00]], [[3.000000e+00, 4.000000e+00]]], [[[5.000000e+00, 6.000000e+00]], [[7.000000e+00, 8.000000e+00]]]]>
 func.func @rows() -> tensor<2x2x1x2xf16> {

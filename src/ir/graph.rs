@@ -8,9 +8,8 @@ use super::layout::Layout;
 use super::{Attr, Attrs, Name, Origin, ResourceTable, Type};
 use crate::storage::reserve_in_huge_pages;
 
-/// A graph of so many ops is taken to be a large one, and gets room for [`RESERVED_OPS`] more.
-const MANY_OPS: usize = 1 << 12;
-const RESERVED_OPS: usize = 1 << 18;
+/// Once a graph has so many ops, its tables grow eightfold at once, into huge pages.
+const MANY_OPS: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
@@ -49,7 +48,7 @@ pub struct Graph<Kind> {
 #[derive(Clone)]
 pub struct OpData<Kind> {
     pub kind: Kind,
-    /// Out of line, since a walk over a large graph waits for memory, and most ops have none.
+    /// Boxed, since many ops have no attributes, and a smaller table is quicker to walk.
     attrs: Option<Box<Attrs>>,
     pub origin: Origin,
     operands: SmallVec<[Operand; 2]>,
@@ -211,12 +210,12 @@ impl<Kind> Graph<Kind> {
         op
     }
 
-    /// To fault its tables in 4 KiB at a time would take a tenth of a large graph's run.
+    /// With small pages, these tables would take half of all page faults.
     #[cold]
     fn reserve_for_large_graph(&mut self) {
         fn reserve<K: EntityRef, V>(table: &mut PrimaryMap<K, V>) {
             let mut items = Vec::from(std::mem::take(table));
-            reserve_in_huge_pages(&mut items, RESERVED_OPS);
+            reserve_in_huge_pages(&mut items, 7 * MANY_OPS);
             *table = items.into();
         }
         reserve(&mut self.ops);

@@ -51,7 +51,7 @@ impl DerefMut for Allocation {
 }
 
 /// Makes room for `additional` items. Only the pages that are touched take memory, and those are
-/// huge ones where the system has them.
+/// huge ones where the system has them. If it refuses the room, the table stays as it is.
 pub fn reserve_in_huge_pages<T>(table: &mut Vec<T>, additional: usize) {
     if table.try_reserve_exact(additional).is_ok() {
         #[cfg(target_os = "linux")]
@@ -59,7 +59,8 @@ pub fn reserve_in_huge_pages<T>(table: &mut Vec<T>, additional: usize) {
     }
 }
 
-/// It covers whole pages, so that a map stays in one piece and can later grow without a copy.
+/// A large vector is a memory map. Advice for only part of its pages would split that map, and the
+/// allocator could then not grow it without a copy.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn advise_huge_pages(start: *mut std::ffi::c_void, len: usize) {

@@ -20,12 +20,12 @@ pub struct Decimal {
 #[derive(Clone, Copy)]
 pub struct Digits {
     pub first: u8,
-    /// The next eight, filled up with zeros.
+    /// The text of the next eight, filled up with `0`.
     pub others: u64,
     /// How many there are before the zeros at the end.
     pub count: usize,
-    /// How many stand before the point: 2 for 12.5, 0 for 0.125 and -1 for 0.0125.
-    pub whole: i32,
+    /// 2 for 12.5, 0 for 0.125 and -1 for 0.0125.
+    pub before_point: i32,
 }
 
 impl Digits {
@@ -35,7 +35,8 @@ impl Digits {
 
 impl Decimal {
     /// The number that `text` starts with, such as `1.25` or `1.25e-03`, and its length.
-    /// `None` for other text, for more than 15 digits, and near the end of `text`.
+    /// `None` unless it has at most 15 digits, at most 7 of them before the point, and any exponent
+    /// has a sign and two digits. Also `None` if `text` is shorter than 32 bytes.
     #[inline(always)]
     pub fn read(text: &[u8]) -> Option<(Self, usize)> {
         let text: &[u8; 32] = text.first_chunk()?;
@@ -60,7 +61,8 @@ impl Decimal {
         Some((Self { significand, exponent: power - places }, end + length))
     }
 
-    /// Correctly rounded, since both factors are exact for 15 digits and up to 10^22.
+    /// `None` for an exponent beyond 22, up or down. Within that and 15 digits, both factors are
+    /// exact, so the result is correctly rounded.
     #[inline(always)]
     pub fn to_f64(self) -> Option<f64> {
         static SCALES: [f64; 23] = [
@@ -72,9 +74,9 @@ impl Decimal {
         Some(if self.exponent < 0 { significand / scale } else { significand * scale })
     }
 
-    /// The significand is at most 10^9.
     #[inline(always)]
     pub fn digits(self) -> Digits {
+        debug_assert!(self.significand <= TENS[Digits::MOST as usize], "too many digits");
         let (nine_digits, length) = match self.significand {
             100_000_000..1_000_000_000 => (self.significand, 9),
             1_000_000_000.. => (self.significand / 10, 10),
@@ -88,7 +90,7 @@ impl Decimal {
             first: b'0' + (nine_digits / 100_000_000) as u8,
             others: others | ZEROS,
             count: (Digits::MOST - others.leading_zeros() / 8) as usize,
-            whole: self.exponent + length as i32,
+            before_point: self.exponent + length as i32,
         }
     }
 }

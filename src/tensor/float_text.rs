@@ -27,6 +27,7 @@ pub fn write(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
 #[inline(always)]
 fn write_as(format: FloatFormat, bits: u64, out: &mut Vec<u8>) {
     let start = out.len();
+    // The first byte is the minus sign. A positive number overwrites it.
     out.extend([b'-'; 1 + size_of::<Field>()]);
     let after_sign = start + usize::from(format.widen(bits).is_sign_negative());
     let field = out[after_sign..].first_chunk_mut().expect("the room was just made");
@@ -172,8 +173,8 @@ fn may_be_short(Decimal { significand, .. }: Decimal) -> bool {
     significand < 100_000_000 || (significand + reach) % 1000 <= 2 * reach
 }
 
-/// Where a number is laid out. A copy of a fixed size is one instruction where others are calls, so
-/// each layout stores whole words of digits, and then returns how many bytes count.
+/// Where a number is laid out. To avoid calls of `memcpy`, each layout stores whole words of
+/// digits, and then returns how many of the bytes belong to the number.
 type Field = [u8; 24];
 
 fn store(field: &mut Field, at: usize, word: u64) {
@@ -189,8 +190,8 @@ fn padded(digits: Digits, field: &mut Field) -> usize {
 /// digits, would be needed. `None` for a whole number, which would have no `.`.
 #[inline(always)]
 fn bare(digits: Digits, most: u32, field: &mut Field) -> Option<usize> {
-    let zeros_at_end = digits.whole - digits.count as i32;
-    if zeros_at_end > 3 || digits.whole > most as i32 || digits.whole < -2 {
+    let zeros_at_end = digits.before_point - digits.count as i32;
+    if zeros_at_end > 3 || digits.before_point > most as i32 || digits.before_point < -2 {
         Some(scientific(digits, (digits.count - 1).max(1), b'E', 1, field))
     } else if zeros_at_end < 0 {
         Some(positional(digits, field))
@@ -199,12 +200,13 @@ fn bare(digits: Digits, most: u32, field: &mut Field) -> Option<usize> {
     }
 }
 
-/// With `places` digits after the point, and at least `width` in the exponent, which is below 100.
+/// With `places` digits after the point, and at least `width` in the exponent.
 fn scientific(digits: Digits, places: usize, letter: u8, width: usize, field: &mut Field) -> usize {
     field[..2].copy_from_slice(&[digits.first, b'.']);
     store(field, 2, digits.others);
 
-    let power = digits.whole - 1;
+    let power = digits.before_point - 1;
+    debug_assert!(power.abs() < 100, "the exponent has three digits");
     let sign = if power < 0 { b'-' } else { b'+' };
     let tens = b'0' + (power.unsigned_abs() / 10) as u8;
     let ones = b'0' + (power.unsigned_abs() % 10) as u8;
@@ -220,8 +222,8 @@ fn scientific(digits: Digits, places: usize, letter: u8, width: usize, field: &m
 /// `12.5` or `0.00125`. Weights lie on both sides of 1, so it does not branch on which it is.
 #[inline(always)]
 fn positional(digits: Digits, field: &mut Field) -> usize {
-    let leading_zeros = (1 - digits.whole).max(0) as usize;
-    let point = digits.whole.max(1) as usize;
+    let leading_zeros = (1 - digits.before_point).max(0) as usize;
+    let point = digits.before_point.max(1) as usize;
     store(field, 0, u64::from_le_bytes([b'0'; 8]));
     // A first digit that comes after the point stands one further right.
     let start = leading_zeros + leading_zeros.min(1);

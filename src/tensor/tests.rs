@@ -76,7 +76,7 @@ fn float_text() {
 fn digits_that_round_up_to_a_power_of_ten() {
     let digits = Decimal { significand: 1_000_000_000, exponent: -9 }.digits();
     assert_eq!((digits.first, digits.others.to_le_bytes()), (b'1', *b"00000000"));
-    assert_eq!((digits.count, digits.whole), (1, 1));
+    assert_eq!((digits.count, digits.before_point), (1, 1));
 }
 
 /// What the quick reader makes of `number`, in the middle of a list.

@@ -154,14 +154,14 @@ impl Writer<'_> {
                 text.extend(*b", ");
             }
             if column == 0 {
-                text.extend(repeat_n(b'[', lists_that_start_at(row, outer)));
+                text.extend(repeat_n(b'[', brackets_at(row, outer)));
             }
             write(item, text);
             column += 1;
             if column == row_length {
                 column = 0;
                 row += 1;
-                text.extend(repeat_n(b']', lists_that_start_at(row, outer)));
+                text.extend(repeat_n(b']', brackets_at(row, outer)));
             }
             if text.len() > 4096 {
                 self.out.write_all(text)?;
@@ -184,8 +184,8 @@ fn exceeds(shape: &[usize], limit: Option<usize>) -> bool {
     limit.is_some_and(|limit| shape.iter().product::<usize>() > limit)
 }
 
-/// How many lists start with this row, its own included. As many end before it.
-fn lists_that_start_at(mut row: usize, outer_sizes: &[usize]) -> usize {
+/// How many lists open at the start of this row. The same number close after the previous row.
+fn brackets_at(mut row: usize, outer_sizes: &[usize]) -> usize {
     let mut count = 1;
     for &size in outer_sizes.iter().rev() {
         if !row.is_multiple_of(size) {

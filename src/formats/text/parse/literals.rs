@@ -5,8 +5,8 @@ use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::shape::MAX_RANK;
 use crate::tensor::{Buffer, ElementType, FloatFormat, Scalar, Shape};
 
-/// At most so many numbers are read between two visits of a mapped file.
-const LONGEST_RUN: usize = 1 << 10;
+/// After so many numbers, a mapped file is told how far the reading has come.
+const MOST_AT_ONCE: usize = 1 << 10;
 /// Enough for the 100 `f32` numbers that `mlir-opt` writes as a list at most.
 const USUAL_BYTES: usize = 512;
 
@@ -105,7 +105,7 @@ impl Parser<'_> {
         let mut count = 0;
         let mut next = self.rest;
         let mut after_last = self.rest;
-        while count < LONGEST_RUN
+        while count < MOST_AT_ONCE
             && let Ok((rest, value)) = tokens::signed_float(next)
         {
             Scalar::from_bits(ElementType::Float(format), format.narrow(value)).append_to(bytes);

@@ -150,6 +150,6 @@ struct Printer<'a, 'w> {
     indent: usize,
     /// Whether other threads may print some of the ops. They know no aliases.
     may_split: bool,
-    /// The emptied buffers of earlier runs. Fresh memory costs more to touch than to fill.
+    /// The emptied buffers of earlier runs. Reusing them avoids page faults.
     spare_texts: Vec<Vec<u8>>,
 }
