@@ -2,8 +2,8 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
+use foldhash::fast::{FixedState, RandomState};
+use indexmap::IndexMap;
 
 use crate::ir::Attr;
 
@@ -22,7 +22,8 @@ impl Hash for AttrKey {
 
 #[derive(Default)]
 pub struct AttrKeys {
-    first_by_hash: HashMap<u64, Attr>,
+    /// Ordered, so that it is quick to free, as a [`super::numbering::Numbering`] is.
+    first_by_hash: IndexMap<u64, Attr, RandomState>,
 }
 
 impl AttrKeys {

@@ -5,8 +5,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::attr_key::{AttrKey, AttrKeys};
 use super::numbering::Numbering;
 use crate::dialect::DYNAMIC;
@@ -30,14 +28,14 @@ pub struct Entries {
 }
 
 struct Table<T> {
-    indices: HashMap<T, u64>,
+    indices: Numbering<T>,
     sizes: Pieces,
     data: Pieces,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { indices: HashMap::default(), sizes: Pieces::default(), data: Pieces::default() }
+        Self { indices: Numbering::default(), sizes: Pieces::default(), data: Pieces::default() }
     }
 }
 
@@ -53,9 +51,7 @@ impl<T: Eq + std::hash::Hash> Table<T> {
         });
         self.sizes.flagged(data.len(), is_binary);
         self.data.append(data);
-        let index = self.indices.len() as u64;
-        self.indices.insert(item, index);
-        index
+        self.indices.index(item)
     }
 }
 
@@ -69,7 +65,7 @@ fn entry(code: u64, numbers: &[u64]) -> Pieces {
 impl Entries {
     pub fn attr(&mut self, attr: &Attr) -> u64 {
         let key = self.keys.key(attr);
-        if let Some(&index) = self.attrs.indices.get(&key) {
+        if let Some(index) = self.attrs.indices.find(&key) {
             return index;
         }
         let encoding = self.encode_attr(attr);
@@ -77,7 +73,7 @@ impl Entries {
     }
 
     pub fn ty(&mut self, ty: &Type) -> u64 {
-        if let Some(&index) = self.types.indices.get(ty) {
+        if let Some(index) = self.types.indices.find(ty) {
             return index;
         }
         let encoding = self.encode_type(ty);
@@ -96,7 +92,7 @@ impl Entries {
     pub fn take_sections(&mut self) -> (Pieces, Pieces) {
         let attrs = std::mem::take(&mut self.attrs);
         let types = std::mem::take(&mut self.types);
-        let counts = [attrs.indices.len(), types.indices.len()];
+        let counts = [attrs.indices.items().len(), types.indices.items().len()];
         let mut sizes = Pieces::default();
         let mut data = Pieces::default();
         counts.into_iter().for_each(|count| sizes.count(count));

@@ -32,7 +32,7 @@ pub fn write(module: &Module, source: &Source, version: u64) -> Result<Pieces> {
     let mut resources = ResourceWriter::new(&mut entries.strings);
     resources.write(&entries.resources, &module.other_resources, &mut dialects);
     let ResourceWriter { sizes, values, alignment, .. } = resources;
-    let dialects = dialect_section(dialects, names.items(), &mut entries.strings, version);
+    let dialects = dialect_section(dialects, &names, &mut entries.strings, version);
 
     let mut file = header(module, version);
     file.section(Section::Dialects, dialects);
@@ -41,9 +41,9 @@ pub fn write(module: &Module, source: &Source, version: u64) -> Result<Pieces> {
     file.section(Section::Ops, ops);
     file.section(Section::ResourceSizes, sizes);
     file.aligned_section(Section::Resources, alignment, values);
-    file.section(Section::Strings, string_section(entries.strings.items()));
+    file.section(Section::Strings, string_section(&entries.strings));
     if version >= version::PROPERTIES {
-        file.section(Section::Properties, property_section(properties.items()));
+        file.section(Section::Properties, property_section(&properties));
     }
     Ok(file)
 }
@@ -72,7 +72,7 @@ fn header(module: &Module, version: u64) -> Pieces {
 /// The dialects, and then each op name in a group of its own, which keeps the names in order.
 fn dialect_section(
     mut dialects: Numbering<Text>,
-    op_names: &[(&str, bool)],
+    op_names: &Numbering<(&str, bool)>,
     strings: &mut Numbering<Text>,
     version: u64,
 ) -> Pieces {
@@ -81,7 +81,7 @@ fn dialect_section(
         if version >= flagged_since { out.flagged(index, flag) } else { out.varint(index) }
     };
     let mut groups = Pieces::default();
-    for &(name, is_registered) in op_names {
+    for &(name, is_registered) in op_names.items() {
         // A name such as ".a" or "a." has no two parts, and is written whole.
         let parts =
             name.split_once('.').filter(|(dialect, op)| !dialect.is_empty() && !op.is_empty());
@@ -96,27 +96,27 @@ fn dialect_section(
         string(&mut section, dialect, false, version::DIALECT_VERSIONS);
     }
     if version >= version::OPTIONAL_LOCATIONS {
-        section.count(op_names.len());
+        section.count(op_names.items().len());
     }
     section.append(groups);
     section
 }
 
 /// The lengths come first, from the last string's on. Each counts a final zero byte.
-fn string_section(strings: &[Text]) -> Pieces {
+fn string_section(strings: &Numbering<Text>) -> Pieces {
     let mut section = Pieces::default();
-    section.list(strings.iter().rev().map(|text| text.len() as u64 + 1));
-    for text in strings {
+    section.list(strings.items().rev().map(|text| text.len() as u64 + 1));
+    for text in strings.items() {
         section.push(text);
         section.push(&[0]);
     }
     section
 }
 
-fn property_section(lists: &[Vec<u64>]) -> Pieces {
+fn property_section(lists: &Numbering<Vec<u64>>) -> Pieces {
     let mut section = Pieces::default();
-    section.count(lists.len());
-    for numbers in lists {
+    section.count(lists.items().len());
+    for numbers in lists.items() {
         let mut list = Pieces::default();
         numbers.iter().for_each(|&number| list.varint(number));
         section.blob(list);

@@ -2,30 +2,31 @@
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
-pub struct Numbering<T> {
-    indices: HashMap<T, u64>,
-    items: Vec<T>,
-}
+/// It frees its items in the order in which they were made. A plain hash table would free them in
+/// random order, and miss the cache for each.
+pub struct Numbering<T>(IndexSet<T, RandomState>);
 
 impl<T> Default for Numbering<T> {
     fn default() -> Self {
-        Self { indices: HashMap::default(), items: Vec::new() }
+        Self(IndexSet::default())
     }
 }
 
-impl<T: Clone + Eq + Hash> Numbering<T> {
+impl<T: Eq + Hash> Numbering<T> {
     /// Adds `item` if it is new.
     pub fn index(&mut self, item: T) -> u64 {
-        *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u64 - 1
-        })
+        self.0.insert_full(item).0 as u64
+    }
+
+    pub fn find(&self, item: &T) -> Option<u64> {
+        self.0.get_index_of(item).map(|index| index as u64)
     }
 
     /// In the order of their indices.
-    pub fn items(&self) -> &[T] {
-        &self.items
+    pub fn items(&self) -> indexmap::set::Iter<'_, T> {
+        self.0.iter()
     }
 }
