@@ -1,15 +1,11 @@
 //! Dataflow: ops, the values that they define and use, and the blocks and regions that they own.
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::{Attr, Attrs, Name, Origin, ResourceTable, Type};
-use crate::storage::reserve_in_huge_pages;
-
-/// Once a graph has so many ops, its tables grow eightfold at once, into huge pages.
-const MANY_OPS: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
@@ -187,9 +183,6 @@ impl<Kind> Graph<Kind> {
         attrs: Attrs,
         origin: Origin,
     ) -> OpId {
-        if self.ops.len() == MANY_OPS {
-            self.reserve_for_large_graph();
-        }
         let op = self.ops.next_key();
         let first = self.values.next_key().0;
         for ty in result_types {
@@ -208,18 +201,6 @@ impl<Kind> Graph<Kind> {
         self.layout.add_op();
         self.add_operands(op, operands);
         op
-    }
-
-    /// With small pages, these tables would take half of all page faults.
-    #[cold]
-    fn reserve_for_large_graph(&mut self) {
-        fn reserve<K: EntityRef, V>(table: &mut PrimaryMap<K, V>) {
-            let mut items = Vec::from(std::mem::take(table));
-            reserve_in_huge_pages(&mut items, 7 * MANY_OPS);
-            *table = items.into();
-        }
-        reserve(&mut self.ops);
-        reserve(&mut self.values);
     }
 
     /// About how many basic steps it takes to look at every op.

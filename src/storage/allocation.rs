@@ -1,4 +1,4 @@
-//! Large blocks of memory, in huge pages.
+//! Memory for a result.
 
 use std::ops::{Deref, DerefMut};
 
@@ -48,25 +48,4 @@ impl DerefMut for Allocation {
             Self::Mapped(map, len) => &mut map[..*len],
         }
     }
-}
-
-/// Makes room for `additional` items. Only the pages that are touched take memory, and those are
-/// huge ones where the system has them. If it refuses the room, the table stays as it is.
-pub fn reserve_in_huge_pages<T>(table: &mut Vec<T>, additional: usize) {
-    if table.try_reserve_exact(additional).is_ok() {
-        #[cfg(target_os = "linux")]
-        advise_huge_pages(table.as_mut_ptr().cast(), table.capacity() * size_of::<T>());
-    }
-}
-
-/// A large vector is a memory map. Advice for only part of its pages would split that map, and the
-/// allocator could then not grow it without a copy.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn advise_huge_pages(start: *mut std::ffi::c_void, len: usize) {
-    let offset = start.addr() % rustix::param::page_size();
-    let advice = rustix::mm::Advice::LinuxHugepage;
-    // SAFETY: this advice changes only how the pages of a memory map are backed, and none of their
-    // bytes. If the call fails, they merely stay small.
-    let _ = unsafe { rustix::mm::madvise(start.wrapping_byte_sub(offset), offset + len, advice) };
 }

@@ -9,6 +9,6 @@ mod mapped;
 mod span;
 mod spill;
 
-pub use allocation::{Allocation, reserve_in_huge_pages};
+pub use allocation::Allocation;
 pub use span::Span;
 pub use spill::{Spillable, with_spilling};
