@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from check_versions import LEAST_CASES, RELEASES, Case, load
+from check_versions import RELEASES, Case, choose_cases
 
 NEWEST = 6
 FOREIGN = "--allow-unregistered-dialect"
@@ -113,13 +113,7 @@ def main() -> int:
     parser.add_argument("--only", metavar="REGEX", default="", help="ids of the cases")
     args = parser.parse_args()
 
-    cases = load(args.corpus)
-    if len(cases) < LEAST_CASES:
-        print(f"FAIL: the corpus has {len(cases)} cases, fewer than {LEAST_CASES}")
-        return 1
-    cases = [case for case in cases if re.search(args.only, case.id)]
-    if args.sample and args.sample < len(cases):
-        cases = random.Random(args.seed).sample(cases, args.sample)
+    cases = choose_cases(args.corpus, args.only, args.sample, args.seed)
     tools: dict[int, str | Path] = {release: f"mlir-opt-{release}" for release in RELEASES}
     tools[24] = Path(sys.executable).with_name("tosa-opt")
 

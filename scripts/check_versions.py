@@ -93,6 +93,18 @@ def load(corpus: Path) -> list[Case]:
     return list(cases.values())
 
 
+def choose_cases(corpus: Path, only: str, sample: int | None, seed: int) -> list[Case]:
+    """The cases whose ids match `only`, or a sample of them. Exits if the corpus is too small."""
+    cases = load(corpus)
+    if len(cases) < LEAST_CASES:
+        print(f"FAIL: the corpus has {len(cases)} cases, fewer than {LEAST_CASES}")
+        sys.exit(1)
+    cases = [case for case in cases if re.search(only, case.id)]
+    if sample and sample < len(cases):
+        cases = random.Random(seed).sample(cases, sample)
+    return cases
+
+
 @cache
 def refusal_kinds() -> list[str]:
     """The first column of the table of refusals, in which `…` and `N` stand for anything."""
@@ -231,13 +243,7 @@ def main() -> int:
     )
     args = parser.parse_args()
 
-    cases = load(args.corpus)
-    if len(cases) < LEAST_CASES:
-        print(f"FAIL: the corpus has {len(cases)} cases, fewer than {LEAST_CASES}")
-        return 1
-    cases = [case for case in cases if re.search(args.only, case.id)]
-    if args.sample and args.sample < len(cases):
-        cases = random.Random(args.seed).sample(cases, args.sample)
+    cases = choose_cases(args.corpus, args.only, args.sample, args.seed)
     total = Tally()
     with ThreadPoolExecutor(args.jobs) as pool:
         for tally in pool.map(Batch.run, batches(args, cases)):
