@@ -21,6 +21,7 @@
 //! | Evaluate, and look at the values on the way | [`Function`] and [`Tensor`] |
 //! | Find where two models differ | [`Model::compare`] |
 //! | Work on a model that is larger than memory | [`Source::map`] and [`with_spilling`] |
+//! | Write a file whole or not at all | [`write_file`] and [`OutputFile`] |
 //! | Learn what went wrong, and where | [`Error`] and [`Origin`] |
 //!
 //! The `tosa-opt` program uses nothing else. It is the default feature `cli`.
@@ -41,9 +42,10 @@ mod target;
 mod tensor;
 
 pub use api::{
-    Census, CompareOptions, Encoded, Equivalence, Error, Function, Inspection, Leftover, Message,
-    Model, NpzWriter, OnValue, Origin, Pass, PassLog, Pipeline, Port, Progress, ReadOptions,
-    Report, Rewrite, Severity, Source, Split, Tensor, Weight, read_npz,
+    Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, Function, Inspection,
+    Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass, PassLog, Pipeline,
+    Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor, Weight,
+    read_npz, write_file,
 };
 pub use check::ResultDifference;
 pub use dialect::Release;
@@ -62,4 +64,4 @@ extern crate self as tosa_opt;
 mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{run_command_line, run_with_arguments, write_file};
+pub use cli::{run_command_line, run_with_arguments};

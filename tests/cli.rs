@@ -7,71 +7,16 @@ mod support;
 use std::fs::{self, File, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
+use support::folder::{Folder, large_model};
 use support::{Outcome, feed, run, tosa_opt};
-use tempfile::TempDir;
 
 const FOLD: &str = "--tosa-layerwise-constant-fold";
 const MODEL: &str = include_str!("../examples/scale.mlir");
-const OLD: &str = "the old output";
-
-/// A working directory that starts with `in.mlir` and an `out.mlir` from an earlier run.
-struct Folder(TempDir);
-
-impl Folder {
-    fn with_input(text: &str) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        fs::write(folder.path("in.mlir"), text).unwrap();
-        fs::write(folder.path("out.mlir"), OLD).unwrap();
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn run(&self, flags: &[&str]) -> Outcome {
-        feed(tosa_opt().current_dir(&self.0).args(flags), "")
-    }
-
-    /// Runs a shell command in which `$0` is the program.
-    fn shell(&self, script: &str) -> Outcome {
-        let mut command = Command::new("sh");
-        feed(command.current_dir(&self.0).args(["-c", script]).arg(tosa_opt().get_program()), "")
-    }
-
-    #[track_caller]
-    fn assert_untouched(&self) {
-        assert_eq!(self.read("out.mlir"), OLD);
-        assert_eq!(fs::read_dir(&self.0).unwrap().count(), 2, "a stray file is left");
-    }
-}
 
 fn folded() -> String {
     run(&[FOLD], MODEL).success()
-}
-
-/// A model with one weight, large enough to be mapped and to fill a pipe and the
-/// queue before it.
-fn large_model() -> String {
-    let hex: String = (0..1u32 << 19).map(|index| format!("{:08X}", index.swap_bytes())).collect();
-    let ty = "tensor<524288xi32>";
-    format!(
-        "module {{
-  func.func @main() -> {ty} {{
-    %0 = \"tosa.const\"() <{{values = dense<\"0x{hex}\"> : {ty}}}> : () -> {ty}
-    return %0 : {ty}
-  }}
-}}
-
-"
-    )
 }
 
 #[test]

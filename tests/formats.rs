@@ -3,7 +3,7 @@
 mod support;
 
 use support::{feed, run, tosa_opt};
-use tosa_opt::{Encoded, Model, PrintOptions, Release};
+use tosa_opt::{EncodeOptions, Encoded, Model, PrintOptions, Release};
 
 const ABS: &str = "func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   %0 = tosa.abs %x : (tensor<2xf32>) -> tensor<2xf32>
@@ -44,6 +44,8 @@ fn lit_models() -> Vec<(String, Model)> {
 
 #[test]
 fn bytecode_of_every_version_reads_back_as_the_same_module() {
+    let mut options = EncodeOptions::default();
+    options.input_locations = true;
     let mut compared = 0;
     for (index, (name, model)) in lit_models().into_iter().enumerate() {
         let text = with_locations(&model);
@@ -53,7 +55,7 @@ fn bytecode_of_every_version_reads_back_as_the_same_module() {
             continue;
         }
         for version in [6, index as u64 % 6] {
-            let file = bytes(model.to_bytecode(Some(version)).unwrap());
+            let file = bytes(model.to_bytecode_with(Some(version), options).unwrap());
             let again =
                 Model::parse("", file, None).unwrap_or_else(|error| panic!("{name}: {error}"));
             assert_eq!(with_locations(&again), text, "{name}, version {version}");

@@ -18,7 +18,8 @@ fn line_count(model: &Model) -> usize {
 
 fuzz_target!(|input: &[u8]| {
     let Some(model) = binary::read(input, tosa_opt::Format::Bytecode) else { return };
-    let file = model.to_bytecode(None).expect("the newest version holds any module");
+    // A resource may ask for an absurd alignment.
+    let Ok(file) = model.to_bytecode(None) else { return };
     let Some(bytes) = binary::bytes(&file) else { return };
     let again = Model::parse("output", bytes, Some(model.release()))
         .unwrap_or_else(|error| panic!("the output does not read back: {error}"));

@@ -5,6 +5,7 @@ use std::io;
 use super::{Error, Model};
 use crate::dialect::{Release, verify};
 use crate::formats::{Pieces, bytecode, flatbuffer};
+use crate::ir::Resolver;
 use crate::passes;
 
 /// The bytes of a file, ready to be written. It shares the weights with its model.
@@ -17,9 +18,27 @@ impl Encoded {
     }
 }
 
+/// What a binary file holds besides the model.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct EncodeOptions {
+    /// An op without a location gets the name of the input, with its line and column there.
+    /// The locations that the input itself carries are always kept.
+    pub input_locations: bool,
+}
+
 impl Model {
     /// As MLIR bytecode for its release. `version` is that of the format, by default the newest.
     pub fn to_bytecode(&self, version: Option<u64>) -> Result<Encoded, Error> {
+        self.to_bytecode_with(version, EncodeOptions::default())
+    }
+
+    /// Like [`Self::to_bytecode`], with options.
+    pub fn to_bytecode_with(
+        &self,
+        version: Option<u64>,
+        options: EncodeOptions,
+    ) -> Result<Encoded, Error> {
         let newest = bytecode::NEWEST_VERSION;
         let version = version.unwrap_or(newest);
         if version > newest {
@@ -27,12 +46,17 @@ impl Model {
                 format!("expected a bytecode version from 0 to {newest}, found {version}");
             return Err(Error::new(None, message));
         }
-        let file = bytecode::write(&self.module, &self.source.0, version);
+        let file = bytecode::write(&self.module, self.locations(options), version);
         file.map(Encoded).map_err(|error| Error::in_source(&self.source, error))
     }
 
     /// As a `.tosa` flatbuffer. It fails at the first op that the format has no place for.
     pub fn to_tosa(&self) -> Result<Encoded, Error> {
+        self.to_tosa_with(EncodeOptions::default())
+    }
+
+    /// Like [`Self::to_tosa`], with options.
+    pub fn to_tosa_with(&self, options: EncodeOptions) -> Result<Encoded, Error> {
         let in_source = |error| Error::in_source(&self.source, error);
         let mut module = self.clone().convert(Release::Llvm24)?.module;
         let revision = module.revision();
@@ -41,6 +65,11 @@ impl Model {
             verify(&module).map_err(in_source)?;
         }
         let needs_draft = module.ops().any(|op| passes::need_for_draft(op).is_some());
-        flatbuffer::write(&module, &self.source.0, needs_draft).map(Encoded).map_err(in_source)
+        let file = flatbuffer::write(&module, &self.source.0, self.locations(options), needs_draft);
+        file.map(Encoded).map_err(in_source)
+    }
+
+    fn locations(&self, options: EncodeOptions) -> Resolver<'_> {
+        Resolver::new(options.input_locations.then_some(&self.source.0))
     }
 }

@@ -3,6 +3,7 @@
 mod comparison;
 mod encoded;
 mod error;
+mod file;
 mod function;
 mod inspection;
 mod model;
@@ -14,8 +15,9 @@ mod source;
 mod tensor;
 
 pub use comparison::{CompareOptions, Equivalence};
-pub use encoded::Encoded;
+pub use encoded::{EncodeOptions, Encoded};
 pub use error::{Error, Message, Severity};
+pub use file::{OutputFile, write_file};
 pub use function::{Function, Port, Progress};
 pub use inspection::{Inspection, OnValue};
 pub use model::{Model, ReadOptions, Split};

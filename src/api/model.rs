@@ -93,18 +93,26 @@ impl Model {
         Pipeline::new(vec![Pass::conversion(release)]).run(self, |_, _| {})
     }
 
-    /// Streams its text into `out`.
+    /// Streams its text into `out`. A text that would be absurdly long for the input is refused
+    /// before it starts, with an [`Error`] inside the `io::Error`.
     pub fn write(&self, out: impl io::Write) -> io::Result<()> {
         self.write_with(PrintOptions::default(), out)
     }
 
     /// Like [`Self::write`], in another style.
     pub fn write_with(&self, options: PrintOptions, mut out: impl io::Write) -> io::Result<()> {
+        self.check_text_size(options).map_err(io::Error::other)?;
         text::print(&self.module, &self.source.0, options, &mut out)
+    }
+
+    fn check_text_size(&self, options: PrintOptions) -> Result<(), Error> {
+        text::check_size(&self.module, &self.source.0, options)
+            .map_err(|error| Error::in_source(&self.source, error))
     }
 
     /// Checks that its custom and its generic form each read back as a module with the same text.
     pub fn verify_roundtrip(&self) -> Result<(), Error> {
+        self.check_text_size(PrintOptions::default())?;
         text::verify_roundtrip(&self.module).map_err(|error| Error::in_source(&self.source, error))
     }
 }
@@ -112,7 +120,9 @@ impl Model {
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        self.write(&mut text).map_err(|_| fmt::Error)?;
+        // `to_string` would panic at a refusal.
+        text::print(&self.module, &self.source.0, PrintOptions::default(), &mut text)
+            .map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

@@ -1,6 +1,7 @@
 //! An input file, and places in it.
 
 use std::fs::File;
+use std::io::{Read, Seek};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -21,16 +22,23 @@ impl Source {
         Self(Arc::new(formats::source(name, Bytes::from_owner(contents).into())))
     }
 
-    /// Maps a file, and keeps only the parts that were read lately in memory.
+    /// Maps a file, and keeps only the parts that were read lately in memory. If the file's system
+    /// cannot map it, all of it is read.
     ///
     /// # Safety
     ///
     /// Nothing may change or shorten the file while this, or a model that is read from it, exists.
     #[allow(unsafe_code)]
-    pub unsafe fn map(name: &str, file: &File) -> io::Result<Self> {
+    pub unsafe fn map(name: &str, mut file: &File) -> io::Result<Self> {
         // SAFETY: the caller has promised it.
-        let map = unsafe { memmap2::Mmap::map(file) }?;
-        Ok(Self(Arc::new(formats::source(name, Span::of_file(map)))))
+        // Some file systems allow only a private map.
+        if let Ok(map) = unsafe { memmap2::MmapOptions::new().map_copy_read_only(file) } {
+            return Ok(Self(Arc::new(formats::source(name, Span::of_file(map)))));
+        }
+        let mut contents = Vec::new();
+        file.rewind()?;
+        file.read_to_end(&mut contents)?;
+        Ok(Self::new(name, contents))
     }
 
     /// Going by its first bytes. `None` if it is known to be something else, such as a zip archive.

@@ -1,13 +1,13 @@
 //! Flags, files and exit status. It uses only the library's public items.
 
 mod arrays;
+mod destinations;
 mod expectations;
 mod flags;
 mod input;
 mod output;
 mod progress;
 mod relay;
-mod replacement;
 mod run;
 mod session;
 #[cfg(unix)]
@@ -18,7 +18,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub use output::write_file;
+use output::write_file;
 
 /// What ends a run, other than errors in the input.
 #[derive(Debug, thiserror::Error)]
@@ -30,8 +30,13 @@ enum Failure {
     #[cfg(unix)]
     #[error("an input file has shrunk during the run")]
     InputHasShrunk,
-    #[error("--result holds the results of one module, but --split-input-file finds {0}")]
-    ResultsOfSplits(usize),
+    #[error("{first} and {second} both write to {path}: give each output a file of its own")]
+    SharedOutput { first: &'static str, second: &'static str, path: String },
+    #[error("{flag} holds the arrays of one module, but --split-input-file finds {count}")]
+    ArraysOfSplits { flag: &'static str, count: usize },
+    /// A writer has refused the model. The error has its own place.
+    #[error(transparent)]
+    Refused(tosa_opt::Error),
     #[error("a binary file holds one module, but --split-input-file finds {0}")]
     BinarySplits(usize),
     #[error("binary output would garble the terminal: name a file with -o, or use a pipe")]
@@ -40,6 +45,15 @@ enum Failure {
     Pipeline(#[from] tosa_opt::Error),
     #[error(transparent)]
     Usage(#[from] clap::Error),
+}
+
+impl Failure {
+    fn of_writing(path: &str, error: io::Error) -> Self {
+        match error.downcast() {
+            Ok(refusal) => Self::Refused(refusal),
+            Err(source) => Self::Write { path: path.into(), source },
+        }
+    }
 }
 
 /// Runs the `tosa-opt` program on this process's arguments.
@@ -56,6 +70,10 @@ pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
         Err(Failure::Usage(usage)) => {
             let is_shown = usage.print().or_else(output::forgive_closed_pipe).is_ok();
             is_shown && !usage.use_stderr()
+        }
+        Err(Failure::Refused(error)) => {
+            tell(&format!("{error}\n"));
+            false
         }
         Err(failure) => {
             // An `Error` escapes what a path may hold.
@@ -94,7 +112,13 @@ fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Resul
     Ok(true)
 }
 
-/// Writes to standard error. If that is closed, there is nobody left to tell.
+/// Writes a message to standard error. If that is closed, there is nobody left to tell.
 fn tell(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes what the user has asked for, such as a report, to standard error. To lose it is a failure.
+fn deliver(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let written = write(&mut io::stderr()).or_else(output::forgive_closed_pipe);
+    written.map_err(|error| Failure::of_writing("to standard error", error))
 }

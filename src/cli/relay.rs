@@ -1,10 +1,11 @@
 //! Writes a file on a thread of its own. To copy bytes into a file takes as long as to make them.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::mem;
 use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::thread::{self, Scope, ScopedJoinHandle};
+
+use tosa_opt::OutputFile;
 
 /// The bytes that are handed over at a time. A shorter output starts no thread.
 const BATCH: usize = 1 << 19;
@@ -13,7 +14,7 @@ const QUEUE: usize = 3;
 
 /// Gives `file` all that `produce` writes.
 pub fn write(
-    file: &File,
+    file: &OutputFile,
     produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     thread::scope(|scope| {
@@ -25,7 +26,7 @@ pub fn write(
 
 struct Relay<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
-    file: &'env File,
+    file: &'env OutputFile,
     batch: Vec<u8>,
     writer: Option<Writer<'scope>>,
 }

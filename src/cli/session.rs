@@ -1,26 +1,32 @@
 //! One run of the program: read, run the passes, and then print or evaluate.
 
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
-use std::{io, slice};
 
 use tosa_opt::{
-    Encoded, Error, Format, Message, Model, PassLog, ReadOptions, Release, Source, Split, Tensor,
+    EncodeOptions, Encoded, Error, Format, Message, Model, PassLog, ReadOptions, Release, Source,
+    Split, Tensor,
 };
 
 use super::flags::{Flags, ReportForm};
+use super::input::Input;
 use super::output::Output;
 use super::timing::Timing;
-use super::{Failure, expectations, input, run, tell};
+use super::{Failure, deliver, destinations, expectations, run, tell};
 
 struct Session<'a> {
     flags: &'a Flags,
     source: &'a Source,
     /// The file of `--compare`.
-    other: Option<Source>,
+    other: Option<&'a Source>,
     timing: Timing,
     /// Each `--result`, or else `-o`. None is replaced unless all goes well.
     outputs: Vec<Output>,
+    /// Whether a model or a result has been written to them.
+    has_product: bool,
+    /// Why a report, a graph or a dump could not be written to standard error.
+    lost_delivery: Option<Failure>,
     /// Those of the present module, which `--verify-diagnostics` may expect.
     warnings: Vec<Message>,
 }
@@ -37,35 +43,45 @@ enum Product {
 /// Returns whether it succeeded. Errors in the input have been shown by then.
 pub fn run(flags: &Flags) -> Result<bool, Failure> {
     let mut timing = Timing::start();
-    let source = input::read(&flags.input, &flags.output)?;
+    destinations::check_distinct(flags)?;
+    let input = Input::read(&flags.input, &flags.output)?;
+    let source = &input.source;
     if source.bytes().is_empty() && binary_name(&flags.input).is_some() {
         tell("tosa-opt: warning: the input is empty, so it is read as a module without ops\n");
     }
-    let paths =
-        if flags.result.is_empty() { slice::from_ref(&flags.output) } else { &flags.result };
-    let mut outputs: Vec<_> =
-        paths.iter().map(|path| Output::open(path)).collect::<Result<_, _>>()?;
-    outputs[0].has_thread = !flags.mlir_disable_threading;
-    check_format(flags, &outputs[0])?;
-    let splits = timing.measure("Parser", || Model::read(&source, &flags.read_options()));
+    let outputs = open_outputs(flags)?;
+    let splits = timing.measure("Parser", || Model::read(source, &flags.read_options()));
 
     let other =
-        flags.compare.as_deref().map(|path| input::read(path, &flags.output)).transpose()?;
-    let mut session =
-        Session { flags, source: &source, other, timing, outputs, warnings: Vec::new() };
+        flags.compare.as_deref().map(|path| Input::read(path, &flags.output)).transpose()?;
+    let mut session = Session {
+        flags,
+        source,
+        other: other.as_ref().map(|other| &other.source),
+        timing,
+        outputs,
+        has_product: false,
+        lost_delivery: None,
+        warnings: Vec::new(),
+    };
     let succeeded = match splits {
         Ok(splits) => session.process_all(splits)?,
         Err(conflict) => session.show(0..source.bytes().len(), Some(conflict)),
     };
-    if succeeded {
-        session
-            .timing
-            .measure("Output", || session.outputs.into_iter().try_for_each(Output::commit))?;
-    }
-    if flags.mlir_timing {
-        tell(&session.timing.to_string());
-    }
+    input.check_unchanged()?;
+    other.iter().try_for_each(Input::check_unchanged)?;
+    session.finish(succeeded)?;
     Ok(succeeded)
+}
+
+fn open_outputs(flags: &Flags) -> Result<Vec<Output>, Failure> {
+    let paths = destinations::of_product(flags).iter();
+    let mut outputs: Vec<_> = paths.map(|path| Output::open(path)).collect::<Result<_, _>>()?;
+    if let Some(first) = outputs.first_mut() {
+        first.has_thread = !flags.mlir_disable_threading;
+        check_format(flags, first)?;
+    }
+    Ok(outputs)
 }
 
 /// Fails or warns if the output's format does not suit where it goes.
@@ -93,8 +109,8 @@ fn binary_name(path: &Path) -> Option<(&'static str, &'static str, Format)> {
 impl Session<'_> {
     fn process_all(&mut self, splits: Vec<Split>) -> Result<bool, Failure> {
         let count = splits.len();
-        if count > 1 && !self.flags.result.is_empty() {
-            return Err(Failure::ResultsOfSplits(count));
+        if let Some(flag) = destinations::flag_for_one_module(self.flags).filter(|_| count > 1) {
+            return Err(Failure::ArraysOfSplits { flag, count });
         }
         if count > 1 && self.flags.output_format() != Format::Text {
             return Err(Failure::BinarySplits(count));
@@ -104,8 +120,8 @@ impl Session<'_> {
 
         let mut succeeded = true;
         for (index, Split { range, model, .. }) in splits.into_iter().enumerate() {
-            if index > 0 {
-                self.outputs[0].write(|out| out.write_all(separator.as_bytes()))?;
+            if let Some(output) = self.outputs.first_mut().filter(|_| index > 0) {
+                output.write(|out| out.write_all(separator.as_bytes()))?;
             }
             let error = match model.and_then(|model| self.process(model)) {
                 Ok(product) => {
@@ -121,6 +137,34 @@ impl Session<'_> {
             succeeded &= self.show(range, error);
         }
         Ok(succeeded)
+    }
+
+    /// Commits the outputs if all went well.
+    fn finish(mut self, succeeded: bool) -> Result<(), Failure> {
+        if let Some(failure) = self.lost_delivery {
+            return Err(failure);
+        }
+        // A run whose errors were all expected has no model to put in the place of an old one.
+        let keeps_old_output = !self.has_product && self.flags.output.is_file();
+        if succeeded && !keeps_old_output {
+            self.timing
+                .measure("Output", || self.outputs.into_iter().try_for_each(Output::commit))?;
+        }
+        if self.flags.mlir_timing {
+            deliver(|out| out.write_all(self.timing.to_string().as_bytes()))?;
+        }
+        Ok(())
+    }
+
+    /// A failure waits for the end of the run, since a pass cannot be stopped from here.
+    fn deliver(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if let Err(failure) = deliver(write) {
+            self.lost_delivery.get_or_insert(failure);
+        }
+    }
+
+    fn deliver_text(&mut self, text: &str) {
+        self.deliver(|out| out.write_all(text.as_bytes()));
     }
 
     /// Shows a module's errors, or those that its comments do not expect. Returns whether there were none.
@@ -150,7 +194,7 @@ impl Session<'_> {
             self.timing
                 .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
         }
-        if let Some(other) = &self.other {
+        if let Some(other) = self.other {
             let other = Model::read(other, &ReadOptions::default())?.remove(0).model?;
             self.timing.measure("Comparison", || run::compare(&model, &other, flags))?;
             return Ok(Product::Agreement);
@@ -164,9 +208,12 @@ impl Session<'_> {
                 Product::Results(results)
             });
         }
+        let options = encode_options(flags);
         let encoded = self.timing.measure("Output", || match flags.output_format() {
-            Format::Bytecode => model.to_bytecode(flags.emit_bytecode_version).map(Some),
-            Format::Tosa => model.to_tosa().map(Some),
+            Format::Bytecode => {
+                model.to_bytecode_with(flags.emit_bytecode_version, options).map(Some)
+            }
+            Format::Tosa => model.to_tosa_with(options).map(Some),
             _ => Ok(None),
         });
         Ok(match encoded? {
@@ -181,7 +228,7 @@ impl Session<'_> {
         let Some(form) = flags.report else { return flags.pipeline.run(model, observe) };
         let (model, report) = flags.pipeline.run_with_report(model, observe)?;
         let text = if form == ReportForm::Json { report.to_json() } else { report.to_string() };
-        tell(&format!("{text}\n"));
+        self.deliver_text(&format!("{text}\n"));
         Ok(model)
     }
 
@@ -192,19 +239,25 @@ impl Session<'_> {
         }
         if !log.rewrites.is_empty() {
             let lines: String = log.rewrites.iter().map(|rewrite| format!("{rewrite}\n")).collect();
-            tell(&format!("// -----// Rewrites of {} //----- //\n{lines}", log.pass));
+            self.deliver_text(&format!("// -----// Rewrites of {} //----- //\n{lines}", log.pass));
         }
-        tell(&log.output);
+        self.deliver_text(&log.output);
         log.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
         self.warnings.extend(log.warnings);
         if let Some(model) = model.filter(|_| self.flags.mlir_print_ir_after_all) {
-            tell(&format!("// -----// IR Dump After {} //----- //\n", log.pass));
-            let _ = model.write_with(self.flags.print_options(), io::stderr());
+            self.deliver_text(&format!("// -----// IR Dump After {} //----- //\n", log.pass));
+            let options = self.flags.print_options();
+            self.deliver(|out| model.write_with(options, out));
         }
     }
 
     fn write(&mut self, product: &Product) -> Result<(), Failure> {
         let options = self.flags.print_options();
+        self.has_product |= match product {
+            Product::Agreement => false,
+            Product::Results(results) => !results.is_empty(),
+            Product::Model(_) | Product::Encoded(_) => true,
+        };
         let outputs = &mut self.outputs;
         self.timing.measure("Output", || match product {
             Product::Model(model) => outputs[0].write(|out| model.write_with(options, out)),
@@ -221,6 +274,13 @@ impl Session<'_> {
                 .try_for_each(|(file, result)| file.write(|out| result.write_npy(out))),
         })
     }
+}
+
+#[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
+fn encode_options(flags: &Flags) -> EncodeOptions {
+    let mut options = EncodeOptions::default();
+    options.input_locations = flags.print_options().locations;
+    options
 }
 
 /// What stands between the modules of a split file. LLVM 17 leaves one more blank line.

@@ -1,42 +1,38 @@
 //! Two failures arrive as signals, and are no bugs of ours. They end in a message and exit status 1.
 //! And an interruption must not leave a temporary file.
 
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::{fs, panic, thread};
+use std::{panic, thread};
 
 use signal_hook::iterator::Signals;
+use tosa_opt::OutputFile;
 
-/// The files to remove. `None` where the signals are another program's, as in Python.
-static TEMPORARY_FILES: Mutex<Option<Vec<PathBuf>>> = Mutex::new(None);
+/// The outputs that an interruption must take back.
+static DRAFTS: Mutex<Vec<OutputFile>> = Mutex::new(Vec::new());
 
 pub fn install() {
-    if let Ok(mut files) = TEMPORARY_FILES.lock() {
-        files.get_or_insert_default();
-    }
     exit_when_out_of_memory();
     exit_when_a_mapped_file_shrinks();
     // Once this is caught, a write beyond `ulimit -f` fails like one to a full disk.
     let _ = signal_hook::flag::register(libc::SIGXFSZ, Arc::default());
 }
 
-/// Has Ctrl-C and SIGTERM remove `path`, and then end the process as usual.
-pub fn remove_if_interrupted(path: &Path) {
-    let Ok(mut files) = TEMPORARY_FILES.lock() else { return };
-    let Some(files) = files.as_mut() else { return };
-    if files.is_empty() {
+/// Has Ctrl-C and SIGTERM discard `file`, and then end the process as usual.
+pub fn discard_if_interrupted(file: &OutputFile) {
+    let Ok(mut drafts) = DRAFTS.lock() else { return };
+    if drafts.is_empty() {
         // If there is no thread to be had, the signals keep their usual effect.
         let _ = thread::Builder::new().spawn(clean_up_at_interruption);
     }
-    files.push(path.into());
+    drafts.push(file.clone());
 }
 
 fn clean_up_at_interruption() {
     let Ok(mut signals) = Signals::new([libc::SIGINT, libc::SIGTERM]) else { return };
     let Some(signal) = signals.forever().next() else { return };
-    if let Ok(files) = TEMPORARY_FILES.lock() {
-        files.iter().flatten().for_each(|path| _ = fs::remove_file(path));
+    if let Ok(drafts) = DRAFTS.lock() {
+        drafts.iter().for_each(OutputFile::discard);
     }
     let _ = signal_hook::low_level::emulate_default_handler(signal);
 }

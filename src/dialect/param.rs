@@ -75,6 +75,7 @@ pub enum Param {
     Global,
     InBounds,
     IndexingMaps,
+    Invariant,
     IsExact,
     IsMutable,
     IteratorTypes,
@@ -85,6 +86,7 @@ pub enum Param {
     MemorySpace,
     Msg,
     Nofold,
+    NonNeg,
     Nontemporal,
     OperandSegmentSizes,
     OverflowFlags,
@@ -116,9 +118,11 @@ impl Param {
             Self::InputZp | Self::WeightZp | Self::OutputZp | Self::Shift | Self::PadConst => {
                 Some(Attr::int(ElementType::I32, 0))
             }
-            Self::LocalBound | Self::Nontemporal | Self::InputUnsigned | Self::OutputUnsigned => {
-                Some(false.into())
-            }
+            Self::LocalBound
+            | Self::Nontemporal
+            | Self::Invariant
+            | Self::InputUnsigned
+            | Self::OutputUnsigned => Some(false.into()),
             Self::Punctuation => Some(Attr::opaque("#vector.punctuation<newline>")),
             Self::Fastmath => Some(Attr::opaque("#arith.fastmath<none>")),
             Self::OverflowFlags => Some(Attr::opaque("#arith.overflow<none>")),

@@ -8,6 +8,7 @@ mod checked_types;
 mod early_affine;
 mod early_ops;
 pub mod flatbuffer;
+mod output_size;
 mod pieces;
 mod reading;
 mod recognize;

@@ -1,7 +1,9 @@
 //! What every reader is told, its limits, and its last steps.
 
 use crate::diagnostic::{Diagnostic, Position, Result, counted};
-use crate::dialect::{Module, OpKind, Opcode, Presence, Release, Slot};
+use crate::dialect::{
+    Module, OpKind, Opcode, Presence, Release, ResourceGroup, ResourceValue, Slot,
+};
 use crate::ir::{Attrs, BlockId, Graph, OpId, Origin, Resource, Type};
 
 #[derive(Clone, Copy, Default)]
@@ -27,6 +29,9 @@ pub const PREFERENCE: [Release; 8] = [
 
 /// The release that ops are read as, until the module's own is known.
 pub const PROVISIONAL: Release = Release::Llvm22;
+
+/// The dialect whose resources hold constant data.
+pub const BUILTIN: &[u8] = b"builtin";
 
 /// How deeply regions, types, attributes and locations may nest.
 pub const MAX_NESTING: usize = 256;
@@ -90,4 +95,17 @@ pub fn check_view(resource: &Resource, ty: &Type, position: Position) -> Result<
     let found = counted(found, "byte");
     let message = format!("the resource `{name:.120}` has {found}, but a {ty} needs {needed}");
     Err(Diagnostic::new(position, message))
+}
+
+/// The blobs of those `resources` that only another dialect's text may refer to. No attribute
+/// views them, so they stay with the module as a group of their own.
+pub fn mentioned_blobs<'r>(resources: impl Iterator<Item = &'r Resource>) -> Option<ResourceGroup> {
+    let entry =
+        |it: &Resource| Some((it.name.clone(), ResourceValue::Blob(it.blob.get()?.clone())));
+    let entries: Vec<_> = resources.filter_map(entry).collect();
+    if entries.is_empty() {
+        return None;
+    }
+    let name = BUILTIN.into();
+    Some(ResourceGroup { section: ResourceGroup::OF_DIALECTS, name, entries })
 }

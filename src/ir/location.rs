@@ -9,6 +9,9 @@ use crate::diagnostic::{Position, Source};
 /// A call stack starts anew at this depth, since printing and parsing one recurse.
 const MAX_CALL_STACK: usize = 64;
 
+/// No file is long enough to have this position.
+const WHOLE_INPUT: Position = Position::MAX;
+
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
     /// Its place in the input, where errors point.
@@ -61,6 +64,11 @@ impl Location {
     /// Itself if that is its kind, so that a call stack that has not changed stays shared.
     pub fn with_kind(&self, kind: LocationKind) -> Self {
         if *self.kind() == kind { self.clone() } else { Self::new(kind) }
+    }
+
+    /// That of the input as a whole.
+    pub fn whole_input() -> Self {
+        Self::new(LocationKind::Input(WHOLE_INPUT))
     }
 
     pub fn unknown() -> Self {
@@ -119,23 +127,29 @@ impl Location {
 }
 
 /// Gives each place in the input its file name, line and column.
+#[derive(Clone)]
 pub struct Resolver<'s> {
-    source: &'s Source,
+    /// `None` if places in the input are left out, and with them its path.
+    source: Option<&'s Source>,
     /// Call stacks share their tails, and many ops share a stack.
     call_sites: HashMap<Location, Location>,
 }
 
 impl<'s> Resolver<'s> {
-    pub fn new(source: &'s Source) -> Self {
+    pub fn new(source: Option<&'s Source>) -> Self {
+        let source = source.filter(|source| !source.is_binary());
         Self { source, call_sites: HashMap::default() }
     }
 
     pub fn resolve(&mut self, location: &Location) -> Location {
         match location.kind() {
-            LocationKind::Input(_) if self.source.is_binary() => Location::unknown(),
             LocationKind::Input(position) => {
-                let name = self.source.name();
-                let start = self.source.line_and_column(*position);
+                let Some(source) = self.source else { return Location::unknown() };
+                let name = source.name();
+                let start = match *position {
+                    WHOLE_INPUT => (0, 0),
+                    position => source.line_and_column(position),
+                };
                 Location::new(LocationKind::File {
                     name: name.as_bytes().into(),
                     start,

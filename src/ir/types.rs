@@ -340,7 +340,7 @@ impl Type {
     }
 
     /// The printed form, computed once, of a type that is simple enough.
-    pub(super) fn fixed_text(&self) -> Option<&[u8]> {
+    pub fn fixed_text(&self) -> Option<&[u8]> {
         self.0.text.get_or_init(|| super::text::fixed_text(self)).as_deref()
     }
 }

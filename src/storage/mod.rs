@@ -6,6 +6,7 @@
 
 mod allocation;
 mod mapped;
+pub mod output;
 mod span;
 mod spill;
 

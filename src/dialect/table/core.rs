@@ -35,6 +35,8 @@ const ROUNDING: &[Slot] =
         .named("roundingmode")
         .optional()
         .since(19)];
+const ARITHMETIC_ROUNDING: &[Slot] = &[ROUNDING[0].since(24)];
+const NON_NEGATIVE: &[Slot] = &[unit(Param::NonNeg).named("nonNeg").since(24)];
 pub const REASSOCIATION: &[Slot] = &[attr(Param::Reassociation, AttrKind::List)];
 pub const GLOBAL: &[Slot] = &[attr(Param::Global, AttrKind::Symbol)];
 const CAST: &[Slot] = &[any(Param::Cast)];
@@ -76,6 +78,10 @@ const fn float(kind: OpKind, name: &'static str, grouping: &'static Grouping) ->
     op(kind, name, grouping).params(&[FASTMATH])
 }
 
+const fn rounded(kind: OpKind, name: &'static str, grouping: &'static Grouping) -> OpDef {
+    op(kind, name, grouping).params(&[FASTMATH, ARITHMETIC_ROUNDING])
+}
+
 const fn binary(kind: OpKind, name: &'static str) -> OpDef {
     op(kind, name, BINARY)
 }
@@ -107,10 +113,10 @@ pub const fn terminator(kind: OpKind, name: &'static str) -> OpDef {
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
-    float(ArithAddF, "arith.addf", BINARY).commutative(),
-    float(ArithMulF, "arith.mulf", BINARY).commutative(),
-    float(ArithSubF, "arith.subf", BINARY),
-    float(ArithDivF, "arith.divf", BINARY),
+    rounded(ArithAddF, "arith.addf", BINARY).commutative(),
+    rounded(ArithMulF, "arith.mulf", BINARY).commutative(),
+    rounded(ArithSubF, "arith.subf", BINARY),
+    rounded(ArithDivF, "arith.divf", BINARY),
     float(ArithRemF, "arith.remf", BINARY),
     float(ArithMaxNumF, "arith.maxnumf", BINARY).since(18),
     float(ArithMinNumF, "arith.minnumf", BINARY).since(18),
@@ -143,13 +149,13 @@ pub static OPS: &[OpDef] = &[
     op(ArithCmpF, "arith.cmpf", COMPARE).params(&[&[predicate(FLOAT_PREDICATES)], COMPARE_FASTMATH]),
     op(ArithSelect, "arith.select", SELECT),
     convert(ArithExtSi, "arith.extsi"),
-    convert(ArithExtUi, "arith.extui"),
+    convert(ArithExtUi, "arith.extui").params(&[NON_NEGATIVE]),
     convert(ArithSiToFp, "arith.sitofp"),
-    convert(ArithUiToFp, "arith.uitofp"),
+    convert(ArithUiToFp, "arith.uitofp").params(&[NON_NEGATIVE]),
     convert(ArithFpToSi, "arith.fptosi"),
     convert(ArithFpToUi, "arith.fptoui"),
     convert(ArithIndexCast, "arith.index_cast"),
-    convert(ArithIndexCastUi, "arith.index_castui"),
+    convert(ArithIndexCastUi, "arith.index_castui").params(&[NON_NEGATIVE]),
     convert(ArithBitcast, "arith.bitcast"),
     convert(ArithTruncI, "arith.trunci").params(&[TRUNCATION_OVERFLOW]),
     convert(ArithExtF, "arith.extf").params(&[CAST_FASTMATH]),
@@ -179,7 +185,7 @@ pub static OPS: &[OpDef] = &[
     float(MathCopySign, "math.copysign", BINARY),
     float(MathPowF, "math.powf", BINARY),
     float(MathFPowI, "math.fpowi", MIXED_BINARY),
-    float(MathFma, "math.fma", TERNARY),
+    rounded(MathFma, "math.fma", TERNARY),
     op(MathAbsI, "math.absi", UNARY),
     op(MathCtlz, "math.ctlz", UNARY),
     op(IndexAdd, "index.add", INDEX_BINARY),

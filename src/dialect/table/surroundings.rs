@@ -13,6 +13,8 @@ use crate::tensor::ElementType;
 const ALIGNMENT: Slot = number(Param::Alignment, ElementType::I64).optional();
 const NONTEMPORAL: Slot = flag(Param::Nontemporal).optional();
 const MEMREF_ACCESS: &[Slot] = &[NONTEMPORAL, ALIGNMENT.since(22)];
+const INVARIANT: &[Slot] = &[flag(Param::Invariant).optional().since(24)];
+const AFFINE_ACCESS: &[Slot] = &[MAP[0], ALIGNMENT.since(24)];
 const VECTOR_ACCESS: &[Slot] = &[NONTEMPORAL.since(19), ALIGNMENT.since(22)];
 const OWNERSHIP: &[Slot] = &[unit(Param::Restrict), unit(Param::Writable)];
 const MAP: &[Slot] = &[attr(Param::Map, AttrKind::Map)];
@@ -41,7 +43,7 @@ pub static OPS: &[OpDef] = &[
     access(MemrefAlloc, "memref.alloc", ALLOC).params(&[&[ALIGNMENT], SEGMENTS]),
     access(MemrefAlloca, "memref.alloca", ALLOC).params(&[&[ALIGNMENT], SEGMENTS]),
     effect(MemrefDealloc, "memref.dealloc", CONVERT),
-    access(MemrefLoad, "memref.load", EXTRACT).params(&[MEMREF_ACCESS]),
+    access(MemrefLoad, "memref.load", EXTRACT).params(&[MEMREF_ACCESS, INVARIANT]),
     effect(MemrefStore, "memref.store", STORE).params(&[MEMREF_ACCESS]),
     effect(MemrefCopy, "memref.copy", COPY),
     op(MemrefDim, "memref.dim", DIM),
@@ -85,8 +87,8 @@ pub static OPS: &[OpDef] = &[
         number(Param::Step, ElementType::Index),
     ], SEGMENTS]),
     terminator(AffineYield, "affine.yield"),
-    access(AffineLoad, "affine.load", EXTRACT).params(&[MAP]),
-    effect(AffineStore, "affine.store", STORE).params(&[MAP]),
+    access(AffineLoad, "affine.load", EXTRACT).params(&[AFFINE_ACCESS]),
+    effect(AffineStore, "affine.store", STORE).params(&[AFFINE_ACCESS]),
     op(AffineApply, "affine.apply", AFFINE_APPLY).params(&[MAP]),
     op(AffineMin, "affine.min", AFFINE_APPLY).params(&[MAP]),
     op(AffineMax, "affine.max", AFFINE_APPLY).params(&[MAP]),

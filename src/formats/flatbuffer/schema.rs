@@ -9,6 +9,9 @@ pub const IDENTIFIER: &str = "TOSA";
 /// The name of the first region and of its block.
 pub const ENTRY: &str = "main";
 
+/// On a function that stands for a block which the entry never reaches: the name of its region.
+pub const REGION_ATTRIBUTE: &str = "tosa.fbs_region";
+
 /// A field of a table, by its number in the schema.
 #[derive(Clone, Copy)]
 pub struct Field(pub u16, pub &'static str);

@@ -19,7 +19,7 @@ use crate::storage::Span;
 use parse::Parsed;
 
 pub use parse::{attribute, element_type, word_type};
-pub use print::{PrintOptions, print, printed_names};
+pub use print::{PrintOptions, check_size, print, printed_names};
 pub use roundtrip::verify_roundtrip;
 pub use value_names::written_names;
 

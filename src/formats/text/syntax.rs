@@ -47,8 +47,9 @@ pub fn form(kind: OpKind) -> Form {
             " {input}(? fastmath{fastmath}?){attrs} : {type input}",
         MathAbsI | MathCtlz | TensorRank =>
             " {input}{attrs} : {type input}",
-        ArithAddF | ArithMulF | ArithSubF | ArithDivF | ArithRemF | ArithMaxNumF | ArithMinNumF | ArithMaximumF
-        | ArithMinimumF | MathAtan2 | MathCopySign | MathPowF =>
+        ArithAddF | ArithMulF | ArithSubF | ArithDivF =>
+            " {lhs}, {rhs}(? {roundingmode}?)(? fastmath{fastmath}?){attrs} : {type lhs}",
+        ArithRemF | ArithMaxNumF | ArithMinNumF | ArithMaximumF | ArithMinimumF | MathAtan2 | MathCopySign | MathPowF =>
             " {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}",
         ArithAddI | ArithMulI | ArithSubI | ArithShlI =>
             " {lhs}, {rhs}(? overflow{overflowFlags}?){attrs} : {type lhs}",
@@ -58,14 +59,14 @@ pub fn form(kind: OpKind) -> Form {
         | ArithMaxSi | ArithMaxUi | ArithMinSi | ArithMinUi | ArithMulSiExtended | ArithMulUiExtended =>
             " {lhs}, {rhs}{attrs} : {type lhs}",
         MathFPowI => " {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}, {type rhs}",
-        MathFma => " {a}, {b}, {c}(? fastmath{fastmath}?){attrs} : {type a}",
+        MathFma => " {a}, {b}, {c}(? {roundingmode}?)(? fastmath{fastmath}?){attrs} : {type a}",
         ArithCmpI => " {predicate}, {lhs}, {rhs}{attrs} : {type lhs}",
         ArithCmpF => " {predicate}, {lhs}, {rhs}(? fastmath{fastmath}?){attrs} : {type lhs}",
         ArithSelect => " {condition}, {on_true}, {on_false}{attrs} : {select_types}",
 
-        ArithExtSi | ArithExtUi | ArithSiToFp | ArithUiToFp | ArithFpToSi | ArithFpToUi | ArithIndexCast
-        | ArithIndexCastUi | ArithBitcast | IndexCastS | IndexCastU | TensorBitcast | QuantQCast | QuantDCast
-        | QuantSCast | MemrefCast | BufferClone | VectorBroadcast =>
+        ArithExtUi | ArithUiToFp | ArithIndexCastUi => " {input}(? nneg{nonNeg}?){attrs} : {type input} to {results}",
+        ArithExtSi | ArithSiToFp | ArithFpToSi | ArithFpToUi | ArithIndexCast | ArithBitcast | IndexCastS | IndexCastU
+        | TensorBitcast | QuantQCast | QuantDCast | QuantSCast | MemrefCast | BufferClone | VectorBroadcast =>
             " {input}{attrs} : {type input} to {results}",
         ArithTruncI => " {input}(? overflow{overflowFlags}?){attrs} : {type input} to {results}",
         ArithExtF => " {input}(? fastmath{fastmath}?){attrs} : {type input} to {results}",

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 
-use super::Writer;
+use super::{Writer, mentions};
 use crate::ir::{Attr, Location, Type};
 
 #[derive(Default)]
@@ -48,6 +48,7 @@ impl Attr {
             Attr::List(items) => items.iter().any(Attr::may_need_alias),
             Attr::Dictionary(entries) => entries.iter().any(|(_, attr)| attr.may_need_alias()),
             Attr::Elements(elements) => elements.ty.may_need_alias(),
+            Attr::Opaque(text, _) if !mentions::distinct_ids(text).is_empty() => true,
             Attr::Type(ty) | Attr::String(_, Some(ty)) | Attr::Opaque(_, Some(ty)) => {
                 ty.may_need_alias()
             }

@@ -65,7 +65,7 @@ impl Writer<'_> {
                 self.type_suffix(ty.as_ref())
             }
             Attr::Opaque(text, ty) => {
-                self.put(text)?;
+                self.opaque(text)?;
                 self.type_suffix(ty.as_ref())
             }
             Attr::Type(ty) => self.ty(ty),
@@ -101,8 +101,7 @@ impl Writer<'_> {
             }
             Attr::TargetEnv(target) => self.target_env(target),
             Attr::Distinct(id, inner) => {
-                let next = self.distinct_ids.len();
-                let id = *self.distinct_ids.entry(*id).or_insert(next);
+                let id = self.distinct_id(*id);
                 write!(self, "distinct[{id}]<")?;
                 if **inner != Attr::Unit {
                     self.attr(inner)?;

@@ -95,7 +95,12 @@ impl Writer<'_> {
                 let [indices, values] = &**parts;
                 self.put("sparse<")?;
                 if indices.len() > 0 {
-                    self.dense(indices, false)?;
+                    // One number would read back as the index of one value.
+                    if values.len() > 1 && values.as_splat().is_none() {
+                        self.listed(indices)?;
+                    } else {
+                        self.dense(indices, false)?;
+                    }
                     self.put(", ")?;
                     self.dense(values, true)?;
                 }
@@ -121,6 +126,11 @@ impl Writer<'_> {
         self.nested(tensor.shape(), bytes.chunks_exact(ty.width()), |element, text| {
             Scalar::from_bytes(ty, element).write(text)
         })
+    }
+
+    /// Every element, even of a splat.
+    pub(super) fn listed(&mut self, tensor: &Tensor) -> io::Result<()> {
+        self.nested(tensor.shape(), tensor.scalars(), |value, text| value.write(text))
     }
 
     fn complex(&mut self, parts: &Tensor) -> io::Result<()> {

@@ -3,6 +3,7 @@
 mod aliases;
 mod attrs;
 mod elements;
+pub mod mentions;
 mod quantized;
 mod types;
 
@@ -38,13 +39,16 @@ pub struct Writer<'a> {
     /// In the order of their first use.
     resources: Vec<Arc<Resource>>,
     seen_resources: HashSet<*const Resource>,
-    distinct_ids: HashMap<u64, usize>,
+    /// The number that each distinct attribute has in the text. `None` if each keeps its own, as
+    /// it must in a text that will be part of another.
+    distinct_ids: Option<HashMap<u64, u64>>,
     scratch: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(out: &'a mut dyn Write, capacity: usize, style: Style) -> Self {
-        let (aliases, resources, seen_resources, distinct_ids, scratch) = Default::default();
+        let (aliases, resources, seen_resources, scratch) = Default::default();
+        let distinct_ids = Some(HashMap::default());
         let out = BufWriter::with_capacity(capacity, out);
         Self { out, style, aliases, resources, seen_resources, distinct_ids, scratch }
     }
@@ -92,6 +96,21 @@ impl<'a> Writer<'a> {
         let is_bare = name.first().is_some_and(|&c| starts_identifier(c))
             && name.iter().all(|&c| continues_identifier(c));
         if is_bare { self.put(name) } else { self.quoted(name) }
+    }
+
+    fn distinct_id(&mut self, id: u64) -> u64 {
+        let Some(ids) = &mut self.distinct_ids else { return id };
+        let next = ids.len() as u64;
+        *ids.entry(id).or_insert(next)
+    }
+
+    /// Writes another dialect's text, whose distinct attributes are numbered with all others.
+    fn opaque(&mut self, text: &[u8]) -> io::Result<()> {
+        if mentions::distinct_ids(text).is_empty() {
+            return self.put(text);
+        }
+        let renumbered = mentions::renumber_distinct(text, |id| self.distinct_id(id));
+        self.put(renumbered)
     }
 
     pub fn style(&self) -> Style {
@@ -144,8 +163,10 @@ fn to_bytes(
     write: impl FnOnce(&mut Writer) -> io::Result<()>,
 ) -> Vec<u8> {
     let mut text = Vec::new();
-    write(&mut Writer::new(&mut text, 0, Style { elide_above, ..Style::default() }))
-        .expect("writing to a Vec cannot fail");
+    let mut writer = Writer::new(&mut text, 0, Style { elide_above, ..Style::default() });
+    writer.distinct_ids = None;
+    write(&mut writer).expect("writing to a Vec cannot fail");
+    drop(writer);
     text
 }
 
@@ -166,9 +187,25 @@ impl Attr {
     pub fn to_text(&self) -> Vec<u8> {
         to_bytes(None, |writer| writer.attr(self))
     }
+
+    /// The same, and the resources that the text refers to.
+    pub fn to_text_and_resources(&self) -> (Vec<u8>, Vec<Arc<Resource>>) {
+        let mut resources = Vec::new();
+        let text = to_bytes(None, |writer| {
+            writer.attr(self)?;
+            resources = writer.take_resources();
+            Ok(())
+        });
+        (text, resources)
+    }
 }
 
 impl Elements {
+    /// What stands inside `dense<…>`, as lists even if it is a splat. `None` unless it is numbers.
+    pub fn listed_text(&self) -> Option<Vec<u8>> {
+        self.tensor().map(|tensor| to_bytes(None, |writer| writer.listed(tensor)))
+    }
+
     /// What stands inside `dense<…>`. It is hex if there are more elements than `hex_above`.
     pub fn data_text(&self, hex_above: Option<usize>) -> Vec<u8> {
         let text = to_bytes(None, |writer| {

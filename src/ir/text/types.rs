@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Writer;
+use super::{Writer, mentions};
 use crate::ir::{Dim, Type, TypeKind};
 
 impl Writer<'_> {
@@ -54,7 +54,7 @@ impl Writer<'_> {
             TypeKind::MxInt8(name) => return self.put(<&str>::from(name)),
             TypeKind::Token => return self.put("token"),
             TypeKind::Shape(length) => return write!(self, "!tosa.shape<{length}>"),
-            TypeKind::Opaque(text) => return self.put(text),
+            TypeKind::Opaque(text) => return self.opaque(text),
             TypeKind::Function { inputs, results } => {
                 return self.signature(inputs.iter(), results.iter());
             }
@@ -124,6 +124,7 @@ pub(super) fn has_fixed_text(ty: &Type) -> bool {
         Tuple(types) => types.iter().all(is_flat),
         Function { inputs, results } => inputs.iter().chain(results).all(is_flat),
         Number(_) | WideInteger(..) | RareFloat(_) | None | Quantized(_) | BlockScaled(_)
-        | Token | MxInt8(_) | Shape(_) | Opaque(_) => true,
+        | Token | MxInt8(_) | Shape(_) => true,
+        Opaque(text) => mentions::distinct_ids(text).is_empty(),
     }
 }

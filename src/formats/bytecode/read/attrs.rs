@@ -1,11 +1,10 @@
 //! The builtin attributes and locations.
 
 use super::cursor::Cursor;
-use super::entries::Entries;
-use crate::diagnostic::{Result, Source};
+use super::entries::{Entries, distinct_id, from_text};
+use crate::diagnostic::Result;
 use crate::dialect::DYNAMIC;
 use crate::formats::bytecode::codes::AttrCode;
-use crate::formats::text;
 use crate::ir::{Attr, Attrs, Location, LocationKind, Name, Text, TypeKind};
 use crate::tensor::Scalar;
 
@@ -37,7 +36,7 @@ impl Entries<'_> {
             Unit => Attr::Unit,
             Integer | Float => self.number(cursor)?,
             // An entry is distinct from every other, so its place can stand for it.
-            Distinct => Attr::Distinct(start.position() as u64, self.attr(cursor)?.into()),
+            Distinct => Attr::Distinct(distinct_id(start), self.attr(cursor)?.into()),
             Array => self.array(cursor)?,
             DenseElements => self.dense(cursor)?,
             StringElements => self.strings(cursor)?,
@@ -138,7 +137,17 @@ impl Entries<'_> {
 
     /// An attribute that is part of a type or a location.
     pub fn nested_attr(&mut self, cursor: &mut Cursor) -> Result<Attr> {
-        self.attr(cursor).inspect(|attr| self.nested_attrs.push(attr.clone()))
+        let start = *cursor;
+        let attr = self.attr(cursor)?;
+        // Here even a weight is spelled out with each use of what holds it.
+        let mut bytes = 0usize;
+        attr.walk(&mut |part| {
+            let data = part.as_elements().filter(|elements| elements.resource().is_none());
+            bytes = bytes.saturating_add(data.map_or(0, |elements| elements.stored_bytes()));
+        });
+        self.count_bytes(bytes, start)?;
+        self.nested_attrs.push(attr.clone());
+        Ok(attr)
     }
 }
 
@@ -166,11 +175,4 @@ pub fn wide_number(ty: &crate::ir::Type, words: &[u64]) -> String {
             format!("0x{:0>1}", digits.trim_start_matches('0'))
         }
     }
-}
-
-/// Reads an attribute of a kind that is kept as text, so that it is checked as text is.
-pub fn from_text(place: Cursor, written: Vec<u8>) -> Result<Attr> {
-    let source = Source::new("", written);
-    text::attribute(&source, 0..source.text().len())
-        .map_err(|error| place.error(error.error().text.clone()))
 }

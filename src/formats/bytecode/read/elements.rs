@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::attrs::{from_text, wide_number};
+use super::attrs::wide_number;
 use super::cursor::Cursor;
-use super::entries::Entries;
+use super::entries::{Entries, from_text};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::reading::check_view;
 use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
@@ -94,9 +94,30 @@ impl Entries<'_> {
         // The text has no room for a count, so its reader checks that the indices fit the values.
         let lists = match indices.ty.dims() {
             Some([Some(0), ..]) => Vec::new(),
-            _ => [indices.data_text(None), values.data_text(Some(100))].join(&b", "[..]),
+            _ => self.sparse_lists(indices, values, start)?,
         };
         from_text(start, [b"sparse<", &lists[..], b"> : ", &Attr::Type(ty).to_text()].concat())
+    }
+
+    /// Equal indices are stored as a splat, whose text would be the index of only one value.
+    fn sparse_lists(
+        &mut self,
+        indices: &Elements,
+        values: &Elements,
+        place: Cursor,
+    ) -> Result<Vec<u8>> {
+        let values_text = values.data_text(Some(100));
+        let is_one_value = match values.tensor() {
+            Some(values) => values.as_splat().is_some(),
+            None => !values_text.starts_with(b"["),
+        };
+        let indices_text = if is_one_value {
+            indices.data_text(None)
+        } else {
+            self.count_bytes(indices.tensor().map_or(0, Tensor::len), place)?;
+            indices.listed_text().ok_or_else(|| place.error("sparse indices must be numbers"))?
+        };
+        Ok([indices_text, values_text].join(&b", "[..]))
     }
 
     pub fn resource(&mut self, cursor: &mut Cursor) -> Result<Attr> {

@@ -4,13 +4,17 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+use indexmap::IndexSet;
+
 use super::cursor::Cursor;
 use super::file::File;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Source};
 use crate::dialect::Feature;
 use crate::formats::bytecode::codes::Section;
 use crate::formats::reading::{MAX_NESTING, expansion_limit, too_deep};
 use crate::formats::text;
+use crate::ir::text::mentions;
 use crate::ir::{Attr, Resource, Text, Type};
 
 /// An entry's own bytes count up to this many, since weights are shared and never walked.
@@ -28,6 +32,8 @@ pub struct Entries<'s> {
     referred: Extent,
     /// The attributes inside types and locations, whose resources no op's attribute counts.
     pub nested_attrs: Vec<Attr>,
+    /// The resources that entries of text name.
+    pub mentioned_resources: HashSet<Text>,
     /// Of the types so far, the one that came last to LLVM.
     pub newest_feature: Option<Feature>,
 }
@@ -83,6 +89,7 @@ impl<'s> Entries<'s> {
             depth,
             referred,
             nested_attrs,
+            mentioned_resources: HashSet::default(),
             newest_feature,
         };
         (0..count).try_for_each(|index| table.resolve(index).map(drop))?;
@@ -163,7 +170,8 @@ impl<'s> Entries<'s> {
         let inner = std::mem::replace(&mut self.referred, outer);
 
         let own = data.rest().len();
-        let own = if attr.as_elements().is_some() { own.min(HEAVIEST_ENTRY) } else { own };
+        let is_weight = attr.as_elements().is_some_and(|elements| elements.stored_bytes() > 0);
+        let own = if is_weight { own.min(HEAVIEST_ENTRY) } else { own };
         let extent = Extent { depth: inner.depth + 1, bytes: inner.bytes + own };
         if extent.depth > MAX_NESTING {
             return Err(too_deep(data.position()));
@@ -200,16 +208,39 @@ impl<'s> Entries<'s> {
         data.finish("this attribute or type").map(|()| attr)
     }
 
-    fn decode_text(&self, data: Cursor, is_type: bool) -> Result<Attr> {
+    fn decode_text(&mut self, data: Cursor, is_type: bool) -> Result<Attr> {
         let Some(written) = data.rest().strip_suffix(b"\0") else {
             return Err(data.error("text must end with a zero byte"));
         };
-        let range = data.position()..data.position() + written.len();
-        match text::attribute(self.file.source, range)? {
-            attr if is_type && attr.as_type().is_none() => {
-                Err(data.error(format!("expected a type, found {attr}")))
-            }
-            attr => Ok(attr),
+        self.mentioned_resources
+            .extend(mentions::resource_names(written).into_iter().map(Text::from));
+        let attr = if self.file.is_ours() || mentions::distinct_ids(written).is_empty() {
+            text::attribute(self.file.source, data.position()..data.position() + written.len())?
+        } else {
+            from_text(data, with_own_distinct_ids(written, data))?
+        };
+        if is_type && attr.as_type().is_none() {
+            return Err(data.error(format!("expected a type, found {attr}")));
         }
+        Ok(attr)
     }
+}
+
+/// MLIR numbers the distinct attributes of each text from 0, so equal numbers in two entries are
+/// two attributes. An entry has more bytes than distinct attributes, so it can give each an id.
+fn with_own_distinct_ids(text: &[u8], entry: Cursor) -> Vec<u8> {
+    let mut ids = IndexSet::new();
+    mentions::renumber_distinct(text, |id| distinct_id(entry) + ids.insert_full(id).0 as u64)
+}
+
+/// An id that only the entry at this place has. It lies above those that a text would hold.
+pub fn distinct_id(entry: Cursor) -> u64 {
+    (1 << 40) + entry.position() as u64
+}
+
+/// Reads an attribute of a kind that is kept as text, so that it is checked as text is.
+pub fn from_text(place: Cursor, written: Vec<u8>) -> Result<Attr> {
+    let source = Source::new("", written);
+    text::attribute(&source, 0..source.text().len())
+        .map_err(|error| place.error(error.error().text.clone()))
 }

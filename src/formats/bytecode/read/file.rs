@@ -58,6 +58,11 @@ impl<'s> File<'s> {
         Ok(file)
     }
 
+    /// Whether tosa-opt wrote it, which numbers distinct attributes across the whole file.
+    pub fn is_ours(&self) -> bool {
+        memchr::memmem::find(self.producer, b"(tosa-opt ").is_some()
+    }
+
     pub fn optional_section(&self, section: Section) -> Option<Cursor<'s>> {
         self.sections.get(&section).copied().filter(|contents| !contents.is_empty())
     }

@@ -37,7 +37,7 @@ pub fn read(source: &Source, reading: Reading) -> Result<Module> {
     entries.nested_attrs.iter().for_each(|attr| graph.resources.add_uses(attr));
     let root = root_module(&mut graph, block, Origin::at(0));
 
-    let mut module = Module::new(graph, root, resources.others);
+    let mut module = Module::new(graph, root, resources.groups(&entries.mentioned_resources));
     Labeller::new(&mut module, &mut entries, reading)?.run(&known)?;
     verify(&module).map(|()| module)
 }

@@ -148,14 +148,20 @@ impl<'s, 'e> OpReader<'s, 'e> {
                     "tosa-opt does not know the op",
                 ));
             }
-            let properties = self.entries.attr(&mut properties)?;
-            self.graph.set_foreign_properties(id, Some(properties));
-            return Ok(());
+            let attr = self.entries.attr(&mut properties)?;
+            self.graph.set_foreign_properties(id, Some(attr));
+            return properties.finish("the properties of this op");
         }
         if let Some(mut dictionary) = properties.take_if(|_| !name.is_registered) {
             for (name, attr) in self.dictionary(&mut dictionary)?.into_entries() {
+                if self.graph[id].attrs().get(&name).is_some_and(|other| *other != attr) {
+                    return Err(
+                        place.error(format!("`{name}` is both a property and an attribute"))
+                    );
+                }
                 self.graph.set_attr(id, name, attr);
             }
+            dictionary.finish("the properties of this op")?;
         }
         self.known.push(KnownOp { id, name, named: self.graph[id].attrs().clone(), properties });
         Ok(())

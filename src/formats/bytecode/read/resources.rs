@@ -9,6 +9,7 @@ use super::file::File;
 use crate::diagnostic::Result;
 use crate::dialect::{ResourceGroup, ResourceValue};
 use crate::formats::bytecode::codes::{ResourceCode, Section};
+use crate::formats::reading::mentioned_blobs;
 use crate::ir::{Blob, Resource, Text};
 
 #[derive(Default)]
@@ -16,6 +17,14 @@ pub struct Resources {
     /// Those of all dialects, which attributes refer to by index.
     pub declared: Vec<Arc<Resource>>,
     pub others: Vec<ResourceGroup>,
+}
+
+impl Resources {
+    /// What the module keeps besides its ops, given the names that entries of text hold.
+    pub fn groups(&self, mentioned: &HashSet<Text>) -> Vec<ResourceGroup> {
+        let named = self.declared.iter().filter(|resource| mentioned.contains(&resource.name));
+        mentioned_blobs(named.map(Arc::as_ref)).into_iter().chain(self.others.clone()).collect()
+    }
 }
 
 /// One section lists each group's keys and sizes, and the other holds the values in that order.

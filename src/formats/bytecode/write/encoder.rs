@@ -1,7 +1,9 @@
 //! Writes numbers, blobs and sections.
 
+use crate::dialect::DYNAMIC;
 use crate::formats::Pieces;
 use crate::formats::bytecode::codes::{IS_ALIGNED, PADDING, Section};
+use crate::ir::Dim;
 
 impl Pieces {
     /// The low zero bits of the first byte count the bytes that follow it.
@@ -33,6 +35,12 @@ impl Pieces {
     pub(super) fn list(&mut self, numbers: impl ExactSizeIterator<Item = u64>) {
         self.count(numbers.len());
         numbers.for_each(|number| self.varint(number));
+    }
+
+    /// A rank, and that many sizes.
+    pub(super) fn dims(&mut self, dims: &[Dim]) {
+        self.count(dims.len());
+        dims.iter().for_each(|dim| self.signed(dim.map_or(DYNAMIC, |size| size as i64)));
     }
 
     /// A length, and that many bytes.

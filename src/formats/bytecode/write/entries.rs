@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use super::attr_key::{AttrKey, AttrKeys};
 use super::numbering::Numbering;
-use crate::dialect::DYNAMIC;
 use crate::formats::Pieces;
 use crate::formats::bytecode::codes::{AttrCode, TypeCode, WORD_TYPES};
 use crate::ir::{
@@ -40,15 +39,7 @@ impl<T> Default for Table<T> {
 }
 
 impl<T: Eq + std::hash::Hash> Table<T> {
-    /// Without an `encoding`, the entry is the `text`.
-    fn add(&mut self, item: T, encoding: Option<Pieces>, text: impl FnOnce() -> Vec<u8>) -> u64 {
-        let is_binary = encoding.is_some();
-        let data = encoding.unwrap_or_else(|| {
-            let mut data = Pieces::default();
-            data.push(&text());
-            data.push(&[0]);
-            data
-        });
+    fn add(&mut self, item: T, data: Pieces, is_binary: bool) -> u64 {
         self.sizes.flagged(data.len(), is_binary);
         self.data.append(data);
         self.indices.index(item)
@@ -56,7 +47,7 @@ impl<T: Eq + std::hash::Hash> Table<T> {
 }
 
 /// An entry that starts with `code` and goes on with `numbers`.
-fn entry(code: u64, numbers: &[u64]) -> Pieces {
+pub fn entry(code: u64, numbers: &[u64]) -> Pieces {
     let mut entry = Pieces::default();
     [code].iter().chain(numbers).for_each(|&number| entry.varint(number));
     entry
@@ -69,7 +60,9 @@ impl Entries {
             return index;
         }
         let encoding = self.encode_attr(attr);
-        self.attrs.add(key, encoding, || attr.to_text())
+        let is_binary = encoding.is_some();
+        let data = encoding.unwrap_or_else(|| self.text(attr));
+        self.attrs.add(key, data, is_binary)
     }
 
     pub fn ty(&mut self, ty: &Type) -> u64 {
@@ -77,7 +70,29 @@ impl Entries {
             return index;
         }
         let encoding = self.encode_type(ty);
-        self.types.add(ty.clone(), encoding, || Attr::Type(ty.clone()).to_text())
+        let is_binary = encoding.is_some();
+        let data = encoding.unwrap_or_else(|| self.text(&Attr::Type(ty.clone())));
+        self.types.add(ty.clone(), data, is_binary)
+    }
+
+    /// An entry of text. The file gets the resources that it names.
+    fn text(&mut self, attr: &Attr) -> Pieces {
+        let (text, resources) = attr.to_text_and_resources();
+        for resource in &resources {
+            self.resource(resource);
+        }
+        let mut data = Pieces::default();
+        data.push(&text);
+        data.push(&[0]);
+        data
+    }
+
+    fn resource(&mut self, resource: &Arc<Resource>) -> u64 {
+        let index = self.resource_names.index(resource.name.clone());
+        if index == self.resources.len() as u64 {
+            self.resources.push(resource.clone());
+        }
+        index
     }
 
     pub fn location(&mut self, location: &Location) -> u64 {
@@ -115,9 +130,15 @@ impl Entries {
         match attr {
             Attr::Unit => out = start(Code::Unit, &[]),
             Attr::Type(ty) => out = start(Code::Type, &[self.ty(ty)]),
-            Attr::Distinct(_, inner) => out = start(Code::Distinct, &[self.attr(inner)]),
+            // A bare one is text, whose number ties it to its uses in other dialects' text.
+            Attr::Distinct(_, inner) if **inner != Attr::Unit => {
+                out = start(Code::Distinct, &[self.attr(inner)])
+            }
             Attr::String(text, None) => {
                 out = start(Code::String, &[self.strings.index(text.clone())])
+            }
+            Attr::String(text, Some(ty)) => {
+                out = start(Code::TypedString, &[self.strings.index(text.clone()), self.ty(ty)])
             }
             Attr::Symbol(path) if path.len() == 1 => {
                 out = start(Code::Symbol, &[self.name(&path[0])])
@@ -160,10 +181,7 @@ impl Entries {
 
     fn elements(&mut self, elements: &Elements) -> Option<Pieces> {
         if let Some(resource) = elements.resource() {
-            let index = self.resource_names.index(resource.name.clone());
-            if index == self.resources.len() as u64 {
-                self.resources.push(resource.clone());
-            }
+            let index = self.resource(resource);
             return Some(entry(AttrCode::ResourceElements as u64, &[self.ty(&elements.ty), index]));
         }
         let data = match &elements.contents {
@@ -231,6 +249,7 @@ impl Entries {
             TypeKind::Tensor { dims: Some(dims), element, encoding } => {
                 self.ranked_tensor(dims, element, encoding.as_ref())
             }
+            TypeKind::MemRef { .. } | TypeKind::Tuple(_) => return self.type_with_resource(ty),
             _ => return None,
         })
     }
@@ -240,8 +259,7 @@ impl Entries {
             Some(encoding) => entry(TypeCode::EncodedTensor as u64, &[self.attr(encoding)]),
             None => entry(TypeCode::Tensor as u64, &[]),
         };
-        out.count(dims.len());
-        dims.iter().for_each(|dim| out.signed(dim.map_or(DYNAMIC, |size| size as i64)));
+        out.dims(dims);
         out.varint(self.ty(element));
         out
     }

@@ -7,22 +7,23 @@ mod numbering;
 mod ops;
 mod properties;
 mod resources;
+mod types;
 
 use super::codes::{MAGIC, Section, version};
-use crate::diagnostic::{Result, Source};
-use crate::dialect::Module;
-use crate::formats::Pieces;
-use crate::ir::{Attr, Text};
+use crate::diagnostic::Result;
+use crate::dialect::{Module, Op};
+use crate::formats::{Pieces, output_size};
+use crate::ir::{Resolver, Text};
 use numbering::Numbering;
 use ops::OpWriter;
 use resources::ResourceWriter;
 
-/// `source` gives the locations of the ops that have no `loc(…)`.
-pub fn write(module: &Module, source: &Source, version: u64) -> Result<Pieces> {
+/// `locations` gives those of the ops that have no `loc(…)`.
+pub fn write(module: &Module, locations: Resolver, version: u64) -> Result<Pieces> {
     if version < version::PROPERTIES {
         check_properties_have_names(module)?;
     }
-    let mut writer = OpWriter::new(module, source, version);
+    let mut writer = OpWriter::new(module, locations, version);
     let ops = writer.top_level();
     let OpWriter { mut entries, names, properties, .. } = writer;
     let (entry_sizes, entry_data) = entries.take_sections();
@@ -31,7 +32,8 @@ pub fn write(module: &Module, source: &Source, version: u64) -> Result<Pieces> {
     dialects.index(b"builtin"[..].into());
     let mut resources = ResourceWriter::new(&mut entries.strings);
     resources.write(&entries.resources, &module.other_resources, &mut dialects);
-    let ResourceWriter { sizes, values, alignment, .. } = resources;
+    let ResourceWriter { sizes, values, alignment, blob_alignments, .. } = resources;
+    output_size::check_padding(module.op(module.root), blob_alignments.into_iter())?;
     let dialects = dialect_section(dialects, &names, &mut entries.strings, version);
 
     let mut file = header(module, version);
@@ -49,10 +51,10 @@ pub fn write(module: &Module, source: &Source, version: u64) -> Result<Pieces> {
 }
 
 fn check_properties_have_names(module: &Module) -> Result<()> {
-    let is_nameless = |attr: &Attr| !matches!(attr, Attr::Dictionary(_));
-    match module.ops().find(|op| module[op.id].foreign_properties().is_some_and(is_nameless)) {
+    let has_properties = |op: &Op| module[op.id].foreign_properties().is_some();
+    match module.ops().filter(has_properties).find(|&op| properties::mergeable(op).is_none()) {
         Some(op) => Err(op.error(format_args!(
-            "its properties are no dictionary, so they need --emit-bytecode-version={} or later",
+            "its properties are no dictionary, or share a name with an attribute, so they need --emit-bytecode-version={} or later",
             version::PROPERTIES
         ))),
         None => Ok(()),

@@ -5,7 +5,6 @@ use cranelift_entity::SecondaryMap;
 use super::entries::Entries;
 use super::numbering::Numbering;
 use super::properties::{self, Placement};
-use crate::diagnostic::Source;
 use crate::dialect::{Module, Op};
 use crate::formats::Pieces;
 use crate::formats::bytecode::codes::{Section, part, version};
@@ -24,9 +23,8 @@ pub struct OpWriter<'m> {
 }
 
 impl<'m> OpWriter<'m> {
-    pub fn new(module: &'m Module, source: &'m Source, version: u64) -> Self {
+    pub fn new(module: &'m Module, locations: Resolver<'m>, version: u64) -> Self {
         let (entries, names, properties, value_numbers, block_numbers) = Default::default();
-        let locations = Resolver::new(source);
         Self {
             module,
             version,

@@ -70,14 +70,22 @@ fn place_foreign(op: Op, version: u64, entries: &mut Entries) -> Placement {
     let mut named = op.attrs().clone();
     let dialect = op.name().split('.').next().unwrap_or_default();
     let needs_names = version < version::PROPERTIES || WELL_KNOWN.contains(&dialect);
-    let properties = match op.module[op.id].foreign_properties() {
-        Some(Attr::Dictionary(own)) if needs_names => {
+    let properties = match mergeable(op) {
+        Some(own) if needs_names => {
             for (name, attr) in Attrs::clone(own).into_entries() {
                 named.set(name, attr);
             }
             None
         }
-        own => own.map(|attr| vec![entries.attr(attr)]),
+        _ => op.module[op.id].foreign_properties().map(|attr| vec![entries.attr(attr)]),
     };
     Placement { named, properties, is_registered: false }
+}
+
+/// The properties of another dialect's op, if they can join its attributes without hiding one.
+pub fn mergeable(op: Op<'_>) -> Option<&Attrs> {
+    let Attr::Dictionary(own) = op.module[op.id].foreign_properties()? else { return None };
+    let hides =
+        |(name, attr): (&str, &Attr)| op.attrs().get(name).is_some_and(|other| other != attr);
+    if own.iter().any(hides) { None } else { Some(own) }
 }

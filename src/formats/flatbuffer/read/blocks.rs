@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::operators::{Operator, named, schedule};
 use super::tables::{Table, Tables};
 use super::tensors::{Declaration, Declarations, quoted};
-use crate::diagnostic::{Result, counted};
+use crate::diagnostic::{Position, Result, counted};
 use crate::dialect::{Builder, Module, NewOp, OpKind, Param, sizes};
 use crate::formats::flatbuffer::schema::{block, operator};
 use crate::formats::reading::{MAX_NESTING, too_deep};
@@ -17,7 +17,10 @@ pub struct BlockReader<'s> {
     pub module: Module,
     /// The block of each region, by the names that ops know it under.
     blocks: HashMap<&'s [u8], Table>,
-    variables: HashSet<&'s [u8]>,
+    /// The positions of the blocks that have been read.
+    read_blocks: HashSet<Position>,
+    /// The first declaration of each.
+    variables: HashMap<&'s [u8], Declaration<'s>>,
     /// The block that is being read, after those around it.
     scopes: Vec<Scope<'s>>,
 }
@@ -39,7 +42,12 @@ fn origin_of(declared: &Declaration) -> Origin {
 
 impl<'s> BlockReader<'s> {
     pub fn new(tables: Tables<'s>, module: Module, blocks: HashMap<&'s [u8], Table>) -> Self {
-        Self { tables, module, blocks, variables: HashSet::default(), scopes: Vec::new() }
+        let (read_blocks, variables, scopes) = Default::default();
+        Self { tables, module, blocks, read_blocks, variables, scopes }
+    }
+
+    pub fn has_read(&self, block: Table) -> bool {
+        self.read_blocks.contains(&block.0)
     }
 
     /// Reads a block, which ends in a `terminator` of its outputs.
@@ -51,6 +59,7 @@ impl<'s> BlockReader<'s> {
         if self.scopes.len() + 2 >= MAX_NESTING {
             return Err(too_deep(table.0));
         }
+        self.read_blocks.insert(table.0);
         let declared = self.declare(table)?;
         let operators = self.tables.operators(table)?;
         let order = schedule(&operators, &declared)?;
@@ -59,6 +68,7 @@ impl<'s> BlockReader<'s> {
 
         for name in self.tables.strings(table, block::INPUTS)? {
             let declared = self.declared(name, table)?;
+            self.check_has_no_data(&declared, "is an input")?;
             let argument =
                 self.module.add_argument(block, declared.ty.clone(), origin_of(&declared));
             self.define(&declared, argument, table)?;
@@ -66,6 +76,7 @@ impl<'s> BlockReader<'s> {
         order.into_iter().try_for_each(|index| self.operator(&operators[index]))?;
         let outputs = self.tables.strings(table, block::OUTPUTS)?;
         let outputs = self.values(&outputs, table)?;
+        self.keep_unused_data()?;
         self.builder(origin(table, Location::unknown())).insert(
             terminator,
             &outputs,
@@ -79,8 +90,11 @@ impl<'s> BlockReader<'s> {
     fn declare(&mut self, table: Table) -> Result<Declarations<'s>> {
         let mut by_name = Declarations::default();
         for declared in self.tables.declarations(table, self.module.release)? {
-            if let Some(variable) = declared.variable.filter(|&name| self.variables.insert(name)) {
-                self.declare_variable(variable, &declared)?;
+            if let Some(variable) = declared.variable {
+                match self.variables.get(variable).cloned() {
+                    Some(first) => self.check_same_variable(&first, &declared)?,
+                    None => self.declare_variable(variable, &declared)?,
+                }
             }
             if let Some(other) = by_name.insert(declared.name, declared) {
                 return Err(other
@@ -91,8 +105,50 @@ impl<'s> BlockReader<'s> {
         Ok(by_name)
     }
 
-    /// Every block that uses a variable declares it. The first one counts.
-    fn declare_variable(&mut self, name: &[u8], declared: &Declaration) -> Result<()> {
+    /// Only a constant or a variable has a place for data.
+    fn check_has_no_data(&mut self, declared: &Declaration, role: &str) -> Result<()> {
+        if declared.variable.is_none() && self.tables.has_data(declared)? {
+            let name = quoted(declared.name);
+            let message = format!("the tensor {name} {role}, and has data of its own as well");
+            return Err(declared.table.error(message));
+        }
+        Ok(())
+    }
+
+    /// Makes a constant of each tensor that has data, and that no operator has named.
+    fn keep_unused_data(&mut self) -> Result<()> {
+        let Scope { declared, values, .. } = self.scope();
+        let is_unused = |it: &&Declaration| it.variable.is_none() && !values.contains_key(it.name);
+        let mut unused: Vec<_> = declared.values().filter(is_unused).cloned().collect();
+        unused.sort_by_key(|declared| declared.name);
+        for declared in unused {
+            if self.tables.has_data(&declared)? {
+                self.constant(&declared, origin_of(&declared))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every block that uses a variable declares it. A later one need not repeat its data.
+    fn check_same_variable(&mut self, first: &Declaration, later: &Declaration) -> Result<()> {
+        // Blocks may share the very table, and then its data is not read again.
+        if first.table.0 == later.table.0 {
+            return Ok(());
+        }
+        let mut is_same = first.ty == later.ty;
+        if is_same && self.tables.has_data(later)? {
+            is_same = self.tables.has_data(first)?
+                && self.tables.constant(first)? == self.tables.constant(later)?;
+        }
+        if is_same {
+            return Ok(());
+        }
+        let name = quoted(later.variable.unwrap_or_default());
+        Err(later.table.error(format!("the variable {name} has two types or two initial values")))
+    }
+
+    fn declare_variable(&mut self, name: &'s [u8], declared: &Declaration<'s>) -> Result<()> {
+        self.variables.insert(name, declared.clone());
         let ty = &declared.ty;
         let dims = ty
             .dims()
@@ -177,10 +233,20 @@ impl<'s> BlockReader<'s> {
     fn operator(&mut self, op: &Operator<'s>) -> Result<()> {
         let outputs = op.outputs.iter().map(|name| self.declared(name, op.table));
         let outputs: Vec<_> = outputs.collect::<Result<_>>()?;
+        if !op.is_constant() {
+            outputs.iter().try_for_each(|output| self.check_has_no_data(output, "is computed"))?;
+        }
         let origin = origin(op.table, self.tables.location(op, &op.outputs)?);
         match (op.kind, &outputs[..]) {
             // Its tensor has said all.
             (OpKind::Variable, _) => Ok(()),
+            // The data is the tensor's, so a second operator for it says nothing new.
+            (OpKind::Const | OpKind::ConstShape, [output])
+                if self.scope().values.contains_key(output.name)
+                    && self.tables.has_data(output)? =>
+            {
+                Ok(())
+            }
             (OpKind::Const | OpKind::ConstShape, [output]) => {
                 self.constant(output, origin).map(drop)
             }

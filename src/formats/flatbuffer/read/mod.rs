@@ -1,14 +1,15 @@
-//! The reader. The first region becomes the function `@main`.
+//! The reader. The block `main` becomes the function `@main`.
 
 mod blocks;
 mod operators;
+mod regions;
 mod tables;
 mod tensors;
 
 use bumpalo::Bump;
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use super::schema::{self, Field, block, compatibility, graph, region};
+use super::schema::{self, Field, block, compatibility, graph};
 use super::version::Version;
 use crate::diagnostic::{Result, Source};
 use crate::dialect::{Builder, Module, OpKind, Release, verify};
@@ -17,6 +18,7 @@ use crate::ir::FILE_VERSION_ATTRIBUTE;
 use crate::ir::TENSOR_NAME_ATTRIBUTE;
 use crate::ir::{Attr, Attrs, Graph, Location, Origin, Type};
 use blocks::BlockReader;
+use regions::NamedBlock;
 use tables::{Table, Tables};
 
 /// Reads and verifies the model in `source`, as one of LLVM 22 if it is TOSA 1.0, and else of LLVM 24.
@@ -65,58 +67,65 @@ fn version(tables: &mut Tables, root: Table) -> Result<Version> {
 }
 
 fn module(mut tables: Tables, root: Table, version: Version, release: Release) -> Result<Module> {
-    let (entry, blocks) = find_blocks(&mut tables, root)?;
+    let all = regions::all_blocks(&mut tables, root)?;
+    let entry = regions::entry(&all).ok_or_else(|| root.error("the file has no block"))?;
     let mut graph = Graph::default();
     let top = graph.create_block();
-    let origin = |table: Table| Origin { position: table.0, location: Some(Location::unknown()) };
     let id = root_module(&mut graph, top, origin(root));
     graph[id].kind.release = release;
     graph.set_attr(id, FILE_VERSION_ATTRIBUTE, Attr::string(version.to_string()));
 
-    let mut reader = BlockReader::new(tables, Module::new(graph, id, Vec::new()), blocks);
-    let body = reader.block(entry, OpKind::Return)?;
-    let BlockReader { mut tables, mut module, .. } = reader;
+    let module = Module::new(graph, id, Vec::new());
+    let mut reader = BlockReader::new(tables, module, regions::by_name(&all));
+    let mut attrs = Attrs::default();
+    attrs.set("sym_name", Attr::string(schema::ENTRY));
+    function(&mut reader, entry.table, attrs)?;
+
+    let mut symbols = HashSet::from_iter([schema::ENTRY.as_bytes().to_vec()]);
+    for block in all {
+        if !reader.has_read(block.table) {
+            function(&mut reader, block.table, attrs_of_unused(block, &mut symbols))?;
+        }
+    }
+    verify(&reader.module).map(|()| reader.module)
+}
+
+fn origin(table: Table) -> Origin {
+    Origin { position: table.0, location: Some(Location::unknown()) }
+}
+
+/// A block that the entry never reaches is a private function, under a name that `symbols` lacks.
+fn attrs_of_unused(block: NamedBlock, symbols: &mut HashSet<Vec<u8>>) -> Attrs {
+    let mut symbol = block.name.to_vec();
+    while symbol.is_empty() || !symbols.insert(symbol.clone()) {
+        symbol.extend(format!("_{}", symbols.len()).bytes());
+    }
+    Attrs::from_iter([
+        ("sym_name", Attr::string(symbol)),
+        ("sym_visibility", Attr::string("private")),
+        (schema::REGION_ATTRIBUTE, Attr::string(block.region)),
+    ])
+}
+
+/// Adds the block in `table` to the module, as a function with `attrs`.
+fn function(reader: &mut BlockReader, table: Table, mut attrs: Attrs) -> Result<()> {
+    let body = reader.block(table, OpKind::Return)?;
+    let BlockReader { tables, module, .. } = reader;
 
     let returned = module.last_op(body).expect("the block has a terminator");
     let inputs = module.arguments(body).iter().map(|&it| module.type_of(it).clone()).collect();
     let results = module[returned].operands().map(|it| module.type_of(it).clone()).collect();
-    let mut attrs = Attrs::default();
-    attrs.set("sym_name", Attr::string(schema::ENTRY));
     attrs.set("function_type", Attr::Type(Type::function(inputs, results)));
     for (name, field) in [("arg_attrs", block::INPUTS), ("res_attrs", block::OUTPUTS)] {
-        if let Some(names) = tensor_names(&mut tables, entry, field)? {
+        if let Some(names) = tensor_names(tables, table, field)? {
             attrs.set(name, names);
         }
     }
-    let function = Builder::at(&mut module, top, None, origin(entry)).insert(
-        OpKind::Function,
-        &[],
-        &[],
-        attrs,
-    );
+    let top = module.op(module.root).body(0).expect("the module has a block");
+    let mut builder = Builder::at(module, top, None, origin(table));
+    let function = builder.insert(OpKind::Function, &[], &[], attrs);
     module.add_body(function, body);
-    verify(&module).map(|()| module)
-}
-
-/// The block to start at, and every block under its own name and that of its region.
-fn find_blocks<'s>(
-    tables: &mut Tables<'s>,
-    root: Table,
-) -> Result<(Table, HashMap<&'s [u8], Table>)> {
-    let mut by_name = HashMap::default();
-    let mut first = None;
-    for region in tables.tables(root, graph::REGIONS)? {
-        let blocks = tables.tables(region, region::BLOCKS)?;
-        for &block in &blocks {
-            by_name.entry(tables.bytes(block, block::NAME)?).or_insert(block);
-        }
-        if let Some(&block) = blocks.first() {
-            by_name.insert(tables.bytes(region, region::NAME)?, block);
-            first.get_or_insert(block);
-        }
-    }
-    let entry = by_name.get(schema::ENTRY.as_bytes()).copied().or(first);
-    Ok((entry.ok_or_else(|| root.error("the file has no block"))?, by_name))
+    Ok(())
 }
 
 /// A dictionary for each input or output, unless there is none.

@@ -18,6 +18,12 @@ pub struct Operator<'s> {
     pub outputs: Vec<&'s [u8]>,
 }
 
+impl Operator<'_> {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, OpKind::Const | OpKind::ConstShape)
+    }
+}
+
 impl<'s> Tables<'s> {
     pub fn operators(&mut self, block: Table) -> Result<Vec<Operator<'s>>> {
         let mut operators = Vec::new();
@@ -45,6 +51,7 @@ impl<'s> Tables<'s> {
         if !def.releases.contains(release) {
             return Err(lacks("such op"));
         }
+        self.check_attribute_table(op)?;
         let mut attrs = Attrs::default();
         let table = self.table(op.table, operator::ATTRIBUTE)?;
         for (field, param) in schema::attribute_fields(op.kind) {
@@ -64,6 +71,21 @@ impl<'s> Tables<'s> {
             }
         }
         Ok(attrs)
+    }
+
+    /// Fields have only numbers, so those of another op's table would be taken for this op's own.
+    fn check_attribute_table(&mut self, op: &Operator) -> Result<()> {
+        let code = self.u8(op.table, operator::ATTRIBUTE_CODE)?;
+        let Some(owner) = schema::op_kind(code.into()).filter(|&owner| owner != op.kind) else {
+            return Ok(());
+        };
+        let params = |kind| Vec::from_iter(schema::attribute_fields(kind).map(|(_, param)| param));
+        if params(op.kind).starts_with(&params(owner)) {
+            return Ok(());
+        }
+        let message =
+            format!("{}: it has the attributes of a {}", op.kind.def().name, owner.def().name);
+        Err(op.table.error(message))
     }
 
     /// `None` if it is not given. The verifier says so if the op needs it.
@@ -140,7 +162,8 @@ pub fn schedule(operators: &[Operator], declared: &Declarations) -> Result<Vec<u
     for (index, op) in operators.iter().enumerate() {
         let is_variable = |name| declared.get(name).is_some_and(|it| it.variable.is_some());
         for &name in op.outputs.iter().filter(|&name| !is_variable(name)) {
-            if producers.insert(name, index).is_some() {
+            let first = *producers.entry(name).or_insert(index);
+            if first != index && !(op.is_constant() && operators[first].is_constant()) {
                 return Err(op
                     .table
                     .error(format!("the tensor {} is computed twice", quoted(name))));

@@ -99,6 +99,10 @@ impl<'s> Tables<'s> {
         Ok(self.scalar(table, field)?.map_or(0, u32::from_le_bytes))
     }
 
+    pub fn u8(&mut self, table: Table, field: Field) -> Result<u8> {
+        Ok(self.scalar(table, field)?.map_or(0, u8::from_le_bytes))
+    }
+
     pub fn u64(&mut self, table: Table, field: Field) -> Result<u64> {
         Ok(self.scalar(table, field)?.map_or(0, u64::from_le_bytes))
     }

@@ -121,8 +121,6 @@ impl<'s> Tables<'s> {
             .ok_or_else(|| table.error(format!("a {ty} does not divide into whole blocks")))
     }
 
-    /// Surplus data is ignored, as Arm's tools do. It may be padding, and ExecuTorch writes a zero
-    /// point for each channel into a tensor of one element.
     fn elements(
         &self,
         declared: &Declaration,
@@ -141,6 +139,13 @@ impl<'s> Tables<'s> {
                 format!("the constant {name} has {found}, too few for {count} of type {ty}");
             return Err(declared.table.error(message));
         };
+        if length < data.len() && !is_redundant(&self.source.text()[data.clone()], length) {
+            let name = quoted(declared.name);
+            let [found, count] = [counted(data.len(), "byte"), counted(count, "element")];
+            let message =
+                format!("the constant {name} has {found}, too many for {count} of type {ty}");
+            return Err(declared.table.error(message));
+        }
         let bytes = self.source.text().slice(data.start..data.start + length);
         Ok(if is_packed {
             Tensor::from_packed(ty, shape, &bytes.read_all()).expect("the length fits")
@@ -148,6 +153,16 @@ impl<'s> Tables<'s> {
             Tensor::from_file(ty, shape, Buffer::Decoded(bytes))
         })
     }
+}
+
+/// Whether `data` says nothing more than its first `needed` bytes. Zeros may pad it to a multiple
+/// of 8, and ExecuTorch repeats a zero point for each channel in a tensor of one element.
+fn is_redundant(data: &[u8], needed: usize) -> bool {
+    let (own, mut surplus) = data.split_at(needed);
+    while let Some(rest) = surplus.strip_prefix(own).filter(|_| needed > 0) {
+        surplus = rest;
+    }
+    surplus.len() < 8 && surplus.iter().all(|&byte| byte == 0)
 }
 
 pub fn element_type(table: Table, code: u32) -> Result<ElementType> {

@@ -1,9 +1,10 @@
 //! The tables of regions and blocks.
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 use super::file::{Offset, Value};
-use super::names::{Names, split_name};
+use super::names::{Names, interface_names, split_name};
 use super::operators::Operator;
 use super::refusals::{self, no_place};
 use super::tensors::{Declaration, data_of};
@@ -11,7 +12,7 @@ use super::writer::{Variable, Writer};
 use crate::diagnostic::Result;
 use crate::dialect::{self, Op, OpKind, Param};
 use crate::formats::flatbuffer::schema::{self, block, operator, region};
-use crate::ir::{BlockId, ValueId};
+use crate::ir::{Attr, BlockId, ValueId};
 
 /// The tables of names and locations must leave room in a flatbuffer's 2 GB.
 const MOST_TABLE_BYTES: usize = 1 << 30;
@@ -34,8 +35,10 @@ impl Block {
 }
 
 impl<'m> Writer<'m> {
-    pub fn declare_variables(&mut self) -> Result<()> {
-        let mut names = Names::default();
+    /// The name of an input or an output goes before that of a variable's tensor.
+    pub fn declare_variables(&mut self, functions: &[Op]) -> Result<()> {
+        let interface = functions.iter().flat_map(|&function| interface_names(function));
+        let mut names = Names::with_taken(interface);
         for op in self.module.ops().filter(|op| op.kind() == OpKind::Variable) {
             let symbol = op.symbol().unwrap_or_default();
             let given = op.origin().location.as_ref().and_then(split_name).map(|(name, _)| name);
@@ -55,18 +58,41 @@ impl<'m> Writer<'m> {
         Ok(())
     }
 
-    /// Writes `body`, which is a block of `owner`, as the region `name`.
-    pub fn region(&mut self, owner: Op<'m>, body: BlockId, name: &str) -> Result<Offset> {
+    /// Each function is a block. The first is the entry, and so its region comes first.
+    pub fn regions_of_functions(&mut self, functions: &[Op<'m>]) -> Result<Vec<Offset>> {
+        let mut regions: IndexMap<&[u8], Vec<Offset>> = IndexMap::new();
+        let mut block_names = Names::default();
+        for (index, &function) in functions.iter().enumerate() {
+            let symbol = String::from_utf8_lossy(function.symbol().unwrap_or_default());
+            let name = block_names.unique(if index == 0 { schema::ENTRY } else { &symbol });
+            let body = function.body(0).expect("the function has one block");
+            let block = self.block(function, body, &name)?;
+            regions.entry(region_of(function)).or_default().push(block);
+        }
+        Ok(regions.iter().map(|(name, blocks)| self.region(name, blocks)).collect())
+    }
+
+    fn region(&mut self, name: &[u8], blocks: &[Offset]) -> Offset {
+        let fields = [
+            (region::NAME, Value::Offset(self.file.string(name))),
+            (region::BLOCKS, self.file.list(blocks)),
+        ];
+        self.file.table(fields)
+    }
+
+    /// Writes `body`, which is a block of `owner`.
+    fn block(&mut self, owner: Op<'m>, body: BlockId, name: &str) -> Result<Offset> {
         let module = self.module;
-        let is_entry = owner.kind() == OpKind::Function;
+        let is_function = owner.kind() == OpKind::Function;
         let terminator = module.op(module.last_op(body).expect("the block has a terminator"));
         if !matches!(terminator.kind(), OpKind::Return | OpKind::Yield) {
             return Err(refusals::of_op(terminator));
         }
         let mut names = Names::with_taken(self.variables.iter().map(|it| it.tensor_name.clone()));
         let output_names =
-            if is_entry { names.assign_interface(owner, terminator) } else { Vec::new() };
+            if is_function { names.assign_interface(owner, terminator) } else { Vec::new() };
         names.assign_rest(module, body);
+        let is_entry = is_function && name == schema::ENTRY;
         let tensors = self.variables_of(body, is_entry);
         let mut block = Block { names, tensors, ..Block::default() };
 
@@ -84,19 +110,13 @@ impl<'m> Writer<'m> {
             }
         }
 
-        let block_name = if is_entry { name.to_owned() } else { format!("{name}_bb0") };
         let fields = [
-            (block::NAME, Value::Offset(self.file.string(block_name))),
+            (block::NAME, Value::Offset(self.file.string(name))),
             (block::OPERATORS, self.file.list(&block.operators)),
             (block::TENSORS, self.file.list(&block.tensors)),
             (block::INPUTS, self.file.list(&block.strings_of(arguments))),
             (block::OUTPUTS, self.file.list(&outputs)),
             (block::SHAPES, self.file.list(&block.shapes)),
-        ];
-        let table = self.file.table(fields);
-        let fields = [
-            (region::NAME, Value::Offset(self.file.string(name))),
-            (region::BLOCKS, self.file.list(&[table])),
         ];
         Ok(self.file.table(fields))
     }
@@ -205,12 +225,22 @@ impl<'m> Writer<'m> {
             // Its place is taken before those of the regions inside it.
             let index = self.regions.len();
             self.regions.push(self.file.empty);
-            let name = format!("{role}_{index}");
-            self.regions[index] = self.region(op, body, &name)?;
+            let mut name = format!("{role}_{index}");
+            while self.region_names.contains(name.as_bytes()) {
+                name.push('_');
+            }
+            let block = self.block(op, body, &format!("{name}_bb0"))?;
+            self.regions[index] = self.region(name.as_bytes(), &[block]);
             fields.push((field, Value::Offset(self.file.string(name))));
         }
         Ok(fields)
     }
+}
+
+/// The name of the region that holds `function`.
+pub fn region_of(function: Op<'_>) -> &[u8] {
+    let own = function.attrs().get(schema::REGION_ATTRIBUTE).and_then(Attr::as_text);
+    own.unwrap_or(schema::ENTRY.as_bytes())
 }
 
 fn accessed_variables<'m>(ops: impl Iterator<Item = Op<'m>>) -> HashSet<&'m [u8]> {

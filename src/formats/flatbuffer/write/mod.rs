@@ -12,47 +12,59 @@ use super::schema::{self, compatibility, graph};
 use super::version::Version;
 use crate::diagnostic::{Result, Source};
 use crate::dialect::Module;
-use crate::formats::Pieces;
+use crate::formats::{Pieces, output_size};
 use crate::ir::Resolver;
+use blocks::region_of;
 use file::{File, Offset, Value};
 use writer::Writer;
 
 /// The first release of Arm's library that knows each feature of a file.
 const OLDEST_READER_OF_FEATURES: [i32; 3] = [2026, 11, 0];
 
-/// `needs_draft` says whether an op is used as only the 1.1 draft allows. `source` gives the
-/// locations of the ops that have no `loc(…)`.
-pub fn write(module: &Module, source: &Source, needs_draft: bool) -> Result<Pieces> {
-    write_within(module, source, needs_draft, i32::MAX as u64)
+/// `needs_draft` says whether an op is used as only the 1.1 draft allows. `locations` gives
+/// those of the ops that have no `loc(…)`.
+pub fn write(
+    module: &Module,
+    source: &Source,
+    locations: Resolver,
+    needs_draft: bool,
+) -> Result<Pieces> {
+    output_size::check_flatbuffer(module, source)?;
+    write_within(module, locations, needs_draft, i32::MAX as u64)
 }
 
 /// Data goes outside the flatbuffer only if that would be longer than `limit`, since Vela cannot
 /// read it there.
-fn write_within(module: &Module, source: &Source, needs_draft: bool, limit: u64) -> Result<Pieces> {
-    let function = refusals::only_function(module)?;
-    let body = function.body(0).expect("the function has one block");
+fn write_within(
+    module: &Module,
+    locations: Resolver,
+    needs_draft: bool,
+    limit: u64,
+) -> Result<Pieces> {
+    let functions = refusals::functions(module)?;
     for is_large in [false, true] {
         let mut writer = Writer {
             module,
-            locations: Resolver::new(source),
+            locations: locations.clone(),
             file: File::new(is_large),
             variables: Vec::new(),
             regions: Vec::new(),
+            region_names: functions.iter().map(|&function| region_of(function).to_vec()).collect(),
             needs_draft,
             features: 0,
         };
-        writer.declare_variables()?;
-        let entry = writer.region(function, body, schema::ENTRY)?;
-        let root = writer.graph(entry);
+        writer.declare_variables(&functions)?;
+        let outermost = writer.regions_of_functions(&functions)?;
+        let root = writer.graph(&outermost);
         if let Some(file) = writer.file.finish(root, limit) {
             return Ok(file);
         }
     }
-    Err(refusals::no_place(function, "over 2 GB of shapes and attributes", ""))
+    Err(refusals::no_place(functions[0], "over 2 GB of shapes and attributes", ""))
 }
 
 impl Writer<'_> {
-    fn graph(&mut self, entry: Offset) -> Offset {
+    fn graph(&mut self, outermost: &[Offset]) -> Offset {
         let version = match Version::of(self.module) {
             Some(own) if !(self.needs_draft && own.is_1_0()) => own,
             _ if self.needs_draft => Version::V1_1_DRAFT,
@@ -60,7 +72,7 @@ impl Writer<'_> {
         };
         let is_draft = (schema::version::IS_DRAFT, Value::Byte(version.is_draft.into()));
         let version = self.file.table(version_fields(version.numbers).chain([is_draft]));
-        let regions = self.file.list(&[&[entry], &self.regions[..]].concat());
+        let regions = self.file.list(&[outermost, &self.regions[..]].concat());
         let mut fields = vec![(graph::VERSION, Value::Offset(version)), (graph::REGIONS, regions)];
         if self.features != 0 {
             let oldest_reader = self.file.table(version_fields(OLDEST_READER_OF_FEATURES));
@@ -102,7 +114,10 @@ mod tests {
 
         let files = [u64::MAX, 1024].map(|limit| {
             let mut file = Vec::new();
-            write_within(&module, &source, false, limit).unwrap().write(&mut file).unwrap();
+            write_within(&module, Resolver::new(None), false, limit)
+                .unwrap()
+                .write(&mut file)
+                .unwrap();
             file
         });
         let vector_length = (4 * 4096u32).to_le_bytes();

@@ -30,6 +30,13 @@ fn names_in(origin: &Origin) -> impl Iterator<Item = String> {
     std::iter::successors(first, |(_, inner)| split_name(inner)).map(|(name, _)| name)
 }
 
+/// The names that `function` gives its arguments and results.
+pub fn interface_names(function: Op) -> Vec<String> {
+    let (inputs, results) = function.signature();
+    let arguments = (0..inputs.len()).filter_map(|index| function.argument_name(index));
+    arguments.chain((0..results.len()).filter_map(|index| function.result_name(index))).collect()
+}
+
 impl Names {
     pub fn with_taken(taken: impl Iterator<Item = String>) -> Self {
         Self { taken: taken.collect(), ..Self::default() }

@@ -11,15 +11,20 @@ pub fn no_place(op: Op, what: impl std::fmt::Display, advice: &str) -> Diagnosti
     if advice.is_empty() { error } else { error.note(None, advice) }
 }
 
-/// The module's one function. Beside it, there may only be variables.
-pub fn only_function(module: &Module) -> Result<Op<'_>> {
+/// The module's one function, and then those that stand for a file's unused blocks. Beside them,
+/// there may only be variables.
+pub fn functions(module: &Module) -> Result<Vec<Op<'_>>> {
     let root = module.op(module.root);
     let mut only = None;
+    let mut unused = Vec::new();
     for op in
         module.blocks_in(root.id).flat_map(|block| module.ops_in(block)).map(|id| module.op(id))
     {
         match op.kind() {
             OpKind::Variable => {}
+            OpKind::Function if op.attrs().get(schema::REGION_ATTRIBUTE).is_some() => {
+                unused.push(op)
+            }
             OpKind::Function if only.replace(op).is_some() => {
                 let advice = if module.functions().filter(|it| it.is_public()).count() > 1 {
                     "mark all functions but one `private`, and pass --inline --symbol-dce"
@@ -34,7 +39,11 @@ pub fn only_function(module: &Module) -> Result<Op<'_>> {
         }
     }
     let function = only.ok_or_else(|| root.error("a .tosa file needs a function, found none"))?;
-    match module.blocks_in(function.id).count() {
+    std::iter::once(function).chain(unused).map(with_one_block).collect()
+}
+
+fn with_one_block(function: Op<'_>) -> Result<Op<'_>> {
+    match function.module.blocks_in(function.id).count() {
         1 => Ok(function),
         0 => Err(no_place(function, "a function without a body", "")),
         _ => Err(no_place(function, "a function of several blocks", "")),

@@ -1,5 +1,7 @@
 //! What the parts of the writer share.
 
+use foldhash::HashSet;
+
 use super::file::{File, Offset};
 use crate::dialect::Module;
 use crate::ir::Resolver;
@@ -9,8 +11,10 @@ pub struct Writer<'m> {
     pub locations: Resolver<'m>,
     pub file: File,
     pub variables: Vec<Variable<'m>>,
-    /// The tables of the regions so far, other than the first.
+    /// The tables of the regions so far of branches and loops.
     pub regions: Vec<Offset>,
+    /// The names that the regions of functions have taken.
+    pub region_names: HashSet<Vec<u8>>,
     /// Whether anything so far exists only in the 1.1 draft.
     pub needs_draft: bool,
     /// What an older reader of the draft would get wrong without a word.

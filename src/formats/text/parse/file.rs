@@ -52,11 +52,10 @@ impl Parser<'_> {
 
     /// That of a module which the text leaves out.
     fn origin_of_file(&self, section_start: Position, position: Position) -> Origin {
-        let name = self.source.name().as_bytes().into();
-        let location = Location::new(match section_start {
-            0 => LocationKind::File { name, start: (0, 0), end: (0, 0) },
-            _ => LocationKind::Input(section_start),
-        });
+        let location = match section_start {
+            0 => Location::whole_input(),
+            _ => Location::new(LocationKind::Input(section_start)),
+        };
         Origin { position, location: Some(location) }
     }
 }

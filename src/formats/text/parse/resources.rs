@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use super::Parser;
 use super::cursor::lossy;
 use crate::diagnostic::{Diagnostic, Position, Result};
 use crate::dialect::{ResourceGroup, ResourceValue};
-use crate::formats::reading::check_view;
+use crate::formats::reading::{check_view, mentioned_blobs};
+use crate::ir::text::mentions;
 use crate::ir::{Attr, Blob, Elements, Resource, Text, Type};
 
 #[derive(Default)]
@@ -16,6 +18,8 @@ pub(super) struct Resources {
     by_name: HashMap<Text, Arc<Resource>>,
     /// Checked against their blobs once those are read.
     views: Vec<(Arc<Resource>, Type, Position)>,
+    /// Those that another dialect's attribute or type names.
+    mentioned: IndexSet<Text>,
     others: Vec<ResourceGroup>,
 }
 
@@ -27,12 +31,18 @@ impl Resources {
             .clone()
     }
 
+    /// Keeps the blobs that `text`, of another dialect's attribute or type, refers to.
+    pub fn keep_those_in(&mut self, text: &[u8]) {
+        self.mentioned.extend(mentions::resource_names(text).into_iter().map(Text::from));
+    }
+
     /// Checks that each blob fits the types that view it, and returns the entries that are not blobs.
     pub fn finish(self) -> Result<Vec<ResourceGroup>> {
         self.views
             .iter()
             .try_for_each(|(resource, ty, position)| check_view(resource, ty, *position))?;
-        Ok(self.others)
+        let mentioned = self.mentioned.iter().filter_map(|name| self.by_name.get(name));
+        Ok(mentioned_blobs(mentioned.map(Arc::as_ref)).into_iter().chain(self.others).collect())
     }
 }
 

@@ -130,6 +130,7 @@ impl<'s> Parser<'s> {
             };
         }
         text.extend((!is_dotted).then_some(b'>'));
+        self.resources.keep_those_in(&text);
         Ok(text.into())
     }
 }

@@ -119,8 +119,16 @@ pub(super) fn fits_format(op: Op) -> bool {
     op.module[op.id].regions().iter().all(|&region| op.module.blocks(region).len() == 1)
         && format.directives.iter().all(|directive| formatted.fits(directive))
         && !is_masked
+        && !has_access_hint_of_24(op)
         && op.def().all_slots().all(|slot| formatted.can_show(slot))
         && op.has_derived_types(format.grouping, &ranges)
+}
+
+/// Builds of LLVM 24 differ in how they spell these, and all of them read the generic form.
+fn has_access_hint_of_24(op: Op) -> bool {
+    let hints = [Param::Alignment, Param::Nontemporal, Param::Invariant];
+    op.release() >= Release::Llvm24
+        && hints.iter().any(|hint| op.attrs().get(hint.into_str()).is_some())
 }
 
 impl<'a> Printer<'a, '_> {

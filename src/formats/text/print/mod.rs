@@ -14,8 +14,9 @@ mod scf;
 
 use std::io::{self, Write};
 
-use crate::diagnostic::Source;
+use crate::diagnostic::{Result, Source};
 use crate::dialect::{Module, Op, Release};
+use crate::formats::output_size::{self, TextContents};
 use crate::ir::text::{Style, Writer};
 use crate::ir::{Attr, Resolver};
 use crate::ir::{OpId, ValueId};
@@ -71,6 +72,15 @@ pub fn printed_names(module: &Module) -> Vec<(String, ValueId)> {
     module.op_ids().into_iter().flat_map(values).map(name_of).collect()
 }
 
+/// Fails if the text would be absurdly long for its input.
+pub fn check_size(module: &Module, source: &Source, options: PrintOptions) -> Result<()> {
+    let contents = TextContents {
+        elide_above: options.elide_elements_above,
+        spells_out_locations: options.locations && options.local_scope,
+    };
+    output_size::check_text(module, source, contents)
+}
+
 /// `source` gives the locations of the ops that have no `loc(…)`.
 pub fn print(
     module: &Module,
@@ -91,7 +101,7 @@ pub fn print(
         || options.locations || module.ops().chain([root]).any(may_need_alias),
     );
     let print_root = |out: &mut Writer| {
-        let locations = Resolver::new(source);
+        let locations = Resolver::new(Some(source));
         Printer {
             out,
             module,

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use foldhash::HashSet;
+
 use crate::dialect::{Module, ResourceGroup, ResourceValue};
 use crate::ir::Attr;
 use crate::ir::text::Writer;
@@ -20,7 +22,10 @@ pub fn print(out: &mut Writer, module: &Module, limit: Option<usize>) -> io::Res
             .iter()
             .map(|(key, value)| (group.section, &*group.name, &**key, value.clone()))
     });
-    let mut entries: Vec<_> = blobs.chain(others).collect();
+    let mut entries: Vec<_> = blobs.collect();
+    // Another dialect's text may name a blob that a constant views as well.
+    let viewed: HashSet<_> = entries.iter().map(|it| (it.0, it.1, it.2)).collect();
+    entries.extend(others.filter(|it| !viewed.contains(&(it.0, it.1, it.2))));
     if entries.is_empty() {
         return Ok(());
     }

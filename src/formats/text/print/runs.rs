@@ -70,7 +70,7 @@ impl Printer<'_, '_> {
             let Run { ops, bytes, text, resources } = &mut runs[0];
             text.reserve(*bytes);
             let out = &mut Writer::new(text, 1 << 12, style);
-            let locations = Resolver::new(source);
+            let locations = Resolver::new(Some(source));
             let mut printer = Printer {
                 out,
                 module,
