@@ -6,11 +6,13 @@ use super::continues_identifier;
 
 const DISTINCT: &[u8] = b"distinct[";
 const RESOURCE: &[u8] = b"dense_resource<";
+/// How far to look for the end of a number, so that brackets left open take linear time.
+const LONGEST_ID: usize = 64;
 
 /// Where the `N` of each `distinct[N]` stands in `text`, and its value.
 pub fn distinct_ids(text: &[u8]) -> Vec<(Range<usize>, u64)> {
     let id_at = |start: usize| {
-        let end = start + memchr::memchr(b']', &text[start..])?;
+        let end = start + text[start..].iter().take(LONGEST_ID).position(|&c| c == b']')?;
         let id = str::from_utf8(&text[start..end]).ok()?.trim().parse().ok()?;
         Some((start..end, id))
     };
