@@ -19,7 +19,7 @@ func.func private @helper(%y: tensor<f32>) -> tensor<f32> {
 }
 
 func.func @swapped(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
-  %bound = "tosa.const"() <{values = dense<20.0> : tensor<f32>}> : () -> tensor<f32>
+  %bound = "tosa.const"() <{values = dense<200.0> : tensor<f32>}> : () -> tensor<f32>
   %log = tosa.log %x : (tensor<f32>) -> tensor<f32>
   %is_huge = tosa.greater %log, %bound : (tensor<f32>, tensor<f32>) -> tensor<i1>
   %outer = tosa.erf %y : (tensor<f32>) -> tensor<f32>
@@ -33,7 +33,7 @@ func.func @swapped(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
 }
 
 func.func @outer(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
-  %bound = "tosa.const"() <{values = dense<20.0> : tensor<f32>}> : () -> tensor<f32>
+  %bound = "tosa.const"() <{values = dense<200.0> : tensor<f32>}> : () -> tensor<f32>
   %log = tosa.log %x : (tensor<f32>) -> tensor<f32>
   %is_huge = tosa.greater %log, %bound : (tensor<f32>, tensor<f32>) -> tensor<i1>
   %outer = tosa.erf %y : (tensor<f32>) -> tensor<f32>
@@ -47,7 +47,7 @@ func.func @outer(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
 }
 
 func.func @callee(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {
-  %bound = "tosa.const"() <{values = dense<20.0> : tensor<f32>}> : () -> tensor<f32>
+  %bound = "tosa.const"() <{values = dense<200.0> : tensor<f32>}> : () -> tensor<f32>
   %log = tosa.log %x : (tensor<f32>) -> tensor<f32>
   %is_huge = tosa.greater %log, %bound : (tensor<f32>, tensor<f32>) -> tensor<i1>
   %outer = tosa.erf %y : (tensor<f32>) -> tensor<f32>

@@ -24,13 +24,16 @@ struct Difference {
     index: usize,
     variable: Option<String>,
     largest: f64,
+    relative: f64,
     within_tolerance: bool,
 }
 
 impl From<ResultDifference> for Difference {
     fn from(difference: ResultDifference) -> Self {
-        let ResultDifference { function, index, variable, largest, is_acceptable, .. } = difference;
-        Self { function, index, variable, largest, within_tolerance: is_acceptable }
+        let ResultDifference {
+            function, index, variable, largest, relative, is_acceptable, ..
+        } = difference;
+        Self { function, index, variable, largest, relative, within_tolerance: is_acceptable }
     }
 }
 

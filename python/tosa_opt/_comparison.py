@@ -22,6 +22,8 @@ class Difference:
     variable: str | None
     largest: float
     within_tolerance: bool
+    relative: float = 0.0
+    """For floats, the largest difference as a share of an element's size, as the tolerance is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,7 @@ class Comparison:
         return self.equal
 
     def __str__(self) -> str:
-        largest = max((difference.largest for difference in self.differences), default=0.0)
+        largest = max((difference.relative for difference in self.differences), default=0.0)
         return str(self.error or f"equal: the largest difference is {largest:.4g}")
 
 

@@ -1,10 +1,12 @@
 //! Whether two models, or a model and saved results, agree.
 
 use super::{Error, Function, Message, Model, Pipeline, Progress, Severity, Tensor};
-use crate::check::{Checker, Finding, ResultDifference, blame};
+use crate::check::{Checker, Finding, ResultDifference, TypeChanges, blame, compare_with_saved};
 use crate::diagnostic::counted;
 use crate::dialect::Op;
 use crate::eval::Program;
+use crate::formats::Format;
+use crate::tensor;
 
 /// Whether two models have the same results.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Equivalence {
     pub counterexample: Option<Vec<Tensor>>,
     /// What the given arguments have not reached.
     pub warnings: Vec<Message>,
+    /// The most sets of arguments that any function was compared on.
+    pub argument_sets: usize,
 }
 
 /// How [`Model::compare`] compares.
@@ -41,6 +45,7 @@ impl Equivalence {
             verdict: Err(error),
             counterexample: None,
             warnings: Vec::new(),
+            argument_sets: 0,
         }
     }
 }
@@ -54,13 +59,15 @@ impl Model {
         observe: impl FnMut(Progress),
     ) -> Equivalence {
         let models = [self, other];
+        let changes =
+            TypeChanges::OfFiles(models.map(|it| it.source.format() == Some(Format::Tosa)));
         let chosen = models.map(|model| model.function(options.function.as_deref()));
         let is_open = options.function.is_none() && options.arguments.is_none();
         if is_open
             && (chosen.iter().any(Result::is_err)
                 || models.iter().all(|it| it.has_several_entries()))
         {
-            return check(models, options.tolerance, observe, |checker| {
+            return check(models, options.tolerance, changes, observe, |checker| {
                 checker.check_all();
                 checker.find_divergences();
             });
@@ -70,7 +77,7 @@ impl Model {
             [Err(error), _] | [_, Err(error)] => return Equivalence::failed(error),
         };
         match options.arguments.as_ref().map(|arguments| first.bind(arguments)).transpose() {
-            Ok(arguments) => check(models, options.tolerance, observe, |checker| {
+            Ok(arguments) => check(models, options.tolerance, changes, observe, |checker| {
                 checker.check_one(first.id, Some(second.id), arguments.as_deref());
                 checker.find_divergences();
             }),
@@ -92,7 +99,7 @@ impl Pipeline {
         after: &Model,
         observe: impl FnMut(Progress),
     ) -> Equivalence {
-        check([before, after], self.tolerance, observe, |checker| {
+        check([before, after], self.tolerance, TypeChanges::OfPasses, observe, |checker| {
             checker.check_all();
             self.blame(before, checker);
         })
@@ -107,10 +114,16 @@ impl Pipeline {
         observe: impl FnMut(Progress),
     ) -> Equivalence {
         match before.bind(arguments) {
-            Ok(arguments) => check([before.model, after], self.tolerance, observe, |checker| {
-                checker.check_one(before.id, None, Some(&arguments));
-                self.blame(before.model, checker);
-            }),
+            Ok(arguments) => check(
+                [before.model, after],
+                self.tolerance,
+                TypeChanges::OfPasses,
+                observe,
+                |checker| {
+                    checker.check_one(before.id, None, Some(&arguments));
+                    self.blame(before.model, checker);
+                },
+            ),
             Err(error) => Equivalence::failed(error),
         }
     }
@@ -137,6 +150,31 @@ impl Function<'_> {
         expected: &[Tensor],
         tolerance: Option<f64>,
     ) -> Equivalence {
+        self.check_saved(None, results, expected, tolerance)
+    }
+
+    /// Like [`Self::check_results`], for a run on these `arguments`. That lets it allow for the
+    /// rounding noise of a function that computes in `f16` or `bf16`.
+    pub fn check_run(
+        self,
+        arguments: &[Tensor],
+        results: &[Tensor],
+        expected: &[Tensor],
+        tolerance: Option<f64>,
+    ) -> Equivalence {
+        match self.bind(arguments) {
+            Ok(arguments) => self.check_saved(Some(&arguments), results, expected, tolerance),
+            Err(error) => Equivalence::failed(error),
+        }
+    }
+
+    fn check_saved(
+        self,
+        arguments: Option<&[tensor::Tensor]>,
+        results: &[Tensor],
+        expected: &[Tensor],
+        tolerance: Option<f64>,
+    ) -> Equivalence {
         if results.len() != expected.len() {
             let message = format!(
                 "{} has {}, but {} expected",
@@ -146,32 +184,43 @@ impl Function<'_> {
             );
             return Equivalence::failed(Error::new(self.origin(), message));
         }
-        let mut differences = Vec::new();
-        let mut verdict = Ok(());
+        let mut pairs = Vec::new();
         for (index, (found, expected)) in results.iter().zip(expected).enumerate() {
-            let difference =
-                ResultDifference::new(self.name(), index, &expected.data, &found.data, tolerance);
-            if verdict.is_ok() && !difference.is_acceptable {
-                verdict = Err(Error::new(
-                    self.origin(),
-                    difference.complaint(&expected.data, &found.data),
-                ));
+            let element = found.data.element_type();
+            if let Some(why) = expected.objection_as_result(element) {
+                let message =
+                    format!("result {index} of {} has the type {element}, but {why}", self.name());
+                return Equivalence::failed(Error::new(self.origin(), message));
             }
-            differences.push(difference);
+            pairs.push([expected.data_for(element), found.data.clone()]);
         }
-        Equivalence { differences, verdict, counterexample: None, warnings: Vec::new() }
+        let differences = compare_with_saved(self.op(), arguments, &pairs, tolerance);
+        let verdict = match differences.iter().zip(&pairs).find(|(it, _)| !it.is_acceptable) {
+            Some((difference, [expected, found])) => {
+                Err(Error::new(self.origin(), difference.complaint(expected, found)))
+            }
+            None => Ok(()),
+        };
+        Equivalence {
+            differences,
+            verdict,
+            counterexample: None,
+            warnings: Vec::new(),
+            argument_sets: 1,
+        }
     }
 }
 
 fn check(
     models: [&Model; 2],
     tolerance: Option<f64>,
+    type_changes: TypeChanges,
     mut observe: impl FnMut(Progress),
     work: impl FnOnce(&mut Checker),
 ) -> Equivalence {
     let programs = models.map(|model| Program::of(&model.module));
     let mut progress = |op: Op| observe(Progress(op));
-    let mut checker = Checker::new(&programs, tolerance, &mut progress);
+    let mut checker = Checker::new(&programs, tolerance, type_changes, &mut progress);
     work(&mut checker);
 
     let message = |severity, finding: &Finding| {
@@ -197,6 +246,7 @@ fn check(
             .iter()
             .map(|finding| message(Severity::Warning, finding))
             .collect(),
+        argument_sets: checker.argument_sets,
         differences: checker.differences,
     }
 }

@@ -1,11 +1,8 @@
 //! Choosing a function of a model, and evaluating it.
 
-use foldhash::HashMap;
-
 use super::{Error, Inspection, Model, Origin, Tensor};
 use crate::diagnostic::counted;
 use crate::dialect::{Op, OpKind};
-
 use crate::ir::{OpId, Type};
 use crate::tensor;
 
@@ -121,41 +118,6 @@ impl<'m> Function<'m> {
         observe: impl FnMut(Progress),
     ) -> Result<Vec<Tensor>, Error> {
         self.run_inspected(arguments, Inspection::default(), observe)
-    }
-
-    /// Picks its arguments out of the arrays of an `.npz` file. Each goes by its tensor name or its
-    /// name in the text, or is called `arr_0`, `arg0` or `%arg0`. Else the file must have just the
-    /// arguments, in order.
-    pub fn arguments_from(self, arrays: Vec<(String, Tensor)>) -> Result<Vec<Tensor>, Error> {
-        let count = self.op().signature().0.len();
-        let written: HashMap<_, _> =
-            self.model.input_names().into_iter().map(|(name, id)| (id, name)).collect();
-        let ids = self.op().body(0).map_or(&[][..], |body| self.model.module.arguments(body));
-        let named = |index: usize| {
-            let own = self.op().argument_name(index);
-            // In a dump, `%arg0` is an argument of the whole model, not of a part that was cut out.
-            let is_cut = own.as_ref().is_some_and(|name| name.starts_with('%'));
-            let stems = if is_cut { &["arr_", "arg"][..] } else { &["arr_", "arg", "%arg"] };
-            let mut names = Vec::from_iter(own);
-            names.extend(written.get(&ids[index]).map(|name| name.trim_start_matches('%').into()));
-            names.extend(stems.iter().map(|stem| format!("{stem}{index}")));
-            names.iter().find_map(|name| Some(arrays.iter().find(|it| it.0 == *name)?.1.clone()))
-        };
-        match (0..count).map(named).collect() {
-            Some(arguments) => Ok(arguments),
-            None if arrays.len() == count => {
-                Ok(arrays.into_iter().map(|(_, array)| array).collect())
-            }
-            None => {
-                let takes = counted(count, "argument");
-                let found = counted(arrays.len(), "array");
-                let message = format!(
-                    "{} takes {takes}, but the .npz file has {found}, and not one by the name of each",
-                    self.name()
-                );
-                Err(Error::new(self.origin(), message))
-            }
-        }
     }
 
     /// Checks the arguments, and gives them the function's own element types.

@@ -14,7 +14,7 @@ use nom::{IResult, Parser};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
-use crate::tensor::{Buffer, ElementType, FloatFormat, Shape, Tensor, element_count};
+use crate::tensor::{Buffer, ElementType, FloatFormat, Scalar, Shape, Tensor, element_count};
 
 /// The type that holds `ty`'s values in a file. NumPy has no `bf16`, `i4` or `i48`, for instance.
 pub fn carrier(ty: ElementType) -> ElementType {
@@ -36,6 +36,51 @@ pub fn dtype(ty: ElementType) -> (String, char) {
         _ => ("int", 'i'),
     };
     (format!("{name}{}", ty.bits()), letter)
+}
+
+/// The descriptor under which Arm's reference model saves the bits of a type that NumPy lacks.
+fn descriptor_of_bits(ty: ElementType) -> Option<&'static str> {
+    match ty {
+        ElementType::BF16 => Some("<V2"),
+        ElementType::Float(FloatFormat::F8E4M3FN | FloatFormat::F8E8M0FNU) => Some("<V1"),
+        ElementType::Float(FloatFormat::F8E5M2) | ElementType::MxInt8(_) => Some("|u1"),
+        _ if is_packed(ty) => Some("|u1"),
+        _ => None,
+    }
+}
+
+/// Whether Arm's reference model packs the elements without gaps, and counts a row in bytes.
+fn is_packed(ty: ElementType) -> bool {
+    ty.is_float() && ty.bits() < 8
+}
+
+/// The array of a file.
+pub struct Array {
+    pub data: Tensor,
+    /// Whether the file leaves open what each byte means, as for most types of `ml_dtypes`.
+    pub is_untyped: bool,
+}
+
+/// The elements of type `ty` whose bits `bytes` holds. `None` if it holds numbers of its own type,
+/// or no such bits.
+pub fn from_bits(bytes: &Tensor, is_untyped: bool, ty: ElementType) -> Option<Tensor> {
+    let is_bytes = match bytes.element_type() {
+        ElementType::Unsigned(8) => ty.is_float() || is_untyped && ty.bits() == 4,
+        ElementType::I8 => matches!(ty, ElementType::MxInt8(_)),
+        _ => false,
+    };
+    if !is_bytes || ty.width() != 1 {
+        return None;
+    }
+    if is_packed(ty) && !is_untyped {
+        let mut shape = Shape::from_slice(bytes.shape());
+        let row = shape.last_mut()?;
+        *row = row.checked_mul(8)? / ty.bits() as usize;
+        element_count(&shape)?;
+        return Tensor::from_packed(ty, &shape, &bytes.to_bytes());
+    }
+    let elements = bytes.scalars().map(|byte| Scalar::from_bits(ty, byte.bits()));
+    Some(Tensor::from_scalars(ty, bytes.shape(), elements))
 }
 
 const MAGIC: &[u8] = b"\x93NUMPY";
@@ -100,12 +145,16 @@ fn element_type(descriptor: &[u8]) -> Option<(ElementType, bool)> {
         [b'f', b'2'] => ElementType::F16,
         [b'f', b'4'] => ElementType::F32,
         [b'f', b'8'] => ElementType::F64,
+        // `ml_dtypes` has only one type for each of these two descriptors, and many for the third.
+        [b'V', b'2'] => ElementType::BF16,
+        [b'f', b'1'] => ElementType::Float(FloatFormat::F8E5M2),
+        [b'V', b'1'] => ElementType::Unsigned(8),
         _ => return None,
     };
     Some((ty, is_big_endian))
 }
 
-pub fn read(file: &Span) -> Result<Tensor> {
+pub fn read(file: &Span) -> Result<Array> {
     let (header, rest) = split_header(file)?;
     let fields = fields(header).map(|(_, fields)| fields).unwrap_or_default();
     let field =
@@ -142,29 +191,56 @@ pub fn read(file: &Span) -> Result<Tensor> {
     } else {
         Buffer::Decoded(file.slice(file.len() - rest.len()..))
     };
+    let is_untyped = descriptor.ends_with(b"V1");
     if !is_column_major {
-        return Ok(Tensor::from_file(ty, &shape, data));
+        return Ok(Array { data: Tensor::from_file(ty, &shape, data), is_untyped });
     }
     shape.reverse();
     let axes: Vec<_> = (0..shape.len()).rev().collect();
-    eval::transpose(&Tensor::from_file(ty, &shape, data), &axes)
-        .map_err(|error| Diagnostic::new(HEADER, error.to_string()))
+    let data = eval::transpose(&Tensor::from_file(ty, &shape, data), &axes)
+        .map_err(|error| Diagnostic::new(HEADER, error.to_string()))?;
+    Ok(Array { data, is_untyped })
 }
 
+/// Writes the numbers of `tensor` in their [`carrier`].
 pub fn write(tensor: &Tensor, out: &mut dyn Write) -> io::Result<()> {
     let ty = carrier(tensor.element_type());
     let tensor = eval::convert(tensor, ty).map_err(io::Error::other)?;
     eval::check_size(tensor.shape(), ty.width()).map_err(io::Error::other)?;
-    let sizes: String = tensor.shape().iter().map(|size| format!("{size},")).collect();
-    let fields = format!(
-        "{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({sizes})}}",
-        dtype(ty).1,
-        ty.width()
-    );
+    // One byte has no order, and Arm's reference model takes no other spelling.
+    let order = if ty.width() == 1 { '|' } else { '<' };
+    write_header(&format!("{order}{}{}", dtype(ty).1, ty.width()), tensor.shape(), out)?;
+    out.write_all(&tensor.to_bytes())
+}
+
+/// Like [`write`], but the floats that NumPy lacks keep their bits.
+pub fn write_bits(tensor: &Tensor, out: &mut dyn Write) -> io::Result<()> {
+    let ty = tensor.element_type();
+    let Some(descriptor) = descriptor_of_bits(ty) else { return write(tensor, out) };
+    eval::check_size(tensor.shape(), ty.width()).map_err(io::Error::other)?;
+    if !is_packed(ty) {
+        write_header(descriptor, tensor.shape(), out)?;
+        return out.write_all(&tensor.to_bytes());
+    }
+    let mut shape = Shape::from_slice(tensor.shape());
+    let row_bits = shape.pop().and_then(|row| row.checked_mul(ty.bits() as usize));
+    // A row that does not fill its last byte has no packed form.
+    let Some(row_bits) = row_bits.filter(|bits| bits.is_multiple_of(8)) else {
+        return write(tensor, out);
+    };
+    shape.push(row_bits / 8);
+    write_header(descriptor, &shape, out)?;
+    out.write_all(&tensor.to_packed())
+}
+
+fn write_header(descriptor: &str, shape: &[usize], out: &mut dyn Write) -> io::Result<()> {
+    let sizes: Vec<_> = shape.iter().map(usize::to_string).collect();
+    let sizes = sizes.join(", ") + if shape.len() == 1 { "," } else { "" };
+    let fields =
+        format!("{{'descr': '{descriptor}', 'fortran_order': False, 'shape': ({sizes}), }}");
     // The data starts at a multiple of 64 bytes.
     let length = (fields.len() + 11).next_multiple_of(64) - 10;
     out.write_all(b"\x93NUMPY\x01\x00")?;
-    out.write_all(&(length as u16).to_le_bytes())?;
-    out.write_all(format!("{fields:0$}\n", length - 1).as_bytes())?;
-    out.write_all(&tensor.to_bytes())
+    out.write_all(&u16::try_from(length).map_err(io::Error::other)?.to_le_bytes())?;
+    out.write_all(format!("{fields:0$}\n", length - 1).as_bytes())
 }

@@ -11,7 +11,7 @@ use crate::eval;
 use crate::formats::text::PrintOptions;
 use crate::ir::text::{Style, Writer};
 use crate::ir::{Elements, Type};
-use crate::tensor::{self, ElementType, element_count};
+use crate::tensor::{self, Class, ElementType, element_count};
 
 /// An immutable array of numbers. Cloning shares them.
 #[derive(Clone, Debug)]
@@ -19,6 +19,10 @@ pub struct Tensor {
     pub(super) data: tensor::Tensor,
     /// What an error calls it.
     name: Arc<str>,
+    /// Whether it is bytes from a file that does not say what they mean.
+    is_untyped: bool,
+    /// See [`Self::keeping_bits`].
+    keeps_bits: bool,
 }
 
 impl Tensor {
@@ -50,8 +54,9 @@ impl Tensor {
     ) -> Result<Self, Error> {
         let file =
             Source(Arc::new(diagnostic::Source::binary(name, Bytes::from_owner(contents).into())));
-        let data = npy::read(file.0.text()).map_err(|error| Error::in_source(&file, error))?;
-        Ok(Self { data, name: name.into() })
+        let npy::Array { data, is_untyped } =
+            npy::read(file.0.text()).map_err(|error| Error::in_source(&file, error))?;
+        Ok(Self { data, name: name.into(), is_untyped, keeps_bits: false })
     }
 
     /// As MLIR writes it.
@@ -73,7 +78,14 @@ impl Tensor {
 
     /// Writes it as a `.npy` file. A type that NumPy lacks becomes the next wider one.
     pub fn write_npy(&self, mut out: impl Write) -> io::Result<()> {
-        npy::write(&self.data, &mut out)
+        let write = if self.keeps_bits { npy::write_bits } else { npy::write };
+        write(&self.data, &mut out)
+    }
+
+    /// The same tensor, which [`Self::write_npy`] writes as Arm's reference model does: `bf16` and
+    /// narrower floats as their bits, and not as `float32`.
+    pub fn keeping_bits(self) -> Self {
+        Self { keeps_bits: true, ..self }
     }
 
     /// Writes it as a `dense<…>` literal, never in hex. Of `options`, only the limit on elements counts.
@@ -89,7 +101,28 @@ impl Tensor {
     }
 
     pub(super) fn unnamed(data: tensor::Tensor) -> Self {
-        Self { data, name: "the tensor".into() }
+        Self { data, name: "the tensor".into(), is_untyped: false, keeps_bits: false }
+    }
+
+    /// Its elements, which are of the type `element` if the file has only their bits.
+    pub(super) fn data_for(&self, element: ElementType) -> tensor::Tensor {
+        npy::from_bits(&self.data, self.is_untyped, element).unwrap_or_else(|| self.data.clone())
+    }
+
+    /// Why it cannot be held against a result of the type `element`, if it cannot.
+    pub(super) fn objection_as_result(&self, element: ElementType) -> Option<String> {
+        let found = self.data_for(element).element_type();
+        // Wider floats hold the same numbers. Narrower ones would loosen the tolerance.
+        let is_wider = !found.is_float()
+            || [npy::carrier(element), ElementType::F64].contains(&found)
+            || found == ElementType::F32 && element == ElementType::F16;
+        let fits =
+            found == element || found.class() == element.class() && is_wider && !self.is_untyped;
+        (!fits).then(|| format!("{} holds {}", self.name, self.describe(found)))
+    }
+
+    fn describe(&self, found: ElementType) -> String {
+        if self.is_untyped { "bytes of no type".into() } else { describe(found) }
     }
 
     /// Its elements as a value of type `ty` holds them, or why it is no such value.
@@ -100,32 +133,42 @@ impl Tensor {
     fn convert(&self, ty: &Type) -> Result<tensor::Tensor, String> {
         let element =
             eval::element_of(ty).map_err(|_| "cannot hold that type, as no .npy file can")?;
-        let found = self.data.element_type();
+        let mut data = self.data_for(element);
+        // A `.tosa` file has no unsigned types, so its `i8` may stand for `uint8`.
+        if let (Some(ElementType::Signless(bits)), ElementType::Unsigned(found)) =
+            (ty.number(), data.element_type())
+            && bits == found
+            && !self.is_untyped
+        {
+            data = data.reinterpreted(element);
+        }
+        let found = data.element_type();
         let carrier = npy::carrier(element);
-        // These are what NumPy makes of Python's numbers, unless it is told otherwise.
-        let default = if element.is_float() { ElementType::F64 } else { ElementType::I64 };
-        if ![element, carrier, default].contains(&found) {
-            return Err(format!(
-                "holds {} where {} is expected",
-                describe(found),
-                describe(carrier)
-            ));
+        let is_readable = match element.class() {
+            Class::Float => [element, carrier, ElementType::F64].contains(&found),
+            // NumPy makes `int64` of Python's numbers, unless it is told otherwise.
+            Class::Bool => [element, ElementType::I64].contains(&found),
+            Class::Integer => found.class() == Class::Integer,
+        };
+        if !is_readable || self.is_untyped && found == ElementType::Unsigned(8) {
+            let expected = describe(carrier);
+            return Err(format!("holds {} where {expected} is expected", self.describe(found)));
         }
         let fits = if ty.dims().is_some() || ty.is_tensor() {
-            ty.admits(self.shape())
+            ty.admits(data.shape())
         } else {
-            self.shape() == ty.shape_length().as_slice()
+            data.shape() == ty.shape_length().as_slice()
         };
         if !fits {
-            return Err(format!("has the shape {:?}", self.shape()));
+            return Err(format!("has the shape {:?}", data.shape()));
         }
         if found != element {
-            let mut integers = self.data.stored_scalars().filter_map(|value| value.as_int());
+            let mut integers = data.stored_scalars().filter_map(|value| value.as_int());
             if let Some(value) = integers.find(|value| !element.range().contains(value)) {
                 return Err(format!("holds {value}, which does not fit {element}"));
             }
         }
-        eval::convert(&self.data, element).map_err(|error| format!("cannot be converted: {error}"))
+        eval::convert(&data, element).map_err(|error| format!("cannot be converted: {error}"))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Finds the pass, the rewrite and the op at which a function's results first change.
 
-use super::checker::{Counterexample, depends_on_values};
+use super::comparison::{Comparison, Mismatch};
 use super::divergence;
+use super::evidence::Counterexample;
 use super::finding::Side;
 use super::functions::Functions;
-use super::outputs::{Callable, Comparison, Mismatch};
+use super::outputs::{Callable, depends_on_values};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Module;
 use crate::eval::Program;
@@ -90,6 +91,7 @@ impl Judge<'_> {
                     functions: [self.first, second],
                     outputs,
                     tolerance: self.tolerance,
+                    leeway: &self.example.leeway,
                 };
                 comparison.differences().1.map(Objection::Differs)
             }

@@ -1,48 +1,39 @@
-//! Runs the functions of two modules on the same arguments, and says what it has found and what it
-//! has not seen.
+//! Pairs the functions of two modules, puts each pair to a trial, and says what it has found and
+//! what it has not seen.
 
-use super::compare::ResultDifference;
-use super::coverage::{Coverage, Visit};
+use std::cell::OnceCell;
+
+use super::coverage::Coverage;
+use super::difference::ResultDifference;
 use super::divergence;
+use super::evidence::Counterexample;
 use super::finding::{Finding, Side};
-use super::functions::{Functions, Path, check_signatures};
-use super::outputs::{Callable, Comparison, Mismatch, Output, Slot};
-use super::samples::{Samples, ops_in, thresholds};
-use crate::diagnostic::{Diagnostic, counted};
+use super::functions::{Functions, Path, are_identical};
+use super::outputs::Callable;
+use super::plan::{Plan, ops_in, thresholds};
+use super::reach::{ArgumentLandmarks, argument_landmarks};
+use super::signature::{TypeChanges, check_arguments, check_results};
+use super::trial::{OPS_FOR_CALLEES, Runs, Trial};
+use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, Op, OpKind};
-use crate::eval::{EvalError, Event, Fault, Program};
+use crate::eval::Program;
 use crate::ir::OpId;
 use crate::tensor::Tensor;
 
-/// A public function that has run as a callee is also checked on its own, until the runs have
-/// taken this many ops. In a long chain of calls, checking each would take quadratic time.
-const OPS_FOR_CALLEES: usize = 1 << 20;
-/// Once a function has run, a later set of arguments may enter this many times as many blocks. An
-/// integer from its whole range may be the count of a loop.
-const MAX_SLOWDOWN: usize = 100;
+/// Sets of arguments that are not required are tried until the runs of a function have computed
+/// about this many elements. That takes a fraction of a second.
+const STEPS_PER_FUNCTION: usize = 1 << 25;
+/// The same for all functions together.
+const STEPS_IN_ALL: usize = 1 << 27;
 const ADVICE: &str = "pass arguments that reach it with --arg";
 
-/// Arguments on which two functions disagree.
-pub struct Counterexample {
-    pub path: Path,
-    pub functions: [OpId; 2],
-    pub arguments: Vec<Tensor>,
-    pub expected: Vec<Output>,
-    /// `None` if the second function is not defined on them.
-    pub mismatch: Option<Mismatch>,
-    pub finding: Finding,
-}
-
 pub struct Checker<'a> {
-    modules: [&'a Module; 2],
-    programs: &'a [Program<'a>; 2],
-    pub tolerance: Option<f64>,
-    /// Told of each op before it runs.
-    progress: &'a mut dyn FnMut(Op),
-    coverage: Coverage,
-    ops_run: usize,
-    /// The constants that either module compares with, once a function with calls needs them.
-    all_thresholds: Option<Vec<f64>>,
+    runs: Runs<'a>,
+    type_changes: TypeChanges,
+    /// What is found once for both modules, when seeded arguments first need it.
+    survey: OnceCell<Survey>,
+    /// The most sets of arguments that any function has been compared on.
+    pub argument_sets: usize,
     /// The largest for each output of each function.
     pub differences: Vec<ResultDifference>,
     pub counterexamples: Vec<Counterexample>,
@@ -51,55 +42,74 @@ pub struct Checker<'a> {
     pub warnings: Vec<Finding>,
 }
 
-/// What the runs of one pair of functions have shown so far.
-#[derive(Default)]
-struct Evidence {
-    /// The sets on which the first function is defined.
-    sets: usize,
-    /// Why it is not defined on the first set, if it is not.
-    first_fault: Option<Diagnostic>,
-    most_blocks: usize,
-    /// The results that have been all NaN or infinite in every set.
-    hidden_results: Vec<usize>,
-    differences: Vec<ResultDifference>,
-    /// Whether more sets would add nothing.
-    is_settled: bool,
+struct Survey {
+    landmarks: [ArgumentLandmarks; 2],
+    /// The constants that either module compares with.
+    thresholds: Vec<f64>,
+    are_identical: bool,
+    steps_per_function: usize,
+}
+
+impl Survey {
+    fn of(modules: [&Module; 2]) -> Self {
+        let share = STEPS_IN_ALL / modules[0].functions().count().max(1);
+        Self {
+            landmarks: argument_landmarks(modules),
+            thresholds: thresholds(modules.into_iter().flat_map(Module::ops)),
+            are_identical: are_identical(modules),
+            steps_per_function: share.min(STEPS_PER_FUNCTION),
+        }
+    }
+
+    fn plan(&self, functions: [Op; 2]) -> Plan {
+        let has_calls = ops_in(functions[0]).any(|op| op.kind() == OpKind::Call);
+        let thresholds = if has_calls {
+            self.thresholds.clone()
+        } else {
+            thresholds(functions.into_iter().flat_map(ops_in))
+        };
+        let landmarks = [0, 1].map(|side| &self.landmarks[side][&functions[side].id][..]);
+        Plan::new(functions, landmarks, thresholds)
+    }
 }
 
 impl<'a> Checker<'a> {
     pub fn new(
         programs: &'a [Program<'a>; 2],
         tolerance: Option<f64>,
+        type_changes: TypeChanges,
         progress: &'a mut dyn FnMut(Op),
     ) -> Self {
-        let modules = programs.each_ref().map(Program::module);
-        let (differences, counterexamples, errors, warnings) = Default::default();
-        let coverage = Coverage::new(modules);
+        let coverage = Coverage::new(programs.each_ref().map(Program::module));
+        let is_narrow = OnceCell::new();
         Self {
-            modules,
-            programs,
-            tolerance,
-            progress,
-            coverage,
-            ops_run: 0,
-            all_thresholds: None,
-            differences,
-            counterexamples,
-            errors,
-            warnings,
+            runs: Runs { programs, tolerance, progress, coverage, ops_run: 0, is_narrow },
+            type_changes,
+            survey: OnceCell::new(),
+            argument_sets: 0,
+            differences: Vec::new(),
+            counterexamples: Vec::new(),
+            errors: Vec::new(),
+            warnings: Vec::new(),
         }
+    }
+
+    fn modules(&self) -> [&'a Module; 2] {
+        self.runs.programs.each_ref().map(Program::module)
     }
 
     /// Checks each function of the first module against the one of its name, on seeded arguments.
     pub fn check_all(&mut self) {
-        let [first, second] = self.modules.map(Functions::of);
+        let [first, second] = self.modules().map(Functions::of);
         let mut has_checked = false;
         for (path, function) in first.in_order {
-            let has_run =
-                function.body(0).is_some_and(|body| self.coverage.has_entered((Side::First, body)));
+            let has_run = function
+                .body(0)
+                .is_some_and(|body| self.runs.coverage.has_entered((Side::First, body)));
             match second.get(&path) {
-                Some(_) if has_run && (!function.is_public() || self.ops_run > OPS_FOR_CALLEES) => {
-                }
+                Some(_)
+                    if has_run
+                        && (!function.is_public() || self.runs.ops_run > OPS_FOR_CALLEES) => {}
                 Some(counterpart) => {
                     has_checked = true;
                     self.check(path, [function, counterpart], None);
@@ -112,7 +122,7 @@ impl<'a> Checker<'a> {
             }
         }
         if !has_checked && self.errors.is_empty() {
-            let module = self.modules[0];
+            let module = self.modules()[0];
             self.fail(
                 Side::First,
                 Diagnostic::new(
@@ -127,11 +137,11 @@ impl<'a> Checker<'a> {
 
     /// Checks one function against `second`, or else against the one of its name.
     pub fn check_one(&mut self, first: OpId, second: Option<OpId>, arguments: Option<&[Tensor]>) {
-        let [own, others] = self.modules.map(Functions::of);
+        let [own, others] = self.modules().map(Functions::of);
         let (path, function) =
             own.in_order.into_iter().find(|(_, it)| it.id == first).expect("it has a body");
         let Some(counterpart) =
-            second.map(|id| self.modules[1].op(id)).or_else(|| others.get(&path))
+            second.map(|id| self.modules()[1].op(id)).or_else(|| others.get(&path))
         else {
             return self.fail(Side::First, function.error("it has no counterpart"));
         };
@@ -146,12 +156,12 @@ impl<'a> Checker<'a> {
         for index in 0..self.counterexamples.len() {
             let example = &self.counterexamples[index];
             let functions =
-                self.callables([0, 1].map(|side| self.modules[side].op(example.functions[side])));
+                self.callables([0, 1].map(|side| self.modules()[side].op(example.functions[side])));
             let notes = divergence::explain(
                 functions,
                 &example.arguments,
                 example.mismatch.as_ref(),
-                self.tolerance,
+                self.runs.tolerance,
             );
             self.counterexamples[index].finding.notes.extend(notes);
         }
@@ -162,186 +172,40 @@ impl<'a> Checker<'a> {
     }
 
     fn callables(&self, functions: [Op<'a>; 2]) -> [Callable<'a>; 2] {
-        [0, 1].map(|side| Callable { program: &self.programs[side], function: functions[side] })
+        [0, 1]
+            .map(|side| Callable { program: &self.runs.programs[side], function: functions[side] })
     }
 
     fn check(&mut self, path: Path, functions: [Op<'a>; 2], given: Option<&[Tensor]>) {
-        if let Err(error) = check_signatures(functions[0], functions[1]) {
+        if let Err(error) = check_arguments(functions) {
             return self.fail(Side::Second, error);
         }
-        let mut evidence = Evidence::default();
+        // The values of results whose types differ are still worth seeing.
+        if let Err(error) = check_results(functions, self.type_changes) {
+            self.fail(Side::Second, error);
+        }
+        let modules = self.modules();
+        let mut trial = Trial::new(path, self.callables(functions), &mut self.runs);
         match given {
-            Some(arguments) => self.try_set(&path, functions, arguments.to_vec(), &mut evidence),
-            None => self.try_samples(&path, functions, &mut evidence),
-        }
-        self.conclude(functions[0], evidence);
-    }
-
-    fn try_samples(&mut self, path: &Path, functions: [Op<'a>; 2], evidence: &mut Evidence) {
-        let samples = Samples::new(functions, self.thresholds(functions));
-        let (usual, spare) = (samples.usual(), samples.spare());
-        let missed_before = self.coverage.missed().len();
-        for &size in samples.sizes() {
-            for (seed, draw) in usual.iter().chain(&spare).enumerate() {
-                let has_seen_all = evidence.sets > 0
-                    && evidence.hidden_results.is_empty()
-                    && self.coverage.missed().len() <= missed_before;
-                if evidence.is_settled || seed >= usual.len() && has_seen_all {
-                    return;
-                }
-                match samples.draw(draw, size, seed) {
-                    Ok(arguments) => self.try_set(path, functions, arguments, evidence),
-                    Err(error) => _ = evidence.first_fault.get_or_insert(functions[0].error(error)),
-                }
-            }
-            if evidence.sets > 0 {
-                return;
+            Some(arguments) => trial.try_given(arguments),
+            None => {
+                let survey = self.survey.get_or_init(|| Survey::of(modules));
+                let budget =
+                    if survey.are_identical { None } else { Some(survey.steps_per_function) };
+                trial.try_plan(&survey.plan(functions), budget);
             }
         }
-    }
-
-    fn thresholds(&mut self, functions: [Op<'a>; 2]) -> Vec<f64> {
-        if !ops_in(functions[0]).any(|op| op.kind() == OpKind::Call) {
-            return thresholds(functions.into_iter().flat_map(ops_in));
-        }
-        self.all_thresholds
-            .get_or_insert_with(|| thresholds(self.modules.into_iter().flat_map(Module::ops)))
-            .clone()
-    }
-
-    fn try_set(
-        &mut self,
-        path: &Path,
-        functions: [Op<'a>; 2],
-        arguments: Vec<Tensor>,
-        evidence: &mut Evidence,
-    ) {
-        let callables = self.callables(functions);
-        let mut visit = Visit::default();
-        let limit = if evidence.sets == 0 {
-            usize::MAX
-        } else {
-            MAX_SLOWDOWN * evidence.most_blocks.max(100)
-        };
-        let expected = match self.run(Side::First, callables[0], &arguments, &mut visit, limit) {
-            Ok((outputs, blocks)) => {
-                evidence.most_blocks = evidence.most_blocks.max(blocks);
-                outputs
-            }
-            Err(fault) => {
-                evidence.first_fault.get_or_insert_with(|| fault.diagnostic(self.modules[0]));
-                // Other arguments are of no use against an op without a kernel, or a huge recursion.
-                evidence.is_settled = evidence.sets == 0
-                    && self.ops_run > OPS_FOR_CALLEES
-                    && !depends_on_values(&fault);
-                return;
-            }
-        };
-        evidence.note_results(&expected);
-
-        let (mismatch, finding) =
-            match self.run(Side::Second, callables[1], &arguments, &mut visit, usize::MAX) {
-                Ok((found, _)) => {
-                    self.coverage.add(visit);
-                    let comparison = Comparison {
-                        functions: callables,
-                        outputs: [&expected, &found],
-                        tolerance: self.tolerance,
-                    };
-                    let (differences, mismatch) = comparison.differences();
-                    evidence.note_differences(differences);
-                    let Some(mismatch) = mismatch else { return };
-                    let finding =
-                        Finding::new(Side::First, functions[0].error(&mismatch.complaint));
-                    (Some(mismatch), finding)
-                }
-                Err(fault) => {
-                    let note = format!(
-                        "so {} could not be evaluated in its second form",
-                        functions[1].symbol_text()
-                    );
-                    let finding = Finding::new(
-                        Side::Second,
-                        fault.diagnostic(self.modules[1]).note(None, note),
-                    );
-                    if !depends_on_values(&fault) {
-                        evidence.is_settled = true;
-                        return self.errors.push(finding);
-                    }
-                    (None, finding)
-                }
-            };
-        evidence.is_settled = true;
-        let functions = functions.map(|function| function.id);
-        self.counterexamples.push(Counterexample {
-            path: path.clone(),
-            functions,
-            arguments,
-            expected,
-            mismatch,
-            finding,
-        });
-    }
-
-    /// Also returns how many blocks it has entered, of at most `limit`.
-    fn run(
-        &mut self,
-        side: Side,
-        callable: Callable,
-        arguments: &[Tensor],
-        visit: &mut Visit,
-        limit: usize,
-    ) -> Result<(Vec<Output>, usize), Fault> {
-        let mut blocks = 0;
-        let outputs = callable.outputs(arguments, &mut |event| {
-            match event {
-                Event::Start(op) if !op.def().is_terminator => {
-                    self.ops_run += 1;
-                    visit.start(side, op);
-                    (self.progress)(op);
-                }
-                Event::Enter(block) => {
-                    blocks += 1;
-                    visit.enter((side, block));
-                }
-                _ => {}
-            }
-            if blocks > limit {
-                Err(EvalError::Stopped("it runs for too long".into()))
-            } else {
-                Ok(())
-            }
-        })?;
-        Ok((outputs, blocks))
-    }
-
-    fn conclude(&mut self, function: Op, evidence: Evidence) {
-        let name = function.symbol_text();
-        self.differences.extend(evidence.differences);
-        // What a function without arguments gives is all that there is to see.
-        let hidden = evidence
-            .hidden_results
-            .first()
-            .filter(|_| !evidence.is_settled && !function.signature().0.is_empty());
-        if let Some(fault) = evidence.first_fault.filter(|_| evidence.sets == 0) {
-            self.fail(
-                Side::First,
-                fault.note(None, format!("so {name} could not be evaluated, and is not checked")),
-            );
-        } else if let Some(index) = hidden {
-            let sets = counted(evidence.sets, "set");
-            let error = function.error(format_args!("inconclusive: result {index} of {name} is all NaN or infinite on the {sets} of arguments that it ran on"));
-            self.fail(
-                Side::First,
-                error.note(None, "pass arguments on which it gives numbers with --arg"),
-            );
-        }
+        let mut evidence = trial.evidence;
+        self.errors.extend(evidence.take_error(functions[0]));
+        self.argument_sets = self.argument_sets.max(evidence.sets);
+        self.differences.extend(evidence.differences.into_values());
+        self.counterexamples.extend(evidence.counterexample);
     }
 
     /// One error for all the changed blocks that have not run, unless a difference is known anyway.
     fn missed_blocks(&self) -> Option<Finding> {
-        let owners = self.coverage.missed().iter().filter_map(|&(side, block)| {
-            let module = self.modules[side as usize];
+        let owners = self.runs.coverage.missed().iter().filter_map(|&(side, block)| {
+            let module = self.modules()[side as usize];
             let owner = module.op(module.owner_of(block)?);
             let part = match (owner.kind(), owner.body(0) == Some(block)) {
                 (OpKind::CondIf, true) => "`then` branch",
@@ -355,46 +219,5 @@ impl<'a> Checker<'a> {
         let error =
             owner.error(format_args!("inconclusive: its {part} has changed, but never ran"));
         self.counterexamples.is_empty().then(|| Finding::new(side, error.note(None, ADVICE)))
-    }
-}
-
-/// Whether it is the model's own fault, and not a limit of the evaluator.
-pub fn depends_on_values(fault: &Fault) -> bool {
-    matches!(fault.error, EvalError::Unpredictable(_) | EvalError::Invalid(_))
-}
-
-impl Evidence {
-    fn note_results(&mut self, outputs: &[Output]) {
-        let is_hidden = |tensor: &Tensor| {
-            tensor.len() > 0 && tensor.stored_scalars().all(|it| !it.to_float().is_finite())
-        };
-        let results = outputs.iter().filter(|output| output.call == 0).filter_map(|output| {
-            match output.slot {
-                Slot::Result(index) => Some((index, is_hidden(&output.tensor))),
-                Slot::Variable(_) => None,
-            }
-        });
-        let hidden = results.filter(|&(index, is_hidden)| {
-            is_hidden && (self.sets == 0 || self.hidden_results.contains(&index))
-        });
-        self.hidden_results = hidden.map(|(index, _)| index).collect();
-        self.sets += 1;
-    }
-
-    /// Keeps the largest for each result and variable.
-    fn note_differences(&mut self, differences: Vec<ResultDifference>) {
-        for new in differences {
-            let is_same =
-                |old: &ResultDifference| (old.index, &old.variable) == (new.index, &new.variable);
-            let place = self.differences.get(new.index).filter(|it| is_same(it)).map(|_| new.index);
-            match place.or_else(|| self.differences.iter().position(is_same)) {
-                Some(place) => {
-                    let old = &mut self.differences[place];
-                    old.largest = old.largest.max(new.largest);
-                    old.is_acceptable &= new.is_acceptable;
-                }
-                None => self.differences.push(new),
-            }
-        }
     }
 }

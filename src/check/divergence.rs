@@ -6,10 +6,11 @@
 
 use std::collections::BTreeSet;
 
-use super::compare::{brief, compare};
+use super::comparison::Mismatch;
+use super::difference::{brief, compare};
 use super::finding::Side;
 use super::matching::{Agreement, Matching};
-use super::outputs::{Callable, Mismatch};
+use super::outputs::Callable;
 use super::trace::{Node, NodeId, Trace};
 use crate::diagnostic::Diagnostic;
 use crate::tensor::Tensor;

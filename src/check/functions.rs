@@ -2,8 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, counted};
-use crate::dialect::{Module, Op, OpKind};
+use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::OpId;
 
 /// The names of a function and of the modules around it. A module without one goes by its place
@@ -43,27 +42,29 @@ impl<'m> Functions<'m> {
     }
 }
 
-/// Fails, at `second`, unless one set of arguments can serve both.
-pub fn check_signatures(first: Op, second: Op) -> Result<(), Diagnostic> {
-    let (arguments, results) = first.signature();
-    let (other_arguments, other_results) = second.signature();
-    let name = second.symbol_text();
-    for (noun, expected, found) in
-        [("argument", arguments, other_arguments), ("result", results, other_results)]
-    {
-        if expected.len() != found.len() {
-            let found = counted(found.len(), noun);
-            return Err(second.error(format_args!(
-                "{name} has {found}, and its counterpart {}",
-                expected.len()
-            )));
+/// Whether the two modules have the same ops in the same order, so that no argument can part them.
+pub fn are_identical([first, second]: [&Module; 2]) -> bool {
+    let mut partners = HashMap::default();
+    let mut others = second.ops();
+    for op in first.ops() {
+        let Some(other) = others.next() else { return false };
+        let [ours, theirs] = [op, other].map(defined_values);
+        let operands = op.operands().map(|operand| partners.get(&operand.id).copied());
+        let is_same = first[op.id].kind == second[other.id].kind
+            && operands.eq(other.operands().map(|operand| Some(operand.id)))
+            && ours.iter().map(|it| it.ty()).eq(theirs.iter().map(|it| it.ty()))
+            && op.attrs() == other.attrs()
+            && op.results().map(Value::constant).eq(other.results().map(Value::constant));
+        if !is_same {
+            return false;
         }
+        partners.extend(ours.iter().zip(theirs).map(|(ours, theirs)| (ours.id, theirs.id)));
     }
-    match arguments.iter().zip(other_arguments).position(|(a, b)| !a.has_compatible_shape(b)) {
-        Some(index) => Err(second.error(format_args!(
-            "argument {index} of {name} is a {}, and that of its counterpart a {}",
-            other_arguments[index], arguments[index]
-        ))),
-        None => Ok(()),
-    }
+    others.next().is_none()
+}
+
+/// The results of `op`, and the arguments of its blocks.
+fn defined_values(op: Op) -> Vec<Value> {
+    let arguments = op.module.blocks_in(op.id).flat_map(|block| op.module.arguments(block));
+    op.results().chain(arguments.map(|&id| op.module.value(id))).collect()
 }

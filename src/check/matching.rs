@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::compare::compare;
+use super::difference::compare;
 use super::finding::Side;
 use super::trace::{Node, NodeId, Trace};
 use crate::ir::{Location, LocationKind};

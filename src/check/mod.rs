@@ -1,20 +1,35 @@
 //! Whether two modules compute the same, and where they part if they do not. Knows nothing of flags
 //! or files.
 
+mod argument;
 mod blame;
 mod checker;
-mod compare;
+mod comparison;
 mod coverage;
+mod difference;
 mod divergence;
+mod evidence;
 mod finding;
 mod fingerprint;
 mod functions;
+mod landmarks;
+mod leeway;
 mod matching;
 mod outputs;
+mod plan;
+mod reach;
 mod samples;
+mod saved;
+mod signature;
+mod sizes;
+mod tables;
+mod thresholds;
 mod trace;
+mod trial;
 
 pub use blame::blame;
 pub use checker::Checker;
-pub use compare::ResultDifference;
+pub use difference::ResultDifference;
 pub use finding::Finding;
+pub use saved::compare_with_saved;
+pub use signature::TypeChanges;

@@ -1,19 +1,20 @@
-//! Seeded random arguments for a function, chosen to reach all of it.
+//! Draws a seeded set of arguments.
 
 use std::ops::RangeInclusive;
 
-use crate::dialect::{Op, OpKind, Param};
+use fastrand::Rng;
+use num_integer::Integer;
+
+use super::argument::Argument;
+use super::landmarks::{Point, Span};
+use super::sizes::Sizes;
 use crate::eval::{EvalError, check_size, convert, element_of};
-use crate::ir::Type;
-use crate::tensor::{BLOCK_SIZE, ElementType, Scalar, Shape, Tensor};
+use crate::tensor::{Scalar, Tensor};
 
 /// The largest random argument, in elements.
 const MAX_ELEMENTS: usize = 1 << 28;
-/// What each `?` stands for, in the order tried.
-const DYNAMIC_SIZES: [usize; 6] = [2, 1, 3, 4, 16, BLOCK_SIZE];
-const MAX_THRESHOLDS: usize = 16;
-/// A float beyond this stands for "no bound", as in a ReLU that is written as a `clamp`.
-const LARGEST_FLOAT_THRESHOLD: f64 = 1e18;
+/// The share by which [`Set::is_nudged`] moves a float: at least one step of a `bf16`.
+const NUDGE: f64 = 1.0 / 128.0;
 
 /// Where the elements of one set of arguments come from.
 #[derive(Clone)]
@@ -24,182 +25,162 @@ pub enum Draw {
     Around(Vec<f64>),
     /// All are this number, or its neighbour that many steps away.
     All(f64, i8),
+    /// Each is 0 or 1, as in a mask.
+    Mask,
+    /// For each argument, which of its elements are positive or true. The list repeats.
+    Signs(Vec<Vec<bool>>),
+    /// Each argument has one of these in all its elements.
+    Levels(Vec<Point>),
+    /// Round by round, each argument goes through its candidates, and then mixes them at random.
+    Candidates { round: usize },
+    /// Round by round, each argument goes through its first span, and `argument` through `span`.
+    Sweep { argument: usize, span: usize, round: usize },
 }
 
-pub struct Samples {
-    /// Those of the first function, with what the second's tell of sizes and of range.
-    types: Vec<(Type, RangeInclusive<i128>)>,
-    thresholds: Vec<f64>,
-    /// Whether one function compares with a constant that the other does not.
-    have_thresholds_changed: bool,
+/// One set of arguments. The same fields give the same numbers.
+#[derive(Clone)]
+pub struct Set {
+    pub draw: Draw,
+    pub sizes: Sizes,
+    pub seed: usize,
+    /// Whether an argument that has a span stays within it, as an index must.
+    pub is_confined: bool,
+    /// Whether each float whose exact value does not matter is moved a little.
+    pub is_nudged: bool,
 }
 
-impl Samples {
-    pub fn new(functions: [Op; 2], thresholds: Vec<f64>) -> Self {
-        let [first, second] = functions.map(|function| function.signature().0);
-        let [ours, theirs] = functions.map(|function| self::thresholds(ops_in(function)));
-        Self {
-            have_thresholds_changed: ours.len() != theirs.len()
-                || ours.iter().any(|it| !theirs.contains(it)),
-            types: first.iter().zip(second).map(|(a, b)| common_type(a, b)).collect(),
-            thresholds,
-        }
+impl Set {
+    pub fn new(draw: Draw, sizes: Sizes, seed: usize) -> Self {
+        Self { draw, sizes, seed, is_confined: false, is_nudged: false }
     }
 
-    /// What `?` can stand for. A function is often defined for only some sizes.
-    pub fn sizes(&self) -> &'static [usize] {
-        let is_static =
-            self.types.iter().all(|(ty, _)| !ty.is_tensor() || ty.static_shape().is_some());
-        &DYNAMIC_SIZES[..if is_static { 1 } else { DYNAMIC_SIZES.len() }]
-    }
-
-    /// The sets that are always tried.
-    pub fn usual(&self) -> Vec<Draw> {
-        let mut draws = vec![Draw::Between(-1.0..=1.0, -128..=255)];
-        if self.types.is_empty() {
-            return draws;
-        }
-        // For logarithms and roots, and for integers that are indices, shifts or divisors.
-        draws.push(Draw::Between(0.05..=2.0, 0..=7));
-        if self
-            .types
-            .iter()
-            .any(|(ty, _)| ty.storage().is_some_and(|it| !it.is_float() && it.bits() > 1))
-        {
-            draws.push(Draw::Between(-1.0..=1.0, i128::MIN..=i128::MAX));
-        }
-        if !self.thresholds.is_empty() {
-            draws.push(Draw::Around(self.thresholds.clone()));
-        }
-        // Behind a scale, only large arguments reach a bound such as that of a ReLU6.
-        if self.have_thresholds_changed {
-            draws.push(Draw::Between(-1000.0..=1000.0, -128..=255));
-        }
-        draws
-    }
-
-    /// The sets that are tried for as long as a function is undefined, or a part of it unseen.
-    pub fn spare(&self) -> Vec<Draw> {
-        if self.types.is_empty() {
-            return Vec::new();
-        }
-        let mut draws = vec![
-            Draw::Between(0.25..=1.0, 1..=3),
-            Draw::Between(0.25..=1.0, 0..=1),
-            Draw::Between(0.25..=1.0, 0..=0),
-            Draw::Between(-2.0..=-0.05, -8..=-1),
-            Draw::Between(2.0..=100.0, 8..=100),
-            Draw::All(1.0, 0),
-            Draw::All(0.0, 0),
-        ];
-        for &threshold in &self.thresholds {
-            draws.extend([1, -1, 0].map(|steps| Draw::All(threshold, steps)));
-        }
-        draws
-    }
-
-    /// The same `seed` gives the same arguments.
-    pub fn draw(&self, draw: &Draw, size: usize, seed: usize) -> Result<Vec<Tensor>, EvalError> {
-        let mut random = fastrand::Rng::with_seed(seed as u64);
-        self.types.iter().map(|(ty, range)| sample(ty, range, size, draw, &mut random)).collect()
-    }
-}
-
-pub fn ops_in<'m>(function: Op<'m>) -> impl Iterator<Item = Op<'m>> {
-    let module = function.module;
-    module.descendants(function.id).into_iter().map(|op| module.op(op))
-}
-
-/// The constants that `ops` compare with.
-pub fn thresholds<'m>(ops: impl Iterator<Item = Op<'m>>) -> Vec<f64> {
-    use OpKind::*;
-    let constants_of = |op: Op| -> Vec<Scalar> {
-        match op.kind() {
-            Equal | Greater | GreaterEqual | Maximum | Minimum => {
-                let constants = op.inputs().filter_map(|input| input.uncast().constant());
-                constants.flat_map(|it| it.stored_scalars().take(MAX_THRESHOLDS / 4)).collect()
+    pub fn tensors(&self, arguments: &[Argument]) -> Result<Vec<Tensor>, EvalError> {
+        let mut random = Rng::with_seed(self.seed as u64);
+        let mut tensors = Vec::new();
+        for (index, argument) in arguments.iter().enumerate() {
+            let wanted = element_of(&argument.ty)?;
+            let shape = self.sizes.shape(index, argument);
+            let count = check_size(&shape, 1)?;
+            if count > MAX_ELEMENTS {
+                return Err(EvalError::TooLarge("2^28 elements for a random argument"));
             }
-            Clamp => {
-                [Param::MinVal, Param::MaxVal].into_iter().filter_map(|it| op.scalar(it)).collect()
+            let mut sampler = Sampler::new(self, index, argument, count, &mut random);
+            let scalars = (0..count).map(|position| sampler.element(position));
+            tensors
+                .push(convert(&Tensor::from_scalars(argument.element(), &shape, scalars), wanted)?);
+        }
+        Ok(tensors)
+    }
+}
+
+/// Draws the elements of one argument.
+struct Sampler<'a> {
+    set: &'a Set,
+    index: usize,
+    argument: &'a Argument,
+    count: usize,
+    /// The span that it goes through or stays within, and the stride of [`Self::swept`].
+    span: Option<(Span, usize)>,
+    random: &'a mut Rng,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(
+        set: &'a Set,
+        index: usize,
+        argument: &'a Argument,
+        count: usize,
+        random: &'a mut Rng,
+    ) -> Self {
+        let chosen = match set.draw {
+            Draw::Sweep { argument, span, .. } if argument == index => span,
+            _ => 0,
+        };
+        let span = argument.spans.get(chosen).map(|&span| (span, stride_through(span.count)));
+        Self { set, index, argument, count, span, random }
+    }
+
+    fn element(&mut self, position: usize) -> Scalar {
+        let drawn = self.drawn(position);
+        match self.span.filter(|_| self.set.is_confined) {
+            Some((span, stride)) if !(span.first..=span.last()).contains(&drawn.to_float()) => {
+                self.swept(span, stride, self.set.seed * self.count + position)
             }
-            _ => Vec::new(),
-        }
-    };
-    let mut found = Vec::new();
-    for number in ops.flat_map(constants_of).map(Scalar::to_float) {
-        if found.len() < MAX_THRESHOLDS
-            && number.abs() < LARGEST_FLOAT_THRESHOLD
-            && !found.contains(&number)
-        {
-            found.push(number);
+            _ => drawn,
         }
     }
-    found
-}
 
-/// A pass may have pinned the sizes of an argument, or narrowed it on the promise that it fits.
-fn common_type(first: &Type, second: &Type) -> (Type, RangeInclusive<i128>) {
-    let dims = match (first.dims(), second.dims()) {
-        (Some(a), Some(b)) => Some(a.iter().zip(b).map(|(a, b)| a.or(*b)).collect()),
-        (a, b) => a.or(b).map(<[_]>::to_vec),
-    };
-    let integers =
-        [first, second].into_iter().filter_map(Type::storage).filter(|ty| !ty.is_float());
-    let range = integers.min_by_key(|ty| ty.bits()).unwrap_or(ElementType::I32).range();
-    (if first.is_tensor() { first.with_dims(dims) } else { first.clone() }, range)
-}
-
-fn sample(
-    ty: &Type,
-    range: &RangeInclusive<i128>,
-    dynamic: usize,
-    draw: &Draw,
-    random: &mut fastrand::Rng,
-) -> Result<Tensor, EvalError> {
-    let wanted = element_of(ty)?;
-    // The scale of a block follows from its numbers.
-    let element = if ty.block_scaled().is_some() { ElementType::F32 } else { wanted };
-    let shape = shape_of(ty, element, dynamic);
-    let count = check_size(&shape, 1)?;
-    if count > MAX_ELEMENTS {
-        return Err(EvalError::TooLarge("2^28 elements for a random argument"));
-    }
-    let limited = |number: i128| number.clamp(*range.start(), *range.end());
-    let near = |number: f64, steps: i8| {
-        if !element.is_float() {
-            return Scalar::from_int(element, limited(number as i128 + i128::from(steps)));
+    fn drawn(&mut self, position: usize) -> Scalar {
+        match &self.set.draw {
+            Draw::Between(floats, integers) => self.between(floats.clone(), integers.clone()),
+            Draw::Around(numbers) => {
+                let number = numbers[self.random.usize(..numbers.len())];
+                let steps = self.random.i8(-1..=1);
+                self.near(number, steps)
+            }
+            Draw::All(number, steps) => self.near(*number, *steps),
+            Draw::Mask => self.argument.scalar(f64::from(u8::from(self.random.bool()))),
+            Draw::Signs(signs) => {
+                let signs = &signs[self.index];
+                if signs[position % signs.len()] {
+                    self.between(0.05..=2.0, 1..=7)
+                } else {
+                    self.between(-2.0..=-0.05, -7..=-1)
+                }
+            }
+            Draw::Levels(levels) => self.at(levels[self.index]),
+            Draw::Candidates { round } => self.candidate(round * self.count + position),
+            Draw::Sweep { round, .. } => match self.span {
+                Some((span, stride)) => self.swept(span, stride, round * self.count + position),
+                // Beside indices, there is often a mask.
+                None if round.is_even() => self.between(0.05..=1.0, 0..=1),
+                None => self.between(-1.0..=1.0, 1..=7),
+            },
         }
-        // A step is wide enough to be seen in `bf16`.
-        Scalar::from_float(element, number + f64::from(steps) * number.abs().max(0.1) / 64.0)
-    };
-    let scalar = |_| match draw {
-        Draw::Between(floats, _) if element.is_float() => Scalar::from_float(
-            element,
-            floats.start() + (floats.end() - floats.start()) * random.f64(),
-        ),
-        Draw::Between(_, integers) => Scalar::from_int(
-            element,
-            random.i128(limited(*integers.start())..=limited(*integers.end())),
-        ),
-        Draw::Around(numbers) => near(numbers[random.usize(..numbers.len())], random.i8(-1..=1)),
-        Draw::All(number, steps) => near(*number, *steps),
-    };
-    convert(&Tensor::from_scalars(element, &shape, (0..count).map(scalar)), wanted)
+    }
+
+    fn between(&mut self, floats: RangeInclusive<f64>, integers: RangeInclusive<i128>) -> Scalar {
+        let argument = self.argument;
+        if argument.element().is_float() {
+            let value = floats.start() + (floats.end() - floats.start()) * self.random.f64();
+            return self.at(Point { value, is_exact: false });
+        }
+        let held = argument.limited(*integers.start())..=argument.limited(*integers.end());
+        Scalar::from_int(argument.element(), self.random.i128(held))
+    }
+
+    fn near(&self, number: f64, steps: i8) -> Scalar {
+        self.at(Point { value: self.argument.beside(number, steps), is_exact: steps == 0 })
+    }
+
+    fn at(&self, point: Point) -> Scalar {
+        let moves = self.set.is_nudged && !point.is_exact && self.argument.element().is_float();
+        self.argument.scalar(if moves { point.value * (1.0 + NUDGE) } else { point.value })
+    }
+
+    fn candidate(&mut self, turn: usize) -> Scalar {
+        let candidates = &self.argument.candidates;
+        if let Some(&candidate) = candidates.get(turn) {
+            return self.at(candidate);
+        }
+        match self.random.choice(candidates) {
+            Some(&candidate) if self.random.bool() => self.at(candidate),
+            _ => self.between(-1.0..=1.0, 0..=7),
+        }
+    }
+
+    /// Starts at the end of `span` and jumps about in it, so that a few turns touch all its parts.
+    /// No number comes twice before all have come, as the indices of a `scatter` need.
+    fn swept(&self, span: Span, stride: usize, turn: usize) -> Scalar {
+        let from_end = (turn as u128 * stride as u128 % span.count as u128) as usize;
+        let value = span.at(span.count - 1 - from_end);
+        let moves = self.set.is_nudged && self.argument.element().is_float();
+        self.argument.scalar(if moves { value + span.step / 4.0 } else { value })
+    }
 }
 
-fn shape_of(ty: &Type, element: ElementType, dynamic: usize) -> Shape {
-    let mut shape: Shape = match ty.dims() {
-        Some(dims) => dims.iter().map(|dim| dim.unwrap_or(dynamic)).collect(),
-        None => ty.shape_length().or(ty.is_tensor().then_some(dynamic)).into_iter().collect(),
-    };
-    let has_dynamic_rows = ty.dims().is_some_and(|dims| dims.last() == Some(&None));
-    match shape.last_mut() {
-        Some(last) if ty.block_scaled().is_some() => *last = last.next_multiple_of(BLOCK_SIZE),
-        // Separate scales have one element for each block of their data.
-        Some(last) if element == ElementType::SCALE && has_dynamic_rows => {
-            *last = last.div_ceil(BLOCK_SIZE)
-        }
-        _ => {}
-    }
-    shape
+/// A stride that visits each of `count` places once. The golden ratio spreads the visits best.
+fn stride_through(count: usize) -> usize {
+    let golden = (count as f64 * 0.618) as usize;
+    (golden..count).find(|stride| stride.gcd(&count) == 1).unwrap_or(1)
 }

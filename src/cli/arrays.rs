@@ -55,16 +55,17 @@ pub fn read_arguments(function: Function, paths: &[PathBuf]) -> Result<Vec<Tenso
     Ok(arguments)
 }
 
-/// All the arrays of the files, in order.
-pub fn read_all(function: Function, paths: &[PathBuf]) -> Result<Vec<Tensor>, Error> {
+/// `paths` has a `.npy` file for each result, or one `.npz` file.
+pub fn read_expected(function: Function, paths: &[PathBuf]) -> Result<Vec<Tensor>, Error> {
     let mut tensors = Vec::new();
     for path in paths {
-        let unreadable = |why| {
+        let unreadable = |why: &str| {
             Error::new(function.origin(), format!("{} cannot be read: {why}", path.display()))
         };
-        match read(path).map_err(unreadable)? {
+        match read(path).map_err(|why| unreadable(&why))? {
             Arrays::One(tensor) => tensors.push(tensor),
-            Arrays::Archive(arrays) => tensors.extend(arrays.into_iter().map(|(_, tensor)| tensor)),
+            Arrays::Archive(arrays) if paths.len() == 1 => return function.results_from(arrays),
+            Arrays::Archive(_) => return Err(unreadable("a .npz file must be the only --expect")),
         }
     }
     Ok(tensors)

@@ -12,7 +12,7 @@ use super::tell;
 pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
     let function = model.function(flags.function())?;
     let arguments = arrays::read_arguments(function, &flags.arg)?;
-    let expected = arrays::read_all(function, &flags.expect)?;
+    let expected = arrays::read_expected(function, &flags.expect)?;
     let count = function.result_types().len();
     if !flags.result.is_empty() && flags.result.len() != count {
         let has = format!("has {}", counted(count, "result"));
@@ -32,9 +32,9 @@ pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
         None => run(None)?,
     };
     if !flags.expect.is_empty() {
-        conclude(function.check_results(&results, &expected, flags.tolerance), flags)?;
+        conclude(function.check_run(&arguments, &results, &expected, flags.tolerance), flags)?;
     }
-    Ok(results)
+    Ok(results.into_iter().map(Tensor::keeping_bits).collect())
 }
 
 /// Fails unless every function could be evaluated and agrees.
@@ -77,6 +77,9 @@ fn conclude(equivalence: Equivalence, flags: &Flags) -> Result<(), Error> {
                 .for_each(|(index, it)| save(&format!("arr_{index}"), it));
             Ok(())
         })?;
+    }
+    if equivalence.verdict.is_ok() {
+        tell(&format!("equal on {} of arguments\n", counted(equivalence.argument_sets, "set")));
     }
     equivalence.verdict
 }

@@ -1,10 +1,10 @@
 //! Pools and resizing, which compute each output pixel from a few input pixels, channel by channel.
 
 use super::elementwise::larger;
-use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic};
+use super::map::{ScalarResult, has_float_arithmetic};
 use super::scale::scale;
 use super::window::Window;
-use super::{Call, EvalError, Result, accumulator_type, allocate, check_size, malformed};
+use super::{Call, EvalError, Result, accumulator_type, allocate, check_size, malformed, resize};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
 
@@ -26,20 +26,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         return Err(call.unsupported());
     }
     match (call.op.kind(), accumulator_type(call.op, ty, call.ty)) {
-        (OpKind::Resize, ElementType::Float(_)) => {
-            resize(call, |corners: [(f64, i128); 4], whole| {
-                Ok(corners
-                    .iter()
-                    .map(|&(value, weight)| value * (weight as f64 / whole as f64))
-                    .sum())
-            })
-        }
-        (OpKind::Resize, _) => resize(call, |corners: [(i128, i128); 4], _| {
-            let sum = corners.iter().try_fold(0i128, |sum, &(value, weight)| {
-                sum.checked_add(value.checked_mul(weight)?)
-            });
-            sum.filter(|sum| call.ty.range().contains(sum)).ok_or(OVERFLOW)
-        }),
+        (OpKind::Resize, _) => resize::evaluate(call),
         (OpKind::MaxPool2d | OpKind::MaxPool2dAdaptive, ElementType::Float(_)) => {
             max_pool(call, if call.op.ignores_nan() { f64::NAN } else { f64::NEG_INFINITY })
         }
@@ -105,58 +92,8 @@ fn pool<L: Lane>(
     })
 }
 
-/// `blend` gets the four neighbours with their weights, and what those add up to.
-fn resize<L: Lane>(
-    call: &Call,
-    blend: impl Fn([(L, i128); 4], i128) -> ScalarResult<L> + Sync,
-) -> Result<Tensor> {
-    let scale = call.op.ints(Param::Scale);
-    let offset = call.op.ints(Param::Offset);
-    let input = call.operands[0].shape();
-    let (Some(&[up_y, down_y, up_x, down_x]), Some(&[offset_y, offset_x]), false) =
-        (scale.as_deref(), offset.as_deref(), input[1..3].contains(&0))
-    else {
-        return Err(malformed(Param::Scale));
-    };
-    // The input index on each side of an output index, each weighed by how near it is.
-    let neighbours = |index: usize, up: i64, down: i64, offset: i64, size: usize| {
-        let position = index as i128 * i128::from(down) + i128::from(offset);
-        let up = i128::from(up);
-        let before = position.div_euclid(up);
-        let past = position.rem_euclid(up);
-        [(before, up - past), (before + 1, past)]
-            .map(|(index, weight)| (index.clamp(0, size as i128 - 1) as usize, weight))
-    };
-    let is_bilinear = call.op.is_bilinear();
-    let height = call.shape[1];
-    let width = call.shape[2];
-    each_pixel(call, |_, pixel, values: &[L], results| {
-        let rows = neighbours(pixel / width % height, up_y, down_y, offset_y, input[1]);
-        let columns = neighbours(pixel % width, up_x, down_x, offset_x, input[2]);
-        let at = |y: usize, x: usize| {
-            ((pixel / width / height * input[1] + y) * input[2] + x) * input[3]
-        };
-        if !is_bilinear {
-            let nearer = |[before, after]: [(usize, i128); 2]| {
-                if before.1 > after.1 { before.0 } else { after.0 }
-            };
-            results.copy_from_slice(&values[at(nearer(rows), nearer(columns))..][..input[3]]);
-            return Ok(());
-        }
-        for (channel, result) in results.iter_mut().enumerate() {
-            let corner = |index: usize| {
-                let (y, weight_y) = rows[index / 2];
-                let (x, weight_x) = columns[index % 2];
-                (values[at(y, x) + channel], weight_y * weight_x)
-            };
-            *result = blend(std::array::from_fn(corner), i128::from(up_y) * i128::from(up_x))?;
-        }
-        Ok(())
-    })
-}
-
 /// Calls `fill(scratch, pixel, input, channels)` for each output pixel.
-fn each_pixel<L: Lane>(
+pub fn each_pixel<L: Lane>(
     call: &Call,
     fill: impl Fn(&mut Vec<Option<usize>>, usize, &[L], &mut [L]) -> ScalarResult<()> + Sync,
 ) -> Result<Tensor> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::{EvalError, Limits, Results, evaluate, has_kernel};
+use super::{EvalError, Limits, Precision, Results, convert, evaluate_in, has_kernel};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
 use crate::ir::{Attr, BlockId, OpId, Type, ValueId};
@@ -69,6 +69,7 @@ pub struct Interpreter<'a> {
     module: &'a Module,
     /// What is left of them.
     limits: Limits,
+    precision: Precision,
     program: Option<&'a Program<'a>>,
     /// Those that have been written.
     variables: BTreeMap<&'a [u8], Tensor>,
@@ -104,7 +105,8 @@ impl<'a> Interpreter<'a> {
     /// For pure ops, which neither call functions nor touch variables.
     pub fn new(module: &'a Module, limits: Limits) -> Self {
         let (variables, stack, frames) = Default::default();
-        Self { module, limits, program: None, variables, observer: None, stack, frames }
+        let precision = Precision::Declared;
+        Self { module, limits, precision, program: None, variables, observer: None, stack, frames }
     }
 
     /// For whole functions. Variables keep their values from one call to the next.
@@ -114,6 +116,10 @@ impl<'a> Interpreter<'a> {
 
     pub fn observed_by(self, observer: &'a mut Observer<'a>) -> Self {
         Self { observer: Some(observer), ..self }
+    }
+
+    pub fn in_precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
     }
 
     /// The arguments must fit the function's types.
@@ -210,7 +216,7 @@ impl<'a> Interpreter<'a> {
                 if has_kernel(op) {
                     self.limits.spend_on(op, operands)?;
                 }
-                evaluate(op, operands)
+                evaluate_in(self.precision, op, operands)
             }
         }
     }
@@ -284,8 +290,9 @@ impl<'a> Interpreter<'a> {
     /// A value that a nested region uses may be needed any number of times, so it is kept.
     fn define(&mut self, op: Op, value: Value, tensor: Tensor) -> Result<(), Fault> {
         let ty = value.ty();
+        let held = self.precision.of(tensor.element_type());
         if !ty.admits(tensor.shape())
-            || ty.value_element().is_some_and(|element| element != tensor.element_type())
+            || ty.value_element().is_some_and(|element| self.precision.of(element) != held)
         {
             let found = Type::static_tensor(tensor.shape(), tensor.element_type());
             let error =
@@ -304,8 +311,14 @@ impl<'a> Interpreter<'a> {
 
     fn take_operands(&mut self, op: Op) -> Result<Results, Fault> {
         let frame = self.frames.last_mut().expect("a call is running");
-        let operands: Option<_> = op.operands().map(|operand| take(frame, operand)).collect();
-        operands.ok_or(Fault { op: op.id, error: EvalError::NoData })
+        let fault = |error| Fault { op: op.id, error };
+        let operands: Option<Results> = op.operands().map(|operand| take(frame, operand)).collect();
+        let operands = operands.ok_or(fault(EvalError::NoData))?;
+        if self.precision == Precision::Declared {
+            return Ok(operands);
+        }
+        let widened = operands.iter().map(|it| convert(it, self.precision.of(it.element_type())));
+        widened.collect::<Result<_, _>>().map_err(fault)
     }
 }
 

@@ -19,6 +19,7 @@ mod memory;
 mod products;
 mod quantize;
 mod reduce;
+mod resize;
 mod scale;
 mod shapes;
 mod splats;
@@ -44,7 +45,7 @@ pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
-
+pub use resize::PixelGap;
 pub use splats::keeps_splats;
 pub use strided::{broadcast, transpose};
 
@@ -78,13 +79,40 @@ pub enum EvalError {
 
 /// Computes the results of an op without regions from the values of all its operands.
 pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
+    evaluate_in(Precision::Declared, op, operands)
+}
+
+/// The floats that a run computes in. A wider run shows how much of a result is rounding noise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    Declared,
+    /// `f32` in place of `f16` and `bf16`.
+    Single,
+    /// `f64` in place of `f32`.
+    Double,
+}
+
+impl Precision {
+    /// The type that holds a value which is declared as `ty`.
+    fn of(self, ty: ElementType) -> ElementType {
+        match (self, ty) {
+            (Self::Single, ElementType::F16 | ElementType::BF16) => ElementType::F32,
+            (Self::Double, ElementType::F32) => ElementType::F64,
+            _ => ty,
+        }
+    }
+}
+
+/// Like [`evaluate`], for operands and results in `precision`.
+fn evaluate_in(precision: Precision, op: Op, operands: &[Tensor]) -> Result<Results> {
     let op = op.bind(operands);
     if op.kind() == OpKind::AssertEqualShape {
         return shapes::assert_equal(operands, op.flag(Param::AllowBroadcast))
             .map(|()| Results::new());
     }
     let kernel = kernel(op).ok_or(EvalError::NoKernel)?;
-    let call = Call { op, operands, ty: element_of(op.ty())?, shape: result_shape(op, operands)? };
+    let ty = precision.of(element_of(op.ty())?);
+    let call = Call { op, operands, ty, shape: result_shape(op, operands)? };
     if matches!(call.ty, ElementType::BlockScaled(_)) {
         blocks::check(&call)?;
     }
@@ -103,7 +131,7 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
         Kernel::Several(kernel) => kernel(&call)?,
     };
     let fits = |(tensor, result): (&Tensor, Value)| {
-        result.ty().value_element().is_none_or(|ty| ty == tensor.element_type())
+        result.ty().value_element().is_none_or(|ty| precision.of(ty) == tensor.element_type())
             && result.ty().admits(tensor.shape())
     };
     if results.iter().zip(op.results()).all(fits) { Ok(results) } else { Err(call.unsupported()) }

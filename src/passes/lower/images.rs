@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 use super::builder::{Lowered, Lowering};
 use super::term::{Math, Operator, Term, Val, at_least_f32, signless};
 use crate::dialect::{OpKind, Param};
+use crate::eval::PixelGap;
 use crate::ir::AffineMap;
+use crate::tensor::ElementType;
 
 /// Where a pixel of the result falls along one dimension of the input.
 #[derive(Clone, Copy)]
@@ -14,6 +16,7 @@ struct Sample {
     /// How far it is from the first neighbour, in steps of which `unit` reach the second.
     distance: Val,
     unit: i64,
+    gap: PixelGap,
 }
 
 pub fn resize(b: &mut Lowering) -> Lowered {
@@ -39,7 +42,8 @@ pub fn resize(b: &mut Lowering) -> Lowered {
             let place = b.emit(pixel[dim] * scale[2 * dim + 1] + offset[dim]);
             let before = b.emit(place.binary(Operator::FloorDiv, unit));
             let neighbours = [0, 1].map(|step| b.emit((before + step).max(0).min(extent[dim] - 1)));
-            Sample { neighbours, distance: b.emit(place - before * unit), unit }
+            let gap = PixelGap::new(unit, b.result_number());
+            Sample { neighbours, distance: b.emit(place - before * unit), unit, gap }
         });
         if !b.op().is_bilinear() {
             return b.extract(input, [n.into(), y.nearest(), x.nearest(), c.into()]).into();
@@ -47,7 +51,7 @@ pub fn resize(b: &mut Lowering) -> Lowered {
         let ty = at_least_f32(signless(b.result_number()));
         let weights = |b: &mut Lowering, sample: Sample| {
             let (whole, far) = if ty.is_float() {
-                (1, b.emit(sample.distance.to(ty) / sample.unit))
+                (1, b.emit(sample.fraction(ty)))
             } else {
                 (sample.unit, b.emit_as(sample.distance, ty))
             };
@@ -65,7 +69,13 @@ pub fn resize(b: &mut Lowering) -> Lowered {
 
 impl Sample {
     fn nearest(self) -> Term {
-        (self.distance * 2).at_least(self.unit).select(self.neighbours[1], self.neighbours[0])
+        self.distance.at_least(self.gap.halfway()).select(self.neighbours[1], self.neighbours[0])
+    }
+
+    /// How much of the way to the second neighbour it is, rounded as the evaluator does, in `ty`.
+    fn fraction(self, ty: ElementType) -> Term {
+        let format = self.gap.format().map_or(ty, ElementType::Float);
+        (self.distance.to(ty).to(format) / self.unit).to(ty)
     }
 }
 

@@ -1,5 +1,7 @@
 //! NumPy's `.npz` files, which are zip archives of `.npy` files.
 
+mod names;
+
 use std::io::{self, Cursor, Read, Write};
 
 use zip::write::{SimpleFileOptions, StreamWriter};
@@ -34,12 +36,13 @@ impl<W: Write> NpzWriter<W> {
         Self(ZipWriter::new_stream(out))
     }
 
-    /// Each name must be new.
+    /// Each name must be new. What would be unsafe in a file's name is escaped: `../x` becomes
+    /// `~2E~2E/x`.
     pub fn add(&mut self, name: &str, tensor: &Tensor) -> io::Result<()> {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Stored)
             .large_file(true);
-        self.0.start_file(format!("{name}.npy"), options)?;
+        self.0.start_file(format!("{}.npy", entry_name(name)), options)?;
         tensor.write_npy(&mut self.0)
     }
 
@@ -47,4 +50,33 @@ impl<W: Write> NpzWriter<W> {
     pub fn finish(self) -> io::Result<()> {
         self.0.finish()?.flush()
     }
+}
+
+/// A name that stays inside the folder in which the archive is unpacked, and that is safe to print.
+fn entry_name(name: &str) -> String {
+    name.split('/').map(escaped_part).collect::<Vec<_>>().join("/")
+}
+
+/// One part of a path. Each unsafe byte becomes `~` and two hex digits.
+fn escaped_part(part: &str) -> String {
+    if part.is_empty() {
+        return "~".into();
+    }
+    let is_only_dots = part.bytes().all(|byte| byte == b'.');
+    let mut escaped = String::new();
+    for (index, character) in part.char_indices() {
+        let is_safe = match character {
+            '~' | '\\' => false,
+            '.' => !is_only_dots,
+            // As in `C:`.
+            ':' => index != 1,
+            _ => character == ' ' || character.is_ascii_graphic() || character.is_alphanumeric(),
+        };
+        if is_safe {
+            escaped.push(character);
+        } else {
+            escaped.extend(character.to_string().bytes().map(|byte| format!("~{byte:02X}")));
+        }
+    }
+    escaped
 }

@@ -1,0 +1,253 @@
+//! How far apart two results are, and whether that is acceptable.
+
+use std::fmt;
+
+use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor};
+
+/// Attention masks add this or less. Such numbers say nothing of the size of the others.
+const MASKED: f64 = -9e3;
+/// How many times the first function's rounding noise the second one may have.
+const NOISE_FACTOR: f64 = 2.0;
+/// An element that is this many times as noisy as nine in ten has crossed a threshold.
+const OUTLIER: f64 = 8.0;
+
+/// How far one result of a function, or one variable, is from what it should be.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ResultDifference {
+    /// With its `@`.
+    pub function: String,
+    /// Which of its results this is. Variables follow the results.
+    pub index: usize,
+    /// The name of the variable, with its `@`, if this is the state that the function leaves.
+    pub variable: Option<String>,
+    /// The largest between two elements. Infinite if only one is NaN, or if the shapes differ.
+    pub largest: f64,
+    /// For floats, the largest as a share of an element's size. Otherwise it is `largest`.
+    pub relative: f64,
+    /// For floats, the most that `relative` may be.
+    pub tolerance: Option<f64>,
+    /// Whether those two are measured from a run with wider floats, which allows for rounding noise.
+    pub allows_for_noise: bool,
+    /// Whether every element is within that.
+    pub is_acceptable: bool,
+}
+
+impl ResultDifference {
+    pub(crate) fn new(function: String, index: usize, difference: Difference) -> Self {
+        let Difference { largest, relative, tolerance, allows_for_noise, is_acceptable } =
+            difference;
+        let variable = None;
+        Self {
+            function,
+            index,
+            variable,
+            largest,
+            relative,
+            tolerance,
+            allows_for_noise,
+            is_acceptable,
+        }
+    }
+
+    /// Takes in what another set of arguments has shown for the same result.
+    pub(super) fn merge(&mut self, other: Self) {
+        let largest = self.largest.max(other.largest);
+        if (!other.is_acceptable, other.relative) > (!self.is_acceptable, self.relative) {
+            *self = other;
+        }
+        self.largest = largest;
+    }
+
+    fn subject(&self) -> String {
+        match &self.variable {
+            Some(name) => format!("variable {name}"),
+            None => format!("result {}", self.index),
+        }
+    }
+
+    fn bound(&self) -> String {
+        match self.tolerance {
+            None => "(must be exact)".into(),
+            Some(share) if self.allows_for_noise => {
+                format!("(relative tolerance {share:.3e}, against a run with wider floats)")
+            }
+            Some(share) => format!("(relative tolerance {share:e})"),
+        }
+    }
+
+    /// The text of the error, for the two tensors that it was made from.
+    pub(crate) fn complaint(&self, expected: &Tensor, found: &Tensor) -> String {
+        let subject = format!("{} of {}", self.subject(), self.function);
+        if expected.shape() == found.shape() {
+            let share = self.tolerance.filter(|_| self.largest.is_finite());
+            let share = share.map(|_| format!(", or {} of its size", brief(self.relative)));
+            let largest = brief(self.largest) + &share.unwrap_or_default();
+            format!("{subject} differs by up to {largest} {}", self.bound())
+        } else {
+            format!(
+                "{subject} has the shape {:?} where {:?} is expected",
+                found.shape(),
+                expected.shape()
+            )
+        }
+    }
+}
+
+impl fmt::Display for ResultDifference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figure = brief(self.relative);
+        write!(
+            f,
+            "{} {}: largest difference {figure} {}",
+            self.function,
+            self.subject(),
+            self.bound()
+        )
+    }
+}
+
+/// A difference, to four digits.
+pub fn brief(difference: f64) -> String {
+    if difference == 0.0 { "0".into() } else { format!("{difference:.3e}") }
+}
+
+/// The fields of a [`ResultDifference`] that two tensors decide.
+pub struct Difference {
+    pub largest: f64,
+    pub relative: f64,
+    pub tolerance: Option<f64>,
+    pub allows_for_noise: bool,
+    pub is_acceptable: bool,
+}
+
+/// What a comparison allows for.
+#[derive(Clone, Copy, Default)]
+pub struct Allowance<'a> {
+    /// In place of the one for the type.
+    pub tolerance: Option<f64>,
+    /// No element counts as smaller than this.
+    pub least_size: f64,
+    /// What is expected, as a run with wider floats gives it.
+    pub wide: Option<&'a Tensor>,
+    /// The most that rounding noise may add to the tolerance.
+    pub most_noise: f64,
+}
+
+/// Integers must be equal. A float may be off by the tolerance times its own size plus the median
+/// size, which allows for sums that cancel. The two types may differ in width or sign.
+pub fn compare(expected: &Tensor, found: &Tensor, tolerance: Option<f64>) -> Difference {
+    compare_with(expected, found, Allowance { tolerance, ..Allowance::default() })
+}
+
+/// With a wide run, an element that is too far from the expected one is held against that run. It
+/// may be off by the tolerance, plus a multiple of what the expected elements are off by.
+pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> Difference {
+    let usual = usual_tolerance(expected.element_type()).zip(usual_tolerance(found.element_type()));
+    let tolerance = usual.map(|(a, b)| allowance.tolerance.unwrap_or(a.max(b)));
+    let mut difference = Difference {
+        largest: 0.0,
+        relative: 0.0,
+        tolerance,
+        allows_for_noise: false,
+        is_acceptable: true,
+    };
+    if expected.shape() != found.shape() {
+        let infinite = f64::INFINITY;
+        return Difference {
+            largest: infinite,
+            relative: infinite,
+            is_acceptable: false,
+            ..difference
+        };
+    }
+    if expected == found {
+        return difference;
+    }
+    let wide = allowance.wide.filter(|wide| wide.shape() == expected.shape());
+    let are_splats = [expected, found].into_iter().chain(wide).all(|it| it.as_splat().is_some());
+    let count = if are_splats { 1 } else { usize::MAX };
+    let pairs = || expected.scalars().zip(found.scalars()).take(count);
+    let is_masked = |a: Scalar, b: Scalar| a.to_float() <= MASKED && a.to_float() == b.to_float();
+    let median = median_size(pairs().filter(|&(a, b)| !is_masked(a, b)).map(|(a, _)| a));
+    let ruler = Ruler { base: tolerance.map(|_| median.max(allowance.least_size)) };
+
+    let mut has_used_wide = false;
+    let mut wide_elements = wide.map(Tensor::scalars);
+    for (a, b) in pairs() {
+        let mut relative = ruler.measure(a, b);
+        if let Some(wide) = wide_elements.as_mut().and_then(Iterator::next)
+            && relative > tolerance.unwrap_or(0.0)
+        {
+            relative = ruler.measure(wide, b);
+            has_used_wide = true;
+        }
+        difference.largest = difference.largest.max(distance(a, b));
+        difference.relative = difference.relative.max(relative);
+    }
+    if let Some((wide, tolerance)) = wide.zip(tolerance).filter(|_| has_used_wide) {
+        let errors = wide.scalars().zip(expected.scalars()).take(count);
+        let noise = NOISE_FACTOR * noise(errors.map(|(wide, a)| ruler.measure(wide, a)));
+        // Less is not worth a mention.
+        if noise > tolerance / 100.0 {
+            difference.tolerance = Some(tolerance + noise.min(allowance.most_noise));
+            difference.allows_for_noise = true;
+        }
+    }
+    difference.is_acceptable = difference.relative <= difference.tolerance.unwrap_or(0.0);
+    difference
+}
+
+/// Measures in the unit of the tolerance.
+struct Ruler {
+    /// What is added to the size of a float. `None` for integers, whose unit is 1.
+    base: Option<f64>,
+}
+
+impl Ruler {
+    fn measure(&self, from: Scalar, to: Scalar) -> f64 {
+        let gap = distance(from, to);
+        match self.base {
+            Some(base) if gap > 0.0 && gap.is_finite() => gap / (from.to_float().abs() + base),
+            _ => gap,
+        }
+    }
+}
+
+/// The largest of `errors`, but for outliers.
+fn noise(errors: impl Iterator<Item = f64>) -> f64 {
+    let mut errors: Vec<f64> = errors.filter(|error| error.is_normal()).collect();
+    let Some(largest) = errors.iter().copied().reduce(f64::max) else { return 0.0 };
+    let place = errors.len() * 9 / 10;
+    largest.min(OUTLIER * *errors.select_nth_unstable_by(place, f64::total_cmp).1)
+}
+
+fn usual_tolerance(ty: ElementType) -> Option<f64> {
+    let ElementType::Float(format) = ty else { return None };
+    Some(match format {
+        // An f64 model may have been narrowed.
+        FloatFormat::F64 | FloatFormat::F32 => 1e-4,
+        FloatFormat::F16 => 1e-2,
+        FloatFormat::BF16 => 5e-2,
+        _ => 0.25,
+    })
+}
+
+fn distance(a: Scalar, b: Scalar) -> f64 {
+    match (a.as_int().zip(b.as_int()), a.to_float(), b.to_float()) {
+        // A pass may have dropped the sign of the type.
+        (Some(_), ..) if a.ty().bits() == b.ty().bits() && a.bits() == b.bits() => 0.0,
+        (Some((a, b)), ..) => a.abs_diff(b) as f64,
+        (_, a, b) if a == b || a.is_nan() && b.is_nan() => 0.0,
+        (_, a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
+        (_, a, b) => (a - b).abs(),
+    }
+}
+
+/// Of the elements that are finite and not zero.
+pub fn median_size(elements: impl Iterator<Item = Scalar>) -> f64 {
+    let mut sizes: Vec<f64> =
+        elements.map(|element| element.to_float().abs()).filter(|size| size.is_normal()).collect();
+    let middle = sizes.len() / 2;
+    if sizes.is_empty() { 0.0 } else { *sizes.select_nth_unstable_by(middle, f64::total_cmp).1 }
+}
