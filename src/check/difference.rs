@@ -130,7 +130,7 @@ pub struct Allowance<'a> {
     pub least_size: f64,
     /// What is expected, as a run with wider floats gives it.
     pub wide: Option<&'a Tensor>,
-    /// The most that rounding noise may add to the tolerance.
+    /// Noise whose mean is larger than this drowns the result, and is not allowed for.
     pub most_noise: f64,
 }
 
@@ -186,11 +186,16 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
         difference.relative = difference.relative.max(relative);
     }
     if let Some((wide, tolerance)) = wide.zip(tolerance).filter(|_| has_used_wide) {
-        let errors = wide.scalars().zip(expected.scalars()).take(count);
-        let noise = NOISE_FACTOR * noise(errors.map(|(wide, a)| ruler.measure(wide, a)));
-        // Less is not worth a mention.
-        if noise > tolerance / 100.0 {
-            difference.tolerance = Some(tolerance + noise.min(allowance.most_noise));
+        let errors_of = |tensor: &Tensor| {
+            let pairs = wide.scalars().zip(tensor.scalars()).take(count);
+            Errors::new(pairs.map(|(wide, element)| ruler.measure(wide, element)))
+        };
+        let noise = errors_of(expected);
+        // A small error in every element is not noise, though no one element would stand out.
+        let is_as_noisy = errors_of(found).mean <= tolerance + NOISE_FACTOR * noise.mean;
+        let is_worth_a_mention = noise.largest > tolerance / 100.0;
+        if is_as_noisy && is_worth_a_mention && noise.mean <= allowance.most_noise {
+            difference.tolerance = Some(tolerance + NOISE_FACTOR * noise.largest);
             difference.allows_for_noise = true;
         }
     }
@@ -214,12 +219,24 @@ impl Ruler {
     }
 }
 
-/// The largest of `errors`, but for outliers.
-fn noise(errors: impl Iterator<Item = f64>) -> f64 {
-    let mut errors: Vec<f64> = errors.filter(|error| error.is_normal()).collect();
-    let Some(largest) = errors.iter().copied().reduce(f64::max) else { return 0.0 };
-    let place = errors.len() * 9 / 10;
-    largest.min(OUTLIER * *errors.select_nth_unstable_by(place, f64::total_cmp).1)
+/// How far the elements of a tensor are from those of a wide run, where both are finite.
+#[derive(Default)]
+struct Errors {
+    mean: f64,
+    /// Without outliers.
+    largest: f64,
+}
+
+impl Errors {
+    fn new(errors: impl Iterator<Item = f64>) -> Self {
+        let mut errors: Vec<f64> = errors.filter(|error| error.is_finite()).collect();
+        let mean = errors.iter().sum::<f64>() / errors.len().max(1) as f64;
+        errors.retain(|&error| error > 0.0);
+        let Some(largest) = errors.iter().copied().reduce(f64::max) else { return Self::default() };
+        let place = errors.len() * 9 / 10;
+        let usual = *errors.select_nth_unstable_by(place, f64::total_cmp).1;
+        Self { mean, largest: largest.min(OUTLIER * usual) }
+    }
 }
 
 fn usual_tolerance(ty: ElementType) -> Option<f64> {

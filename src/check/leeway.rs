@@ -7,7 +7,7 @@ use super::outputs::{Output, Slot};
 use crate::dialect::{Family, Op, OpKind, Value};
 use crate::tensor::ElementType;
 
-/// The most that rounding noise adds to the tolerance, on arguments that the function is made for.
+/// A result with more noise than this on average says nothing about the other function.
 pub const MOST_NOISE: f64 = 0.25;
 
 #[derive(Default)]

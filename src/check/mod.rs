@@ -5,6 +5,7 @@ mod argument;
 mod blame;
 mod checker;
 mod comparison;
+mod cost;
 mod coverage;
 mod difference;
 mod divergence;

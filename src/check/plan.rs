@@ -109,6 +109,7 @@ impl Plan {
             Draw::Between(0.25..=1.0, 0..=0),
             Draw::Between(-2.0..=-0.05, -8..=-1),
             Draw::Between(2.0..=100.0, 8..=100),
+            Draw::Between(0.25..=1.0, 2..=7),
             Draw::All(1.0, 0),
             Draw::All(0.0, 0),
         ];

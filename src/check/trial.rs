@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::comparison::{Comparison, Mismatch};
+use super::cost::{STEPS_PER_RUN, steps};
 use super::coverage::{Coverage, Visit};
 use super::difference::ResultDifference;
 use super::evidence::{Counterexample, Evidence};
@@ -23,12 +24,6 @@ pub const OPS_FOR_CALLEES: usize = 1 << 20;
 /// Once a function has run, a later set of arguments may enter this many times as many blocks. An
 /// integer from its whole range may be the count of a loop.
 const MAX_SLOWDOWN: usize = 100;
-/// To start an op or a run takes about as long as to compute this many elements.
-const STEPS_PER_OP: usize = 1 << 8;
-const STEPS_PER_RUN: usize = 1 << 11;
-/// About this many products are summed in the time of one element.
-const PRODUCTS_PER_STEP: usize = 16;
-
 /// What the runs of all functions share.
 pub struct Runs<'a> {
     pub programs: &'a [Program<'a>; 2],
@@ -200,7 +195,7 @@ impl Trial<'_, '_> {
 
     fn judge(&mut self, arguments: &[Tensor], is_probe: bool) -> Outcome {
         let mut visit = Visit::default();
-        let Some(expected) = self.run_first(arguments, &mut visit) else {
+        let Some(expected) = self.run_first(arguments, &mut visit, is_probe) else {
             return Outcome::Undefined;
         };
         let found =
@@ -312,10 +307,18 @@ impl Trial<'_, '_> {
         if self.evidence.sets == 0 { usize::MAX } else { MAX_SLOWDOWN * self.most_blocks.max(100) }
     }
 
-    fn run_first(&mut self, arguments: &[Tensor], visit: &mut Visit) -> Option<Vec<Output>> {
+    fn run_first(
+        &mut self,
+        arguments: &[Tensor],
+        visit: &mut Visit,
+        is_probe: bool,
+    ) -> Option<Vec<Output>> {
         match self.run(Side::First, Precision::Declared, arguments, visit, self.block_limit()) {
             Ok((outputs, blocks)) => {
-                self.most_blocks = self.most_blocks.max(blocks);
+                // Otherwise each probe could run a loop for longer than the one before.
+                if !is_probe || self.evidence.sets == 0 {
+                    self.most_blocks = self.most_blocks.max(blocks);
+                }
                 self.evidence.note_outputs(&outputs);
                 Some(outputs)
             }
@@ -367,26 +370,4 @@ impl Trial<'_, '_> {
         })?;
         Ok((outputs, blocks))
     }
-}
-
-/// About what it has taken `op` to compute `result`. Without an op, that is an argument.
-fn steps(op: Option<Op>, result: &Tensor) -> usize {
-    use OpKind::*;
-    let weights = op
-        .filter(|op| {
-            matches!(
-                op.kind(),
-                Conv2d
-                    | Conv3d
-                    | DepthwiseConv2d
-                    | TransposeConv2d
-                    | FullyConnected
-                    | MatMul
-                    | MatMulT
-            )
-        })
-        .and_then(|op| op.input(1).ty().static_shape());
-    let columns = result.shape().last().map_or(1, |&columns| columns.max(1));
-    let products = weights.map_or(0, |shape| shape.iter().product::<usize>() / columns);
-    result.len().saturating_mul(1 + products / PRODUCTS_PER_STEP).saturating_add(STEPS_PER_OP)
 }
