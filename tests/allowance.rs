@@ -81,3 +81,75 @@ fn splat_weights_that_fusion_spells_out_draw_on_it() {
     let added = growth(model, "tosa-fuse-conv-affine");
     assert!((ALLOWANCE * 3 / 4..=ALLOWANCE).contains(&added), "{added} bytes were added");
 }
+
+/// `count` different numbers of four bytes, as hex digits.
+fn distinct_words(count: u32) -> String {
+    (0..count).map(|number| format!("{number:08X}")).collect()
+}
+
+#[test]
+fn the_room_that_a_fold_is_given_is_not_left_to_later_passes() {
+    let ty = "tensor<128x128xi32>";
+    let function = |index: u32| {
+        format!(
+            r#"func.func @f{index}() -> ({ty}, {ty}) {{
+                 %c = "tosa.const"() <{{values = dense<"0x{}"> : {ty}}}> : () -> {ty}
+                 %t = tosa.transpose %c {{perms = array<i32: 1, 0>}} : ({ty}) -> {ty}
+                 return %c, %t : {ty}, {ty}
+               }}"#,
+            distinct_words(128 * 128)
+        )
+    };
+    let model = parse(&(0..8).map(function).collect::<String>());
+    // The first rule alone leaves a shared constant, so this fold changes nothing.
+    let passes = format!("{FOLD}{{max-growth=1000000 subgraphs=false}},tosa-reduce-transposes");
+    assert_eq!(growth(model, &passes), ALLOWANCE);
+}
+
+#[test]
+fn a_tied_embedding_stays_tied() {
+    let text = format!(
+        r#"func.func @main(%i: tensor<1x4xi32>) -> tensor<1x4x1024xf32> {{
+             %w = "tosa.const"() <{{values = dense_resource<w> : tensor<1x1024x64xf32>}}> : () -> tensor<1x1024x64xf32>
+             %v = "tosa.const"() <{{values = dense_resource<w> : tensor<1024x64xf32>}}> : () -> tensor<1024x64xf32>
+             %z = "tosa.const"() <{{values = dense<0.0> : tensor<1xf32>}}> : () -> tensor<1xf32>
+             %s = tosa.const_shape {{values = dense<[1, 64, 1024]> : tensor<3xindex>}} : () -> !tosa.shape<3>
+             %x = tosa.gather %w, %i : (tensor<1x1024x64xf32>, tensor<1x4xi32>) -> tensor<1x4x64xf32>
+             %t = tosa.transpose %v {{perms = array<i32: 1, 0>}} : (tensor<1024x64xf32>) -> tensor<64x1024xf32>
+             %r = tosa.reshape %t, %s : (tensor<64x1024xf32>, !tosa.shape<3>) -> tensor<1x64x1024xf32>
+             %y = tosa.matmul %x, %r, %z, %z : (tensor<1x4x64xf32>, tensor<1x64x1024xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x4x1024xf32>
+             return %y : tensor<1x4x1024xf32>
+           }}
+           {{-# dialect_resources: {{ builtin: {{ w: "0x04000000{}" }} }} #-}}"#,
+        distinct_words(1024 * 64)
+    );
+    for passes in ["tosa-reduce-transposes", "tosa-optimize", "tosa-optimize{reassociate}"] {
+        let bytes = parse(&text).run_passes(passes).unwrap().census().constant_bytes;
+        assert!(bytes < 4 * 1024 * 64 + 100, "{passes} leaves {bytes} bytes");
+    }
+}
+
+#[test]
+fn branches_share_a_weight_in_a_tosa_file() {
+    let ty = "tensor<4096xi32>";
+    let mut text = format!(
+        r#"func.func @main(%x0: {ty}, %p: tensor<i1>) -> {ty} {{
+             %c = "tosa.const"() <{{values = dense<"0x{}"> : {ty}}}> : () -> {ty}"#,
+        distinct_words(4096)
+    );
+    for index in 0..10 {
+        let [add, sub] = ["add", "sub"].map(|op| {
+            format!(
+                "{{ %a = tosa.{op} %x{index}, %c : ({ty}, {ty}) -> {ty} tosa.yield %a : {ty} }}"
+            )
+        });
+        text += &format!(
+            "\n%x{} = \"tosa.cond_if\"(%p) ({add}, {sub}) : (tensor<i1>) -> {ty}",
+            index + 1
+        );
+    }
+    text += &format!("\nreturn %x10 : {ty} }}");
+    let mut file = Vec::new();
+    parse(&text).to_tosa().unwrap().write(&mut file).unwrap();
+    assert!(file.len() < 3 * 4 * 4096, "the file has {} bytes", file.len());
+}

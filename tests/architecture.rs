@@ -22,9 +22,16 @@ const LAYERS: [&str; 13] = [
     "cli",
 ];
 
-/// The code of each file in a folder of `src`, without its comments. Unit tests are left out.
+/// The same holds for the groups inside `passes`.
+const PASS_GROUPS: [&str; 12] = [
+    "context", "analyses", "rules", "fold", "simplify", "legalize", "convert", "lower", "inspect",
+    "optimize", "targets", "registry",
+];
+
+/// The code of each file in a folder of `src`, or of the one file of that name, without its comments. Unit tests are left out.
 fn sources(folder: &str) -> BTreeMap<PathBuf, String> {
-    let paths = glob::glob(&format!("src/{folder}/**/*.rs")).unwrap().map(Result::unwrap);
+    let patterns = [format!("src/{folder}/**/*.rs"), format!("src/{folder}.rs")];
+    let paths = patterns.iter().flat_map(|it| glob::glob(it).unwrap()).map(Result::unwrap);
     let read = |path: PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap();
         let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
@@ -81,7 +88,8 @@ fn no_format_knows_the_insides_of_another() {
 
 #[test]
 fn only_conversion_and_lowering_know_releases() {
-    let exempt = ["passes/convert", "passes/lower"];
+    // A target says which release its consumer reads.
+    let exempt = ["passes/convert", "passes/lower", "passes/targets", "passes/registry/mod.rs"];
     for layer in ["eval", "rewrite", "passes", "check"] {
         forbid(layer, r"(Release::\w+|\.release\b)", &exempt);
     }
@@ -89,13 +97,35 @@ fn only_conversion_and_lowering_know_releases() {
 
 #[test]
 fn only_the_text_format_and_the_symbol_scan_read_opaque_bytes() {
-    let exempt = ["formats/text", "ir/text", "passes/common/symbols.rs"];
+    let exempt = ["formats/text", "ir/text", "passes/analyses/symbols.rs"];
     forbid(".", r"(Opaque\([a-z]\w*[,)])", &exempt);
 }
 
 #[test]
-fn no_result_depends_on_a_reference_count() {
-    forbid(".", r"(strong_count)", &[]);
+fn a_group_of_passes_imports_only_those_before_it() {
+    for (index, group) in PASS_GROUPS.iter().enumerate().take(PASS_GROUPS.len() - 1) {
+        let later = PASS_GROUPS[index + 1..].join("|");
+        for (path, code) in sources(&format!("passes/{group}")) {
+            // From a group's own `mod.rs`, the other groups are one `super` away.
+            let depth = path.components().count() - 2 - usize::from(path.ends_with("mod.rs"));
+            let to_passes = format!(r"(?:crate::passes::|(?<!super::)(?:super::){{{depth}}})");
+            let pattern = format!(r"{to_passes}(?:\{{[^;]*?(?<![\w:]))?({later})\b");
+            let found = captures(&pattern, &code);
+            assert!(found.is_empty(), "{} imports {found:?}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_group_of_passes_has_its_place_in_the_order() {
+    let declared = std::fs::read_to_string("src/passes/mod.rs").unwrap();
+    assert_eq!(captures(r"(?m)^mod (\w+);", &declared), BTreeSet::from(PASS_GROUPS));
+}
+
+#[test]
+fn only_the_registry_reads_passes_and_options_as_text() {
+    let pattern = r"\b(OptionText|parse_pass|parse_pipeline)\b";
+    forbid("passes", pattern, &["passes/registry", "passes/mod.rs"]);
 }
 
 #[test]

@@ -261,3 +261,21 @@ fn deep_nesting_works_up_to_the_limit_and_is_refused_past_it() {
         assert!(error.contains("256"), "{error}");
     }
 }
+
+#[test]
+fn emulation_can_be_asked_for_in_the_environment() {
+    // Only LLVM 19 and older take operands of different ranks.
+    let model = r#"func.func @main(%x: tensor<1x2xf32>) -> tensor<1x2xf32> {
+        %zero = "tosa.const"() <{value = dense<0.0> : tensor<2xf32>}> : () -> tensor<2xf32>
+        %0 = tosa.add %x, %zero : (tensor<1x2xf32>, tensor<2xf32>) -> tensor<1x2xf32>
+        return %0 : tensor<1x2xf32>
+    }"#;
+    let canonicalize = |variable: &str, release: &str, flags: &[&str]| {
+        feed(tosa_opt().env(variable, release).arg("--canonicalize").args(flags), model)
+    };
+    assert!(canonicalize("TOSA_OPT_INPUT_VERSION", "19", &[]).success().contains("tosa.add"));
+    assert!(!canonicalize("TOSA_OPT_EMULATE", "19", &[]).success().contains("tosa.add"));
+    canonicalize("TOSA_OPT_EMULATE", "22", &[]).failure();
+    canonicalize("TOSA_OPT_EMULATE", "22", &["--input-version=19"]).success();
+    canonicalize("TOSA_OPT_INPUT_VERSION", "22", &["--emulate=19"]).success();
+}

@@ -228,14 +228,24 @@ fn text_that_mentions_tosa_early_is_text() {
 }
 
 #[test]
-fn text_in_a_file_with_a_binary_name_gets_a_warning() {
+fn the_name_of_the_output_chooses_its_format_unless_a_flag_does() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, flag) in [("a.mlirbc", "--emit-bytecode"), ("a.tosa", "--emit-tosa")] {
-        let outcome = feed(tosa_opt().current_dir(&folder).args(["-o", name]), ABS);
-        assert_eq!(outcome.status, Some(0));
-        assert!(outcome.stderr.contains("warning") && outcome.stderr.contains(flag), "{outcome:?}");
-        feed(tosa_opt().current_dir(&folder).args(["-o", name, flag]), ABS).success();
-    }
+    let write = |flags: &[&str]| {
+        let outcome = feed(tosa_opt().current_dir(&folder).arg("-o").args(flags), ABS);
+        let file = std::fs::read(folder.path().join(flags[0])).unwrap();
+        (
+            tosa_opt::Source::new("output", file).format().unwrap(),
+            outcome.stderr.contains("warning"),
+        )
+    };
+    use tosa_opt::Format::*;
+    assert_eq!(write(&["a.mlirbc"]), (Bytecode, false));
+    assert_eq!(write(&["A.TOSA"]), (Tosa, false));
+    assert_eq!(write(&["b.mlirbc", "--output-version=19"]), (Bytecode, false));
+    assert_eq!(write(&["c.mlirbc", "--target=tosa-1.0"]), (Bytecode, false));
+    assert_eq!(write(&["a.txt"]), (Text, false));
+    assert_eq!(write(&["b.tosa", "--emit-text"]), (Text, true));
+    assert_eq!(write(&["c.tosa", "--emit-bytecode"]), (Bytecode, true));
 }
 
 #[test]

@@ -1,5 +1,14 @@
-// By default, the float identities of mlir-opt apply, although they fail for some values.
-// RUN: tosa-opt --canonicalize=test-convergence %s | FileCheck %s
+// Under emulation, the float identities of mlir-opt apply, although they fail for some values.
+// RUN: tosa-opt --canonicalize %s | FileCheck %s --check-prefix=EXACT
+// RUN: tosa-opt --tosa-optimize --emulate=22 %s | FileCheck %s --check-prefix=EXACT
+// RUN: tosa-opt --canonicalize=test-convergence --emulate=22 %s | FileCheck %s
+
+// EXACT: tosa.add
+// EXACT: tosa.sub
+// EXACT: tosa.mul
+// EXACT: tosa.reduce_sum
+// EXACT: tosa.resize
+// EXACT: tosa.pad
 
 // CHECK-LABEL: @add_zero(
 // CHECK-NOT: tosa.add

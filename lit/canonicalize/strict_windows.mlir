@@ -1,8 +1,10 @@
-// Under `--strict-float`, a pad or a resize goes only if every value stays. By default, all of these go.
-// RUN: tosa-opt --canonicalize --strict-float %s | FileCheck %s
-// RUN: tosa-opt --canonicalize %s | FileCheck %s --check-prefix=DEFAULT
+// A pad or a resize goes only if every value stays. Under emulation, all of these go.
+// RUN: tosa-opt --canonicalize %s | FileCheck %s
+// RUN: tosa-opt --canonicalize --emulate=22 --strict-float %s | FileCheck %s
+// RUN: tosa-opt --canonicalize --fast-math %s | FileCheck %s --check-prefix=FAST
+// RUN: tosa-opt --canonicalize --emulate=22 %s | FileCheck %s --check-prefix=EMULATED
 
-// DEFAULT-NOT: {{tosa.pad|tosa.resize}}
+// EMULATED-NOT: {{tosa.pad|tosa.resize}}
 
 // CHECK-LABEL: @finite_weights(
 // CHECK: tosa.conv2d %arg0
@@ -38,6 +40,7 @@ func.func @unknown_weights(%x: tensor<1x1x1x1xf32>, %w: tensor<1x2x1x1xf32>) -> 
 
 // CHECK-LABEL: @integers_times_four(
 // CHECK: tosa.resize
+// FAST: tosa.resize
 func.func @integers_times_four(%x: tensor<1x2x2x1xi32>) -> tensor<1x2x2x1xi32> {
   %s = tosa.const_shape {values = dense<2> : tensor<4xindex>} : () -> !tosa.shape<4>
   %z = tosa.const_shape {values = dense<0> : tensor<2xindex>} : () -> !tosa.shape<2>

@@ -1,6 +1,10 @@
-// `x + 0.0` is not `x` when `x` is -0.0, so the flag keeps the op.
-// RUN: tosa-opt --canonicalize %s | FileCheck %s
-// RUN: tosa-opt --canonicalize --strict-float %s | FileCheck %s --check-prefix=STRICT
+// `x + 0.0` is not `x` when `x` is -0.0, so the op goes only on request. The flag overrules any request.
+// RUN: tosa-opt --canonicalize --emulate=22 %s | FileCheck %s
+// RUN: tosa-opt --canonicalize --fast-math %s | FileCheck %s
+// RUN: tosa-opt --canonicalize %s | FileCheck %s --check-prefix=STRICT
+// RUN: tosa-opt --canonicalize --emulate=22 --strict-float %s | FileCheck %s --check-prefix=STRICT
+// RUN: tosa-opt --canonicalize --fast-math --strict-float %s | FileCheck %s --check-prefix=STRICT
+// RUN: tosa-opt --tosa-optimize=reassociate --strict-float %s | FileCheck %s --check-prefix=STRICT
 
 // CHECK: @main
 // CHECK-NEXT: return %arg0

@@ -1,7 +1,7 @@
 // --compare finds the op at which two models part, in any format and after optimization.
 // RUN: tosa-opt %s --tosa-optimize --fast-math --emit-tosa -o %t.tosa
 // RUN: tosa-opt %s --compare %t.tosa 2>&1 | FileCheck %s --check-prefix=SAME
-// RUN: tosa-opt %s --canonicalize --tosa-optimize --output-version=19 -o %t.lossy.mlir
+// RUN: tosa-opt %s --emulate=22 --canonicalize --tosa-optimize --output-version=19 -o %t.lossy.mlir
 // RUN: not tosa-opt %s --compare %t.lossy.mlir --save-input %t.npz 2>&1 | FileCheck %s
 // RUN: not tosa-opt %s --compare %t.lossy.mlir --arg %t.npz 2>&1 | FileCheck %s
 // RUN: not tosa-opt %s --run --arg %t.npz --stop-at-nan 2>&1 | FileCheck %s --check-prefix=NAN

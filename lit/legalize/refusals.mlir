@@ -37,8 +37,8 @@ func.func @recursive(%x: tensor<1xi32>) -> tensor<1xi32> {
 func.func @fixed_point(%x: tensor<1xi64>) -> tensor<1xi64> {
   %shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %places = "tosa.const"() <{values = dense<31> : tensor<1xi64>}> : () -> tensor<1xi64>
+  // expected-error@+1 {{its result may need 63 bits}}
   %0 = tosa.mul %x, %x, %shift : (tensor<1xi64>, tensor<1xi64>, tensor<1xi8>) -> tensor<1xi64>
-  // expected-error@+1 {{gives another result on 32 bits}}
   %1 = tosa.arithmetic_right_shift %0, %places {round = false} : (tensor<1xi64>, tensor<1xi64>) -> tensor<1xi64>
   return %1 : tensor<1xi64>
 }

@@ -20,13 +20,14 @@ func.func private @flatten(%x: tensor<?x2x3xf32>) -> tensor<?x6xf32> {
 // -----
 
 // SAYS-NEXT: tosa-legalize: narrowed f64 to f32 in 2 ops, which may round differently; @wide is now (tensor<4xi64>) -> tensor<4xf32>
-// SAYS-NEXT: tosa-legalize: narrowed i64 to i32 in 2 ops, whose values must fit; @wide is now (tensor<4xi32>) -> tensor<4xf32>
+// SAYS-NEXT: tosa-legalize: narrowed i64 to i32 in 2 ops; @wide is now (tensor<4xi32>) -> tensor<4xf32>
 // CHECK-LABEL: @wide
 // CHECK: tosa.maximum %arg0
+// CHECK: tosa.minimum
 // CHECK-NEXT: tosa.cast {{.*}} (tensor<4xi32>) -> tensor<4xf32>
 // CHECK-NEXT: tosa.abs
 func.func @wide(%x: tensor<4xi64>) -> tensor<4xf64> {
-  %0 = tosa.clamp %x {min_val = 0 : i64, max_val = 9223372036854775807 : i64} : (tensor<4xi64>) -> tensor<4xi64>
+  %0 = tosa.clamp %x {min_val = 0 : i64, max_val = 1000 : i64} : (tensor<4xi64>) -> tensor<4xi64>
   %1 = tosa.cast %0 : (tensor<4xi64>) -> tensor<4xf64>
   %2 = tosa.abs %1 : (tensor<4xf64>) -> tensor<4xf64>
   return %2 : tensor<4xf64>

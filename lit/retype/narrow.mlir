@@ -37,7 +37,8 @@ func.func @shared_blob() {
 // CHECK-LABEL: @loop
 // CHECK: tosa.while_loop {{.*}} : (tensor<2xi32>) -> tensor<2xi32>
 // CHECK: tosa.clamp {{.*}} {max_val = 9 : i32, min_val = 0 : i32}
-func.func @loop(%c: tensor<i1>, %x: tensor<2xi64>) {
+func.func @loop(%c: tensor<i1>, %start: tensor<2xi32>) {
+  %x = tosa.cast %start : (tensor<2xi32>) -> tensor<2xi64>
   %0 = tosa.while_loop (%a = %x) : (tensor<2xi64>) -> tensor<2xi64> {
     tosa.yield %c : tensor<i1>
   } do {

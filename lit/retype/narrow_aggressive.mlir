@@ -2,7 +2,7 @@
 // RUN: not tosa-opt --split-input-file --tosa-narrow-i64-to-i32 --tosa-narrow-f64-to-f32 %s 2>&1 | FileCheck %s --check-prefix=SAFE
 // RUN: tosa-opt --split-input-file --tosa-narrow-i64-to-i32=aggressive-rewrite --tosa-narrow-f64-to-f32=aggressive-rewrite %s | FileCheck %s
 
-// SAFE: error: tosa.add: cannot be narrowed safely: its result may need all the bits of i64
+// SAFE: error: tosa.add: cannot be narrowed safely: an argument may need all the bits of i64
 // CHECK: tosa.add %0, %0 : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
 func.func @arithmetic(%x: tensor<2xi64>) {
   %0 = tosa.add %x, %x : (tensor<2xi64>, tensor<2xi64>) -> tensor<2xi64>

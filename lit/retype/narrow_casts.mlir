@@ -1,6 +1,6 @@
-// Under --strict-float, a cast into the wide type narrows only if the narrow type holds all of its input type.
-// RUN: tosa-opt --split-input-file --tosa-narrow-i64-to-i32 --tosa-narrow-f64-to-f32 %s -o %t
-// RUN: not tosa-opt --strict-float --split-input-file --tosa-narrow-i64-to-i32 --tosa-narrow-f64-to-f32 %s -o %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// Unless mlir-opt is emulated, a cast into the wide type narrows only if the narrow type holds all of its input type.
+// RUN: tosa-opt --emulate=22 --split-input-file --tosa-narrow-i64-to-i32 --tosa-narrow-f64-to-f32 %s -o %t
+// RUN: not tosa-opt --split-input-file --tosa-narrow-i64-to-i32 --tosa-narrow-f64-to-f32 %s -o %t 2>&1 | FileCheck %s --implicit-check-not=error:
 
 func.func @integer(%x: tensor<2xi32>) -> tensor<2xi64> {
   %0 = tosa.cast %x : (tensor<2xi32>) -> tensor<2xi64>

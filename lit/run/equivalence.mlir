@@ -1,6 +1,6 @@
 // --check-equivalence names the pass that changes a result, and no pass that it merely cannot follow.
 // RUN: tosa-opt --check-equivalence --strict-float --canonicalize %s -o %t 2>&1 | FileCheck %s
-// RUN: not tosa-opt --check-equivalence --cse --canonicalize --symbol-dce %s 2>&1 | FileCheck %s --check-prefix=BLAME
+// RUN: not tosa-opt --check-equivalence --emulate=22 --cse --canonicalize --symbol-dce %s 2>&1 | FileCheck %s --check-prefix=BLAME
 // RUN: not tosa-opt --check-equivalence --strict-float --tosa-to-linalg-pipeline %s 2>&1 | FileCheck %s --check-prefix=LOWERED
 
 // CHECK: @main result 0: largest difference 0 (relative tolerance 1e-4)

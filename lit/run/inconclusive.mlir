@@ -1,5 +1,5 @@
 // The check says what it has not seen, and looks hard before it gives up.
-// RUN: not tosa-opt --split-input-file --check-equivalence --canonicalize %s 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: not tosa-opt --split-input-file --check-equivalence --emulate=22 --canonicalize %s 2>&1 | FileCheck %s --implicit-check-not=error:
 
 // CHECK: error: func.func: inconclusive: result 0 of @always_nan is all NaN
 // CHECK: note: {{.*}}--arg

@@ -98,11 +98,13 @@ impl Module {
         passes: String,
         fast_math: bool,
         strict_float: bool,
+        emulate: bool,
     ) -> PyResult<Transformed> {
         self.work(py, move |model, interrupt| {
             let mut pipeline = Pipeline::parse(&passes)?;
             pipeline.fast_math = fast_math;
             pipeline.strict_float = strict_float;
+            pipeline.emulates = emulate;
             transform(model, pipeline, interrupt)
         })
     }

@@ -56,7 +56,6 @@ def test_a_warning_points_to_the_caller():
         (lambda model: model.run(), "takes 1 argument, found 0"),
         (lambda model: model.run(np.zeros(5, np.float32)), r"has the shape \[5\]"),
         (lambda model: model.run([[1.0], [1.0, 2.0]]), "cannot make an array"),
-        (lambda model: model.run_passes("cse", fast_math=True, strict_float=True), "exclude"),
         (lambda model: tosa_opt.compare(model, model, []), "takes 1 argument"),
         (lambda model: tosa_opt.compare(model, model, function="other"), "no function @other"),
         (lambda model: model.run("text"), "real numbers"),
@@ -123,3 +122,20 @@ def test_a_comparison_names_the_op_in_both_models():
     assert comparison.differences[0].largest >= np.abs(ours - theirs).max() > 0.01
     assert tosa_opt.compare(good, bad, np.zeros((1, 1, 2))).equal
     assert tosa_opt.compare(good, bad, tolerance=1).equal
+
+
+def test_only_emulation_or_fast_math_drops_an_added_zero():
+    model = tosa_opt.load("""
+        func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+          %zero = "tosa.const"() <{values = dense<0.0> : tensor<2xf32>}> : () -> tensor<2xf32>
+          %0 = tosa.add %x, %zero : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+          return %0 : tensor<2xf32>
+        }""")
+
+    def keeps_it(**mode):
+        return "tosa.add" in str(model.run_passes("canonicalize", **mode))
+
+    assert keeps_it()
+    assert not keeps_it(emulate=True)
+    assert not keeps_it(fast_math=True)
+    assert keeps_it(emulate=True, fast_math=True, strict_float=True)

@@ -77,12 +77,19 @@ class Model:
         return {**report["after"], "leftovers": report["leftovers"]}
 
     def run_passes(
-        self, pipeline: str, *, fast_math: bool = False, strict_float: bool = False
+        self,
+        pipeline: str,
+        *,
+        fast_math: bool = False,
+        strict_float: bool = False,
+        emulate: bool = False,
     ) -> Model:
-        """The model after passes, written as for `--pass-pipeline`: `"canonicalize,cse"`."""
-        if fast_math and strict_float:
-            raise Error("fast_math and strict_float exclude each other")
-        return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float))
+        """The model after passes, written as for `--pass-pipeline`: `"canonicalize,cse"`.
+
+        Results keep every bit, unless `fast_math` allows rewrites that round differently, or
+        `emulate` those of `mlir-opt` that fail for some values. `strict_float` overrules both.
+        """
+        return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float, emulate))
 
     def for_target(self, target: str, *, fast_math: bool = False) -> Model:
         """The model made legal and optimized for `"iree"`, `"ethos-u"` or `"tosa-1.0"`."""

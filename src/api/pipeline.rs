@@ -6,36 +6,40 @@ use std::time::{Duration, Instant};
 use super::{Error, Message, Model, Origin, Report, Severity, Source};
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
-use crate::formats::text;
+use crate::formats::{Format, text};
 use crate::passes::{self, Context, REGISTRY};
-use crate::rewrite::{Grade, Policy, Record};
+use crate::rewrite::{Grade, Policy, Record, Splats};
 use crate::target::Target;
 
 /// A pass with its options.
 #[derive(Clone)]
-pub struct Pass(pub(super) passes::Pass);
+pub struct Pass(
+    pub(super) passes::Pass,
+    /// The format that its target reads, if it is one of a target's.
+    Option<Format>,
+);
 
 impl Pass {
     /// `options` are written as on the command line: `name=value flag`.
     pub fn new(name: &str, options: &str) -> Result<Self, Error> {
         passes::parse_pass(name, options)
-            .map(Self)
+            .map(|pass| Self(pass, None))
             .map_err(|error| Error::new(None, error.to_string()))
     }
 
     /// The pass that rewrites a model for another release.
     pub fn conversion(release: Release) -> Self {
-        Self(passes::conversion(release))
+        Self(passes::conversion(release), None)
     }
 
     /// The passes that make a model legal for `target`, optimize it and validate it.
     pub fn for_target(target: Target) -> Vec<Self> {
-        target.passes().into_iter().map(Self).collect()
+        target.passes().into_iter().map(|pass| Self(pass, Some(target.format()))).collect()
     }
 
     /// The name of each pass that [`Self::new`] knows, with a line on what it does.
     pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
-        REGISTRY.iter().map(|def| (def.name, def.summary))
+        REGISTRY.iter().map(|entry| (entry.name, entry.summary))
     }
 }
 
@@ -45,10 +49,15 @@ impl Pass {
 pub struct Pipeline {
     /// They share one allowance for the growth that folding may cause.
     pub passes: Vec<Pass>,
-    /// Whether to leave out the rewrites that fail for some values, such as NaN or `-0.0`.
+    /// Whether to apply only exact rules, whatever another setting, a pass or a target asks for.
     pub strict_float: bool,
+    /// Whether to apply the rewrites of `mlir-opt` that fail for some values, such as NaN or `-0.0`.
+    pub emulates: bool,
     /// Whether to apply the rewrites that may change how floats round.
     pub fast_math: bool,
+    /// The format that the result will be written in. A `.tosa` file holds each element of a splat,
+    /// so no pass makes a large one for it.
+    pub format: Format,
     /// Whether validation gives the errors of one kind as one, with their number.
     pub groups_errors: bool,
     /// For [`Self::check_equivalence`]: the share of its size by which a float may be off, in place
@@ -98,7 +107,9 @@ impl Pipeline {
         Self {
             passes,
             strict_float: false,
+            emulates: false,
             fast_math: false,
+            format: Format::Text,
             groups_errors: false,
             tolerance: None,
             verify_each: true,
@@ -110,7 +121,7 @@ impl Pipeline {
     pub fn parse(text: &str) -> Result<Self, Error> {
         let passes =
             passes::parse_pipeline(text).map_err(|error| Error::new(None, error.to_string()))?;
-        Ok(Self::new(passes.into_iter().map(Pass).collect()))
+        Ok(Self::new(passes.into_iter().map(|pass| Pass(pass, None)).collect()))
     }
 
     /// `observe` gets the log of each pass, also of one that fails, and the model that the pass has
@@ -138,19 +149,27 @@ impl Pipeline {
     }
 
     pub(super) fn context(&self, model: &Model) -> Context {
-        let policy = Policy {
-            strict_float: self.strict_float,
-            reassociate: self.fast_math,
-            ..Policy::default()
-        };
-        let mut context = Context::new(policy);
+        let mut context = Context::new(self.policy());
         context.groups_errors = self.groups_errors;
-        if self.passes.iter().any(|pass| pass.0.names_values()) {
+        if self.passes.iter().any(|pass| pass.0.names_values) {
             context.value_names = model.input_names();
             context.printed_names = text::printed_names(&model.module);
         }
         context.journal.is_recording = self.records_rewrites;
         context
+    }
+
+    fn policy(&self) -> Policy {
+        let requested = match self {
+            Self { fast_math: true, .. } => Grade::Rounding,
+            Self { emulates: true, .. } => Grade::AsMlirOpt,
+            _ => Grade::Exact,
+        };
+        let ceiling = if self.strict_float { Grade::Exact } else { Grade::Rounding };
+        let mut formats = self.passes.iter().filter_map(|pass| pass.1).chain([self.format]);
+        let is_for_tosa_file = formats.any(|format| format == Format::Tosa);
+        let splats = if is_for_tosa_file { Splats::InFull } else { Splats::AsOneElement };
+        Policy::new(requested, ceiling, splats)
     }
 
     fn run_in(
@@ -160,16 +179,16 @@ impl Pipeline {
         mut observe: impl FnMut(PassLog, Option<&Model>),
     ) -> Result<Model, Error> {
         let mut verified_at = model.module.revision();
-        for (index, Pass(pass)) in self.passes.iter().enumerate() {
+        for (index, Pass(pass, _)) in self.passes.iter().enumerate() {
             let start = Instant::now();
             let mut result = pass.run(&mut model.module, context);
-            let mut log = PassLog::take(pass.def.name, start.elapsed(), context, &model.source);
+            let mut log = PassLog::take(pass.name, start.elapsed(), context, &model.source);
 
             // The writers and the evaluator rely on the verifier, so the last result is always checked.
             let is_due = self.verify_each || index + 1 == self.passes.len();
             if result.is_ok() && is_due && model.module.revision() != verified_at {
                 let start = Instant::now();
-                let blame = format!("this is the result of --{}", pass.def.name);
+                let blame = format!("this is the result of --{}", pass.name);
                 result = verify(&model.module).map_err(|error| error.note(None, blame).into());
                 log.verifier_time = Some(start.elapsed());
                 verified_at = model.module.revision();

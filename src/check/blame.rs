@@ -47,7 +47,7 @@ pub fn blame(
                 if searches <= MAX_SEARCHES { run.search(&judge, &module) } else { Vec::new() };
             let error = example.finding.error.clone();
             example.finding.error =
-                error.note(None, format!("the first pass at fault is --{}", pass.def.name));
+                error.note(None, format!("the first pass at fault is --{}", pass.name));
             example.finding.notes.extend(notes);
             false
         });

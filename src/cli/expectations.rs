@@ -50,12 +50,13 @@ pub fn check(
         Ok(expected) => Checklist::new(expected, mode),
         Err(error) => return vec![error],
     };
+    let allows_others =
+        matches!(mode, Expectations::OnlyExpected | Expectations::OnlyExpectedLines);
     let mut errors = Vec::new();
     for message in messages {
         message.notes.iter().for_each(|note| _ = checklist.offer(note));
         let is_expected = checklist.offer(message);
-        if !is_expected && message.severity == Severity::Error && mode != Expectations::OnlyExpected
-        {
+        if !is_expected && message.severity == Severity::Error && !allows_others {
             errors.push(Error::new(
                 message.origin.clone(),
                 format!("this error was not expected: {}", message.text),
@@ -78,7 +79,7 @@ struct Checklist {
 
 impl Checklist {
     fn new(expected: Vec<Expected>, mode: Expectations) -> Self {
-        let ignores_wording = mode == Expectations::Lines;
+        let ignores_wording = matches!(mode, Expectations::Lines | Expectations::OnlyExpectedLines);
         let mut by_line = HashMap::<_, Vec<usize>>::default();
         for (index, expected) in expected.iter().enumerate() {
             by_line.entry(expected.line).or_default().push(index);

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource;
 use clap::{
     Arg, ArgAction, ArgGroup, ArgMatches, Command, CommandFactory, FromArgMatches, Parser,
     ValueEnum,
@@ -67,7 +68,7 @@ pub struct Flags {
     /// The input, or - for standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub input: PathBuf,
-    /// Write here, and only on success
+    /// Write here, and only on success; x.tosa and x.mlirbc get those formats
     #[arg(short, long = "o", value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
     /// Legalize, optimize, validate and write for this consumer
@@ -94,12 +95,15 @@ pub struct Flags {
     /// Run passes given as builtin.module(name{options},...)
     #[arg(long, short = 'p', value_name = "TEXT", action = ArgAction::Append)]
     pass_pipeline: Vec<String>,
-    /// Skip rewrites such as float x * 0.0 to 0.0
+    /// Do as LLVM N's mlir-opt does, for lit suites; also TOSA_OPT_EMULATE
+    #[arg(long, value_name = "N", env = "TOSA_OPT_EMULATE", hide_env = true)]
+    emulate: Option<Release>,
+    /// Allow rewrites that change how floats round
+    #[arg(long)]
+    fast_math: bool,
+    /// Keep every bit, whatever a flag, a pass or a target asks for
     #[arg(long)]
     strict_float: bool,
-    /// Allow rewrites that change how floats round
-    #[arg(long, conflicts_with = "strict_float")]
-    fast_math: bool,
     /// Print completions for bash, zsh, fish, ...
     #[arg(long, value_name = "SHELL", hide_possible_values = true)]
     pub completions: Option<Shell>,
@@ -204,7 +208,7 @@ pub struct Flags {
     /// Print every op in generic form
     #[arg(long, help_heading = "Printing")]
     mlir_print_op_generic: bool,
-    /// Print locations
+    /// Print locations; in binary output, add the input's path and lines
     #[arg(long, help_heading = "Printing")]
     mlir_print_debuginfo: bool,
     /// Print no aliases and no resources
@@ -229,6 +233,9 @@ pub enum Expectations {
     All,
     OnlyExpected,
     Lines,
+    /// What `only-expected` means under emulation, where the wording is another tool's.
+    #[value(skip)]
+    OnlyExpectedLines,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -242,8 +249,9 @@ impl Flags {
     pub fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         options.release = self.input_version;
+        let writes_tosa = self.output_format() == Format::Tosa;
         // A .tosa file belongs to no release, so it may come from any mix of them.
-        options.converts_to = self.output_release().or(self.emit_tosa.then_some(Release::Llvm24));
+        options.converts_to = self.output_release().or(writes_tosa.then_some(Release::Llvm24));
         options.split_marker = self.split_input_file.clone();
         options
     }
@@ -258,17 +266,32 @@ impl Flags {
     }
 
     pub fn output_format(&self) -> Format {
-        // A release means nothing to a .tosa file, so to name one is to ask for MLIR.
-        let asks_for_text = self.emit_text
-            || self.output_version.is_some()
-            || self.run.is_some()
-            || self.compare.is_some();
-        match self.target {
+        let writes_no_model = self.run.is_some() || self.compare.is_some();
+        let by_name = Format::of_path(&self.output).filter(|&format| format != Format::Text);
+        match (by_name, self.target) {
             _ if self.emit_bytecode => Format::Bytecode,
             _ if self.emit_tosa => Format::Tosa,
-            Some(target) if !asks_for_text => target.format(),
+            _ if self.emit_text || writes_no_model => Format::Text,
+            (Some(format), _) => format,
+            // A release means nothing to a .tosa file, so to name one is to ask for MLIR.
+            (None, Some(target)) if self.output_version.is_none() => target.format(),
             _ => Format::Text,
         }
+    }
+
+    /// A suite's files are of its release, and its expected errors are in another tool's words.
+    fn apply_emulation(&mut self, matches: &ArgMatches) {
+        let Some(release) = self.emulate else { return };
+        self.pipeline.emulates = true;
+        // The command line wins over the environment.
+        let is_typed = |id| matches.value_source(id) == Some(ValueSource::CommandLine);
+        if self.input_version.is_none() || is_typed("emulate") && !is_typed("input_version") {
+            self.input_version = Some(release);
+        }
+        self.verify_diagnostics = self.verify_diagnostics.map(|mode| match mode {
+            Expectations::OnlyExpected => Expectations::OnlyExpectedLines,
+            _ => Expectations::Lines,
+        });
     }
 
     pub fn print_options(&self) -> PrintOptions {
@@ -316,10 +339,12 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     if flags.summary {
         return Err(summary().into());
     }
+    flags.apply_emulation(&matches);
     flags.pipeline.passes = passes(&matches)?;
     flags.pipeline.passes.extend(flags.target.into_iter().flat_map(Pass::for_target));
     flags.pipeline.passes.extend(flags.output_version.map(Pass::conversion));
     flags.pipeline.strict_float = flags.strict_float;
+    flags.pipeline.format = flags.output_format();
     flags.pipeline.tolerance = flags.tolerance;
     flags.pipeline.fast_math = flags.fast_math;
     flags.pipeline.groups_errors = flags.verify_diagnostics.is_none();

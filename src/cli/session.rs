@@ -46,7 +46,7 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
     destinations::check_distinct(flags)?;
     let input = Input::read(&flags.input, &flags.output)?;
     let source = &input.source;
-    if source.bytes().is_empty() && binary_name(&flags.input).is_some() {
+    if source.bytes().is_empty() && binary_format_of(&flags.input).is_some() {
         tell("tosa-opt: warning: the input is empty, so it is read as a module without ops\n");
     }
     let outputs = open_outputs(flags)?;
@@ -90,20 +90,15 @@ fn check_format(flags: &Flags, output: &Output) -> Result<(), Failure> {
     if format != Format::Text && output.is_terminal() {
         return Err(Failure::BinaryToTerminal);
     }
-    if let Some((suffix, flag, _)) = binary_name(&flags.output).filter(|it| it.2 != format) {
+    if binary_format_of(&flags.output).is_some_and(|named| named != format) {
         let found = if format == Format::Text { "text" } else { "another format" };
-        tell(&format!(
-            "tosa-opt: warning: the output's name ends in .{suffix}, but it gets {found}: pass {flag}\n"
-        ));
+        tell(&format!("tosa-opt: warning: the output gets {found}, and not what its name says\n"));
     }
     Ok(())
 }
 
-/// The suffix, the flag and the binary format that a file's name stands for.
-fn binary_name(path: &Path) -> Option<(&'static str, &'static str, Format)> {
-    let names =
-        [("mlirbc", "--emit-bytecode", Format::Bytecode), ("tosa", "--emit-tosa", Format::Tosa)];
-    names.into_iter().find(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it.0)))
+fn binary_format_of(path: &Path) -> Option<Format> {
+    Format::of_path(path).filter(|&format| format != Format::Text)
 }
 
 impl Session<'_> {

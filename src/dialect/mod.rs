@@ -13,6 +13,7 @@ mod new_op;
 mod op;
 mod param;
 mod payload;
+pub mod profiles;
 mod release;
 pub mod shape;
 mod slot;

@@ -17,6 +17,8 @@ pub struct Module {
     /// The release that new ops are built for, and that the text is printed in.
     pub release: Release,
     pub other_resources: Vec<ResourceGroup>,
+    /// The ops that a nested pipeline confines the pass at work to.
+    reach: Option<Vec<OpId>>,
 }
 
 /// Entries of the file's `{-# … #-}` block that no op refers to.
@@ -42,7 +44,8 @@ pub enum ResourceValue {
 
 impl Module {
     pub fn new(graph: Graph<Opcode>, root: OpId, other_resources: Vec<ResourceGroup>) -> Self {
-        Self { release: graph[root].kind.release, graph, revision: 0, root, other_resources }
+        let release = graph[root].kind.release;
+        Self { release, graph, revision: 0, root, other_resources, reach: None }
     }
 
     /// Stays the same for as long as nothing asks to change the graph.
@@ -58,9 +61,30 @@ impl Module {
         Value::new(self, id)
     }
 
-    /// Every op below the root, in the order of the text.
+    /// Runs `work` with every walk confined to the ops of `reach` and what is inside them.
+    /// `None` stands for the whole module.
+    pub fn within<T>(&mut self, reach: Option<Vec<OpId>>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.reach, reach);
+        let result = work(self);
+        self.reach = outer;
+        result
+    }
+
+    /// Where a walk starts: at the root, unless it is [confined](Self::within).
+    pub fn roots(&self) -> Vec<OpId> {
+        match &self.reach {
+            Some(ops) => ops.iter().copied().filter(|&op| self.is_live(op)).collect(),
+            None => vec![self.root],
+        }
+    }
+
+    /// Every op below the root that is in reach, in the order of the text.
     pub fn op_ids(&self) -> Vec<OpId> {
-        self.descendants(self.root)
+        if self.reach.is_none() {
+            return self.descendants(self.root);
+        }
+        let with_descendants = |op| [op].into_iter().chain(self.descendants(op));
+        self.roots().into_iter().flat_map(with_descendants).collect()
     }
 
     pub fn ops(&self) -> impl Iterator<Item = Op<'_>> {

@@ -139,6 +139,26 @@ impl<'m> Op<'m> {
         self.module.value(self.module[self.id].operand(index).expect("the op has this input"))
     }
 
+    /// Whether it is a convolution or a matrix product.
+    pub fn is_product(self) -> bool {
+        use OpKind::*;
+        self.is_convolution() || matches!(self.kind(), MatMul | MatMulT | MatMulTBlockScaled)
+    }
+
+    /// Whether it is a product with a bias. A `fully_connected` is one over a single pixel.
+    pub fn is_convolution(self) -> bool {
+        use OpKind::*;
+        matches!(
+            self.kind(),
+            Conv2d
+                | Conv2dBlockScaled
+                | Conv3d
+                | DepthwiseConv2d
+                | FullyConnected
+                | TransposeConv2d
+        )
+    }
+
     /// Which input is the weight of a convolution, or the second operand of a matrix product.
     pub fn weight_index(self) -> usize {
         if matches!(self.kind(), OpKind::Conv2dBlockScaled | OpKind::MatMulTBlockScaled) {

@@ -1,5 +1,7 @@
 //! Tells a file's format from its first bytes.
 
+use std::path::Path;
+
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{bytecode, flatbuffer};
@@ -16,6 +18,18 @@ pub enum Format {
     Bytecode,
     /// TOSA's own flatbuffer, as in a `.tosa` file.
     Tosa,
+}
+
+impl Format {
+    /// The one that a file's name stands for: `.mlir`, `.mlirbc` or `.tosa`, in any case.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "mlir" => Some(Self::Text),
+            "mlirbc" => Some(Self::Bytecode),
+            "tosa" => Some(Self::Tosa),
+            _ => None,
+        }
+    }
 }
 
 /// A kind of file that is often taken for a model of ours.

@@ -1,25 +1,36 @@
-//! The passes, grouped by purpose, and the registry that names them. Knows nothing of flags or files.
+//! The passes. Knows nothing of flags or files.
+//!
+//! The groups are ordered as they stand here, and none imports a later one. A pass is a plain
+//! function with a struct of options. Only the registry knows passes and options as text.
 
-mod common;
 mod context;
-mod convert;
-mod def;
+
+mod analyses;
+
+mod rules;
+
 mod fold;
-mod inspect;
-mod legalize;
-mod lower;
-mod optimize;
-mod options;
-mod pipeline;
-mod registry;
+
 mod simplify;
 
-pub use context::Context;
+mod legalize;
+
+mod convert;
+
+mod lower;
+
+mod inspect;
+
+mod optimize;
+
+mod targets;
+
+mod registry;
+
+pub use crate::dialect::profiles::need_for_draft;
+pub use context::{Context, Pass};
 pub use convert::isolate::isolate_regions;
-pub use def::{Pass, PassDef, PassResult};
 pub use fold::explain;
 pub use inspect::costs::{multiply_adds, peak_activation_bytes};
-pub use inspect::validate::need_for_draft;
-pub use options::{OptionDef, OptionKind, Options};
-pub use pipeline::{conversion, parse_pass, parse_pipeline};
-pub use registry::REGISTRY;
+pub use registry::{REGISTRY, conversion, for_consumer, parse_pass, parse_pipeline};
+pub use targets::{CONSUMERS, Consumer};

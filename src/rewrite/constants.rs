@@ -13,7 +13,9 @@ struct Scope {
 }
 
 pub fn merge_and_hoist(module: &mut Module, policy: &Policy) {
-    visit_regions(module, policy, module.root, None);
+    for root in module.roots() {
+        visit_regions(module, policy, root, None);
+    }
 }
 
 fn visit_regions(module: &mut Module, policy: &Policy, op: OpId, outer: Option<&mut Scope>) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
-use super::{Journal, Pattern, Policy, constants};
+use super::{Journal, Patterns, Policy, constants};
 use crate::diagnostic::counted;
 use crate::dialect::Module;
 use crate::ir::{OpId, ValueId};
@@ -52,20 +52,52 @@ impl<'m> Rewriter<'m> {
         self.module
     }
 
+    pub fn policy(&self) -> &Policy {
+        self.policy
+    }
+
+    /// Whether the journal keeps what is applied and refused.
+    pub fn is_recording(&self) -> bool {
+        self.journal.is_recording
+    }
+
     /// Applies `patterns` until none matches.
-    pub fn run_patterns(&mut self, patterns: &[Pattern]) {
+    pub fn run_patterns(&mut self, patterns: &Patterns) {
         self.iterate(MAX_ITERATIONS, |rewriter| {
             rewriter.sweep(|rewriter, op| _ = rewriter.try_patterns(op, patterns))
         });
     }
 
+    /// Offers each op to `patterns` once, and leaves all else as it is, but for the parameters that
+    /// an edit leaves unused.
+    pub fn run_patterns_once(&mut self, patterns: &Patterns) {
+        for id in self.module.op_ids() {
+            let op = self.module.op(id);
+            if !self.module.is_live(id) || patterns.for_kind(op.kind()).is_empty() {
+                continue;
+            }
+            let parameters: Vec<_> = op.parameter_operands().map(|operand| operand.id).collect();
+            if self.try_patterns(id, patterns) {
+                parameters.into_iter().for_each(|value| self.erase_if_dead(value));
+            }
+        }
+    }
+
     /// Merges and hoists constants, and erases dead ops.
     pub fn tidy(&mut self) {
-        self.run_patterns(&[]);
+        self.iterate(MAX_ITERATIONS, Self::erase_dead_ops);
     }
 
     pub fn erase_if_dead(&mut self, value: ValueId) {
         self.module.erase_if_dead(value);
+    }
+
+    /// Swaps an operand for a value that is equal to it. This is no rewrite, since the caller swaps
+    /// it back before it is done.
+    pub fn lend_operand(&mut self, op: OpId, index: usize, equal: ValueId) {
+        let mut operands: Vec<_> = self.module[op].operands().collect();
+        operands[index] = equal;
+        self.module.set_operands(op, &operands);
     }
 
     pub fn erase_dead_ops(&mut self) {
@@ -123,7 +155,7 @@ impl<'m> Rewriter<'m> {
     }
 
     /// `op`'s results must have no users left.
-    pub(super) fn erase(&mut self, op: OpId) {
+    pub fn erase(&mut self, op: OpId) {
         let mut operands: SmallVec<[ValueId; 4]> = self.module[op].operands().collect();
         for nested in self.module.descendants(op) {
             operands.extend(self.module[nested].operands());
@@ -149,7 +181,7 @@ impl<'m> Rewriter<'m> {
         users.into_iter().for_each(|user| self.queue(user));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn queue(&mut self, op: OpId) {
         if !std::mem::replace(&mut self.queued[op], true) {
             match self.module[op].operands().len() {

@@ -5,10 +5,10 @@ use std::fmt::Display;
 
 use smallvec::SmallVec;
 
-use super::{Edit, Patch, Pattern, Record, Rewriter, Rule};
+use super::{Edit, Patch, Pattern, Patterns, Place, Record, Rewriter, Rule, SMALL_RESULT, Splats};
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind};
-use crate::ir::{Attrs, OpId, ValueId};
+use crate::ir::{Attrs, Location, OpId, ValueId};
 use crate::tensor::Tensor;
 
 type Values = SmallVec<[ValueId; 4]>;
@@ -19,6 +19,7 @@ enum Staged {
     Constant(Tensor),
     /// The op has its new operands and attributes already. These are the former ones.
     Amended(Values, Attrs),
+    MergeInto(OpId),
 }
 
 type StagedEdits = SmallVec<[(OpId, Staged); 1]>;
@@ -27,16 +28,21 @@ impl Rewriter<'_> {
     /// Offers `op` to each pattern in turn, up to the first that matches and whose grade is on.
     /// Returns whether there was one.
     #[inline]
-    pub fn try_patterns(&mut self, id: OpId, patterns: &[Pattern]) -> bool {
-        for Pattern { rule, find } in patterns {
+    pub fn try_patterns(&mut self, id: OpId, patterns: &Patterns) -> bool {
+        for &Pattern { rule, find, .. } in patterns.for_kind(self.module.op(id).kind()) {
             let is_on = self.policy.objection_to(rule.grade).is_none();
-            if (is_on || self.journal.is_recording)
-                && let Some(edit) = find(self.module.op(id))
+            if !is_on && !self.journal.is_recording {
+                continue;
+            }
+            let Some(edit) = find(self.module.op(id)) else { continue };
+            if self.policy.splats == Splats::InFull && makes_large_splat(self.module.op(id), &edit)
             {
-                let _ = self.apply_edit(*rule, id, edit);
-                if is_on {
-                    return true;
-                }
+                self.refuse(rule, id, "the output would hold its result element by element");
+                continue;
+            }
+            let _ = self.apply_edit(rule, id, edit);
+            if is_on {
+                return true;
             }
         }
         false
@@ -97,8 +103,8 @@ impl Rewriter<'_> {
     /// Does all that can fail.
     fn stage(&mut self, patch: Patch, staged: &mut StagedEdits) -> Result<Vec<ValueId>> {
         let mut inserted = Vec::with_capacity(patch.insertions.len());
-        for (next, expr) in patch.insertions {
-            inserted.push(self.build(next, expr, &inserted)?);
+        for (place, expr) in patch.insertions {
+            inserted.push(self.build(place, expr, &inserted)?);
         }
         for (op, edit) in patch.edits {
             self.stage_and_verify(op, edit, &inserted, staged)?;
@@ -131,11 +137,14 @@ impl Rewriter<'_> {
                 self.stage_replacement(op, [Expr::Constant(tensor, result.ty().clone())], inserted)
             }
             Edit::Replace(replacements) => self.stage_replacement(op, replacements, inserted),
+            Edit::MergeInto(earlier) => Ok(Staged::MergeInto(earlier)),
             Edit::SetOperands(operands) => {
                 Ok(self.amend(op, &operands, self.module[op].attrs().clone()))
             }
             Edit::Amend(operands, attrs) => {
-                let built = operands.into_iter().map(|operand| self.build(op, operand, inserted));
+                let built = operands
+                    .into_iter()
+                    .map(|operand| self.build(Place::Before(op), operand, inserted));
                 let operands: Values = built.collect::<Result<_>>()?;
                 Ok(self.amend(op, &operands, attrs))
             }
@@ -150,11 +159,11 @@ impl Rewriter<'_> {
     ) -> Result<Staged> {
         let mut values = Values::new();
         for (result, replacement) in self.module[op].results().zip(replacements) {
-            let mut value = self.build(op, replacement, inserted)?;
+            let mut value = self.build(Place::Before(op), replacement, inserted)?;
             let ty = self.module.type_of(result);
             if self.module.type_of(value) != ty {
                 let cast = NewOp::new(OpKind::TensorCast, [value], ty);
-                value = self.build(op, cast.into(), inserted)?;
+                value = self.build(Place::Before(op), cast.into(), inserted)?;
             }
             self.module.check_as_parameter(result, value)?;
             values.push(value);
@@ -168,11 +177,18 @@ impl Rewriter<'_> {
         Staged::Amended(former, self.module.replace_attrs(op, attrs))
     }
 
-    /// Builds `expr` in front of `next`, and verifies the ops that this makes.
-    fn build(&mut self, next: OpId, mut expr: Expr, inserted: &[ValueId]) -> Result<ValueId> {
+    /// Builds `expr`, and verifies the ops that this makes.
+    fn build(&mut self, place: Place, mut expr: Expr, inserted: &[ValueId]) -> Result<ValueId> {
         expr.resolve_planned(inserted);
         let first = self.module.next_op_id();
-        let value = Builder::before(self.module, next).value(expr)?;
+        let mut builder = match place {
+            Place::Before(next) => Builder::before(self.module, next),
+            Place::After(value, like) => {
+                let origin = self.module.op(like).origin();
+                Builder::after_definition(self.module, value, origin)
+            }
+        };
+        let value = builder.value(expr)?;
         let created = self.module.newest_until(first).map(|op| self.module.op(op));
         // A constant is valid by construction, and most rewrites make nothing else.
         created.filter(|op| op.family() != Family::Constant).try_for_each(Op::verify)?;
@@ -188,15 +204,24 @@ impl Rewriter<'_> {
         self.module.erase_since(first_new);
     }
 
+    fn replace(&mut self, op: OpId, values: Values) {
+        for (result, value) in self.module[op].results().zip(values) {
+            self.queue_users(result);
+            self.module.replace_uses(result, value);
+        }
+        self.erase(op);
+    }
+
     #[inline(always)]
     fn commit(&mut self, op: OpId, edit: Staged) {
         match edit {
-            Staged::Replace(values) => {
-                for (result, value) in self.module[op].results().zip(values) {
-                    self.queue_users(result);
-                    self.module.replace_uses(result, value);
+            Staged::Replace(values) => self.replace(op, values),
+            Staged::MergeInto(earlier) => {
+                if self.module[earlier].origin.location == Some(Location::unknown()) {
+                    self.module[earlier].origin = self.module.op(op).origin();
                 }
-                self.erase(op);
+                let results = self.module[earlier].results().collect();
+                self.replace(op, results);
             }
             Staged::Constant(tensor) => {
                 let former: Values = self.module[op].operands().collect();
@@ -214,4 +239,12 @@ impl Rewriter<'_> {
             }
         }
     }
+}
+
+/// Whether `edit` turns `op` into a large constant, where it had no such operand.
+fn makes_large_splat(op: Op, edit: &Edit) -> bool {
+    let operands = op.operands().filter_map(|operand| operand.constant());
+    let largest =
+        operands.map(|data| Splats::InFull.bytes_of(&data)).fold(SMALL_RESULT, usize::max);
+    edit.new_constant().is_some_and(|data| Splats::InFull.bytes_of(data) > largest)
 }

@@ -26,32 +26,26 @@ pub struct Journal {
     pub warnings: Vec<Diagnostic>,
     /// Records are kept only on request, since a large model has millions.
     pub is_recording: bool,
-    pub records: Vec<Record>,
+    pub(super) records: Vec<Record>,
     /// The driver comes back to an op many times, and each refusal is worth one record.
     refused: HashSet<(&'static str, OpId)>,
 }
 
 impl Record {
-    pub fn new(rule: Rule, op: Op) -> Self {
+    pub(super) fn new(rule: Rule, op: Op) -> Self {
         Self { rule, op: op.name().into(), position: op.origin().position, refusal: None }
     }
 }
 
 impl Journal {
     /// Returns whether there was any left.
-    pub fn take_fuel(&mut self) -> bool {
+    pub(super) fn take_fuel(&mut self) -> bool {
         let has_some = self.fuel != Some(0);
         self.fuel = self.fuel.map(|fuel| fuel.saturating_sub(1));
         has_some
     }
 
-    pub fn applied(&mut self, rule: Rule, op: Op) {
-        if self.is_recording {
-            self.records.push(Record::new(rule, op));
-        }
-    }
-
-    pub fn refused(&mut self, rule: Rule, op: Op, why: impl Display) {
+    pub(super) fn refused(&mut self, rule: Rule, op: Op, why: impl Display) {
         if self.is_recording && self.refused.insert((rule.name, op.id)) {
             self.records.push(Record { refusal: Some(why.to_string()), ..Record::new(rule, op) });
         }

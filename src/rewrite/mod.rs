@@ -7,10 +7,12 @@ mod equivalent;
 mod gate;
 mod journal;
 mod patch;
+mod policy;
 mod rule;
 
 pub use driver::{MAX_ITERATIONS, Rewriter, Stop};
 pub use equivalent::EquivalentOps;
 pub use journal::{Journal, Record};
-pub use patch::{Edit, Patch, Planned};
-pub use rule::{Grade, Pattern, Policy, Rule};
+pub use patch::{Edit, Patch, Place, Planned};
+pub use policy::{Policy, SMALL_RESULT, Splats};
+pub use rule::{Grade, Pattern, Patterns, Rule};

@@ -17,11 +17,22 @@ pub enum Edit {
     SetOperands(Vec<ValueId>),
     /// Keeps the op, with these operands and attributes in place of its own.
     Amend(Vec<Expr>, Attrs),
+    /// Its users get the results of this earlier op, which computes the same.
+    MergeInto(OpId),
 }
 
 impl Edit {
     pub fn replace(replacement: impl Into<Expr>) -> Self {
         Self::Replace([replacement.into()].into())
+    }
+
+    /// The constant that takes the place of the op, if one does.
+    pub(super) fn new_constant(&self) -> Option<&Tensor> {
+        match self {
+            Self::Constant(data) => Some(data),
+            Self::Replace(exprs) if let [Expr::Constant(data, _)] = &exprs[..] => Some(data),
+            _ => None,
+        }
     }
 }
 
@@ -33,9 +44,18 @@ pub struct Patch {
     root: OpId,
     /// The op that the journal names. It is the root, unless the rule says otherwise.
     pub subject: OpId,
-    /// Each is built in front of an op, in this order and before any edit.
-    pub(super) insertions: Vec<(OpId, Expr)>,
+    /// They are built in this order, and before any edit.
+    pub(super) insertions: Vec<(Place, Expr)>,
     pub(super) edits: Vec<(OpId, Edit)>,
+}
+
+/// Where a new op goes.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Before(OpId),
+    /// Right after a value's definition, where all its users can see the new op. That gets the
+    /// location of the op given here.
+    After(ValueId, OpId),
 }
 
 /// A value that exists already, or that a patch will make.
@@ -61,20 +81,17 @@ impl Patch {
 
     pub fn insert_before(&mut self, next: OpId, new: NewOp) -> Planned {
         let ty = new.results[0].clone();
-        self.plan(next, new.into(), &ty)
+        self.plan(Place::Before(next), new.into(), &ty)
     }
 
     /// Adds a constant in front of the root.
     pub fn constant(&mut self, tensor: Tensor, ty: &Type) -> Planned {
-        self.constant_before(self.root, tensor, ty)
+        self.plan(Place::Before(self.root), Expr::Constant(tensor, ty.clone()), ty)
     }
 
-    pub fn constant_before(&mut self, next: OpId, tensor: Tensor, ty: &Type) -> Planned {
-        self.plan(next, Expr::Constant(tensor, ty.clone()), ty)
-    }
-
-    fn plan(&mut self, next: OpId, expr: Expr, ty: &Type) -> Planned {
-        self.insertions.push((next, expr));
+    /// Adds the ops of `expr`, whose value is a `ty`.
+    pub fn plan(&mut self, place: Place, expr: Expr, ty: &Type) -> Planned {
+        self.insertions.push((place, expr));
         Planned { expr: Expr::Planned(self.insertions.len() - 1), ty: ty.clone() }
     }
 }
@@ -83,6 +100,11 @@ impl Planned {
     /// Makes it usable in later patches, given the values that its own patch has inserted.
     pub fn resolve(&mut self, inserted: &[ValueId]) {
         self.expr.resolve_planned(inserted);
+    }
+
+    /// `None` until its patch has been applied.
+    pub fn value(&self) -> Option<ValueId> {
+        if let Expr::Value(value) = self.expr { Some(value) } else { None }
     }
 }
 

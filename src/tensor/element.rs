@@ -94,6 +94,24 @@ impl ElementType {
         if self.extends_sign() { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
     }
 
+    /// Whether it has every value of `narrow`.
+    pub fn holds(self, narrow: Self) -> bool {
+        let (least, most) = narrow.range().into_inner();
+        match (self, narrow) {
+            (Self::Float(wide), Self::Float(narrow)) => {
+                narrow.has_arithmetic()
+                    && wide.precision() >= narrow.precision()
+                    && wide.largest() >= narrow.largest()
+                    && wide.smallest_normal() <= narrow.smallest_normal()
+            }
+            _ if narrow.is_float() => false,
+            (Self::Float(wide), _) => {
+                wide.bits() >= 16 && most.max(-least) <= 1 << wide.precision()
+            }
+            _ => !self.is_float() && self.range().contains(&least) && self.range().contains(&most),
+        }
+    }
+
     pub(super) fn extends_sign(self) -> bool {
         self != Self::I1 && !self.is_unsigned()
     }

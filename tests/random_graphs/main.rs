@@ -90,7 +90,7 @@ impl Case {
 
     fn evaluate(&self, release: &str, flags: &[&str], text: &str) -> Outcome {
         let arguments: Vec<_> = self.arguments.iter().map(String::as_str).collect();
-        run(&[&["--strict-float", "--input-version", release], flags, &arguments].concat(), text)
+        run(&[&["--input-version", release], flags, &arguments].concat(), text)
     }
 
     /// Returns whether the pass showed its sign.
@@ -98,14 +98,14 @@ impl Case {
         let pass = flags.replace("SHAPES", &self.shapes);
         let flags: Vec<_> = pass.split(' ').map(|flag| flag.replace("LAX", LAX_TARGET)).collect();
         let flags: Vec<_> = flags.iter().map(String::as_str).collect();
-        let apply = |release, text| {
-            run(&[&["--strict-float", "--input-version", release], &flags[..]].concat(), text)
-        };
+        let apply =
+            |release, text| run(&[&["--input-version", release], &flags[..]].concat(), text);
         let target = pass.strip_prefix("--output-version=");
         let outcome = apply(self.release, self.text.clone());
         // An older release cannot say everything, but then the pass must refuse by itself.
         let may_refuse = target.is_some_and(|target| target < self.release)
-            || self.release < "20" && outcome.stderr.contains("cannot express");
+            || self.release < "20" && outcome.stderr.contains("cannot express")
+            || outcome.stderr.contains("cannot be narrowed safely");
         if may_refuse
             && outcome.status == Some(1)
             && !outcome.stderr.contains("this is the result of")
@@ -255,7 +255,7 @@ fn check_passes(cases: &[Case], passes: &[Pass]) {
             let release = case.release;
             let folder = case.folder.display();
             faults.extend(verdict.err().map(|why| {
-                format!("tosa-opt --strict-float --input-version={release} {flags} {folder}/graph.mlir\n{why}")
+                format!("tosa-opt --input-version={release} {flags} {folder}/graph.mlir\n{why}")
             }));
         }
     }

@@ -83,7 +83,7 @@ pub const OPTIMIZER_RULES: &[&str] = &[
     "change-shape",
     "concat-of-slices",
     "constant-power",
-    "drop-added-zero",
+    "add-float-zero",
     "drop-identity",
     "extrema-as-clamp",
     "merge-reshapes-and-transposes",

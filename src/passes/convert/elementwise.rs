@@ -1,12 +1,11 @@
 //! Broadcasting, and the elementwise ops whose types changed.
 
 use super::layout::reshaped;
-use super::{is_float, misreading, refusal};
+use super::{misreading, refusal};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
 use crate::eval::clamp_bound;
 use crate::ir::Type;
-use crate::passes::common::zero_extension;
 use crate::tensor::ElementType;
 
 /// From LLVM 20 on, the operands must have one rank. Those of a lower one get leading ones.
@@ -89,36 +88,6 @@ pub fn wide_mul(op: Op, mut new: NewOp) -> NewOp {
         return new;
     }
     cast(new.with_result(&result.with_element(ElementType::I32)), result)
-}
-
-/// Before LLVM 24, a cast extends the sign of a signless input. A mask takes that back.
-pub fn unsigned_cast(op: Op, new: NewOp) -> Result<NewOp> {
-    let new = new.without(Param::InputUnsigned);
-    let input = op.input(0);
-    let Some(ElementType::Signless(bits @ 2..)) = input.ty().storage() else { return Ok(new) };
-    let result = op.ty().storage();
-    if result.is_some_and(|result| !result.is_float() && result.bits() <= bits.into()) {
-        return Ok(new);
-    }
-    let wide = match bits {
-        ..32 => ElementType::I32,
-        32..64 => ElementType::I64,
-        _ => return Err(refusal(op, "cannot express input_unsigned = true")),
-    };
-    let extended = zero_extension(input, bits.into(), wide);
-    // TOSA has no cast from a type to itself.
-    Ok(if op.ty().number() == Some(wide) {
-        NewOp { extra_attrs: new.extra_attrs, ..extended.with_result(op.ty()) }
-    } else {
-        new.with_input(0, extended)
-    })
-}
-
-/// The first minimum is the first maximum once the order is reversed, which cannot overflow.
-pub fn argmin_as_argmax(op: Op, new: NewOp) -> NewOp {
-    let input = op.input(0);
-    let reversal = if is_float(input.ty()) { OpKind::Negate } else { OpKind::BitwiseNot };
-    NewOp { kind: OpKind::ArgMax, ..new.with_input(0, NewOp::new(reversal, [input], input.ty())) }
 }
 
 fn cast(input: impl Into<Expr>, ty: &Type) -> NewOp {

@@ -1,11 +1,15 @@
 //! Makes the regions of branches and loops use no value from outside, as the specification demands.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::dialect::{Builder, Module, OpKind, Value};
+use crate::dialect::{Builder, Module, Op, OpKind, Value};
 use crate::ir::{BlockId, OpId, Type, ValueId};
+use crate::rewrite::Splats;
 
-/// A constant or a shape is computed again inside. Any other value becomes an operand.
+/// A larger constant is not held once for each region that uses it.
+const MAX_COPIED_BYTES: usize = 1 << 10;
+
+/// A shape or a small constant is computed again inside. Any other value becomes an operand.
 pub fn isolate_regions(module: &mut Module) {
     let is_control = |&op: &OpId| matches!(module[op].kind.op, OpKind::CondIf | OpKind::WhileLoop);
     let control: Vec<_> = module.op_ids().into_iter().filter(is_control).collect();
@@ -18,9 +22,26 @@ pub fn isolate_regions(module: &mut Module) {
 }
 
 /// A shape cannot be an operand of a branch, and many operands must be constants to be valid.
-fn is_copied(value: Value) -> bool {
-    value.is_constant()
-        || value.ty().shape_length().is_some() && value.op().is_some_and(|op| op.def().regions == 0)
+/// A constant that `can_move` leaves no original behind.
+fn is_copied(value: Value, user: Op, can_move: bool) -> bool {
+    if value.ty().shape_length().is_some() {
+        return value.op().is_some_and(|op| op.def().regions == 0);
+    }
+    let is_parameter = user.parameter_operands().any(|operand| operand == value)
+        || user.kind() == OpKind::Table && user.input(1) == value;
+    let is_small =
+        || value.constant().is_none_or(|data| Splats::InFull.bytes_of(&data) <= MAX_COPIED_BYTES);
+    value.is_constant() && (can_move || is_parameter || is_small())
+}
+
+/// Those of the `captures` whose uses are all in one and the same block.
+fn used_in_one_block(module: &Module, captures: &[(BlockId, OpId, ValueId)]) -> HashSet<ValueId> {
+    let mut counts = HashMap::<_, usize>::default();
+    for &(block, _, value) in captures {
+        *counts.entry((block, value)).or_default() += 1;
+    }
+    counts.retain(|&(_, value), count| *count == module.users(value).len());
+    counts.into_keys().map(|(_, value)| value).collect()
 }
 
 /// Each use of a value from outside `op`, with the block of `op` in which the user stands.
@@ -48,8 +69,9 @@ fn copy_inside(module: &mut Module, op: OpId) -> Vec<ValueId> {
     let mut originals = Vec::new();
     let mut pending = captures(module, op);
     pending.reverse();
+    let movable = used_in_one_block(module, &pending);
     while let Some((block, user, value)) = pending.pop() {
-        if !is_copied(module.value(value)) {
+        if !is_copied(module.value(value), module.op(user), movable.contains(&value)) {
             continue;
         }
         let copy = *copies.entry((block, value)).or_insert_with(|| {

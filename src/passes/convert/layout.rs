@@ -1,9 +1,10 @@
 //! Ops that only move data, and the reshapes that other conversions need.
 
 use super::refusal;
-use crate::diagnostic::Result;
-use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Value};
 use crate::ir::{Contents, Dim, Type};
+use crate::passes::rules::build::reshape_as;
 
 /// `input` of `op` in other dimensions. A constant is rewritten if that copies no data.
 pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
@@ -23,11 +24,11 @@ pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
 
 /// A reshape to the ranked type `ty`, on behalf of `op`.
 pub fn reshape(op: Op, input: impl Into<Expr>, ty: &Type) -> Result<NewOp> {
-    let dims = ty.dims().unwrap_or_default();
-    if dims.iter().filter(|dim| dim.is_none()).count() > 1 || ty.depends_on_position() {
-        return Err(refusal(op, format_args!("needs a reshape to {ty}, which cannot be written")));
-    }
-    Ok(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))
+    reshape_as(input, ty).ok_or_else(|| unwritable_reshape(op, ty))
+}
+
+pub fn unwritable_reshape(op: Op, ty: &Type) -> Diagnostic {
+    refusal(op, format_args!("needs a reshape to {ty}, which cannot be written"))
 }
 
 /// Before TOSA 1.0, these ops also took a tensor of rank 0, and left it as it was.
@@ -42,11 +43,4 @@ pub fn is_identity_on_scalar(op: Op) -> bool {
 /// An identity in the place of `op`.
 pub fn identity(op: Op) -> NewOp {
     NewOp { kind: OpKind::Identity, params: Vec::new(), ..NewOp::like(op) }
-}
-
-pub fn row_gather_as_gather(op: Op, new: NewOp) -> NewOp {
-    match op.int(Param::RowCount) {
-        Some(1) => NewOp { kind: OpKind::Gather, ..new.without(Param::RowCount) },
-        _ => new,
-    }
 }

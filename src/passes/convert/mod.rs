@@ -6,7 +6,6 @@
 mod arm_tools;
 mod constants;
 pub mod downgrade;
-mod dynamic_sizes;
 mod elementwise;
 pub mod isolate;
 mod layout;
@@ -18,29 +17,25 @@ mod variables;
 mod vocabulary;
 mod windows;
 
-use super::{OptionDef, OptionKind, PassDef, PassResult};
+use super::analyses::DynamicSizes;
+use super::context::PassResult;
+use super::rules::{casts, draft_ops};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{
     Builder, Family, Feature, Module, NewOp, Op, OpKind, Param, Release, shape, verify,
 };
 use crate::ir::{OpId, Type, ValueId};
-use dynamic_sizes::DynamicSizes;
 use vocabulary::Vocabulary;
-
-/// What `--output-version=N` runs, after all other passes, with the option `version=N`.
-pub static PASS: PassDef = PassDef {
-    name: "output-version",
-    summary: "Convert to another LLVM release",
-    options: &[OptionDef::new("version", OptionKind::Integer, "22")],
-    run: |module, options, _| {
-        convert(module, options.parsed("version").expect("the option is a release"))
-    },
-};
 
 /// A large model repeats the same few refusals.
 const MAX_ERRORS: usize = 20;
 
-pub fn convert(module: &mut Module, target: Release) -> PassResult {
+/// A file has one release, so this reaches every op, however a pipeline nests it.
+pub fn run(module: &mut Module, target: Release) -> PassResult {
+    module.within(None, |module| convert(module, target))
+}
+
+fn convert(module: &mut Module, target: Release) -> PassResult {
     let mut former_operands = Vec::new();
     if target < Release::Llvm22 {
         constants::fold_shapes(module, &mut former_operands)?;
@@ -97,7 +92,9 @@ fn convert_op(
         OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm23 => {
             arm_tools::in_tosa(op)
         }
-        _ if op.def().is_tosa() && op.release() != target => Some(translate(op, dynamic)?),
+        _ if op.def().is_tosa() && op.release() != target => {
+            Some(without_idle_nan_mode(op, translate(op, dynamic)?))
+        }
         _ => None,
     };
     match new {
@@ -116,9 +113,6 @@ fn convert_op(
 fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
     use OpKind::*;
     let mut new = NewOp::like(op);
-    if op.inputs().next().is_some_and(|input| !is_float(input.ty())) {
-        new = new.without(Param::NanMode);
-    }
     if op.family() == Family::Broadcast && rises_to(op, Release::Llvm20) {
         new = elementwise::with_equal_ranks(op, new)?;
     }
@@ -128,18 +122,16 @@ fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
         Const => constants::retyped(op, new),
         Variable => variables::declaration(op, new)?,
         Rescale => rescale::with_signs(op, new)?,
-        Cast if op.flag(Param::InputUnsigned) => elementwise::unsigned_cast(op, new)?,
+        Cast if op.flag(Param::InputUnsigned) => casts::without_unsigned_input(op)
+            .ok_or_else(|| refusal(op, "cannot express input_unsigned = true"))?,
         Mul if is_new_to_1_0 => elementwise::wide_mul(op, new),
         Mul => elementwise::check_old_mul(op).map(|()| new)?,
-        ArgMin if is_missing => elementwise::argmin_as_argmax(op, new),
+        ArgMin if is_missing => draft_ops::reversed_argmax(op),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
-        MatMul | MatMulT if shape::broadcasts_batches(op) => {
-            products::with_one_batch(op, new, dynamic)?
-        }
+        MatMul | MatMulT if shape::broadcasts_batches(op) => products::with_one_batch(op, dynamic)?,
         Clamp => elementwise::check_unsigned_bounds(op).map(|()| new)?,
-        RowGather if is_missing => layout::row_gather_as_gather(op, new),
-        AvgPool2dAdaptive if is_missing => NewOp { kind: AvgPool2d, ..new },
-        MaxPool2dAdaptive if is_missing => NewOp { kind: MaxPool2d, ..new },
+        RowGather if is_missing => draft_ops::plain_gather(op).unwrap_or(new),
+        AvgPool2dAdaptive | MaxPool2dAdaptive if is_missing => draft_ops::plain_pool(op),
         TransposeConv2d => windows::without_out_shape(op, new)?,
         Conv2d | Conv3d | DepthwiseConv2d | AvgPool2d | MaxPool2d if is_new_to_1_0 => {
             windows::with_exact_strides(op, new)
@@ -148,6 +140,12 @@ fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
         _ if is_new_to_1_0 && layout::is_identity_on_scalar(op) => layout::identity(op),
         _ => new,
     })
+}
+
+/// Integers have no NaN, and older releases no place to say what becomes of one.
+fn without_idle_nan_mode(op: Op, new: NewOp) -> NewOp {
+    let is_on_integers = op.inputs().next().is_some_and(|input| !is_float(input.ty()));
+    if is_on_integers { new.without(Param::NanMode) } else { new }
 }
 
 /// Whether `op` is older than `release`, and is being converted to that or a newer one.

@@ -5,7 +5,7 @@ use super::{refusal, rises_to};
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release};
 use crate::ir::{Attr, Type};
-use crate::passes::common::broadcast_constant;
+use crate::passes::rules::build::broadcast_constant;
 use crate::tensor::{ElementType, Scalar};
 
 pub fn with_signs(op: Op, mut new: NewOp) -> Result<NewOp> {

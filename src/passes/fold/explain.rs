@@ -4,12 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::groups::{self, Group};
 use super::single::Folder;
-use super::{PASS, subgraphs};
+use super::subgraphs;
 use crate::dialect::{Family, Module, Op, Value};
 use crate::ir::OpId;
-use crate::passes::Context;
-use crate::passes::common::SMALL_RESULT;
-use crate::passes::common::candidate::{Reason, is_computation};
+use crate::passes::analyses::candidate::{Reason, is_computation};
+use crate::passes::context::{Context, Room};
+use crate::rewrite::SMALL_RESULT;
 
 /// What the first rule makes of an op.
 enum Decision {
@@ -29,8 +29,10 @@ pub struct Leftover {
 
 /// `context` is that of the passes that have run.
 pub fn explain(module: &Module, context: &Context) -> Vec<Leftover> {
-    let mut state = context.fold.clone();
-    let mut folder = Folder::new(module, &mut state);
+    let options = context.last_fold;
+    let allowance = &mut context.allowance.clone();
+    let room = Room { allowance, max_growth: options.max_growth, splats: context.policy.splats };
+    let mut folder = Folder::new(module, options, room);
     let decisions = constant_ops(module, &mut folder);
     let groups = evaluable_groups(module, &mut folder);
     let group_of: HashMap<_, _> =
@@ -43,7 +45,9 @@ pub fn explain(module: &Module, context: &Context) -> Vec<Leftover> {
             adviser.folder.kept.get(&op.id).cloned().map_or(decision, Decision::Declined);
         let group = group_of.get(&op.id).copied();
         let (reason, remedy) = match decision {
-            Decision::Foldable => ("it can be folded".into(), Some(format!("--{}", PASS.name))),
+            Decision::Foldable => {
+                ("it can be folded".into(), Some("--tosa-layerwise-constant-fold".into()))
+            }
             Decision::Waiting => (
                 "it uses the result of a constant op that stays".into(),
                 group.map(|group| adviser.for_group(group)),
@@ -76,9 +80,10 @@ impl Adviser<'_> {
                 Some("aggressive-reduce-constant".into())
             }
             Reason::SharedOperand => group.map(|group| self.for_group(group)),
-            Reason::IntegerWeight | Reason::BlockScaledWeight | Reason::WideningRescale => {
-                Some(format!("--{}", PASS.name))
-            }
+            Reason::IntegerWeight
+            | Reason::FloatWeight
+            | Reason::BlockScaledWeight
+            | Reason::WideningRescale => Some("--tosa-layerwise-constant-fold".into()),
             Reason::Quantized | Reason::Evaluation(_) => None,
         }
     }
@@ -90,8 +95,8 @@ impl Adviser<'_> {
         let growth = group.added.saturating_sub(group.freed);
         let may_draw = group.added <= SMALL_RESULT && !group.shares_an_input;
         let needed = self.shortfall(growth).max(if may_draw { 0 } else { growth });
-        let settings = self.folder.settings;
-        let advice = match (needed > settings.max_growth, settings.folds_groups) {
+        let options = self.folder.options;
+        let advice = match (needed > options.max_growth, options.folds_groups) {
             (true, true) => format!("max-growth={needed}"),
             (true, false) => format!("subgraphs=true max-growth={needed}"),
             (false, _) => "subgraphs=true".to_owned(),
@@ -102,18 +107,18 @@ impl Adviser<'_> {
 
     fn shortfall(&mut self, growth: usize) -> usize {
         self.earlier_growth = self.earlier_growth.saturating_add(growth);
-        self.folder.allowance.shortfall(self.module, self.earlier_growth)
+        self.folder.room.allowance.shortfall(self.module, self.earlier_growth)
     }
 }
 
 /// The groups that are left once the ops that fail in those of an acceptable size are set aside.
 fn evaluable_groups(module: &Module, folder: &mut Folder) -> Vec<Group> {
-    for group in groups::find(module, &folder.kept) {
+    for group in groups::find(module, folder) {
         if subgraphs::check_size(module, &group, folder).is_ok() {
             subgraphs::evaluate(module, &group, folder);
         }
     }
-    groups::find(module, &folder.kept)
+    groups::find(module, folder)
 }
 
 fn constant_ops<'m>(module: &'m Module, folder: &mut Folder) -> Vec<(Op<'m>, Decision)> {

@@ -4,10 +4,12 @@
 use foldhash::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
+use super::single::Folder;
 use crate::dialect::{Module, Op, OpKind, Value};
 use crate::eval;
 use crate::ir::{OpId, ValueId};
-use crate::passes::common::candidate::{Reason, check_quantized, is_computation};
+use crate::passes::analyses::candidate::{Reason, check_quantized, is_computation};
+use crate::rewrite::Splats;
 use crate::tensor::{Scalar, Shape, Tensor};
 
 /// The stored bytes that any group may compute along the way.
@@ -56,18 +58,16 @@ enum Storage<'m> {
     Resource(&'m [u8]),
 }
 
-/// No group has an op of `kept`, or one that depends on such an op.
-pub fn find(module: &Module, kept: &HashMap<OpId, Reason>) -> Vec<Group> {
-    find_among(module.ops(), kept)
+/// No group has an op that the folder keeps, or one that depends on such an op.
+pub fn find(module: &Module, folder: &Folder) -> Vec<Group> {
+    find_among(module.ops(), folder)
 }
 
 /// Each of `ops` must come after those whose results it uses.
-pub fn find_among<'m>(
-    ops: impl IntoIterator<Item = Op<'m>>,
-    kept: &HashMap<OpId, Reason>,
-) -> Vec<Group> {
-    let members = Members::join(ops, kept);
-    let mut groups: Vec<_> = members.partition().iter().map(|ops| members.weigh(ops)).collect();
+pub fn find_among<'m>(ops: impl IntoIterator<Item = Op<'m>>, folder: &Folder) -> Vec<Group> {
+    let members = Members::join(ops, &folder.kept);
+    let mut groups: Vec<_> =
+        members.partition().iter().map(|ops| members.weigh(ops, folder.room.splats)).collect();
     groups.retain(Group::is_affordable);
     groups
 }
@@ -172,16 +172,16 @@ impl<'m> Members<'m> {
         lists
     }
 
-    fn weigh(&self, ops: &[Op<'m>]) -> Group {
+    fn weigh(&self, ops: &[Op<'m>], splats: Splats) -> Group {
         let set = self.set_of(ops[0]);
         let is_internal = |value: Value| users(value).all(|user| self.set_of(user) == set);
         let mut group = Group { ops: ops.iter().map(|op| op.id).collect(), ..Group::default() };
         for op in ops {
             for result in op.results() {
-                let bytes = stored_bytes(result, &self.by_op[&op.id]);
-                group.computed = group.computed.saturating_add(bytes);
+                let bytes = |splats| result_bytes(result, &self.by_op[&op.id], splats);
+                group.computed = group.computed.saturating_add(bytes(Splats::AsOneElement));
                 if !is_internal(result) {
-                    group.added = group.added.saturating_add(bytes);
+                    group.added = group.added.saturating_add(bytes(splats));
                 }
             }
         }
@@ -197,7 +197,8 @@ impl<'m> Members<'m> {
             let released = released_views.entry(storage(constant)).or_default();
             *released += 1;
             if constant.resource().is_none_or(|it| ops[0].module.resources.uses(it) == *released) {
-                group.freed += constant.constant().map_or(0, |tensor| tensor.stored_bytes());
+                let bytes = constant.constant().map_or(0, |data| splats.bytes_of(&data));
+                group.freed = group.freed.saturating_add(bytes);
             }
         }
         group
@@ -221,7 +222,7 @@ pub fn users(value: Value<'_>) -> impl Iterator<Item = Op<'_>> {
     value.users().filter(move |user| !is_cast(user)).chain(through_casts)
 }
 
-fn stored_bytes(result: Value, member: &Member) -> usize {
+fn result_bytes(result: Value, member: &Member, splats: Splats) -> usize {
     let count = member.shape.iter().product();
-    result.ty().value_element().map_or(0, |ty| ty.stored_bytes(count, member.is_splat))
+    result.ty().value_element().map_or(0, |ty| splats.bytes(ty, count, member.is_splat))
 }

@@ -1,10 +1,10 @@
-//! The ops on constants that `--tosa-optimize` leaves, so that a quantized model stays quantized.
+//! The ops on constants that `tosa-optimize` leaves, so that each weight stays as narrow as it is.
 
 use foldhash::{HashMap, HashSet};
 
-use crate::dialect::{Module, Op, OpKind, Value};
+use crate::dialect::{Family, Module, Op, OpKind, Value};
 use crate::ir::{OpId, ValueId};
-use crate::passes::common::candidate::Reason;
+use crate::passes::analyses::candidate::Reason;
 use crate::tensor::{Class, ElementType};
 
 /// Wider integers are positions, indices or biases.
@@ -12,18 +12,28 @@ const WIDEST_WEIGHT: u32 = 16;
 
 /// Each op that makes floats of an integer weight, as a `cast` or a `gather` from a palette does,
 /// and each op that widens one on the way there. Also each widening `rescale`, which a back end
-/// matches together with its user, and each cast from block-scaled data.
+/// matches together with its user, each cast from block-scaled data, and each cast that widens
+/// a float weight.
 pub fn protected_ops(module: &Module) -> HashMap<OpId, Reason> {
     let ops: Vec<_> = module.ops().collect();
     let weights = integer_weights(&ops);
     let mut protected = HashMap::default();
     let mut becomes_float = HashSet::default();
+    let mut multiplied = HashSet::default();
     for &op in ops.iter().rev() {
         if op.is_widening_rescale() {
             protect(op, Reason::WideningRescale, &mut protected);
         }
         if applies_block_scales(op) {
             protect(op, Reason::BlockScaledWeight, &mut protected);
+        }
+        if widens_float_weight(op, &multiplied) {
+            protect(op, Reason::FloatWeight, &mut protected);
+        }
+        if op.is_product() {
+            multiplied.extend(op.inputs().take(2).map(|factor| factor.id));
+        } else if op.family() == Family::Layout && multiplied.contains(&op.result().id) {
+            multiplied.insert(op.input(0).id);
         }
         let dequantizes = op.results().any(|result| result.ty().is_float());
         if !dequantizes && !op.results().any(|result| becomes_float.contains(&result.id)) {
@@ -38,6 +48,22 @@ pub fn protected_ops(module: &Module) -> HashMap<OpId, Reason> {
         }
     }
     protected
+}
+
+/// A weight is a matrix, or one of the values that a product is given, which are `multiplied`. A
+/// list of numbers for each channel is none: a batch norm's must fold before it can be fused.
+fn widens_float_weight(op: Op, multiplied: &HashSet<ValueId>) -> bool {
+    if op.kind() != OpKind::Cast || op.input(0).splat().is_some() {
+        return false;
+    }
+    let float_bits =
+        |value: Value| value.ty().number().filter(|ty| ty.is_float()).map(ElementType::bits);
+    let widens =
+        float_bits(op.input(0)).zip(float_bits(op.result())).is_some_and(|(from, to)| from < to);
+    let long_axes = op.ty().dims().unwrap_or_default().iter().filter(|&&size| size != Some(1));
+    // No consumer takes `f64`, so a cast to that is never how a weight is stored.
+    let is_storage = op.ty().number() != Some(ElementType::F64);
+    widens && is_storage && (long_axes.count() > 1 || multiplied.contains(&op.result().id))
 }
 
 fn applies_block_scales(op: Op) -> bool {

@@ -7,15 +7,15 @@ use super::quantization::protected_ops;
 use crate::dialect::{Family, Module, Op, Value};
 use crate::eval::{self, Results};
 use crate::ir::OpId;
-use crate::passes::common::candidate::{Candidate, Reason, is_on_constants, replacement};
-use crate::passes::common::{Allowance, FoldSettings, FoldState, SMALL_RESULT, growth};
-use crate::rewrite::{Grade, Rewriter, Rule};
+use crate::passes::analyses::candidate::{Candidate, Reason, is_on_constants, replacement};
+use crate::passes::context::{FoldOptions, Room, growth};
+use crate::rewrite::{Rewriter, Rule, SMALL_RESULT, Splats};
 
-const RULE: Rule = Rule { name: "fold", grade: Grade::Exact };
+const RULE: Rule = Rule::exact("fold");
 
 pub struct Folder<'a> {
-    pub settings: FoldSettings,
-    pub allowance: &'a mut Allowance,
+    pub options: FoldOptions,
+    pub room: Room<'a>,
     /// Ops that stay whatever else folds, so that they are not evaluated again.
     pub kept: HashMap<OpId, Reason>,
     /// Whether an op on constants has stayed since this was last cleared.
@@ -30,18 +30,9 @@ pub struct Folded {
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(module: &Module, state: &'a mut FoldState) -> Self {
-        let kept = if state.settings.keeps_quantization {
-            protected_ops(module)
-        } else {
-            HashMap::default()
-        };
-        Self {
-            settings: state.settings,
-            allowance: &mut state.allowance,
-            kept,
-            has_declined: false,
-        }
+    pub fn new(module: &Module, options: FoldOptions, room: Room<'a>) -> Self {
+        let kept = if options.is_for_consumer { protected_ops(module) } else { HashMap::default() };
+        Self { options, room, kept, has_declined: false }
     }
 
     /// Returns whether the op was evaluated, even if a user then rejected the value as a parameter.
@@ -57,10 +48,10 @@ impl<'a> Folder<'a> {
         match self.decide(op) {
             None => false,
             Some(Ok(Folded { results, freed })) => {
-                let added = eval::stored_bytes(&results);
+                let added = self.bytes_of(&results);
                 let edit = replacement(op, results);
                 if rewriter.apply_edit(RULE, id, edit).is_ok() {
-                    self.allowance.record(added, freed);
+                    self.room.record(added, freed);
                 }
                 true
             }
@@ -83,7 +74,13 @@ impl<'a> Folder<'a> {
             return Err(reason.clone());
         }
         let freed = self.freed_bytes(candidate)?;
-        let results = candidate.compute(|bytes| self.check_growth(op.module, bytes, freed));
+        let mut results = candidate.compute(|bytes| self.check_growth(op.module, bytes, freed));
+        // A splat costs nothing to compute, so it can be weighed in full afterwards.
+        if self.room.splats == Splats::InFull
+            && let Ok(splats) = &results
+        {
+            results = self.check_growth(op.module, self.bytes_of(splats), freed).and(results);
+        }
         if let Err(reason) = &results {
             // Growth may pass later, and for an op with a kernel it is cheap to check again.
             let is_growth = matches!(reason, Reason::Growth { .. } | Reason::Allowance { .. });
@@ -94,6 +91,10 @@ impl<'a> Folder<'a> {
         Ok(Folded { results: results?, freed })
     }
 
+    fn bytes_of(&self, results: &Results) -> usize {
+        results.iter().map(|data| self.room.splats.bytes_of(data)).fold(0, usize::saturating_add)
+    }
+
     /// Whether a fold may add `added` bytes where it frees `freed`.
     pub fn check_growth(
         &mut self,
@@ -102,9 +103,9 @@ impl<'a> Folder<'a> {
         freed: usize,
     ) -> Result<(), Reason> {
         let bytes = growth(added, freed);
-        if added > SMALL_RESULT && bytes > self.settings.max_growth {
+        if added > SMALL_RESULT && bytes > self.options.max_growth {
             Err(Reason::Growth { bytes })
-        } else if self.allowance.shortfall(module, bytes) > self.settings.max_growth {
+        } else if self.room.allowance.shortfall(module, bytes) > self.options.max_growth {
             Err(Reason::Allowance { bytes })
         } else {
             Ok(())
@@ -112,7 +113,7 @@ impl<'a> Folder<'a> {
     }
 
     fn freed_bytes(&self, candidate: &Candidate) -> Result<usize, Reason> {
-        let may_share = self.settings.reduces_shared && candidate.op.family() == Family::Reduction;
+        let may_share = self.options.reduces_shared && candidate.op.family() == Family::Reduction;
         let mut inputs: SmallVec<[_; 3]> = candidate.inputs().collect();
         inputs.sort_unstable_by_key(|(value, _)| value.id);
         inputs.dedup_by_key(|(value, _)| value.id);
@@ -123,7 +124,7 @@ impl<'a> Folder<'a> {
                     return Err(Reason::SharedOperand);
                 }
             } else if value.uncast().has_own_data() {
-                freed = freed.saturating_add(tensor.stored_bytes());
+                freed = freed.saturating_add(self.room.splats.bytes_of(tensor));
             }
         }
         Ok(freed)

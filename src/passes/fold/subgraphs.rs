@@ -8,15 +8,15 @@ use super::single::Folder;
 use crate::dialect::{Module, Value};
 use crate::eval::{EvalError, Results};
 use crate::ir::{OpId, ValueId};
-use crate::passes::common::candidate::{Candidate, Reason, replacement};
-use crate::rewrite::{Grade, Rewriter, Rule};
+use crate::passes::analyses::candidate::{Candidate, Reason, replacement};
+use crate::rewrite::{Rewriter, Rule};
 use crate::tensor::Tensor;
 
-const RULE: Rule = Rule { name: "fold-group", grade: Grade::Exact };
+const RULE: Rule = Rule::exact("fold-group");
 
 /// Returns whether it evaluated a group. Whether that folded or failed, new groups may now form.
 pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
-    let groups = groups::find(rewriter.module(), &folder.kept);
+    let groups = groups::find(rewriter.module(), folder);
     let mut neighbourhood = Neighbourhood::of(rewriter.module(), &groups);
     let has_tried = fold_each(rewriter, folder, groups);
     // A `cond_if` joins no group, but may fold after one and so complete the next.
@@ -28,7 +28,7 @@ pub fn fold(rewriter: &mut Rewriter, folder: &mut Folder) -> bool {
             folder.fold(rewriter, op);
         });
         let module = rewriter.module();
-        let groups = groups::find_among(neighbourhood.around(module, touched), &folder.kept);
+        let groups = groups::find_among(neighbourhood.around(module, touched), folder);
         goes_on = fold_each(rewriter, folder, groups);
     }
     has_tried
@@ -43,7 +43,7 @@ fn fold_each(rewriter: &mut Rewriter, folder: &mut Folder, groups: Vec<Group>) -
         }
         has_tried = true;
         let Some(outputs) = evaluate(rewriter.module(), &group, folder) else { continue };
-        folder.allowance.record(group.added, group.freed);
+        folder.room.record(group.added, group.freed);
         for (op, results) in outputs {
             let edit = replacement(rewriter.module().op(op), results);
             if let Err(error) = rewriter.apply_edit(RULE, op, edit) {
@@ -56,7 +56,7 @@ fn fold_each(rewriter: &mut Rewriter, folder: &mut Folder, groups: Vec<Group>) -
 
 /// Like a single op, a group draws on the allowance only if the weights that it reads go away.
 pub fn check_size(module: &Module, group: &Group, folder: &mut Folder) -> Result<(), Reason> {
-    if group.shares_an_input && group.added.saturating_sub(group.freed) > folder.settings.max_growth
+    if group.shares_an_input && group.added.saturating_sub(group.freed) > folder.options.max_growth
     {
         return Err(Reason::SharedOperand);
     }

@@ -1,25 +1,21 @@
-//! `--tosa-extract`: cuts the ops between some values out as a model of their own.
+//! `tosa-extract`: cuts the ops between some values out as a model of their own.
 
 use foldhash::HashSet;
 
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Module, Op, OpKind, Value};
 use crate::ir::{Attr, Attrs, OpId, TENSOR_NAME_ATTRIBUTE, Type, ValueId};
+use crate::passes::context::{Context, PassResult};
 use crate::passes::simplify::symbol_dce;
-use crate::passes::{Context, OptionDef, OptionKind, Options, Pass, PassDef, PassResult};
 
-const ANY_TEXT: OptionKind = OptionKind::Text(|_| Ok(()));
-
-pub static PASS: PassDef = PassDef {
-    name: "tosa-extract",
-    summary: "Keep only the ops between values: from=%1,%2 to=%9",
-    options: &[
-        OptionDef::new("from", ANY_TEXT, ""),
-        OptionDef::new("to", ANY_TEXT, ""),
-        OptionDef::new("function", ANY_TEXT, ""),
-    ],
-    run,
-};
+/// Values go by their names in the input.
+pub struct Options {
+    pub from: Vec<String>,
+    /// Empty for the function's results.
+    pub to: Vec<String>,
+    /// Empty for the usual one.
+    pub function: String,
+}
 
 /// The part of a function that is kept.
 struct Cut {
@@ -31,19 +27,17 @@ struct Cut {
     outputs: Vec<ValueId>,
 }
 
-fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let function = chosen_function(module, options.text("function"))?;
-    let values = |option| {
-        options
-            .list(option)
-            .map(|name| find(function, name, &context.value_names))
-            .collect::<Result<Vec<_>>>()
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let function = chosen_function(module, &options.function)?;
+    let values = |names: &[String]| {
+        let found = names.iter().map(|name| find(function, name, &context.value_names));
+        found.collect::<Result<Vec<_>>>()
     };
-    let from = values("from")?;
-    let to = Some(values("to")?).filter(|to| !to.is_empty()).unwrap_or_else(|| returned(function));
+    let from = values(&options.from)?;
+    let to = if options.to.is_empty() { returned(function) } else { values(&options.to)? };
     let cut = Cut::between(function, &from, to)?;
     cut.replace_function(module, &context.printed_names);
-    Pass::of(&symbol_dce::PASS, "").run(module, context)?;
+    symbol_dce::run(module);
     drop_unused_variables(module);
     Ok(())
 }

@@ -3,6 +3,5 @@
 pub mod costs;
 pub mod extract;
 pub mod op_stats;
-
 pub mod validate;
 pub mod view_op_graph;

@@ -1,24 +1,23 @@
-//! `--print-op-stats`: how often each op occurs.
+//! `print-op-stats`: how often each op occurs.
 
 use std::collections::BTreeMap;
 
 use crate::diagnostic::printable;
+use crate::dialect::Module;
+use crate::passes::context::{Context, PassResult};
 
-use crate::passes::{OptionDef, PassDef};
+pub struct Options {
+    pub as_json: bool,
+}
 
-pub static PASS: PassDef = PassDef {
-    name: "print-op-stats",
-    summary: "Count the ops by name",
-    options: &[OptionDef::flag("json")],
-    run: |module, options, context| {
-        let mut counts = Counts::new();
-        for op in module.ops().chain([module.op(module.root)]) {
-            *counts.entry(op.name()).or_default() += 1;
-        }
-        context.output += &if options.flag("json") { json(&counts) } else { table(&counts) };
-        Ok(())
-    },
-};
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let mut counts = Counts::new();
+    for op in module.ops().chain([module.op(module.root)]) {
+        *counts.entry(op.name()).or_default() += 1;
+    }
+    context.output += &if options.as_json { json(&counts) } else { table(&counts) };
+    Ok(())
+}
 
 type Counts<'m> = BTreeMap<&'m str, usize>;
 

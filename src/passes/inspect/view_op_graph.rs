@@ -1,4 +1,4 @@
-//! `--view-op-graph`: the module as a Graphviz graph.
+//! `view-op-graph`: the module as a Graphviz graph.
 
 use std::fmt::Write;
 
@@ -7,33 +7,25 @@ use cranelift_entity::EntityRef;
 use crate::diagnostic::printable;
 use crate::dialect::{Family, Module, Op, OpKind, Value};
 use crate::ir::{Attr, BlockId, Contents};
-use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
+use crate::passes::context::{Context, PassResult};
 
-pub static PASS: PassDef = PassDef {
-    name: "view-op-graph",
-    summary: "Print the graph for Graphviz",
-    options: &[
-        OptionDef::new("max-label-len", OptionKind::Text(check_length), "20"),
-        OptionDef::new("print-attrs", OptionKind::Flag, "true"),
-        OptionDef::flag("print-control-flow-edges"),
-        OptionDef::new("print-data-flow-edges", OptionKind::Flag, "true"),
-        OptionDef::new("print-result-types", OptionKind::Flag, "true"),
-    ],
-    run,
-};
+pub struct Options {
+    /// Attributes are cut to this many characters.
+    pub max_label_length: usize,
+    pub shows_attrs: bool,
+    pub shows_control_flow: bool,
+    pub shows_data_flow: bool,
+    pub shows_types: bool,
+}
 
 /// A constant with more elements than this is a weight, whose values are not shown.
 const MAX_ELEMENTS: usize = 16;
 
-fn check_length(text: &str) -> Result<(), String> {
-    text.parse::<usize>().map(drop).map_err(|_| "a number of characters".into())
-}
-
-fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
     let mut drawing = Drawing { options, out: &mut context.output, depth: 0 };
     drawing.open("digraph G");
     drawing.line("node [shape = box, style = \"rounded,filled\", fillcolor = white];");
-    drawing.op(module.op(module.root));
+    module.roots().into_iter().for_each(|root| drawing.op(module.op(root)));
     // An edge inside a cluster would pull both of its ends into it.
     module.ops().for_each(|op| drawing.edges(op));
     drawing.close();
@@ -73,7 +65,7 @@ impl Drawing<'_> {
     }
 
     fn edges(&mut self, op: Op) {
-        if self.options.flag("print-data-flow-edges") {
+        if self.options.shows_data_flow {
             for (index, operand) in op.operands().enumerate() {
                 let label = match op.operands().len() {
                     1 => String::new(),
@@ -82,7 +74,7 @@ impl Drawing<'_> {
                 self.line(&format!("{} -> {}{label};", source(operand), op_node(op)));
             }
         }
-        if self.options.flag("print-control-flow-edges")
+        if self.options.shows_control_flow
             && let Some(next) = op.module.next_op(op.id)
         {
             let next = op_node(op.module.op(next));
@@ -91,7 +83,7 @@ impl Drawing<'_> {
     }
 
     fn label(&self, op: Op) -> String {
-        let attrs = op.attrs().iter().filter(|_| self.options.flag("print-attrs"));
+        let attrs = op.attrs().iter().filter(|_| self.options.shows_attrs);
         let attrs = attrs.map(|(name, attr)| format!("{name}: {}", self.summary(attr)));
         let types = op.results().filter_map(|result| self.type_of(result));
         label([op.name().to_owned()].into_iter().chain(attrs).chain(types))
@@ -99,7 +91,7 @@ impl Drawing<'_> {
 
     /// Never cut short, since shapes are what one looks at a graph for.
     fn type_of(&self, value: Value) -> Option<String> {
-        self.options.flag("print-result-types").then(|| value.ty().to_string())
+        self.options.shows_types.then(|| value.ty().to_string())
     }
 
     fn summary(&self, attr: &Attr) -> String {
@@ -108,7 +100,7 @@ impl Drawing<'_> {
             _ => true,
         });
         let text = if is_weight { "(elided)".into() } else { attr.to_string() };
-        match text.char_indices().nth(self.options.parsed("max-label-len").unwrap_or_default()) {
+        match text.char_indices().nth(self.options.max_label_length) {
             Some((end, _)) if !is_weight => format!("{}...", &text[..end]),
             _ => text,
         }

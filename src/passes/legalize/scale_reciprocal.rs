@@ -1,4 +1,4 @@
-//! `--tosa-scale-reciprocal`: keeps quotients right where a subnormal reciprocal is flushed to zero.
+//! `tosa-scale-reciprocal`: keeps quotients right where a subnormal reciprocal is flushed to zero.
 //!
 //! With `s = |b| > 2^96 ? 2^-32 : 1`, the quotient `a / b` is `s * (a * reciprocal(b * s))`.
 
@@ -6,32 +6,32 @@ use foldhash::HashMap;
 
 use crate::dialect::{Expr, Module, NewOp, Op, OpKind, Param, Value};
 use crate::ir::{OpId, ValueId};
-use crate::passes::common::broadcast_constant;
-use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
-use crate::rewrite::{Edit, Grade, Patch, Planned, Rewriter, Rule};
+use crate::passes::context::{Context, PassResult};
+use crate::passes::rules::build::broadcast_constant;
+use crate::rewrite::{Edit, Patch, Planned, Policy, Rewriter, Rule};
 use crate::tensor::{ElementType, Scalar};
 
-pub static PASS: PassDef = PassDef {
-    name: "tosa-scale-reciprocal",
-    summary: "Keep f32 reciprocals clear of subnormals",
-    options: &[OptionDef::new("max-ulp", OptionKind::Float, "2.5"), OptionDef::flag("denormals")],
-    run,
-};
+pub struct Options {
+    /// The error that the program allows.
+    pub max_ulp: f64,
+    /// Whether the program needs subnormal results.
+    pub needs_denormals: bool,
+}
 
 /// The error bound of the scaled form.
-const ULP: f64 = 2.5;
+pub const ULP: f64 = 2.5;
 const HUGE: f64 = (1u128 << 96) as f64;
 const SCALE: f64 = 1.0 / (1u64 << 32) as f64;
 
-const QUOTIENT: Rule = Rule { name: "scale-quotient", grade: Grade::Rounding };
-const RECIPROCAL: Rule = Rule { name: "scale-reciprocal", grade: Grade::Rounding };
+const QUOTIENT: Rule = Rule::rounding("scale-quotient");
+const RECIPROCAL: Rule = Rule::rounding("scale-reciprocal");
 
-fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    if options.parsed("max-ulp").is_none_or(|allowed: f64| allowed < ULP) {
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    if options.max_ulp < ULP {
         return Ok(());
     }
-    let mut scaler = Scaler { denormals: options.flag("denormals"), ..Scaler::default() };
-    context.under(context.with_rounding(), |context| {
+    let mut scaler = Scaler { denormals: options.needs_denormals, ..Scaler::default() };
+    context.under(Policy::with_rounding, |context| {
         let mut rewriter = context.rewriter(module);
         for op in rewriter.module().op_ids() {
             scaler.visit(&mut rewriter, op);

@@ -1,124 +1,73 @@
-//! `--tosa-set-input-shapes`: pins the dynamic sizes of arguments, and propagates them.
+//! `tosa-set-input-shapes`: pins the dynamic sizes of arguments, and propagates them.
 
 use foldhash::HashSet;
 
-use super::infer_shapes::{Inference, Settings};
-use super::spell_out::spell_out_sizes;
+use super::infer_shapes::{self, Inference};
+use super::local::spell_out_sizes;
 use crate::diagnostic::{Result, counted};
-use crate::dialect::{Module, Op, shape::MAX_RANK};
-use crate::ir::{Dim, Type, ValueId};
-use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult};
-use crate::tensor::element_count;
+use crate::dialect::{Module, Op};
+use crate::ir::{Dim, OpId, Type, ValueId};
+use crate::passes::context::{Context, PassResult};
 
-pub static PASS: PassDef = PassDef {
-    name: "tosa-set-input-shapes",
-    summary: "Pin dynamic argument sizes and propagate them",
-    options: &[
-        OptionDef::new("batch", OptionKind::Text(check_batch), ""),
-        OptionDef::new("shapes", OptionKind::Text(check_shapes), ""),
-        OptionDef::new("args", OptionKind::Text(check_shapes), ""),
-        OptionDef::new("function", OptionKind::Text(|_| Ok(())), ""),
-    ],
-    run,
-};
-
-/// As upstream's pass, it leaves the types inside the functions to `--tosa-infer-shapes`.
-pub static WITHOUT_INFERENCE: PassDef = PassDef {
-    name: "tosa-experimental-input-shape",
-    summary: "Pin argument shapes, and infer nothing",
-    options: &[OptionDef::new("args", OptionKind::Text(check_shapes), "")],
-    run: pin_only,
-};
+/// With no option, each dynamic leading size becomes 1.
+#[derive(Default)]
+pub struct Options {
+    /// For each leading size that is still dynamic.
+    pub batch: Option<usize>,
+    pub requests: Vec<Request>,
+    /// Empty for the usual ones.
+    pub function: String,
+}
 
 /// The shape that the user asks of one argument.
-struct Request {
-    argument: usize,
-    dims: Vec<Dim>,
+pub struct Request {
+    pub argument: usize,
+    pub dims: Vec<Dim>,
 }
 
-fn check_batch(text: &str) -> Result<(), String> {
-    size(text).map(drop).ok_or_else(|| "a size of at least 1".into())
-}
-
-fn check_shapes(text: &str) -> Result<(), String> {
-    requests(text).map(drop).ok_or_else(|| "a list such as `1x8,_,?x4` or `arg2:1x8`".into())
-}
-
-fn size(text: &str) -> Option<usize> {
-    text.parse::<i64>().ok().filter(|&size| size > 0)?.try_into().ok()
-}
-
-/// An entry is for the argument at its position, unless it names one. `_` or nothing skips one.
-fn requests(text: &str) -> Option<Vec<Request>> {
-    let entries = text.split([',', ';']).map(str::trim).enumerate();
-    let one = |(position, entry): (usize, &str)| {
-        let (argument, shape) = match entry.split_once([':', '=']) {
-            Some((name, shape)) => {
-                (name.trim_start_matches('%').trim_start_matches("arg").parse().ok()?, shape)
-            }
-            None => (position, entry),
-        };
-        Some(Request { argument, dims: dims(shape.trim())? })
-    };
-    entries.filter(|(_, entry)| !matches!(*entry, "" | "_")).map(one).collect()
-}
-
-/// `1x?x8`, or a whole type such as `tensor<1x?x8xf32>`, of which only the sizes count.
-fn dims(text: &str) -> Option<Vec<Dim>> {
-    let inner = text.strip_prefix("tensor<").and_then(|rest| rest.strip_suffix('>'));
-    let mut parts: Vec<_> = inner.unwrap_or(text).split('x').collect();
-    let is_element = |part: &mut &str| {
-        ["i", "si", "ui", "f", "bf"].iter().any(|prefix| {
-            part.strip_prefix(prefix).is_some_and(|bits| bits.starts_with(char::is_numeric))
-        })
-    };
-    parts.pop_if(is_element);
-    let dim = |part| if matches!(part, "?" | "-1") { Some(None) } else { size(part).map(Some) };
-    let dims: Vec<Dim> = parts.into_iter().map(dim).collect::<Option<_>>()?;
-    let sizes: Vec<_> = dims.iter().flatten().copied().collect();
-    (dims.len() <= MAX_RANK && element_count(&sizes).is_some()).then_some(dims)
-}
-
-fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let lists = ["shapes", "args"].map(|name| requests(options.text(name)).unwrap_or_default());
-    let requests: Vec<_> = lists.into_iter().flatten().collect();
-    let batch = size(options.text("batch")).or(requests.is_empty().then_some(1));
-
-    let mut functions = Vec::new();
-    let mut pinned = Vec::new();
-    for function in chosen_functions(module, options.text("function"), !requests.is_empty())? {
-        functions.push(function.id);
-        pinned.extend(pinned_arguments(function, &requests, batch)?);
-    }
-    let settings = Settings { refines_results: true, folds_shapes: true };
-    let mut inference = Inference::new(module, settings, &mut context.journal);
-    pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let Options { batch, requests, function } = options;
+    let batch = batch.or(requests.is_empty().then_some(1));
+    let functions = chosen_functions(module, function, !requests.is_empty())?;
+    let inference = pin_arguments(module, context, &functions, requests, batch)?;
     // Later conflicts are mostly echoes of the first.
     if let Some(conflict) = inference.finish(&functions).into_iter().next() {
         return Err(conflict.note(None, "this follows from the pinned shapes").into());
     }
-    spell_out_sizes(module);
+    spell_out_sizes(module, context);
     Ok(())
 }
 
-fn pin_only(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let requests = requests(options.text("args")).unwrap_or_default();
-    let mut functions = Vec::new();
-    let mut pinned = Vec::new();
-    for function in chosen_functions(module, "", false)? {
-        functions.push(function.id);
-        pinned.extend(pinned_arguments(function, &requests, None)?);
-    }
-    let settings = Settings { refines_results: true, folds_shapes: false };
-    let mut inference = Inference::new(module, settings, &mut context.journal);
-    pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
-    inference.finish_without_inferring(&functions);
+/// `tosa-experimental-input-shape` leaves the types inside the functions to shape inference.
+#[allow(clippy::ptr_arg, reason = "a pass gets a reference to the options that it holds")]
+pub fn pin_only(module: &mut Module, context: &mut Context, requests: &Vec<Request>) -> PassResult {
+    let functions = chosen_functions(module, "", false)?;
+    pin_arguments(module, context, &functions, requests, None)?
+        .finish_without_inferring(&functions);
     Ok(())
+}
+
+/// Starts an inference in which the arguments of `functions` have their new types.
+fn pin_arguments<'m>(
+    module: &'m mut Module,
+    context: &'m mut Context,
+    functions: &[OpId],
+    requests: &[Request],
+    batch: Option<usize>,
+) -> Result<Inference<'m>> {
+    let mut pinned = Vec::new();
+    for &function in functions {
+        pinned.extend(pinned_arguments(module.op(function), requests, batch)?);
+    }
+    let options = infer_shapes::Options { refines_results: true, folds_shapes: true };
+    let mut inference = Inference::new(module, options, &mut context.journal);
+    pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
+    Ok(inference)
 }
 
 /// The named function, or else those that nothing calls. Whole shapes are meant for `@main`, if
 /// that is one of them.
-fn chosen_functions<'m>(module: &'m Module, name: &str, has_shapes: bool) -> Result<Vec<Op<'m>>> {
+fn chosen_functions(module: &Module, name: &str, has_shapes: bool) -> Result<Vec<OpId>> {
     let defined = || module.functions().filter(|function| function.body(0).is_some());
     let named = |name: &str| -> Vec<_> {
         defined().filter(|function| function.symbol() == Some(name.as_bytes())).collect()
@@ -139,7 +88,7 @@ fn chosen_functions<'m>(module: &'m Module, name: &str, has_shapes: bool) -> Res
         (true, "") if has_shapes => {
             Err(module.op(module.root).error("expected a function to set shapes on, found none"))
         }
-        (false, _) | (_, "") => Ok(chosen),
+        (false, _) | (_, "") => Ok(chosen.into_iter().map(|function| function.id).collect()),
         _ => Err(module.op(module.root).error(format_args!("no function @{name} has a body here"))),
     }
 }

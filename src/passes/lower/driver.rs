@@ -4,7 +4,7 @@ use super::builder::{Lowered, Lowering};
 use crate::diagnostic::Result;
 use crate::dialect::{Family, Module, Op};
 use crate::ir::{OpId, Type, ValueId};
-use crate::passes::PassResult;
+use crate::passes::context::PassResult;
 
 /// How to lower an op, and what that may take for granted.
 #[derive(Clone, Copy)]

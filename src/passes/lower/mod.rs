@@ -20,81 +20,69 @@ mod term;
 mod variables;
 mod window;
 
-use super::convert::convert;
+use super::context::{Context, FoldOptions, PassResult};
 use super::legalize::{decompose, infer_shapes};
 use super::simplify::canonicalize;
-use super::{Context, OptionDef, Options, Pass, PassDef, PassResult};
-
+use super::{convert, fold};
 use crate::dialect::{Family, Module, Op, Release};
 use driver::Rule;
-use rules::{Choices, Stage, rule_for};
+pub use rules::Choices;
+use rules::{Stage, rule_for};
 
-const HWCF: OptionDef = OptionDef::flag("prefer-conv2d-kernel-layout-hwcf");
-const NO_DECOMPOSITIONS: OptionDef = OptionDef::flag("disable-tosa-decompositions");
-const AGGRESSIVE: OptionDef = OptionDef::flag("aggressive-reduce-constant");
+pub struct PipelineOptions {
+    pub choices: Choices,
+    pub decomposes: bool,
+    /// As for folding.
+    pub reduces_shared: bool,
+}
 
-pub static PIPELINE: PassDef = PassDef {
-    name: "tosa-to-linalg-pipeline",
-    summary: "Simplify, then run both linalg lowerings",
-    options: &[HWCF, NO_DECOMPOSITIONS, AGGRESSIVE],
-    run: pipeline,
-};
+/// `tosa-to-linalg-pipeline`: simplifies, and then runs both lowerings to linalg.
+pub fn pipeline(
+    module: &mut Module,
+    context: &mut Context,
+    options: &PipelineOptions,
+) -> PassResult {
+    let &PipelineOptions { choices, decomposes, reduces_shared } = options;
+    if decomposes {
+        decompose::run(module, context);
+    }
+    canonicalize::run(module, context, &canonicalize::Options::default())?;
+    let inferring = infer_shapes::Options { folds_shapes: true, refines_results: false };
+    infer_shapes::run(module, context, &inferring)?;
+    // The named ops go first, so that folding does not spend its time transposing weights.
+    driver::run(module, rules_of(&[Stage::LinalgNamed], choices))?;
+    fold::run(module, context, &FoldOptions { reduces_shared, ..FoldOptions::default() })?;
+    lower(module, context, rules_of(&[Stage::LinalgNamed, Stage::Linalg], choices))
+}
 
-pub static LINALG: PassDef = PassDef {
-    name: "tosa-to-linalg",
-    summary: "Lower elementwise ops and reductions to linalg",
-    options: &[NO_DECOMPOSITIONS, AGGRESSIVE],
-    run: |module, _, context| lower(module, context, linalg),
-};
+pub fn to_linalg(module: &mut Module, context: &mut Context) -> PassResult {
+    lower(module, context, linalg)
+}
 
-pub static LINALG_NAMED: PassDef = PassDef {
-    name: "tosa-to-linalg-named",
-    summary: "Lower products and pools to named linalg ops",
-    options: &[HWCF],
-    run: |module, options, context| {
-        lower(module, context, rules_of(&[Stage::LinalgNamed], kernel_layout(options)))
-    },
-};
+pub fn to_linalg_named(
+    module: &mut Module,
+    context: &mut Context,
+    choices: &Choices,
+) -> PassResult {
+    lower(module, context, rules_of(&[Stage::LinalgNamed], *choices))
+}
 
-pub static ARITH: PassDef = PassDef {
-    name: "tosa-to-arith",
-    summary: "Lower constants and apply_scale to arith",
-    options: &[OptionDef::flag("include-apply-rescale"), OptionDef::flag("use-32-bit")],
-    run: |module, options, context| {
-        let choices = Choices {
-            lowers_apply_scale: options.flag("include-apply-rescale"),
-            avoids_64_bits: options.flag("use-32-bit"),
-            ..Choices::default()
-        };
-        lower(module, context, rules_of(&[Stage::Arith], choices))
-    },
-};
+pub fn to_arith(module: &mut Module, context: &mut Context, choices: &Choices) -> PassResult {
+    lower(module, context, rules_of(&[Stage::Arith], *choices))
+}
 
-pub static TENSOR: PassDef = PassDef {
-    name: "tosa-to-tensor",
-    summary: "Lower reshape, slice, pad and concat to tensor",
-    options: &[],
-    run: |module, _, context| {
-        lower(module, context, rules_of(&[Stage::Tensor], Choices::default()))
-    },
-};
+pub fn to_tensor(module: &mut Module, context: &mut Context) -> PassResult {
+    lower(module, context, rules_of(&[Stage::Tensor], Choices::default()))
+}
 
-pub static SCF: PassDef = PassDef {
-    name: "tosa-to-scf",
-    summary: "Lower control flow and scatter to scf",
-    options: &[],
-    run: |module, _, context| lower(module, context, rules_of(&[Stage::Scf], Choices::default())),
-};
+pub fn to_scf(module: &mut Module, context: &mut Context) -> PassResult {
+    lower(module, context, rules_of(&[Stage::Scf], Choices::default()))
+}
 
-pub static ML_PROGRAM: PassDef = PassDef {
-    name: "tosa-to-mlprogram",
-    summary: "Lower variables to ml_program",
-    options: &[],
-    run: |module, _, context| {
-        variables::lower(module)?;
-        convert_the_rest(module, context)
-    },
-};
+pub fn to_ml_program(module: &mut Module, context: &mut Context) -> PassResult {
+    variables::lower(module)?;
+    convert_the_rest(module, context)
+}
 
 fn lower(
     module: &mut Module,
@@ -112,7 +100,7 @@ fn convert_the_rest(module: &mut Module, context: &mut Context) -> PassResult {
     }
     // An op that LLVM 22 cannot express may yet be lowered, if another of these passes follows.
     let unconverted = module.ops().any(awaits_lowering).then(|| module.clone());
-    match (convert(module, Release::Llvm22), unconverted) {
+    match (convert::run(module, Release::Llvm22), unconverted) {
         (Err(errors), Some(unconverted)) => {
             *module = unconverted;
             let stays = format!("the text stays LLVM {}'s for now: ", module.release);
@@ -128,23 +116,6 @@ fn convert_the_rest(module: &mut Module, context: &mut Context) -> PassResult {
 
 fn awaits_lowering(op: Op) -> bool {
     op.def().is_tosa() && op.def().is_pure && op.family() != Family::Constant
-}
-
-fn pipeline(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    if !options.flag(NO_DECOMPOSITIONS.name) {
-        Pass::of(&decompose::PASS, "").run(module, context)?;
-    }
-    Pass::of(&canonicalize::PASS, "").run(module, context)?;
-    Pass::of(&infer_shapes::PASS, "fold-shape-expressions").run(module, context)?;
-    // The named ops go first, so that folding does not spend its time transposing weights.
-    driver::run(module, rules_of(&[Stage::LinalgNamed], kernel_layout(options)))?;
-    let aggressive = if options.flag(AGGRESSIVE.name) { AGGRESSIVE.name } else { "" };
-    Pass::of(&super::fold::PASS, aggressive).run(module, context)?;
-    lower(module, context, rules_of(&[Stage::LinalgNamed, Stage::Linalg], kernel_layout(options)))
-}
-
-fn kernel_layout(options: &Options) -> Choices {
-    Choices { prefers_hwcf: options.flag(HWCF.name), ..Choices::default() }
 }
 
 fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Rule> {

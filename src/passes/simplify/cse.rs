@@ -1,30 +1,42 @@
-//! `--cse`: one op for each pure computation.
+//! `cse`: one op for each pure computation.
 
 use crate::dialect::{Family, Module, Op};
-use crate::ir::{BlockId, Location, OpId, ValueId};
-use crate::passes::common::quantized_patterns::narrowing_rescale_of;
-use crate::passes::{Context, PassDef};
-use crate::rewrite::{EquivalentOps, Grade, Rule};
+use crate::ir::{BlockId, OpId, ValueId};
+use crate::passes::analyses::quantized_patterns::narrowing_rescale_of;
+use crate::passes::context::{Context, PassResult};
+use crate::rewrite::{Edit, EquivalentOps, Rewriter, Rule};
 
-pub static PASS: PassDef = PassDef {
-    name: "cse",
-    summary: "Merge ops that compute the same thing",
-    options: &[],
-    run: |module, _, context| {
-        let root = module.root;
-        let mut merger = Merger { module, context, dead: Vec::new(), borrowed: Vec::new() };
+const RULE: Rule = Rule::exact("merge-equal-ops");
+
+#[derive(Default)]
+pub struct Options {
+    /// Whether the ops of a quantized pattern merge only all together.
+    pub keeps_quantization: bool,
+}
+
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let mut merger = Merger {
+        rewriter: context.rewriter(module),
+        keeps_quantization: options.keeps_quantization,
+        dead: Vec::new(),
+        borrowed: Vec::new(),
+    };
+    for root in merger.rewriter.module().roots() {
         merger.visit_regions(root, &mut Vec::new());
-        merger.give_back_rescales();
-        merger.dead.into_iter().for_each(|op| module.erase(op));
-        Ok(())
-    },
-};
+    }
+    merger.give_back_rescales();
+    // Only now, as in `mlir-opt`, so that they still count when regions are compared.
+    for op in merger.dead {
+        if merger.rewriter.module().is_live(op) {
+            merger.rewriter.erase(op);
+        }
+    }
+    Ok(())
+}
 
-const RULE: Rule = Rule { name: "merge-equal-ops", grade: Grade::Exact };
-
-struct Merger<'a> {
-    module: &'a mut Module,
-    context: &'a mut Context,
+struct Merger<'m> {
+    rewriter: Rewriter<'m>,
+    keeps_quantization: bool,
     dead: Vec<OpId>,
     /// Each operand that reads an earlier widening `rescale` for now, with its own.
     borrowed: Vec<(OpId, usize, ValueId)>,
@@ -34,12 +46,12 @@ impl Merger<'_> {
     /// `visible` has the ops of each block whose values can be used here.
     fn visit_regions(&mut self, op: OpId, visible: &mut Vec<EquivalentOps>) {
         let mut own = Vec::new();
-        let visible =
-            if self.context.policy.may_capture(self.module.op(op)) { visible } else { &mut own };
-        for region in self.module[op].regions().to_vec() {
+        let may_capture = self.rewriter.policy().may_capture(self.rewriter.module().op(op));
+        let visible = if may_capture { visible } else { &mut own };
+        for region in self.rewriter.module()[op].regions().to_vec() {
             // The first block comes before all the others, so it stays visible for them.
             let outer = visible.len();
-            for block in self.module.blocks(region).to_vec() {
+            for block in self.rewriter.module().blocks(region).to_vec() {
                 visible.push(EquivalentOps::default());
                 self.visit_block(block, visible);
                 visible.truncate(outer + 1);
@@ -49,58 +61,45 @@ impl Merger<'_> {
     }
 
     fn visit_block(&mut self, block: BlockId, visible: &mut Vec<EquivalentOps>) {
-        for id in self.module.ops_in(block).collect::<Vec<_>>() {
-            if self.module.op(id).is_dead() {
+        for id in self.rewriter.module().ops_in(block).collect::<Vec<_>>() {
+            if self.rewriter.module().op(id).is_dead() {
                 self.dead.push(id);
                 continue;
             }
             self.visit_regions(id, visible);
-            let op = self.module.op(id);
+            let op = self.rewriter.module().op(id);
             let Some(earlier) = find_or_insert(visible, op) else { continue };
-            let keeps_quantization = self.context.policy.keeps_quantization;
-            if keeps_quantization && op.is_widening_rescale() {
-                self.context.journal.refused(
-                    RULE,
-                    op,
-                    "a widening rescale stays with its one user",
-                );
+            if self.keeps_quantization && op.is_widening_rescale() {
+                self.rewriter.refuse(RULE, id, "a widening rescale stays with its one user");
                 self.borrow_rescale(id, earlier);
-            } else if keeps_quantization && !are_rescaled_alike(op, self.module.op(earlier)) {
-                self.context.journal.refused(RULE, op, "a wide result stays with its one rescale");
-            } else if self.context.journal.take_fuel() {
-                self.context.journal.applied(RULE, op);
-                self.merge(id, earlier);
+            } else if self.keeps_quantization && !are_rescaled_alike(op, op.module.op(earlier)) {
+                self.rewriter.refuse(RULE, id, "a wide result stays with its one rescale");
+            } else {
+                let _ = self.rewriter.apply_edit(RULE, id, Edit::MergeInto(earlier));
             }
         }
     }
 
     /// Lets the users of `op` read `earlier` until the walk is over, so that equal ones merge.
     fn borrow_rescale(&mut self, op: OpId, earlier: OpId) {
-        let [own, shared] = [op, earlier].map(|op| self.module.op(op).result().id);
-        for user in self.module.users(own) {
-            let indices = self.module[user].operands().enumerate().filter(|&(_, it)| it == own);
+        let module = self.rewriter.module();
+        let [own, shared] = [op, earlier].map(|op| module.op(op).result().id);
+        let first = self.borrowed.len();
+        for user in module.users(own) {
+            let indices = module[user].operands().enumerate().filter(|&(_, it)| it == own);
             self.borrowed.extend(indices.map(|(index, _)| (user, index, own)));
         }
-        self.module.replace_uses(own, shared);
+        for &(user, index, _) in &self.borrowed[first..] {
+            self.rewriter.lend_operand(user, index, shared);
+        }
     }
 
     fn give_back_rescales(&mut self) {
         for (user, index, own) in std::mem::take(&mut self.borrowed) {
-            let mut operands: Vec<_> = self.module[user].operands().collect();
-            operands[index] = own;
-            self.module.set_operands(user, &operands);
+            if self.rewriter.module().is_live(user) {
+                self.rewriter.lend_operand(user, index, own);
+            }
         }
-    }
-
-    fn merge(&mut self, op: OpId, earlier: OpId) {
-        let module = &mut *self.module;
-        for (old, new) in module[op].results().zip(module[earlier].results()) {
-            module.replace_uses(old, new);
-        }
-        if module[earlier].origin.location == Some(Location::unknown()) {
-            module[earlier].origin = module[op].origin.clone();
-        }
-        self.dead.push(op);
     }
 }
 

@@ -1,22 +1,11 @@
-//! `--strip-debuginfo`: forgets every location. Errors still point into the input.
+//! `strip-debuginfo`: forgets every location. Errors still point into the input.
 
 use crate::dialect::Module;
 use crate::ir::Location;
-use crate::passes::PassDef;
 
-pub static PASS: PassDef = PassDef {
-    name: "strip-debuginfo",
-    summary: "Replace every location with `unknown`",
-    options: &[],
-    run: |module, _, _| {
-        run(module);
-        Ok(())
-    },
-};
-
-fn run(module: &mut Module) {
+pub fn run(module: &mut Module) {
     let unknown = Some(Location::unknown());
-    for op in module.op_ids().into_iter().chain([module.root]) {
+    for op in module.op_ids().into_iter().chain(module.roots()) {
         module[op].origin.location = unknown.clone();
         for block in module.blocks_in(op).collect::<Vec<_>>() {
             module

@@ -1,4 +1,4 @@
-//! `--tosa-optional-decompositions`: special convolutions in terms of simpler ops.
+//! `tosa-optional-decompositions`: special convolutions in terms of simpler ops.
 
 mod pointwise;
 mod steps;
@@ -8,16 +8,9 @@ use std::ops::Range;
 
 use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, shape};
 use crate::ir::{Dim, OpId};
-use crate::passes::{Context, Options, PassDef, PassResult};
-use crate::rewrite::{Edit, Grade, Patch, Planned, Rule};
+use crate::passes::context::Context;
+use crate::rewrite::{Edit, Grade, Patch, Planned, Policy, Rule};
 use crate::tensor::Scalar;
-
-pub static PASS: PassDef = PassDef {
-    name: "tosa-optional-decompositions",
-    summary: "Rewrite special convolutions as simpler ops",
-    options: &[],
-    run,
-};
 
 /// Adds its steps to the patch, and returns the last, which takes the convolution's place.
 type Decomposition = fn(&mut Patch, Op, Convolution) -> Option<NewOp>;
@@ -31,11 +24,10 @@ fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
     }
 }
 
-fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
-    let made = context.under(context.with_rounding(), |context| decompose_all(module, context));
+pub fn run(module: &mut Module, context: &mut Context) {
+    let made = context.under(Policy::with_rounding, |context| decompose_all(module, context));
     made.into_iter().for_each(|ops| lead_with_constants(module, ops));
     context.rewriter(module).tidy();
-    Ok(())
 }
 
 /// Returns the ops that each decomposition has made.
@@ -58,8 +50,9 @@ fn decompose(op: Op) -> Option<(Rule, Patch)> {
     let mut patch = Patch::new(op);
     let last = steps(&mut patch, op, Convolution::of(op)?)?;
     patch.edit(op.id, Edit::replace(last.with_result(op.ty())));
-    // The sums run in another order, and over other zeros.
-    Some((Rule { name, grade: Grade::Rounding }, patch))
+    // The sums run in another order, and over other zeros, which only floats show.
+    let grade = if op.ty().is_float() { Grade::Rounding } else { Grade::Exact };
+    Some((Rule { name, grade }, patch))
 }
 
 /// Moves the constants among `ops` to the front, where hoisting will keep their order.

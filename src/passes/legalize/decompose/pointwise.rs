@@ -4,7 +4,7 @@ use super::Convolution;
 use super::steps::{add_bias, pad, reshape};
 use crate::dialect::{Expr, NewOp, Op, OpKind, PadFill, Param, shape};
 use crate::ir::{Attr, Type};
-use crate::passes::common::{broadcast_constant, reshape_to};
+use crate::passes::rules::build::{broadcast_constant, reshape_to};
 use crate::rewrite::{Patch, Planned};
 use crate::tensor::{Scalar, element_count};
 

@@ -3,7 +3,7 @@
 
 use crate::dialect::{NewOp, OpKind, PadFill, shape};
 use crate::ir::Dim;
-use crate::passes::common::reshape_to;
+use crate::passes::rules::build::reshape_to;
 use crate::rewrite::{Patch, Planned};
 
 pub fn reshape(patch: &mut Patch, value: Planned, dims: &[Dim]) -> Option<Planned> {

@@ -6,7 +6,7 @@ use super::{Inference, refined, widened};
 use crate::diagnostic::Result;
 use crate::dialect::{Op, OpKind, Param, Value};
 use crate::ir::{Attr, OpId, Type};
-use crate::passes::common::Casts;
+use crate::passes::legalize::casts::Casts;
 
 impl Inference<'_> {
     /// An order in which a call already sees its callee's new results, unless it is recursive.
@@ -31,7 +31,7 @@ impl Inference<'_> {
         let Some(body) = function.body(0) else { return };
         let inputs = self.module.arguments(body).iter().map(|&it| self.module.type_of(it));
         let mut results = function.signature().1.to_vec();
-        if self.settings.refines_results {
+        if self.options.refines_results {
             let returned = self.exits(id, OpKind::Return).into_iter().reduce(widened);
             for (result, ty) in results.iter_mut().zip(returned.unwrap_or_default()) {
                 *result = refined(result, ty.dims()).unwrap_or(result.clone());

@@ -1,4 +1,4 @@
-//! `--tosa-infer-shapes`: makes each type as exact as the shape rules allow.
+//! `tosa-infer-shapes`: makes each type as exact as the shape rules allow.
 
 mod interface;
 mod propagate;
@@ -8,29 +8,17 @@ use foldhash::HashMap;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Module, OpKind};
 use crate::ir::{Dim, OpId, Type, ValueId, are_compatible};
-use crate::passes::{OptionDef, PassDef};
+use crate::passes::context::{Context, PassResult};
 use crate::rewrite::Journal;
 
-pub static PASS: PassDef = PassDef {
-    name: "tosa-infer-shapes",
-    summary: "Propagate shapes through TOSA ops",
-    options: &[
-        OptionDef::flag("convert-function-boundaries"),
-        OptionDef::flag("fold-shape-expressions"),
-    ],
-    run: |module, options, context| {
-        let settings = Settings {
-            refines_results: options.flag("convert-function-boundaries"),
-            folds_shapes: options.flag("fold-shape-expressions"),
-        };
-        let functions: Vec<_> = module.functions().map(|function| function.id).collect();
-        Inference::new(module, settings, &mut context.journal).finish(&functions);
-        Ok(())
-    },
-};
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let functions: Vec<_> = module.functions().map(|function| function.id).collect();
+    Inference::new(module, *options, &mut context.journal).finish(&functions);
+    Ok(())
+}
 
-#[derive(Clone, Copy)]
-pub struct Settings {
+#[derive(Clone, Copy, Default)]
+pub struct Options {
     /// Whether a function's result types follow what it returns.
     pub refines_results: bool,
     /// Whether `tosa.dim` and arithmetic on shapes become constants once they are known.
@@ -40,7 +28,7 @@ pub struct Settings {
 /// Changes types in place, and then mends the uses that cannot take the new ones.
 pub struct Inference<'m> {
     module: &'m mut Module,
-    settings: Settings,
+    options: Options,
     journal: &'m mut Journal,
     /// The former type of each value that has a more exact one now.
     declared: HashMap<ValueId, Type>,
@@ -51,11 +39,11 @@ pub struct Inference<'m> {
 }
 
 impl<'m> Inference<'m> {
-    pub fn new(module: &'m mut Module, settings: Settings, journal: &'m mut Journal) -> Self {
+    pub fn new(module: &'m mut Module, options: Options, journal: &'m mut Journal) -> Self {
         Self {
             callees: module.callees(),
             module,
-            settings,
+            options,
             journal,
             declared: HashMap::default(),
             loops: HashMap::default(),

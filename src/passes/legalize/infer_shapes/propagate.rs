@@ -40,7 +40,7 @@ impl Inference<'_> {
             (OpKind::CondIf, _) => self.visit_if(id, round),
             (OpKind::WhileLoop, _) => self.visit_loop(id, round),
             (OpKind::Call, _) => self.visit_call(id),
-            (_, Family::Shape) if self.settings.folds_shapes && round == Round::Final => {
+            (_, Family::Shape) if self.options.folds_shapes && round == Round::Final => {
                 self.fold_shape(id);
             }
             (kind, _) if op.def().is_tosa() || kind == OpKind::TensorCast => self.visit_plain(id),
@@ -133,7 +133,7 @@ impl Inference<'_> {
                 next.into_iter().map(|ty| ty.with_dims(None)).collect()
             };
         }
-        if round == Round::Final && self.settings.folds_shapes {
+        if round == Round::Final && self.options.folds_shapes {
             self.visit_regions(id, round);
         }
         self.refine_all(self.module[id].results(), &state.carried);

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Text, Type, TypeKind, ValueId};
-use crate::passes::common::Casts;
+use crate::passes::legalize::casts::Casts;
 use crate::tensor::{ElementType, Tensor};
 
 /// The parameters whose type is that of the op's data.
@@ -33,7 +33,18 @@ pub struct Change<'a> {
 impl Change<'_> {
     /// Changes nothing if it fails.
     pub fn apply(&self, module: &mut Module) -> Result<()> {
-        for (op, param, attr) in self.new_attrs(module)? {
+        self.apply_if(module, |_| Ok(()))
+    }
+
+    /// Like [`Self::apply`], once the numbers have been converted and `check` has accepted each op
+    /// that changes.
+    pub fn apply_if(&self, module: &mut Module, check: impl Fn(Op) -> Result<()>) -> Result<()> {
+        let new_attrs = self.new_attrs(module)?;
+        module
+            .ops()
+            .filter(|&op| self.takes_new_types(op) && self.affects(op))
+            .try_for_each(check)?;
+        for (op, param, attr) in new_attrs {
             module.set_param(op, param, attr);
         }
         let ops: Vec<_> = module.ops().map(|op| (op.id, self.takes_new_types(op))).collect();

@@ -2,9 +2,12 @@
 
 mod change;
 mod narrow;
+mod safe_floats;
+mod safe_integers;
+mod safety;
 mod signless;
 mod storage;
 
-pub use narrow::{NARROW_F64, NARROW_I64, narrow_all};
-pub use signless::{SIGNLESS, drop_signs};
+pub use narrow::{Options, narrow_floats, narrow_integers};
+pub use signless::drop_signs;
 pub use storage::{drop_quantized_types, drop_storage_casts};

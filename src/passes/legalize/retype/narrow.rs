@@ -1,147 +1,84 @@
-//! `--tosa-narrow-i64-to-i32` and `--tosa-narrow-f64-to-f32`.
-
-use foldhash::HashSet;
+//! `tosa-narrow-i64-to-i32` and `tosa-narrow-f64-to-f32`. They change nothing unless that is safe
+//! for every op, or the user accepts the risk.
 
 use super::change::Change;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::dialect::Value;
-use crate::dialect::{Family, Module, Op, OpKind, Param};
+use super::safe_floats::FloatSafety;
+use super::safe_integers::IntegerSafety;
+use super::safety::{Safety, Scope};
+use crate::diagnostic::Diagnostic;
+use crate::dialect::{Family, Module, Op, OpKind};
 use crate::ir::Type;
-use crate::passes::{Context, OptionDef, Options, PassDef, PassResult};
+use crate::passes::context::{Context, PassResult};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
-const OPTIONS: &[OptionDef] =
-    &[OptionDef::flag("aggressive-rewrite"), OptionDef::flag("convert-function-boundaries")];
+pub struct Options {
+    /// Whether to narrow every op, safe or not. Strict floats overrule it.
+    pub accepts_risk: bool,
+    /// Whether functions and calls get the narrow type too, instead of casts at them.
+    pub converts_signatures: bool,
+    /// Whether floats may round even in a function that has `f64` in its signature.
+    pub rounds_anywhere: bool,
+}
 
-pub static NARROW_I64: PassDef = PassDef {
-    name: "tosa-narrow-i64-to-i32",
-    summary: "Narrow i64 tensors to i32",
-    options: OPTIONS,
-    run: |module, options, context| narrow(module, options, context, ElementType::I64),
-};
+pub fn narrow_integers(
+    module: &mut Module,
+    context: &mut Context,
+    options: &Options,
+) -> PassResult {
+    let scope = scope(context, options, ElementType::I64);
+    let safety = IntegerSafety::new(module, scope);
+    narrow(module, context, options, scope, &safety)
+}
 
-pub static NARROW_F64: PassDef = PassDef {
-    name: "tosa-narrow-f64-to-f32",
-    summary: "Narrow f64 tensors to f32",
-    options: OPTIONS,
-    run: |module, options, context| narrow(module, options, context, ElementType::F64),
-};
+pub fn narrow_floats(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let scope = scope(context, options, ElementType::F64);
+    // A function without `f64` in its signature promises no more than the precision of `f32`.
+    let may_round = |function: Op| {
+        let (inputs, results) = function.signature();
+        let hides_precision = inputs.iter().chain(results).all(|ty| !scope.is_wide(ty));
+        !context.policy.is_strict() && (options.rounds_anywhere || hides_precision)
+    };
+    let rounding =
+        module.functions().filter(|&function| may_round(function)).map(|it| it.id).collect();
+    let safety = FloatSafety::new(module, scope, rounding);
+    narrow(module, context, options, scope, &safety)
+}
+
+fn scope(context: &Context, options: &Options, wide: ElementType) -> Scope {
+    let converts_signatures = options.converts_signatures;
+    Scope {
+        wide,
+        converts_signatures,
+        trusts_arguments: converts_signatures || context.policy.emulates(),
+    }
+}
 
 fn narrow(
     module: &mut Module,
-    options: &Options,
     context: &Context,
-    wide: ElementType,
+    options: &Options,
+    scope: Scope,
+    safety: &dyn Safety,
 ) -> PassResult {
-    let is_aggressive = options.flag("aggressive-rewrite");
-    let converts_boundaries = options.flag("convert-function-boundaries");
-
-    let is_strict = context.policy.strict_float;
-    // Unless floats are strict, a function without f64 in its signature promises no more than
-    // f32's precision.
-    let hides_precision = |function: &Op| {
-        let (inputs, results) = function.signature();
-        wide.is_float()
-            && !is_strict
-            && inputs.iter().chain(results).all(|ty| ty.number() != Some(wide))
-    };
-    let rounding: HashSet<_> = module.functions().filter(hides_precision).map(|op| op.id).collect();
-    let may_round = |op: Op| op.ancestors().any(|outer| rounding.contains(&outer.id));
-
-    let includes = |op: Op| is_narrowed(op, converts_boundaries);
-    let change = Change {
-        element: narrowing(wide),
-        includes: &includes,
-        numbers: &|op, numbers, ty| {
-            if !is_aggressive {
-                check_numbers(op, numbers, ty, may_round(op))?;
-            }
-            Ok(saturate(numbers, ty))
-        },
-    };
-    // What an op that keeps its types computes, such as `tosa.custom`, need not fit as an argument does.
-    let is_unknown = |value: Value| {
-        value.ty().number() == Some(wide)
-            && value.op().is_some_and(|op| !includes(op) && op.kind() != OpKind::Call)
-    };
-    let is_risky = |&op: &Op| {
-        let is_kept =
-            is_exact(op, wide, is_strict) && !(is_strict && op.operands().any(is_unknown));
-        includes(op) && change.affects(op) && !is_kept && !may_round(op)
-    };
-    if !is_aggressive && let Some(op) = module.ops().find(is_risky) {
-        return Err(refusal(op, format!("its result may need all the bits of {wide}")).into());
-    }
-    Ok(change.apply(module)?)
-}
-
-/// Narrows every op and signature, for a target that lacks the `wide` type. It fails, and changes
-/// nothing, for a constant that is out of the narrow type's range, and for an op that needs the bits.
-pub fn narrow_all(module: &mut Module, wide: ElementType) -> Result<()> {
-    if let Some(op) = module.ops().find(|&op| wide == ElementType::I64 && needs_64_bits(op)) {
-        return Err(op.error(
-            "cannot be narrowed: it gives another result on 32 bits, even for values that fit",
-        ));
-    }
-    let numbers = |op: Op, numbers: &Tensor, ty: ElementType| {
-        // A clamp to more than the narrow type holds is a clamp to all that it holds.
-        let is_lost = |number: &Scalar| {
-            op.kind() != OpKind::Clamp && !is_extreme(*number) && !fits(*number, ty, true)
-        };
-        match numbers.stored_scalars().find(is_lost) {
-            Some(number) => {
-                Err(op.error(format_args!("cannot be narrowed: {ty} cannot hold {number}")))
-            }
-            None if numbers.stored_scalars().any(is_extreme) && ty.is_float() => {
-                Ok(with_finite_extremes(numbers, ty))
-            }
-            None => Ok(saturate(numbers, ty)),
+    let is_checked = !options.accepts_risk || context.policy.is_strict();
+    let refusal = |op: Op, why: String| refusal(op, &why, scope, context);
+    let numbers = |op: Op, numbers: &Tensor, narrow| {
+        let mut lost = numbers.stored_scalars().filter(|&it| !safety.may_convert(op, it));
+        match is_checked.then(|| lost.next()).flatten() {
+            Some(number) => Err(refusal(op, format!("{narrow} cannot hold {number}"))),
+            None => Ok(saturate(numbers, narrow)),
         }
     };
-    Change { element: narrowing(wide), includes: &|op| is_narrowed(op, true), numbers: &numbers }
-        .apply(module)
-}
-
-fn needs_64_bits(op: Op) -> bool {
-    use OpKind::*;
-    let is_shift = matches!(op.kind(), LogicalLeftShift | LogicalRightShift | ArithmeticRightShift);
-    if !(is_shift || op.kind() == Clz) || op.ty().number() != Some(ElementType::I64) {
-        return false;
-    }
-    let goes_far = || {
-        op.input(1)
-            .constant()
-            .is_some_and(|places| places.stored_scalars().any(|it| it.to_float() >= 32.0))
+    let change = Change {
+        element: narrowing(scope.wide),
+        includes: &|op| scope.includes(op),
+        numbers: &numbers,
     };
-    // A fixed-point product is wide on purpose, and only what is left after its shift fits.
-    let scales_product = || {
-        let rounded = op.input(0).producer(Add).into_iter().flat_map(Op::inputs);
-        op.kind() == ArithmeticRightShift
-            && rounded.chain([op.input(0)]).any(|it| it.producer(Mul).is_some())
+    let check = |op: Op| {
+        let is_trusted = !is_checked || context.policy.emulates() && mlir_opt_trusts(op);
+        if is_trusted { Ok(()) } else { safety.check(op).map_err(|why| refusal(op, why)) }
     };
-    matches!(op.kind(), Clz | LogicalRightShift) || goes_far() || scales_product()
-}
-
-/// Exporters write the largest and the lowest number of a type for "no bound", and in masks.
-fn is_extreme(number: Scalar) -> bool {
-    match number.as_int() {
-        Some(value) => value.abs() >= i64::MAX.into(),
-        None => number.to_float().abs() == f64::MAX,
-    }
-}
-
-fn with_finite_extremes(numbers: &Tensor, ty: ElementType) -> Tensor {
-    let narrow = |number: Scalar| {
-        let value = number.to_float();
-        Scalar::from_float(
-            ty,
-            if is_extreme(number) { f64::from(f32::MAX).copysign(value) } else { value },
-        )
-    };
-    match numbers.as_splat() {
-        Some(number) => Tensor::splat(narrow(number), numbers.shape()),
-        None => Tensor::from_scalars(ty, numbers.shape(), numbers.scalars().map(narrow)),
-    }
+    Ok(change.apply_if(module, check)?)
 }
 
 fn narrowing(wide: ElementType) -> fn(&Type) -> Option<ElementType> {
@@ -152,83 +89,36 @@ fn narrowing(wide: ElementType) -> fn(&Type) -> Option<ElementType> {
     }
 }
 
-fn is_narrowed(op: Op, converts_boundaries: bool) -> bool {
-    match op.kind() {
-        OpKind::Function | OpKind::Call => converts_boundaries,
-        OpKind::ArithConstant => op.result().users().any(|user| user.def().is_tosa()),
-        OpKind::TensorCast => true,
-        OpKind::Custom => false,
-        _ => op.def().is_tosa(),
-    }
+/// `mlir-opt` takes for granted that what a cast brings in fits, as it does for an argument.
+fn mlir_opt_trusts(op: Op) -> bool {
+    matches!(op.kind(), OpKind::Cast | OpKind::Yield) || matches!(op.family(), Family::Layout)
 }
 
-/// Whether narrowing leaves the result as it is, for inputs that the narrow type holds.
-fn is_exact(op: Op, wide: ElementType, is_strict: bool) -> bool {
-    use OpKind::*;
-    match op.kind() {
-        ArgMax | ArgMin => {
-            let size = op.axis().and_then(|axis| op.input(0).ty().size(axis));
-            size.is_none_or(|size| i32::try_from(size).is_ok())
-        }
-        // By default, as in `mlir-opt`, what a cast brings in is trusted to fit, like an argument.
-        Cast => !is_strict || is_exact_cast(op, wide),
-        Identity | Clamp | Select | Equal | Greater | GreaterEqual => true,
-        Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d | Dim => true,
-        CondIf | WhileLoop | Yield | VariableRead | VariableWrite | Call | TensorCast => true,
-        // Any other op is refused, which is safe for one that nobody has thought about.
-        _ => matches!(op.family(), Family::Constant | Family::Layout),
-    }
-}
-
-/// A cast must not bring in numbers that only the wide type holds.
-fn is_exact_cast(op: Op, wide: ElementType) -> bool {
-    let source = match op.input(0).ty().storage() {
-        Some(ElementType::Signless(bits)) if op.flag(Param::InputUnsigned) => {
-            // The unsigned value of a negative number depends on its width.
-            if ElementType::Signless(bits) == wide {
-                return false;
-            }
-            ElementType::Unsigned(bits)
-        }
-        Some(source) => source,
-        None => return false,
-    };
-    let (least, most) = source.range().into_inner();
-    match wide {
-        _ if source == wide || op.ty().number() != Some(wide) => true,
-        ElementType::F64 => source.is_float() || most.max(-least) <= 1 << f32::MANTISSA_DIGITS,
-        _ => !source.is_float() && i32::try_from(most).is_ok(),
-    }
-}
-
-fn fits(number: Scalar, ty: ElementType, may_round: bool) -> bool {
-    let narrow = number.saturate_to(ty);
-    let value = number.to_float();
-    if may_round && ty.is_float() {
-        !value.is_finite() || narrow.to_float().is_finite()
-    } else {
-        value.is_nan() || narrow.saturate_to(number.ty()) == number
-    }
-}
-
-fn check_numbers(op: Op, numbers: &Tensor, ty: ElementType, may_round: bool) -> Result<()> {
-    match numbers.stored_scalars().find(|&number| !fits(number, ty, may_round)) {
-        Some(number) => Err(refusal(op, format!("{ty} cannot hold {number}"))),
-        None => Ok(()),
-    }
-}
-
+/// The largest `f64` stands for "no bound", and stays finite.
 fn saturate(numbers: &Tensor, ty: ElementType) -> Tensor {
-    match numbers.as_splat() {
-        Some(number) => Tensor::splat(number.saturate_to(ty), numbers.shape()),
-        None => {
-            let narrowed = numbers.scalars().map(|number| number.saturate_to(ty));
-            Tensor::from_scalars(ty, numbers.shape(), narrowed)
+    let narrow = |number: Scalar| match number.to_float() {
+        value if value.abs() == f64::MAX => {
+            Scalar::from_float(ty, f64::from(f32::MAX).copysign(value))
         }
+        _ => number.saturate_to(ty),
+    };
+    match numbers.as_splat() {
+        Some(number) => Tensor::splat(narrow(number), numbers.shape()),
+        None => Tensor::from_scalars(ty, numbers.shape(), numbers.scalars().map(narrow)),
     }
 }
 
-fn refusal(op: Op, why: String) -> Diagnostic {
-    op.error(format_args!("cannot be narrowed safely: {why}"))
-        .note(None, "the option `aggressive-rewrite` narrows it regardless")
+fn refusal(op: Op, why: &str, scope: Scope, context: &Context) -> Diagnostic {
+    let error = op.error(format_args!("cannot be narrowed safely: {why}"));
+    if context.policy.is_strict() {
+        return error.note(None, "floats are strict, so it is narrowed only if every bit stays");
+    }
+    let pass =
+        if scope.wide.is_float() { "tosa-narrow-f64-to-f32" } else { "tosa-narrow-i64-to-i32" };
+    let options = if scope.converts_signatures {
+        "\"aggressive-rewrite convert-function-boundaries\""
+    } else {
+        "aggressive-rewrite"
+    };
+    error.note(None, format!("--{pass}={options} accepts the risk, and narrows it regardless"))
 }

@@ -1,32 +1,21 @@
-//! `--tosa-convert-integer-type-to-signless`: `ui8` and `si8` become `i8`, with the same bits.
+//! `tosa-convert-integer-type-to-signless`: `ui8` and `si8` become `i8`, with the same bits.
 
 use super::change::Change;
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
-use crate::passes::common::zero_extension;
-use crate::passes::{Context, Options, PassDef, PassResult};
-use crate::rewrite::{Edit, Grade, Rule};
+use crate::passes::context::{Context, PassResult};
+use crate::passes::rules::build::zero_extension;
+use crate::rewrite::{Edit, Rule};
 use crate::tensor::{ElementType, Scalar};
 
-pub static SIGNLESS: PassDef = PassDef {
-    name: "tosa-convert-integer-type-to-signless",
-    summary: "Drop the sign from integer tensor types",
-    options: &[],
-    run,
-};
+const RULE: Rule = Rule::exact("spell-out-sign");
 
-const RULE: Rule = Rule { name: "spell-out-sign", grade: Grade::Exact };
-
-fn run(module: &mut Module, _: &Options, context: &mut Context) -> PassResult {
-    Ok(drop_signs(module, context, context.policy.strict_float)?)
-}
-
-/// If it `is_strict`, sums move to a wider type too.
-pub fn drop_signs(module: &mut Module, context: &mut Context, is_strict: bool) -> Result<()> {
+pub fn drop_signs(module: &mut Module, context: &mut Context) -> PassResult {
+    let emulates = context.policy.emulates();
     let ops = module.op_ids();
     let mut rewriter = context.rewriter(module);
     for op in ops {
-        if let Some(new) = spell_out_sign(rewriter.module().op(op), is_strict)? {
+        if let Some(new) = spell_out_sign(rewriter.module().op(op), emulates)? {
             rewriter.apply_edit(RULE, op, Edit::replace(new))?;
         }
     }
@@ -40,7 +29,7 @@ pub fn drop_signs(module: &mut Module, context: &mut Context, is_strict: bool) -
         includes: &|_| true,
         numbers: &|_, numbers, ty| Ok(numbers.reinterpreted(ty)),
     };
-    change.apply(module)
+    Ok(change.apply(module)?)
 }
 
 fn is_unsigned(value: Value) -> bool {
@@ -49,7 +38,7 @@ fn is_unsigned(value: Value) -> bool {
 
 /// Signless integers are read as signed. For an op that this would change, returns ops that compute
 /// the same whether their types are unsigned or signless.
-fn spell_out_sign(op: Op, is_strict: bool) -> Result<Option<NewOp>> {
+fn spell_out_sign(op: Op, emulates: bool) -> Result<Option<NewOp>> {
     use OpKind::*;
     if !op.def().is_tosa() || !op.inputs().chain(op.results()).any(is_unsigned) {
         return Ok(None);
@@ -71,14 +60,9 @@ fn spell_out_sign(op: Op, is_strict: bool) -> Result<Option<NewOp>> {
         Cast => Some(NewOp::new(Cast, [extended(op, op.input(0))?], op.ty())),
         Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
         | MaxPool2d | Clamp => Some(in_wider_type(op)?),
-        // As in `mlir-opt`, these stay by default, although they may now overflow.
-        Add | Sub | ReduceSum => {
-            if is_strict {
-                Some(in_wider_type(op)?)
-            } else {
-                None
-            }
-        }
+        // `mlir-opt` leaves these, although they may now overflow.
+        Add | Sub | ReduceSum if emulates => None,
+        Add | Sub | ReduceSum => Some(in_wider_type(op)?),
         Mul if keeps_width() && op.int(Param::Shift) == Some(0) => None,
         ReduceProduct | Equal | Select | Identity | Clz | Dim => None,
         BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot => None,

@@ -1,18 +1,20 @@
 //! Moves a scale towards the inputs, until constants take it up: attention's into the weights and
 //! bias of its queries.
 
-use super::changes::{Changes, MAX_VISITED_OPS, Stored, may_scale_by};
+use super::accuracy::{can_carry, format_of, harmless_offset, may_scale, sums_in_f16};
+use super::changes::{Changes, MAX_VISITED_OPS, Stored, Update};
 use super::numbers::Numbers;
 use super::product::{Product, is_linear, is_matrix_product};
 use super::step::{Effect, Step};
-use crate::dialect::shape::inverse;
 use crate::dialect::{Op, OpKind, Param, Value};
+use crate::tensor::FloatFormat;
 
-pub fn plan<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
+pub fn plan(op: Op<'_>) -> Option<Changes<'_>> {
+    let step = Step::of(op)?;
     if step.effect == Effect::Offset {
-        return into_minuend(step);
+        return into_minuend(&step);
     }
-    let mut search = Search { changes: Changes::default(), visited: 0 };
+    let mut search = Search { format: step.format, changes: Changes::dropping(&step), visited: 0 };
     search.scale(step.input, &step.numbers)?;
     Some(search.changes)
 }
@@ -20,12 +22,14 @@ pub fn plan<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
 /// `(c - x) + d` is `(c + d) - x`. Other offsets merge by moving forward.
 fn into_minuend<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
     let difference = step.input.producer(OpKind::Sub).filter(|_| step.input.users().len() == 1)?;
-    let mut changes = Changes::default();
-    changes.push(Stored::operand(difference, 0)?, Effect::Offset, step.numbers.clone())?;
+    let mut changes = Changes::dropping(step);
+    changes.push(Stored::operand(difference, 0)?, Update::LaterOffset(step.numbers.clone()))?;
     Some(changes)
 }
 
 struct Search<'m> {
+    /// That in which the model applies the scale.
+    format: FloatFormat,
     changes: Changes<'m>,
     visited: usize,
 }
@@ -41,7 +45,7 @@ impl<'m> Search<'m> {
         self.visited += 1;
         if self.visited > MAX_VISITED_OPS
             || !factors.fits(value.ty())
-            || !may_scale_by(value, || factors.magnitudes())
+            || !can_carry(value, self.format)
         {
             return None;
         }
@@ -56,16 +60,9 @@ impl<'m> Search<'m> {
     fn scale_result(&mut self, op: Op<'m>, factors: &Numbers) -> Option<()> {
         match op.kind() {
             OpKind::Mul if op.int(Param::Shift) == Some(0) => self.scale_either(op, factors),
-            OpKind::Add | OpKind::Sub => {
-                (0..2).try_for_each(|index| self.scale_operand(op, index, factors))
-            }
+            OpKind::Add | OpKind::Sub => self.scale_terms(op, factors),
             OpKind::Cast | OpKind::Negate => self.scale(op.input(0), factors),
-            OpKind::Reshape => {
-                self.scale(op.input(0), &factors.reshaped(op.ty(), op.input(0).ty())?)
-            }
-            OpKind::Transpose => {
-                self.scale(op.input(0), &factors.transposed(&inverse(&op.sizes(Param::Perms)?))?)
-            }
+            OpKind::Reshape | OpKind::Transpose => self.scale(op.input(0), &factors.before(op)?),
             OpKind::Slice => {
                 self.scale_for_all(op.input(0), &within_slice(op, factors.uniform()?)?)
             }
@@ -74,10 +71,30 @@ impl<'m> Search<'m> {
         }
     }
 
+    /// An operand that is no constant then takes values that the model never had.
     fn scale_operand(&mut self, op: Op<'m>, index: usize, factors: &Numbers) -> Option<()> {
+        let operand = op.input(index);
         match Stored::operand(op, index) {
-            Some(stored) => self.changes.push(stored, Effect::Scale, factors.clone()),
-            None => self.scale(op.input(index), factors),
+            Some(stored) => self.changes.push(stored, Update::Scale(factors.clone())),
+            None if may_scale(operand, factors.magnitudes()) => self.scale(operand, factors),
+            None => None,
+        }
+    }
+
+    fn scale_terms(&mut self, sum: Op<'m>, factors: &Numbers) -> Option<()> {
+        let limit = harmless_offset(format_of(sum.result())?);
+        let is_harmless = |constant| {
+            let offsets = Numbers::of(constant, sum.ty());
+            offsets
+                .is_some_and(|offsets| offsets.magnitudes()[1] * factors.magnitudes()[1] <= limit)
+        };
+        // Beside a small constant, the other term is about as large as the sum.
+        match sum.inputs().position(is_harmless) {
+            Some(index) if !sum.input(1 - index).is_constant() => {
+                self.scale_operand(sum, index, factors)?;
+                self.scale(sum.input(1 - index), factors)
+            }
+            _ => (0..2).try_for_each(|index| self.scale_operand(sum, index, factors)),
         }
     }
 
@@ -89,6 +106,9 @@ impl<'m> Search<'m> {
     }
 
     fn scale_product(&mut self, op: Op<'m>, factors: &Numbers) -> Option<()> {
+        if sums_in_f16(op) && factors.magnitudes()[1] > 1.0 {
+            return None;
+        }
         if is_matrix_product(op)
             && let Some(factor) = factors.uniform()
         {
@@ -107,14 +127,11 @@ impl<'m> Search<'m> {
             return self.scale_operand(op, 0, factors);
         }
         let product = Product::of(op)?;
-        self.changes.push(
-            Stored::operand(op, 1)?,
-            Effect::Scale,
-            product.scaling_outputs(factors)?,
-        )?;
+        self.changes
+            .push(Stored::operand(op, 1)?, Update::Scale(product.scaling_outputs(factors)?))?;
         if product.has_bias() {
             let per_channel = Numbers::along(&factors.per_channel()?, 0, 1);
-            self.changes.push(Stored::operand(op, 2)?, Effect::Scale, per_channel)?;
+            self.changes.push(Stored::operand(op, 2)?, Update::Scale(per_channel))?;
         }
         Some(())
     }

@@ -1,39 +1,26 @@
-//! The constants that absorb a step, and the patch that changes them.
+//! The constants that absorb some steps, and the patch that changes them.
 
 use std::collections::BTreeMap;
 
-use super::numbers::{Numbers, joint_shape};
-use super::step::{Effect, Step, is_wide_float};
+use super::accuracy::{format_of, harmless_offset, keeps_digits};
+use super::numbers::{Numbers, data_of, joint_shape};
+use super::scaling::check_range;
+use super::step::Step;
 use crate::dialect::{Expr, NewOp, Op, OpKind, Value};
 use crate::eval;
-use crate::passes::common::{FoldState, SMALL_RESULT, Scaling, growth};
-use crate::rewrite::{Edit, Patch};
-use crate::tensor::{ElementType, Tensor};
+use crate::ir::ValueId;
+use crate::passes::context::{Room, growth};
+use crate::rewrite::{Edit, Patch, Rewriter, Rule, SMALL_RESULT};
+use crate::tensor::{FloatFormat, Tensor};
 
 /// A search gives up after this many ops.
 pub const MAX_VISITED_OPS: usize = 64;
-
-/// The values in `f16` between a step and where it goes may grow or shrink by these factors, and
-/// move by this much. A step that does more is there to keep them in range.
-const F16_FACTORS: std::ops::RangeInclusive<f64> = 1.0 / 64.0..=16.0;
-const F16_OFFSET: f64 = 16.0;
-
-pub fn is_f16(value: Value) -> bool {
-    value.ty().number() == Some(ElementType::F16)
-}
-
-pub fn may_scale_by(value: Value, factors: impl FnOnce() -> [f64; 2]) -> bool {
-    is_wide_float(value) && (!is_f16(value) || factors().iter().all(|it| F16_FACTORS.contains(it)))
-}
-
-pub fn may_move_by(value: Value, offsets: &Numbers) -> bool {
-    is_wide_float(value) && (!is_f16(value) || offsets.magnitudes()[1] <= F16_OFFSET)
-}
 
 /// An operand that is a constant.
 pub struct Stored<'m> {
     user: Op<'m>,
     index: usize,
+    format: FloatFormat,
     pub data: Tensor,
 }
 
@@ -48,34 +35,74 @@ impl<'m> Stored<'m> {
     }
 
     fn direct(user: Op<'m>, index: usize) -> Option<Self> {
-        let value = Some(user.input(index)).filter(|&value| is_wide_float(value))?;
-        Some(Self { user, index, data: value.constant()? })
+        let value = user.input(index);
+        Some(Self { user, index, format: format_of(value)?, data: data_of(value)? })
     }
 
-    /// The bytes that go away if it is replaced.
-    fn freed_bytes(&self) -> usize {
-        let value = self.user.input(self.index);
-        if value.users().len() == 1 && value.has_own_data() { self.data.stored_bytes() } else { 0 }
+    fn value(&self) -> Value<'m> {
+        self.user.input(self.index)
     }
+
+    /// Whether its data goes away if it is replaced.
+    pub fn is_exclusive(&self) -> bool {
+        let value = self.value();
+        value.is_constant() && value.users().len() == 1 && value.has_own_data()
+    }
+
+    fn freed_bytes(&self) -> usize {
+        if self.is_exclusive() { self.data.stored_bytes() } else { 0 }
+    }
+}
+
+/// What becomes of a constant.
+pub enum Update {
+    Scale(Numbers),
+    /// Adds an offset that the model applied before the constant.
+    EarlierOffset(Numbers),
+    /// Adds one that it applied after it.
+    LaterOffset(Numbers),
+    /// Makes it a list of these numbers.
+    Replace(Vec<f64>),
 }
 
 struct Change<'m> {
     stored: Stored<'m>,
-    effect: Effect,
-    numbers: Numbers,
-    /// The constant's data in the rank of `numbers`.
+    update: Update,
+    /// The constant's data in the rank of the update's numbers.
     old: Tensor,
     added_bytes: usize,
 }
 
-#[derive(Default)]
 pub struct Changes<'m> {
+    /// The op that the journal names.
+    subject: Op<'m>,
+    /// That of the numbers that move. No constant of fewer digits may take them up.
+    format: FloatFormat,
     constants: Vec<Change<'m>>,
+    /// The ops that go away, each with the value that takes its place.
+    pub dropped: Vec<(Op<'m>, ValueId)>,
     /// A product that gets an `add` of these numbers after it.
     pub new_bias: Option<(Op<'m>, Numbers)>,
 }
 
+/// A patch, and what it does to the size of the module.
+pub struct Plan {
+    patch: Patch,
+    added_bytes: usize,
+    freed_bytes: usize,
+    old_constants: Vec<ValueId>,
+}
+
 impl<'m> Changes<'m> {
+    pub fn new(subject: Op<'m>, format: FloatFormat) -> Self {
+        Self { subject, format, constants: Vec::new(), dropped: Vec::new(), new_bias: None }
+    }
+
+    /// For constants that take up one step.
+    pub fn dropping(step: &Step<'m>) -> Self {
+        Self { dropped: vec![(step.op, step.input.id)], ..Self::new(step.op, step.format) }
+    }
+
     pub fn count(&self) -> usize {
         self.constants.len()
     }
@@ -85,13 +112,15 @@ impl<'m> Changes<'m> {
         self.constants.truncate(count);
     }
 
-    /// Fails if a large constant would grow, or be held twice.
-    pub fn push(&mut self, stored: Stored<'m>, effect: Effect, numbers: Numbers) -> Option<()> {
-        let is_same = |other: &Change| {
-            (other.stored.user.id, other.stored.index) == (stored.user.id, stored.index)
-        };
+    pub fn is_precise_enough(&self, stored: &Stored) -> bool {
+        stored.format.precision() >= self.format.precision()
+    }
+
+    /// Fails if the constant has too few digits, or if a large one would grow or be held twice.
+    pub fn push(&mut self, stored: Stored<'m>, update: Update) -> Option<()> {
+        let numbers = update.numbers();
         let rank = numbers.tensor().shape().len();
-        let ty = stored.user.input(stored.index).ty().raised_to(rank);
+        let ty = stored.value().ty().raised_to(rank);
         let old = stored.data.reshaped(&ty.static_shape().filter(|shape| shape.len() == rank)?);
         let shape = joint_shape(&old, numbers.tensor());
         let stays_splat = old.as_splat().is_some() && numbers.uniform().is_some();
@@ -102,25 +131,26 @@ impl<'m> Changes<'m> {
             <= SMALL_RESULT.max(stored.freed_bytes()).max(numbers.tensor().stored_bytes());
         // The result of a cast has the shape of its input.
         let keeps_types = stored.user.kind() != OpKind::Cast || shape == stored.data.shape();
-        if !is_affordable || !keeps_types || self.constants.iter().any(is_same) {
+        let is_same = |other: &Change| {
+            (other.stored.user.id, other.stored.index) == (stored.user.id, stored.index)
+        };
+        let is_first = !self.constants.iter().any(is_same);
+        if !(is_affordable && keeps_types && is_first && self.is_precise_enough(&stored)) {
             return None;
         }
-        self.constants.push(Change { stored, effect, numbers, old, added_bytes });
+        self.constants.push(Change { stored, update, old, added_bytes });
         Some(())
     }
 
-    /// Changes the constants, and drops `step`. What they grow by draws on the allowance of `fold`.
-    pub fn patch(self, step: &Step, fold: &mut FoldState) -> Result<Patch, &'static str> {
-        let added = self.constants.iter().map(|change| change.added_bytes).sum();
-        let own = Stored::direct(step.op, step.constant_index);
-        let freed = self
-            .constants
-            .iter()
-            .map(|change| &change.stored)
-            .chain(&own)
-            .map(Stored::freed_bytes)
-            .sum();
-        if growth(added, freed) > fold.room(step.op.module) {
+    /// Computes the new constants, if the allowance has room for them.
+    pub fn plan(self, room: &mut Room) -> Result<Plan, &'static str> {
+        let added_bytes = self.constants.iter().map(|change| change.added_bytes).sum();
+        let of_dropped =
+            |&(op, _): &(Op<'m>, _)| (0..2).filter_map(move |index| Stored::direct(op, index));
+        let dropped: Vec<_> = self.dropped.iter().flat_map(of_dropped).collect();
+        let old = || self.constants.iter().map(|change| &change.stored).chain(&dropped);
+        let freed_bytes = old().map(Stored::freed_bytes).sum();
+        if growth(added_bytes, freed_bytes) > room.left(self.subject.module) {
             return Err("the module's allowance for growth is used up");
         }
 
@@ -132,73 +162,94 @@ impl<'m> Changes<'m> {
                 .or_insert_with(|| user.operands().map(Expr::from).collect());
             of_user[index] = Expr::constant(change.compute()?, user.input(index).ty());
         }
-        let mut patch = Patch::new(step.op);
+        let mut patch = Patch::new(self.subject);
         if let Some((product, offsets)) = &self.new_bias {
             patch.edit(product.id, Edit::replace(with_bias(*product, offsets)?));
         }
-        fold.allowance.record(added, freed);
         for (user, operands) in operands {
-            patch.edit(user, Edit::Amend(operands, step.op.module.op(user).attrs().clone()));
+            patch.edit(user, Edit::Amend(operands, self.subject.module.op(user).attrs().clone()));
         }
-        patch.edit(step.op.id, Edit::replace(step.input));
-        Ok(patch)
+        for &(op, replacement) in &self.dropped {
+            patch.edit(op.id, Edit::replace(replacement));
+        }
+        let old_constants = old().map(|stored| stored.value().id).collect();
+        Ok(Plan { patch, added_bytes, freed_bytes, old_constants })
     }
 }
+
+impl Plan {
+    pub fn apply(self, rule: Rule, rewriter: &mut Rewriter, room: &mut Room) {
+        if rewriter.apply(rule, self.patch).is_ok() {
+            room.record(self.added_bytes, self.freed_bytes);
+            // Frees the old weight before the next one is scaled.
+            self.old_constants.into_iter().for_each(|value| rewriter.erase_if_dead(value));
+        }
+    }
+}
+
+impl Update {
+    fn numbers(&self) -> Numbers {
+        match self {
+            Self::Scale(numbers) | Self::EarlierOffset(numbers) | Self::LaterOffset(numbers) => {
+                numbers.clone()
+            }
+            Self::Replace(list) => Numbers::along(list, 0, 1),
+        }
+    }
+}
+
+const TOO_LARGE: &str = "a constant is too large";
+const NOT_FINITE: &str = "an offset would not be finite";
 
 fn with_bias(product: Op, offsets: &Numbers) -> Result<NewOp, &'static str> {
     let ty = product.ty();
     let bias = ty.number().and_then(|element| eval::convert(offsets.tensor(), element).ok());
-    let bias = bias.filter(is_finite).ok_or("an offset would not be finite")?;
+    let bias = bias.filter(|bias| largest(bias).is_finite()).ok_or(NOT_FINITE)?;
     Ok(NewOp::new(OpKind::Add, [NewOp::like(product).into(), Expr::constant(bias, ty)], ty))
 }
 
-fn is_finite(numbers: &Tensor) -> bool {
-    numbers.stored_scalars().all(|number| number.to_float().is_finite())
+/// The largest absolute value, or NaN if there is one.
+fn largest(numbers: &Tensor) -> f64 {
+    Numbers::new(numbers.clone()).magnitudes()[1]
 }
 
 impl Change<'_> {
     fn compute(&self) -> Result<Tensor, &'static str> {
-        const TOO_LARGE: &str = "a constant is too large";
-        let numbers = self.numbers.tensor();
-        let shape = joint_shape(&self.old, numbers);
-        if self.effect == Effect::Offset {
-            let sum =
-                eval::combine([&self.old, numbers], self.old.element_type(), &shape, |a, b| a + b);
-            let sum = sum.map_err(|_| TOO_LARGE)?;
-            return if is_finite(&sum) { Ok(sum) } else { Err("an offset would not be finite") };
+        let old = &self.old;
+        let new = match &self.update {
+            Update::Scale(factors) => self.scaled(factors.tensor())?,
+            Update::EarlierOffset(offsets) => self.sum(offsets.tensor(), old)?,
+            Update::LaterOffset(offsets) => self.sum(old, offsets.tensor())?,
+            Update::Replace(list) => {
+                let bias = Tensor::from_lanes(old.element_type(), &[list.len()], list);
+                Some(bias).filter(|bias| largest(bias).is_finite()).ok_or(NOT_FINITE)?
+            }
+        };
+        // A convolution's sum is stored before it gets its bias, which may be what kept it in range.
+        let is_bias = self.stored.user.is_convolution() && self.stored.index == 2;
+        if is_bias && largest(&new) > harmless_offset(self.stored.format).max(largest(old)) {
+            return Err("a sum could overflow before it gets its bias");
         }
-        let old = eval::broadcast(&self.old, &shape).map_err(|_| TOO_LARGE)?;
-        let new = eval::multiply(&old, numbers).map_err(|_| TOO_LARGE)?;
-        check_range(&old, &new, numbers)?;
         Ok(new)
     }
-}
 
-/// The elements that share a factor count as a channel.
-fn check_range(before: &Tensor, after: &Tensor, factors: &Tensor) -> Result<(), &'static str> {
-    let ElementType::Float(format) = before.element_type() else { return Err("it is no float") };
-    if let (Some(before), Some(after), Some(factor)) =
-        (before.as_splat(), after.as_splat(), factors.as_splat())
-    {
-        let factors = &[factor.to_float()];
-        return Scaling {
-            format,
-            before: &before.into(),
-            after: &after.into(),
-            factors,
-            channels: 1,
-            run: 1,
-        }
-        .check();
+    fn scaled(&self, factors: &Tensor) -> Result<Tensor, &'static str> {
+        let shape = joint_shape(&self.old, factors);
+        let old = eval::broadcast(&self.old, &shape).map_err(|_| TOO_LARGE)?;
+        let new = eval::multiply(&old, factors).map_err(|_| TOO_LARGE)?;
+        check_range(self.stored.format, &old, &new, factors).map(|()| new)
     }
-    let shape = before.shape();
-    let varies = |axis: &usize| factors.shape()[*axis] != 1;
-    let first = (0..shape.len()).find(varies).unwrap_or(shape.len() - 1);
-    let end = (0..shape.len()).rfind(varies).map_or(first, |last| last + 1);
-    let mut channels = vec![1; shape.len()];
-    channels[first..end].copy_from_slice(&shape[first..end]);
-    let factors: Vec<f64> =
-        eval::broadcast(factors, &channels).map_err(|_| "a constant is too large")?.to_lanes();
-    let run = shape[end..].iter().product();
-    Scaling { format, before, after, factors: &factors, channels: factors.len(), run }.check()
+
+    fn sum(&self, earlier: &Tensor, later: &Tensor) -> Result<Tensor, &'static str> {
+        let shape = joint_shape(earlier, later);
+        let sum = eval::combine([earlier, later], self.old.element_type(), &shape, |a, b| a + b);
+        let sum = sum.map_err(|_| TOO_LARGE)?;
+        if !largest(&sum).is_finite() {
+            return Err(NOT_FINITE);
+        }
+        if !keeps_digits(earlier, later, self.stored.format) {
+            return Err("an offset would lose its digits beside a far larger one");
+        }
+        Ok(sum)
+    }
 }

@@ -3,21 +3,23 @@
 
 use foldhash::HashSet;
 
-use super::changes::{Changes, MAX_VISITED_OPS, Stored, is_f16, may_move_by, may_scale_by};
+use super::accuracy::{can_carry, format_of, may_postpone, may_scale, sums_in_f16};
+use super::changes::{Changes, MAX_VISITED_OPS, Stored, Update};
 use super::numbers::Numbers;
 use super::product::{Product, is_linear};
 use super::step::{Effect, Step};
 use crate::dialect::{Op, OpKind, Param, Value};
 use crate::ir::OpId;
 
-pub fn plan<'m>(step: &Step<'m>) -> Option<Changes<'m>> {
+pub fn plan(op: Op<'_>) -> Option<Changes<'_>> {
+    let step = Step::of(op)?;
     // Moving an offset past a product saves nothing by itself, but lets the scale before it follow.
     let before = step.input.op().and_then(Step::of).filter(|_| step.input.users().len() == 1);
     let may_add_bias = before.is_some_and(|before| before.effect == Effect::Scale);
     let mut search = Search {
         may_add_bias,
         effect: step.effect,
-        changes: Changes::default(),
+        changes: Changes::dropping(&step),
         visited: HashSet::default(),
     };
     search.make_up_for(step.op.result(), &step.numbers)?;
@@ -42,11 +44,7 @@ impl<'m> Search<'m> {
             }
             self.make_up_in(user, value, numbers)?;
         }
-        let stays_in_range = match self.effect {
-            Effect::Scale => may_scale_by(value, || numbers.magnitudes().map(f64::recip)),
-            Effect::Offset => may_move_by(value, numbers),
-        };
-        (stays_in_range && numbers.fits(value.ty())).then_some(())
+        numbers.fits(value.ty()).then_some(())
     }
 
     fn make_up_in(&mut self, user: Op<'m>, value: Value<'m>, numbers: &Numbers) -> Option<()> {
@@ -54,26 +52,23 @@ impl<'m> Search<'m> {
             return self.make_up_in_step(&step, numbers);
         }
         let passed_on = match user.kind() {
-            OpKind::Cast | OpKind::Slice => numbers.clone(),
+            OpKind::Cast if can_carry(user.result(), format_of(value)?) => numbers.clone(),
+            OpKind::Slice => numbers.clone(),
             OpKind::Mul if self.effect == Effect::Scale && passes_scale_on(user, numbers) => {
                 numbers.clone()
             }
             OpKind::Sub if self.effect == Effect::Offset && user.input(1) == value => {
-                return self.changes.push(
-                    Stored::operand(user, 0)?,
-                    Effect::Offset,
-                    numbers.negated()?,
-                );
+                return self
+                    .changes
+                    .push(Stored::operand(user, 0)?, Update::EarlierOffset(numbers.negated()?));
             }
             OpKind::MatMul if self.effect == Effect::Scale && user.input(1) == value => {
                 return self.changes.push(
                     Stored::operand(user, 0)?,
-                    Effect::Scale,
-                    on_left_weight(user, numbers)?,
+                    Update::Scale(on_left_weight(user, numbers)?),
                 );
             }
-            OpKind::Reshape => numbers.reshaped(value.ty(), user.ty())?,
-            OpKind::Transpose => numbers.transposed(&user.sizes(Param::Perms)?)?,
+            OpKind::Reshape | OpKind::Transpose => numbers.after(user)?,
             _ => {
                 let product = Product::of(user).filter(|_| user.input(0) == value)?;
                 return self.make_up_in_product(user, &product, numbers);
@@ -84,22 +79,23 @@ impl<'m> Search<'m> {
     }
 
     fn make_up_in_step(&mut self, step: &Step<'m>, numbers: &Numbers) -> Option<()> {
+        let own = || Stored::operand(step.op, step.constant_index);
         match (self.effect, step.effect) {
             (Effect::Scale, Effect::Offset) => None,
-            (Effect::Offset, Effect::Scale) => {
-                self.make_up_for(step.op.result(), &numbers.times(&step.numbers)?)
+            (Effect::Scale, Effect::Scale) => {
+                self.changes.push(own()?, Update::Scale(numbers.clone()))
             }
-            _ => {
-                let numbers = if step.op.kind() == OpKind::Sub {
-                    numbers.negated()?
-                } else {
-                    numbers.clone()
-                };
-                self.changes.push(
-                    Stored::operand(step.op, step.constant_index)?,
-                    self.effect,
-                    numbers,
-                )
+            (Effect::Offset, Effect::Scale) => {
+                let scaled = numbers.times(&step.numbers)?;
+                if !may_postpone(step.input, numbers) || !may_postpone(step.op.result(), &scaled) {
+                    return None;
+                }
+                self.make_up_for(step.op.result(), &scaled)
+            }
+            (Effect::Offset, Effect::Offset) => {
+                let is_subtracted = step.op.kind() == OpKind::Sub;
+                let offsets = if is_subtracted { numbers.negated()? } else { numbers.clone() };
+                self.changes.push(own()?, Update::EarlierOffset(offsets))
             }
         }
     }
@@ -112,19 +108,21 @@ impl<'m> Search<'m> {
     ) -> Option<()> {
         let weight = Stored::operand(op, 1)?;
         if self.effect == Effect::Scale {
-            return self.changes.push(weight, Effect::Scale, product.scaling_inputs(numbers)?);
+            return self.changes.push(weight, Update::Scale(product.scaling_inputs(numbers)?));
+        }
+        if sums_in_f16(op) || !may_postpone(op.input(0), numbers) {
+            return None;
         }
         let offsets = product.offsets_of_outputs(numbers, &weight.data)?;
         if product.has_bias() {
             return self.changes.push(
                 Stored::operand(op, 2)?,
-                Effect::Offset,
-                Numbers::along(&offsets, 0, 1),
+                Update::EarlierOffset(Numbers::along(&offsets, 0, 1)),
             );
         }
         let rank = op.ty().rank()?;
         let offsets = Numbers::along(&offsets, rank.checked_sub(1)?, rank);
-        if !offsets.fits(op.ty()) {
+        if !offsets.fits(op.ty()) || !may_postpone(op.result(), &offsets) {
             return None;
         }
         let count = self.changes.count();
@@ -138,13 +136,14 @@ impl<'m> Search<'m> {
     }
 }
 
-/// In `f16`, factors are scaled down so that their product fits. Only GELU's half is harmless.
+/// Without its scale, a product takes values that the model never had. If both its operands are
+/// scaled, the two moves would add up.
 fn passes_scale_on(product: Op, factors: &Numbers) -> bool {
     let is_scaled =
         |input: &Value| input.op().and_then(Step::of).is_some_and(|it| it.effect == Effect::Scale);
-    let is_harmless =
-        || factors.magnitudes()[0] >= 0.5 && product.inputs().filter(is_scaled).count() <= 1;
-    product.int(Param::Shift) == Some(0) && (!is_f16(product.result()) || is_harmless())
+    product.int(Param::Shift) == Some(0)
+        && may_scale(product.result(), factors.magnitudes().map(f64::recip))
+        && product.inputs().filter(is_scaled).count() <= 1
 }
 
 /// The factors for the columns of a left operand that scale the rows of the right one by `factors`.

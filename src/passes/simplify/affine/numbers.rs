@@ -1,10 +1,11 @@
 //! Factors or offsets that broadcast to a value, and how they follow it through other ops.
 
-use crate::dialect::Value;
+use crate::dialect::shape::inverse;
+use crate::dialect::{Op, OpKind, Param, Value};
 use crate::eval;
-use crate::ir::Type;
-use crate::passes::common::Regrouping;
-use crate::tensor::{ElementType, Scalar, Tensor};
+use crate::ir::{Dim, Type};
+use crate::passes::analyses::Regrouping;
+use crate::tensor::{ElementType, Scalar, Tensor, element_count};
 
 /// The most numbers that are spelled out to follow a reshape.
 const MAX_SPELLED_OUT: usize = 1 << 16;
@@ -23,7 +24,7 @@ impl Numbers {
 
     /// The data of `constant`, unless it could make a value of the type `ty` larger.
     pub fn of(constant: Value, ty: &Type) -> Option<Self> {
-        let data = constant.constant().filter(|data| Some(data.element_type()) == ty.number())?;
+        let data = data_of(constant).filter(|data| Some(data.element_type()) == ty.number())?;
         let shape = constant.ty().raised_to(ty.rank()?).static_shape()?;
         let numbers = Self(data.reshaped(&shape));
         (numbers.fits(ty) && data.len() > 0).then(|| Self::new(numbers.0))
@@ -58,7 +59,7 @@ impl Numbers {
 
     /// The smallest and the largest. One is NaN if a number is.
     pub fn magnitudes(&self) -> [f64; 2] {
-        let all = || self.0.scalars().map(|number| number.to_float().abs());
+        let all = || self.0.stored_scalars().map(|number| number.to_float().abs());
         [all().min_by(f64::total_cmp), all().max_by(f64::total_cmp)].map(Option::unwrap_or_default)
     }
 
@@ -88,18 +89,63 @@ impl Numbers {
         if fits { eval::transpose(&self.0, perms).ok().map(Self) } else { None }
     }
 
+    /// For the result of a reshape or a transpose, from those for its input.
+    pub fn after(&self, op: Op) -> Option<Self> {
+        match op.kind() {
+            OpKind::Reshape => self.reshaped(op.input(0).ty(), op.ty()),
+            _ => self.transposed(&op.sizes(Param::Perms)?),
+        }
+    }
+
+    /// The other way round.
+    pub fn before(&self, op: Op) -> Option<Self> {
+        match op.kind() {
+            OpKind::Reshape => self.reshaped(op.ty(), op.input(0).ty()),
+            _ => self.transposed(&inverse(&op.sizes(Param::Perms)?)),
+        }
+    }
+
     /// For the value of the type `from`, once it is reshaped to `to`.
-    pub fn reshaped(&self, from: &Type, to: &Type) -> Option<Self> {
+    fn reshaped(&self, from: &Type, to: &Type) -> Option<Self> {
         if let Some(number) = self.0.as_splat() {
             return Some(Self(Tensor::splat(number, &vec![1; to.rank()?])));
         }
-        let regrouping = Regrouping::new(&from.static_shape()?, &to.static_shape()?)?;
+        let (Some(old), Some(new)) = (from.static_shape(), to.static_shape()) else {
+            return self.along_moved_axis(from.dims()?, to.dims()?);
+        };
+        let regrouping = Regrouping::new(&old, &new)?;
         let whole = regrouping.whole_groups(self.0.shape());
         if whole.iter().product::<usize>() > MAX_SPELLED_OUT.max(self.0.len()) {
             return None;
         }
         Some(Self(eval::broadcast(&self.0, &whole).ok()?.reshaped(&regrouping.apply(&whole)?)))
     }
+
+    /// With dynamic sizes, they must vary along one axis, which the reshape keeps whole. It has the
+    /// same size then, and as many elements after it.
+    fn along_moved_axis(&self, from: &[Dim], to: &[Dim]) -> Option<Self> {
+        let size_and_stride = |dims: &[Dim], axis: usize| {
+            let inner: Option<Vec<_>> = dims.get(axis + 1..)?.iter().copied().collect();
+            Some((dims[axis]?, element_count(&inner?)?))
+        };
+        let axis = self.0.shape().iter().position(|&size| size == self.0.len())?;
+        let wanted = size_and_stride(from, axis)?;
+        let moved = (0..to.len()).rfind(|&axis| size_and_stride(to, axis) == Some(wanted))?;
+        let mut shape = vec![1; to.len()];
+        shape[moved] = self.0.len();
+        Some(Self(self.0.reshaped(&shape)))
+    }
+}
+
+/// The data of a constant. Exporters reshape a list of numbers to make it broadcast, so that counts too.
+pub fn data_of(value: Value) -> Option<Tensor> {
+    value.constant().or_else(|| {
+        let data = value.producer(OpKind::Reshape)?.input(0).constant()?;
+        let shape = value.ty().static_shape()?;
+        let fits = element_count(&shape) == Some(data.len())
+            && value.ty().number() == Some(data.element_type());
+        fits.then(|| data.reshaped(&shape))
+    })
 }
 
 /// What two tensors of one rank broadcast to.

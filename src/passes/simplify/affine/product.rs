@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::accuracy::format_of;
 use super::numbers::Numbers;
-use super::step::is_wide_float;
 use crate::dialect::{Op, OpKind, Param};
 use crate::tensor::{Shape, Tensor};
 
@@ -104,12 +104,9 @@ pub fn is_matrix_product(op: Op) -> bool {
 
 /// Whether it is a product of floats without zero points.
 pub fn is_linear(op: Op) -> bool {
-    use OpKind::*;
     let is_zero = |param| op.scalar(param).is_some_and(|number| number.to_float() == 0.0);
-    matches!(
-        op.kind(),
-        MatMul | MatMulT | Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected
-    ) && op.inputs().chain(op.results()).all(is_wide_float)
+    op.is_product()
+        && op.inputs().chain(op.results()).all(|value| format_of(value).is_some())
         && is_zero(Param::InputZp)
         && is_zero(Param::WeightZp)
 }

@@ -1,7 +1,9 @@
 //! An op that scales or offsets floats by a constant.
 
-use super::numbers::Numbers;
+use super::accuracy::format_of;
+use super::numbers::{Numbers, data_of};
 use crate::dialect::{Op, OpKind, Param, Value};
+use crate::tensor::FloatFormat;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effect {
@@ -12,8 +14,9 @@ pub enum Effect {
 pub struct Step<'m> {
     pub op: Op<'m>,
     pub effect: Effect,
-    /// What it applies to. It has the result's shape.
+    /// What it applies to. It has the result's type.
     pub input: Value<'m>,
+    pub format: FloatFormat,
     /// Which operand is the constant.
     pub constant_index: usize,
     /// Those of a `sub` are negated.
@@ -27,21 +30,17 @@ impl<'m> Step<'m> {
             OpKind::Add | OpKind::Sub => Effect::Offset,
             _ => return None,
         };
-        let constant_index = usize::from(op.kind() == OpKind::Sub || !op.input(0).is_constant());
+        let constant_index =
+            usize::from(op.kind() == OpKind::Sub || data_of(op.input(0)).is_none());
         let input = op.input(1 - constant_index);
-        if !is_wide_float(input) || input.ty() != op.ty() || input.is_constant() {
+        let format = format_of(input)?;
+        if input.ty() != op.ty() || input.is_constant() {
             return None;
         }
         let mut numbers = Numbers::of(op.input(constant_index), input.ty())?;
         if op.kind() == OpKind::Sub {
             numbers = numbers.negated()?;
         }
-        Some(Self { op, effect, input, constant_index, numbers })
+        Some(Self { op, effect, input, format, constant_index, numbers })
     }
-}
-
-/// A cast to a narrower float is meant to quantize, and so nothing moves across it.
-pub fn is_wide_float(value: Value) -> bool {
-    value.ty().number().is_some_and(|ty| ty.is_float() && ty.bits() >= 16)
-        && value.ty().rank().is_some()
 }

@@ -1,4 +1,4 @@
-//! `--inline`: replaces calls with the bodies of their functions.
+//! `inline`: replaces calls with the bodies of their functions.
 //!
 //! It works from the public functions down, so a private one is copied only to where it ends up.
 
@@ -11,20 +11,15 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::OpId;
-use crate::passes::common::Symbols;
-use crate::passes::{Context, OptionDef, OptionKind, Options, PassDef, PassResult, parse_pipeline};
+use crate::passes::analyses::Symbols;
+use crate::passes::context::{Context, Pass, PassResult};
 use forwarding::Forwarding;
 
-pub static PASS: PassDef = PassDef {
-    name: "inline",
-    summary: "Replace calls with their functions' bodies",
-    options: &[
-        OptionDef::new("default-pipeline", OptionKind::Text(check_pipeline), "canonicalize"),
-        // One round inlines everything. This is accepted so that mlir-opt's command lines work.
-        OptionDef::new("max-iterations", OptionKind::Integer, "4"),
-    ],
-    run,
-};
+#[derive(Default)]
+pub struct Options {
+    /// The passes to run before and after.
+    pub clean_up: Vec<Pass>,
+}
 
 /// Functions that each call the next twice grow exponentially, so there is a limit.
 const MAX_NEW_OPS: usize = 1 << 20;
@@ -39,12 +34,8 @@ const MAX_REGION_DEPTH: usize = 128;
 const MOVABLE_DIALECTS: &[&str] =
     &["arith", "complex", "index", "linalg", "math", "quant", "scf", "tensor"];
 
-fn check_pipeline(text: &str) -> Result<(), String> {
-    parse_pipeline(text).map(drop).map_err(|_| "a list of passes".into())
-}
-
-fn run(module: &mut Module, options: &Options, context: &mut Context) -> PassResult {
-    let clean_up = parse_pipeline(options.text("default-pipeline")).unwrap_or_default();
+pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
+    let clean_up = &options.clean_up;
     clean_up.iter().try_for_each(|pass| pass.run(module, context))?;
 
     let symbols = Symbols::of(module);

@@ -1,0 +1,170 @@
+//! When `f64` can become `f32`: if every value stays the same, or else if it only rounds on its way
+//! from floats to floats.
+
+use foldhash::{HashMap, HashSet};
+
+use super::safety::{Safety, Scope, is_idle_bound};
+use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
+use crate::ir::{OpId, ValueId};
+use crate::passes::analyses::{Interval, Ranges};
+use crate::tensor::{ElementType, Scalar};
+
+/// The whole numbers up to here are exact in `f32`. The floats that enter `f64` arithmetic are taken
+/// to be no larger: with no bound at all, not even their sum would be safe.
+const ORDINARY: Interval = Interval::new(-16_777_216.0, 16_777_216.0);
+const FINITE: Interval = Interval::new(f32::MIN as f64, f32::MAX as f64);
+
+pub struct FloatSafety {
+    scope: Scope,
+    /// The functions in which values may round.
+    rounding: HashSet<OpId>,
+    /// Of each operand and result of the ops on the wide type.
+    ranges: HashMap<ValueId, Interval>,
+    /// The wide values that an `f32` may not hold.
+    inexact: HashSet<ValueId>,
+}
+
+impl FloatSafety {
+    pub fn new(module: &Module, scope: Scope, rounding: HashSet<OpId>) -> Self {
+        let assumed = |value: Value| {
+            (value.ty().is_float() && !scope.is_wide(value.ty())).then_some(ORDINARY)
+        };
+        let all = Ranges::of(module, scope.wide, &assumed, ORDINARY);
+        let values =
+            |op: Op<'_>| op.operands().chain(op.results()).map(|it| it.id).collect::<Vec<_>>();
+        let is_wide = |&id: &ValueId| scope.is_wide(module.type_of(id));
+        let of_wide_ops = module.ops().map(values).filter(|values| values.iter().any(is_wide));
+        let ranges = of_wide_ops.flatten().map(|id| (id, all.get(module.value(id)))).collect();
+        let mut safety = Self { scope, rounding, ranges, inexact: HashSet::default() };
+        safety.find_inexact_values(module);
+        safety
+    }
+
+    fn find_inexact_values(&mut self, module: &Module) {
+        let mut hands_over_inexact = false;
+        // What is handed over is exact until an op hands over something that is not.
+        for _ in 0..2 {
+            for op in module.ops() {
+                for value in
+                    op.operands().chain(op.results()).filter(|it| self.scope.is_wide(it.ty()))
+                {
+                    let is_exact = match value.op() {
+                        _ if self.scope.is_handed_over(value) => !hands_over_inexact,
+                        Some(producer) if producer.id == op.id => self.is_exact(op),
+                        Some(_) => continue,
+                        None => false,
+                    };
+                    if !is_exact {
+                        self.inexact.insert(value.id);
+                    }
+                }
+            }
+            hands_over_inexact =
+                module.ops().any(|op| hands_over(op) && self.has_inexact_operand(op));
+            if !hands_over_inexact {
+                return;
+            }
+        }
+    }
+
+    fn has_inexact_operand(&self, op: Op) -> bool {
+        op.operands().any(|operand| self.inexact.contains(&operand.id))
+    }
+
+    /// Whether an `f32` holds each element of `op`'s wide result.
+    fn is_exact(&self, op: Op) -> bool {
+        use OpKind::*;
+        let picks_an_operand = match op.kind() {
+            // One whose data is not at hand is judged as it is converted.
+            _ if op.family() == Family::Constant => {
+                return op.result().constant().is_none_or(|data| data.stored_scalars().all(is_f32));
+            }
+            Cast => self.brings_in_no_large_integers(op),
+            Clamp => [Param::MinVal, Param::MaxVal]
+                .iter()
+                .all(|&bound| op.scalar(bound).is_some_and(is_f32)),
+            Abs | Ceil | Floor | Negate | Identity | TensorCast | Select => true,
+            Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d => true,
+            _ => op.family() == Family::Layout,
+        };
+        picks_an_operand && !self.has_inexact_operand(op)
+    }
+
+    fn brings_in_no_large_integers(&self, cast: Op) -> bool {
+        cast.input(0).ty().is_float() || self.ranges[&cast.result().id].is_within(ORDINARY)
+    }
+
+    fn may_round(&self, op: Op) -> bool {
+        op.ancestors().any(|outer| self.rounding.contains(&outer.id))
+    }
+
+    /// Whether its result leaves the range of `f32` on ordinary numbers, and goes on as an `f64`.
+    fn may_overflow(&self, op: Op) -> bool {
+        let fits = |value: Value| self.ranges[&value.id].is_within(FINITE);
+        let goes_on = |result: Value| result.users().any(|user| !is_cast_to_f32(user));
+        op.operands().len() > 0
+            && op.operands().filter(|it| it.ty().is_float()).all(fits)
+            && op
+                .results()
+                .any(|result| self.scope.is_wide(result.ty()) && !fits(result) && goes_on(result))
+    }
+}
+
+impl Safety for FloatSafety {
+    fn check(&self, op: Op) -> Result<(), String> {
+        let is_inexact = |value: &Value| self.inexact.contains(&value.id);
+        if op.family() == Family::Constant || op.kind() == OpKind::Dim || is_cast_to_f32(op) {
+            return Ok(());
+        }
+        if !self.may_round(op) {
+            let is_foreign = |value: &Value| value.op().is_none_or(|op| !self.scope.includes(op));
+            if let Some(operand) = op.operands().filter(is_foreign).find(is_inexact) {
+                return Err(self.scope.complaint_about(operand));
+            }
+            if op.results().any(|result| is_inexact(&result)) {
+                return Err("its result may need all the bits of f64".into());
+            }
+        }
+        let gives_integers = !hands_over(op) && op.results().any(|result| !result.ty().is_float());
+        if gives_integers && self.has_inexact_operand(op) {
+            return Err(
+                "rounding its operand to f32 could change its result, which is no float".into()
+            );
+        }
+        if op.kind() == OpKind::Cast
+            && self.scope.is_wide(op.ty())
+            && !self.brings_in_no_large_integers(op)
+        {
+            return Err("f32 cannot hold every integer that it is given".into());
+        }
+        if self.may_overflow(op) {
+            return Err("its result may overflow f32".into());
+        }
+        Ok(())
+    }
+
+    fn may_convert(&self, op: Op, number: Scalar) -> bool {
+        let magnitude = number.to_float().abs();
+        let is_normal = (f32::MIN_POSITIVE.into()..=f32::MAX.into()).contains(&magnitude);
+        // As a bound, it saturates. Only the largest `f64` stays finite then, as a constant must.
+        let is_no_bound =
+            magnitude == f64::MAX || op.kind() == OpKind::Clamp && magnitude > FINITE.high;
+        is_f32(number)
+            || self.may_round(op) && (is_normal || is_no_bound && is_idle_bound(op, number))
+    }
+}
+
+fn is_f32(number: Scalar) -> bool {
+    let value = number.to_float();
+    value.is_nan() || f64::from(value as f32) == value
+}
+
+fn is_cast_to_f32(op: Op) -> bool {
+    op.kind() == OpKind::Cast && op.ty().number() == Some(ElementType::F32)
+}
+
+/// Whether its operands become the values of a signature, a region or a variable.
+fn hands_over(op: Op) -> bool {
+    use OpKind::*;
+    op.def().is_terminator || matches!(op.kind(), Call | CondIf | WhileLoop | VariableWrite)
+}

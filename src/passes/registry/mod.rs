@@ -1,0 +1,50 @@
+//! The only place that knows passes and their options as text.
+
+mod options;
+mod pipeline;
+mod shapes;
+mod table;
+
+use super::context::Pass;
+use super::targets::{Consumer, legalize};
+use super::{convert, inspect, optimize};
+use crate::dialect::Release;
+pub use pipeline::parse_pipeline;
+pub use table::REGISTRY;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PipelineError {
+    #[error("there is no pass called `{0}`")]
+    UnknownPass(String),
+    #[error("{pass}: {why}")]
+    BadOptions { pass: &'static str, why: String },
+    #[error("passes can be nested under builtin.module, func.func or any, but not under `{0}`")]
+    UnknownAnchor(String),
+    #[error(
+        "the pipeline is malformed at {0}: expected text such as builtin.module(func.func(canonicalize),cse)"
+    )]
+    Malformed(String),
+}
+
+pub fn parse_pass(name: &str, options: &str) -> Result<Pass, PipelineError> {
+    let entry = REGISTRY.iter().find(|entry| entry.name == name);
+    let entry = entry.ok_or_else(|| PipelineError::UnknownPass(name.into()))?;
+    entry.with_options(options).map_err(|why| PipelineError::BadOptions { pass: entry.name, why })
+}
+
+/// The pass that rewrites a module for another release.
+pub fn conversion(release: Release) -> Pass {
+    Pass::new("output-version", |module, _, &release| convert::run(module, release), release)
+}
+
+/// The passes that make a module legal for `consumer`, optimize it and validate it.
+pub fn for_consumer(consumer: &Consumer) -> Vec<Pass> {
+    vec![
+        // Conversion comes first as well as last, so that the ops which it adds are optimized too.
+        conversion(consumer.release),
+        Pass::new(table::LEGALIZE, legalize::run, consumer.requirements()),
+        Pass::new(table::OPTIMIZE, optimize::run, optimize::Options::default()),
+        conversion(consumer.release),
+        Pass::new(table::VALIDATE, inspect::validate::run, consumer.requirements()),
+    ]
+}

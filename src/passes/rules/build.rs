@@ -1,0 +1,43 @@
+//! Small expressions that several rules build.
+
+use crate::dialect::shape::is_reshape_target;
+use crate::dialect::{Expr, NewOp, OpKind, Param, Value, sizes};
+use crate::ir::{Dim, Type};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+/// One element that broadcasts against a tensor of type `like`.
+pub fn broadcast_constant(value: Scalar, like: &Type) -> Expr {
+    Expr::constant(Tensor::splat(value, &vec![1; like.rank().unwrap_or(0)]), like)
+}
+
+/// The low `bits` of `value` as a `wide` number, whether or not a cast extends their sign.
+pub fn zero_extension(value: Value, bits: u32, wide: ElementType) -> NewOp {
+    let ty = value.ty().with_element(wide);
+    let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), &ty);
+    NewOp::new(OpKind::BitwiseAnd, [NewOp::new(OpKind::Cast, [value], &ty).into(), mask], &ty)
+}
+
+/// A reshape of a `ty`. `None` if no reshape can name `dims`, or if the elements must stay in place.
+pub fn reshape_to(input: impl Into<Expr>, ty: &Type, dims: &[Dim]) -> Option<NewOp> {
+    if !is_reshape_target(dims) {
+        return None;
+    }
+    reshape_as(input, &ty.with_dims(Some(dims.to_vec())))
+}
+
+/// A reshape to the ranked type `ty`, which may be empty. `None` as for [`reshape_to`].
+pub fn reshape_as(input: impl Into<Expr>, ty: &Type) -> Option<NewOp> {
+    let dims = ty.dims().unwrap_or_default();
+    if dims.iter().filter(|dim| dim.is_none()).count() > 1 || ty.depends_on_position() {
+        return None;
+    }
+    Some(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))
+}
+
+/// `value` itself if it has such elements already.
+pub fn cast_to(value: Value, element: ElementType) -> Expr {
+    if value.ty().number() == Some(element) {
+        return value.into();
+    }
+    NewOp::new(OpKind::Cast, [value], &value.ty().with_element(element)).into()
+}

@@ -1,0 +1,118 @@
+//! Ops on element types that TOSA 1.0 does not have them for, as exporters write them, as narrowing
+//! leaves them and as the 1.1 draft allows them, in terms of ops that it has.
+
+use super::build::cast_to;
+use crate::dialect::OpKind::*;
+use crate::dialect::{Expr, NewOp, Op, Param, Value, profiles};
+use crate::ir::{Attr, Case, Type};
+use crate::rewrite::{Edit, Pattern, Rule};
+use crate::tensor::{ElementType, Tensor};
+
+/// TOSA has no bitwise ops or extrema on `i1`.
+pub const LOGICAL_OP_ON_BOOLS: Pattern = Rule::exact("logical-op-on-bools")
+    .on(&[BitwiseAnd, BitwiseNot, BitwiseOr, BitwiseXor, Maximum, Minimum], logical_op);
+
+fn logical_op(op: Op) -> Option<Edit> {
+    let kind = match op.kind() {
+        BitwiseAnd | Minimum => LogicalAnd,
+        BitwiseOr | Maximum => LogicalOr,
+        BitwiseXor => LogicalXor,
+        _ => LogicalNot,
+    };
+    let is_bool = |value: Value| value.ty().number() == Some(ElementType::I1);
+    op.inputs()
+        .chain(op.results())
+        .all(is_bool)
+        .then(|| Edit::replace(NewOp::new(kind, op.inputs(), op.ty())))
+}
+
+/// TOSA has these ops for `i32`, and for no narrower integer.
+pub const COMPUTE_IN_I32: Pattern = Rule::exact("compute-in-i32").on(
+    &[Abs, Add, Equal, Greater, GreaterEqual, IntDiv, Maximum, Minimum, ReduceSum, Sub],
+    compute_in_i32,
+);
+
+fn compute_in_i32(op: Op) -> Option<Edit> {
+    let is_narrow =
+        |value: Value| matches!(value.ty().number(), Some(ElementType::Signless(1 | 8 | 16)));
+    let is_comparison = matches!(op.kind(), Equal | Greater | GreaterEqual);
+    if !op.inputs().all(is_narrow) {
+        return None;
+    }
+    let inputs = op.inputs().map(|input| cast_to(input, ElementType::I32)).collect();
+    let wide = NewOp { inputs, ..NewOp::like(op) };
+    if is_comparison || !is_narrow(op.result()) {
+        return Some(Edit::replace(wide));
+    }
+    Some(Edit::replace(NewOp::new(
+        Cast,
+        [wide.with_result(&op.ty().with_element(ElementType::I32))],
+        op.ty(),
+    )))
+}
+
+/// TOSA 1.0 gathers and scatters no `i1`.
+pub const INDEX_BOOLS_AS_I8: Pattern =
+    Rule::exact("index-bools-as-i8").on(&[Gather, Scatter], indexed_bools);
+
+fn indexed_bools(op: Op) -> Option<Edit> {
+    if op.ty().number() != Some(ElementType::I1) {
+        return None;
+    }
+    let mut new = NewOp::like(op);
+    for (index, data) in op.inputs().enumerate().filter(|&(index, _)| index != 1) {
+        new = new.with_input(index, cast_to(data, ElementType::I8));
+    }
+    Some(Edit::replace(giving(ElementType::I8, new, op)))
+}
+
+/// Products of mixed or narrow floats, and a `resize` of 8-bit ones, compute in `f32` instead.
+pub const WIDEN_FLOATS: Pattern = Rule::rounding("widen-floats")
+    .on(&[Conv2d, Conv3d, DepthwiseConv2d, MatMul, MatMulT, Resize, TransposeConv2d], wider_floats);
+
+fn wider_floats(op: Op) -> Option<Edit> {
+    const WIDE: ElementType = ElementType::F32;
+    let needs_widening = !matches!(op.kind(), MatMul | MatMulT) || !has_matmul_types_of_1_0(op);
+    let types = || op.inputs().chain(op.results()).map(Value::ty);
+    if !needs_widening
+        || !types().all(Type::is_float)
+        || types().all(|ty| ty.number() == Some(WIDE))
+    {
+        return None;
+    }
+    let mut new = NewOp {
+        inputs: op.inputs().map(|input| cast_to(input, WIDE)).collect(),
+        ..NewOp::like(op)
+    };
+    if op.kind() != Resize {
+        let zero = Expr::constant(Tensor::from_ints(WIDE, &[0]), &WIDE.into());
+        new = new.with(Param::InputZp, zero.clone()).with(Param::WeightZp, zero);
+    }
+    if op.attr(Param::AccType).is_some() {
+        new = new.with(Param::AccType, Attr::Type(Type::from(WIDE)));
+    }
+    Some(Edit::replace(giving(WIDE, new, op)))
+}
+
+/// Such a product of floats is downgraded for its shapes alone.
+fn has_matmul_types_of_1_0(op: Op) -> bool {
+    let types: Option<Vec<_>> =
+        op.inputs().chain(op.results()).map(|it| it.ty().number()).collect();
+    types.is_some_and(|types| profiles::has_in_1_0(MatMul, &types))
+}
+
+/// Lets `new` give `element`s, which are then cast to what `op` gives.
+fn giving(element: ElementType, new: NewOp, op: Op) -> NewOp {
+    if op.ty().number() == Some(element) {
+        return new;
+    }
+    NewOp::new(Cast, [new.with_result(&op.ty().with_element(element))], op.ty())
+}
+
+/// `SINGLE_ROUND` is one of the results that `INEXACT_ROUND` allows.
+pub const ROUND_ONCE: Pattern = Rule::exact("round-once").on(&[Rescale], round_once);
+
+fn round_once(op: Op) -> Option<Edit> {
+    op.case(Param::RoundingMode).filter(|&mode| mode == Case::InexactRound)?;
+    Some(Edit::replace(NewOp::like(op).with(Param::RoundingMode, Attr::from(Case::SingleRound))))
+}

@@ -1,0 +1,127 @@
+//! Reshapes, transposes and other moves that do nothing, or that combine.
+
+use super::matching::{is_plain, keep, keep_input, plain_producer, read_from, spans_one};
+use crate::dialect::OpKind::*;
+use crate::dialect::{NewOp, Op, Param, shape, sizes};
+use crate::eval::pad_value;
+use crate::ir::Dim;
+use crate::passes::analyses::LayoutChain;
+use crate::rewrite::{Edit, Pattern, Rule};
+
+/// Equal types mean equal shapes if the number of elements determines the one dynamic size.
+pub const RESHAPE_TO_SAME: Pattern = Rule::exact("reshape-to-same").on(&[Reshape], reshape_to_same);
+
+fn reshape_to_same(op: Op) -> Option<Edit> {
+    if is_determined(op.ty().dims()?) { keep_input(op) } else { None }
+}
+
+pub const RESHAPE_OF_RESHAPE: Pattern =
+    Rule::exact("reshape-of-reshape").on(&[Reshape], reshape_of_reshape);
+
+fn reshape_of_reshape(op: Op) -> Option<Edit> {
+    let inner = plain_producer(op.input(0), Reshape)?;
+    read_from(op, inner.input(0))
+}
+
+pub const TRANSPOSE_NOTHING: Pattern =
+    Rule::exact("transpose-nothing").on(&[Transpose], transpose_nothing);
+
+fn transpose_nothing(op: Op) -> Option<Edit> {
+    if op.sizes(Param::Perms)?.is_sorted() { keep_input(op) } else { None }
+}
+
+pub const TRANSPOSE_OF_TRANSPOSE: Pattern =
+    Rule::exact("transpose-of-transpose").on(&[Transpose], transpose_of_transpose);
+
+fn transpose_of_transpose(op: Op) -> Option<Edit> {
+    let inner = plain_producer(op.input(0), Transpose)?;
+    let both = shape::permuted(&inner.sizes(Param::Perms)?, &op.sizes(Param::Perms)?)?;
+    if let Some(perms) = op.foreign_perms(&both) {
+        return Some(Edit::Amend(vec![inner.input(0).into(), perms.into()], op.attrs().clone()));
+    }
+    Some(Edit::replace(NewOp::new(Transpose, [inner.input(0)], op.ty()).with(Param::Perms, both)))
+}
+
+/// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with
+/// another transpose is left to do that.
+pub const TRANSPOSE_OF_ONES: Pattern =
+    Rule::exact("transpose-of-ones").on(&[Transpose], transpose_of_ones);
+
+fn transpose_of_ones(op: Op) -> Option<Edit> {
+    let dims = op.input(0).ty().dims()?;
+    let perms = op.sizes(Param::Perms)?;
+    let moved = shape::permuted(dims, &perms)?;
+    let mut neighbours = op.input(0).op().into_iter().chain(op.result().users());
+    let applies = shape::keeps_order(dims, &perms)
+        && is_determined(dims)
+        && is_plain(op)
+        && op.ty().has_compatible_shape(&op.ty().with_dims(Some(moved.clone())))
+        && neighbours.all(|other| other.kind() != Transpose);
+    let reshape = NewOp::new(Reshape, [op.input(0)], op.ty()).with(Param::Shape, sizes(&moved));
+    applies.then(|| Edit::replace(reshape))
+}
+
+/// Reversing one element, or equal ones.
+pub const REVERSE_NOTHING: Pattern = Rule::exact("reverse-nothing").on(&[Reverse], reverse_nothing);
+
+fn reverse_nothing(op: Op) -> Option<Edit> {
+    if spans_one(op) || op.input(0).splat().is_some() && is_plain(op) {
+        keep_input(op)
+    } else {
+        None
+    }
+}
+
+pub const TILE_ONCE: Pattern = Rule::exact("tile-once").on(&[Tile], tile_once);
+
+fn tile_once(op: Op) -> Option<Edit> {
+    if op.ints(Param::Multiples)?.iter().all(|&times| times == 1) { keep_input(op) } else { None }
+}
+
+pub const PAD_NOTHING: Pattern = Rule::exact("pad-nothing").on(&[Pad], pad_nothing);
+
+fn pad_nothing(op: Op) -> Option<Edit> {
+    if op.ints(Param::Padding)?.iter().all(|&size| size == 0) { keep_input(op) } else { None }
+}
+
+/// A pad that leaves its value out gets it as an operand.
+pub const SPELL_OUT_PAD_VALUE: Pattern =
+    Rule::exact("spell-out-pad-value").on(&[Pad], spell_out_pad_value);
+
+fn spell_out_pad_value(op: Op) -> Option<Edit> {
+    let ty = op.ty().number().filter(|_| is_plain(op))?;
+    let operands = op.operands_with_pad_value(pad_value(op.scalar(Param::PadConst)?, ty))?;
+    Some(Edit::Amend(operands, op.to_extra_attrs()))
+}
+
+/// Whether the number of elements tells all the sizes.
+fn is_determined(dims: &[Dim]) -> bool {
+    match dims.iter().filter(|dim| dim.is_none()).count() {
+        0 => true,
+        1 => !dims.contains(&Some(0)),
+        _ => false,
+    }
+}
+
+pub const REVERSE_OF_REVERSE: Pattern =
+    Rule::exact("reverse-of-reverse").on(&[Reverse], reverse_of_reverse);
+
+fn reverse_of_reverse(op: Op) -> Option<Edit> {
+    let inner = plain_producer(op.input(0), Reverse)?;
+    if inner.axis() == op.axis() { keep(op, inner.input(0)) } else { None }
+}
+
+pub const DROP_IDENTITY: Pattern = Rule::exact("drop-identity").on(&[Identity], keep_input);
+
+/// A chain of reshapes, transposes and slices becomes the fewest that do the same.
+pub const MERGE_RESHAPES_AND_TRANSPOSES: Pattern =
+    Rule::exact("merge-reshapes-and-transposes").on(&[Reshape, Transpose], merge_chain);
+
+fn merge_chain(op: Op) -> Option<Edit> {
+    let chain = LayoutChain::ending_at(op.result())?;
+    if chain.least_cost()? < chain.present_cost {
+        chain.shortest().map(Edit::replace)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,20 @@
+//! Every local rewrite, once, by topic. A rule has a name and a grade, reads an op and its
+//! surroundings, and describes an edit. Passes and targets choose among them.
+
+pub mod arithmetic;
+pub mod broadcasts;
+pub mod build;
+pub mod canonical;
+pub mod casts;
+pub mod clamp;
+pub mod concat;
+pub mod constants;
+pub mod draft_ops;
+pub mod element_types;
+pub mod layout;
+mod matching;
+pub mod powers;
+pub mod products;
+pub mod sizes;
+pub mod slice;
+pub mod windows;

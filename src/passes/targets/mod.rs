@@ -1,0 +1,7 @@
+//! The programs that consume a model: what each accepts, and the steps that get a model there.
+
+mod consumers;
+pub mod legalize;
+mod steps;
+
+pub use consumers::{CONSUMERS, Consumer};
