@@ -1,18 +1,17 @@
 //! Writes a function op by op, and remembers the values that later ops can use.
 
 use fastrand::Rng;
+use tosa_opt::Release;
+
+use crate::numbers::{Element, is_float, literal, special_values};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavor {
-    /// Every op, with NaN, infinity and `-0.0`.
+    /// Every op, and special values in constants too.
     Wild,
-    /// Small numbers and exact arithmetic, on which reassociating or narrowing changes nothing.
+    /// Small constants and exact arithmetic, on which reassociating or narrowing changes nothing.
     Tame,
-    /// LLVM 19, with operands of different ranks.
-    Legacy,
 }
-
-pub type Element = &'static str;
 
 #[derive(Clone)]
 pub struct Value {
@@ -23,8 +22,20 @@ pub struct Value {
     pub ty: String,
 }
 
-pub fn is_float(element: Element) -> bool {
-    element.contains('f')
+impl Value {
+    pub fn count(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    pub fn is_static(&self) -> bool {
+        !self.ty.contains('?')
+    }
+
+    pub fn ty_with_open_size(&self, axis: usize) -> String {
+        let mut sizes: Vec<_> = self.shape.iter().map(usize::to_string).collect();
+        sizes[axis] = "?".into();
+        format!("tensor<{}x{}>", sizes.join("x"), self.element)
+    }
 }
 
 pub fn tensor(shape: &[usize], element: Element) -> String {
@@ -43,18 +54,41 @@ pub fn names_and_types(values: &[&Value]) -> (String, String) {
 pub struct Builder {
     pub rng: Rng,
     pub flavor: Flavor,
+    release: Release,
+    pub parameters: Vec<Value>,
     pub body: String,
     /// The functions that `body` calls.
     pub callees: String,
     /// The data values in scope, oldest first.
     pub values: Vec<Value>,
+    /// Each element of the constants so far.
+    pub constants: Vec<(Element, f64)>,
     names: usize,
 }
 
 impl Builder {
-    pub fn new(seed: u64, flavor: Flavor) -> Self {
-        let (body, callees) = Default::default();
-        Self { rng: Rng::with_seed(seed), flavor, body, callees, values: Vec::new(), names: 0 }
+    pub fn new(seed: u64, release: Release) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let flavor = if rng.u8(..8) < 3 { Flavor::Tame } else { Flavor::Wild };
+        Self {
+            rng,
+            flavor,
+            release,
+            parameters: Vec::new(),
+            body: String::new(),
+            callees: String::new(),
+            values: Vec::new(),
+            constants: Vec::new(),
+            names: 0,
+        }
+    }
+
+    pub fn is_tame(&self) -> bool {
+        self.flavor == Flavor::Tame
+    }
+
+    fn is_legacy(&self) -> bool {
+        self.release == Release::Llvm19
     }
 
     pub fn one_in(&mut self, count: usize) -> bool {
@@ -75,21 +109,26 @@ impl Builder {
                 self.pick(&["f32", "f32", "f32", "f16", "bf16", "i32", "i32", "i16", "i8", "i1"])
             }
             Flavor::Tame => self.pick(&["f32", "f32", "f64", "i32", "i64"]),
-            Flavor::Legacy => self.pick(&["f32", "i32"]),
         }
     }
 
-    pub fn number(&mut self, element: Element) -> f64 {
-        let is_wild = self.flavor == Flavor::Wild;
+    pub fn ordinary_number(&mut self, element: Element) -> f64 {
         match element {
             "i1" => self.rng.u8(..2).into(),
-            "i8" if self.one_in(4) => self.pick(&[-128.0, 127.0, 100.0]),
+            "i8" if self.one_in(4) => self.rng.i8(..).into(),
             _ if !is_float(element) => self.rng.i8(-4..=4).into(),
-            _ if is_wild && self.one_in(12) => {
-                self.pick(&[f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0])
-            }
-            _ if is_wild && self.one_in(2) => self.rng.f64() * 6.0 - 3.0,
+            _ if !self.is_tame() && self.one_in(2) => self.rng.f64() * 6.0 - 3.0,
             _ => f64::from(self.rng.i8(-4..=4)) / 2.0,
+        }
+    }
+
+    /// For a constant. An extreme `i32` is rare, since it overflows whatever the arguments are.
+    pub fn number(&mut self, element: Element) -> f64 {
+        let rarity = if element == "i32" { 60 } else { 10 };
+        if !self.is_tame() && self.one_in(rarity) {
+            self.pick(&special_values(element))
+        } else {
+            self.ordinary_number(element)
         }
     }
 
@@ -97,11 +136,15 @@ impl Builder {
     pub fn value(&mut self, shape: &[usize], element: Element) -> Value {
         let mut value = self.static_value(shape, element);
         if !shape.is_empty() && self.one_in(12) {
-            let open = self.rng.usize(..shape.len());
-            let mut sizes: Vec<_> = shape.iter().map(usize::to_string).collect();
-            sizes[open] = "?".into();
-            value.ty = format!("tensor<{}x{element}>", sizes.join("x"));
+            value.ty = value.ty_with_open_size(self.rng.usize(..shape.len()));
         }
+        value
+    }
+
+    /// A new argument of the function.
+    pub fn parameter(&mut self, shape: &[usize], element: Element) -> Value {
+        let value = self.value(shape, element);
+        self.parameters.push(value.clone());
         value
     }
 
@@ -129,8 +172,20 @@ impl Builder {
         element: Element,
     ) -> Value {
         let result = self.value(shape, element);
+        self.op_giving(name, operands, attributes, result)
+    }
+
+    /// In the generic form, which all releases share.
+    pub fn op_giving(
+        &mut self,
+        name: &str,
+        operands: &[&Value],
+        attributes: &str,
+        result: Value,
+    ) -> Value {
         let (names, types) = names_and_types(operands);
-        let text = format!("tosa.{name} {names} {{{attributes}}} : ({types}) -> {}", result.ty);
+        let text =
+            format!("\"tosa.{name}\"({names}) {{{attributes}}} : ({types}) -> {}", result.ty);
         self.define(result, &text)
     }
 
@@ -140,11 +195,12 @@ impl Builder {
     }
 
     pub fn constant_of(&mut self, shape: &[usize], element: Element, numbers: &[f64]) -> Value {
+        self.constants.extend(numbers.iter().map(|&number| (element, number)));
         let literals: Vec<_> = numbers.iter().map(|&number| literal(number, element)).collect();
         let result = self.static_value(shape, element);
         let ty = &result.ty;
         let data = nested(&literals, if numbers.len() == 1 { &[] } else { shape });
-        let name = if self.flavor == Flavor::Legacy { "value" } else { "values" };
+        let name = if self.is_legacy() { "value" } else { "values" };
         let text = if self.one_in(12) {
             format!("arith.constant dense<{data}> : {ty}")
         } else {
@@ -164,6 +220,12 @@ impl Builder {
         self.constant_of(shape, element, &numbers)
     }
 
+    /// A constant that broadcasts to `x`, and whose elements are all `number`.
+    pub fn splat_for(&mut self, x: &Value, number: f64) -> Value {
+        let shape = if self.one_in(4) { x.shape.clone() } else { vec![1; x.shape.len()] };
+        self.constant_of(&shape, x.element, &[number])
+    }
+
     pub fn scalar(&mut self, element: Element, number: f64) -> Value {
         self.constant_of(&[1], element, &[number])
     }
@@ -174,15 +236,20 @@ impl Builder {
     }
 
     pub fn shape(&mut self, sizes: &[usize]) -> Value {
+        self.signed_shape(&sizes.iter().map(|&size| size as i64).collect::<Vec<_>>())
+    }
+
+    pub fn signed_shape(&mut self, sizes: &[i64]) -> Value {
         let rank = sizes.len();
         let data = if sizes.is_empty() { String::new() } else { format!("{sizes:?}") };
-        let result =
-            Value { ty: format!("!tosa.shape<{rank}>"), ..self.static_value(&[], "index") };
-        let text = format!(
-            "tosa.const_shape {{values = dense<{data}> : tensor<{rank}xindex>}} : () -> {}",
-            result.ty
-        );
-        self.define(result, &text)
+        let values = format!("values = dense<{data}> : tensor<{rank}xindex>");
+        let result = self.shape_value(rank);
+        self.op_giving("const_shape", &[], &values, result)
+    }
+
+    /// A shape that nothing defines yet.
+    pub fn shape_value(&mut self, rank: usize) -> Value {
+        Value { ty: format!("!tosa.shape<{rank}>"), ..self.static_value(&[], "index") }
     }
 
     /// A value that broadcasts to `shape`: an earlier one, or a new constant.
@@ -196,8 +263,7 @@ impl Builder {
         if !earlier.is_empty() && self.one_in(2) {
             return self.pick(&earlier);
         }
-        let dropped =
-            if self.flavor == Flavor::Legacy { self.rng.usize(..=shape.len()) } else { 0 };
+        let dropped = if self.is_legacy() { self.rng.usize(..=shape.len()) } else { 0 };
         let shape: Vec<_> =
             shape[dropped..].iter().map(|&size| self.pick(&[size, size, 1])).collect();
         let constant = self.constant(&shape, element);
@@ -206,9 +272,12 @@ impl Builder {
     }
 
     pub fn nan_mode(&mut self) -> &'static str {
-        match self.flavor {
-            Flavor::Legacy => "unknown_attribute",
-            _ => self.pick(&["nan_mode = PROPAGATE", "nan_mode = PROPAGATE", "nan_mode = IGNORE"]),
+        if self.is_legacy() {
+            "unknown_attribute"
+        } else if self.one_in(3) {
+            "nan_mode = #tosa.nan_mode<IGNORE>"
+        } else {
+            "nan_mode = #tosa.nan_mode<PROPAGATE>"
         }
     }
 
@@ -222,18 +291,6 @@ impl Builder {
         let result = build(self);
         self.values = outer.1;
         (std::mem::replace(&mut self.body, outer.0), result)
-    }
-}
-
-pub fn literal(number: f64, element: Element) -> String {
-    match element {
-        "i1" => (number != 0.0).to_string(),
-        _ if !is_float(element) => number.to_string(),
-        _ if number.is_finite() => format!("{number:.6}"),
-        "f16" => format!("0x{:X}", half::f16::from_f64(number).to_bits()),
-        "bf16" => format!("0x{:X}", half::bf16::from_f64(number).to_bits()),
-        "f32" => format!("0x{:X}", (number as f32).to_bits()),
-        _ => format!("0x{:X}", number.to_bits()),
     }
 }
 

@@ -1,98 +1,83 @@
 //! A random valid module, with arguments to run it on.
 
+use tosa_opt::Release;
+
+use crate::arguments::{self, Arguments};
 use crate::builder::{Builder, Flavor, Value, list, names_and_types};
-use crate::{control, elementwise, exported, layout, windows};
+use crate::numbers::Element;
+use crate::passes::Pass;
+
+const MAX_ELEMENTS: usize = 200;
 
 /// Adds ops that use a value, unless they have no meaning on its type.
-type Step = fn(&mut Builder, &Value) -> Option<Value>;
+pub type Step = fn(&mut Builder, &Value) -> Option<Value>;
 
-/// Each with how often it is drawn.
-const STEPS: &[(usize, Step)] = &[
-    (3, elementwise::unary),
-    (4, elementwise::binary),
-    (2, elementwise::select),
-    (1, elementwise::negate),
-    (3, elementwise::mul),
-    (2, elementwise::quotient),
-    (1, elementwise::scale),
-    (3, elementwise::clamp),
-    (2, elementwise::cast),
-    (1, elementwise::table),
-    (3, elementwise::rescale),
-    (2, layout::transpose),
-    (4, layout::transposed),
-    (2, layout::reshape),
-    (2, layout::slice),
-    (2, layout::pad),
-    (2, layout::concat),
-    (1, layout::reverse),
-    (1, layout::tile),
-    (1, layout::gather),
-    (2, layout::reduce),
-    (1, layout::argmax),
-    (7, windows::convolution),
-    (3, windows::pool),
-    (1, windows::matmul),
-    (2, control::call),
-    (1, control::branch),
-    (1, control::repeat),
-];
+/// A step, with the element types that it starts from.
+pub type Idiom = (&'static [Element], Step);
 
-/// The steps of graphs that are made for `--tosa-optimize`.
-const EXPORTED_STEPS: &[(usize, Step)] = &[
-    (1, elementwise::unary),
-    (2, elementwise::cast),
-    (4, exported::reshaped),
-    (3, exported::layout_chain),
-    (1, exported::shuffle),
-    (1, exported::split),
-    (5, exported::linear_layer),
-    (2, exported::extrema),
-    (1, exported::tiled_operand),
-    (1, exported::slices),
-    (1, exported::square),
-];
-/// The first steps, whose text is the same in LLVM 19.
-const LEGACY_STEPS: usize = 3;
-const MAX_ELEMENTS: usize = 200;
+/// A kind of graph.
+pub struct Mix {
+    pub name: &'static str,
+    /// The release that its steps write.
+    pub release: Release,
+    pub graphs_per_seed: u64,
+    pub recipe: Recipe,
+    pub passes: &'static [Pass],
+}
+
+pub enum Recipe {
+    /// A few long chains of these steps, each with how often it is drawn.
+    Chains(&'static [(usize, Step)]),
+    /// Just one of these, each in turn, so that no later op hides a wrong value.
+    Idioms(&'static [Idiom]),
+}
 
 pub struct Graph {
     pub text: String,
-    /// The contents of a `.npy` file for each argument.
-    pub arguments: Vec<Vec<u8>>,
+    pub release: Release,
+    pub flavor: Flavor,
+    pub arguments: Vec<Arguments>,
     /// Their shapes, as in `2x3,_,4`.
     pub shapes: String,
+    /// Each element of its constants.
+    pub constants: Vec<(Element, f64)>,
 }
 
-/// Which steps a graph is made of.
-#[derive(Clone, Copy, Debug)]
-pub enum Mix {
-    AllOps,
-    Exported,
-    /// The same as all ops, in folders of their own.
-    ToMutate,
-}
-
-pub fn generate(seed: u64, flavor: Flavor, mix: Mix) -> Graph {
-    let b = &mut Builder::new(seed, flavor);
-    let steps = match mix {
-        _ if flavor == Flavor::Legacy => &STEPS[..LEGACY_STEPS],
-        Mix::AllOps | Mix::ToMutate => STEPS,
-        Mix::Exported => EXPORTED_STEPS,
+pub fn generate(mix: &Mix, number: u64) -> Graph {
+    let mut b = Builder::new(number, mix.release);
+    let results = match mix.recipe {
+        Recipe::Chains(steps) => chains(&mut b, steps),
+        Recipe::Idioms(idioms) => vec![idiom(&mut b, idioms[number as usize % idioms.len()])],
     };
+    let parameters = b.parameters.clone();
+    let signature = list(parameters.iter().map(|value| format!("{}: {}", value.name, value.ty)));
+    let (names, types) = names_and_types(&results.iter().collect::<Vec<_>>());
+    let Builder { callees, body, .. } = &b;
+    let text = format!(
+        "func.func @main({signature}) -> ({types}) {{\n{body}  return {names} : {types}\n}}\n{callees}"
+    );
+    Graph {
+        text,
+        release: mix.release,
+        flavor: b.flavor,
+        arguments: arguments::sets(&mut b, &parameters),
+        shapes: parameters.iter().map(shape_text).collect::<Vec<_>>().join(","),
+        constants: b.constants,
+    }
+}
+
+fn shape_text(value: &Value) -> String {
+    if value.shape.is_empty() { "_".into() } else { list(&value.shape).replace(", ", "x") }
+}
+
+/// Returns the results.
+fn chains(b: &mut Builder, steps: &[(usize, Step)]) -> Vec<Value> {
     let steps: Vec<_> = steps.iter().flat_map(|&(weight, step)| vec![step; weight]).collect();
-    let mut arguments = Vec::new();
     let mut results = Vec::new();
     for _ in 0..b.rng.usize(2..=4) {
         let shape = b.any_shape();
         let element = b.any_element();
-        // NumPy has no bf16.
-        let mut x = if element == "bf16" || b.one_in(4) {
-            b.constant(&shape, element)
-        } else {
-            arguments.push(b.value(&shape, element));
-            arguments[arguments.len() - 1].clone()
-        };
+        let mut x = start(b, &shape, element);
         for _ in 0..b.rng.usize(2..=7) {
             b.values.push(x.clone());
             if b.one_in(8) {
@@ -100,41 +85,22 @@ pub fn generate(seed: u64, flavor: Flavor, mix: Mix) -> Graph {
                 x = b.pick(&b.values.clone());
             }
             let next = b.pick(&steps)(b, &x);
-            x = next
-                .filter(|next| next.shape.iter().product::<usize>() <= MAX_ELEMENTS)
-                .unwrap_or(x);
+            x = next.filter(|next| next.count() <= MAX_ELEMENTS).unwrap_or(x);
         }
         results.push(x);
     }
-    let signature = list(arguments.iter().map(|value| format!("{}: {}", value.name, value.ty)));
-    let (names, types) = names_and_types(&results.iter().collect::<Vec<_>>());
-    let Builder { callees, body, .. } = &b;
-    let text = format!(
-        "func.func @main({signature}) -> ({types}) {{\n{body}  return {names} : {types}\n}}\n{callees}"
-    );
-    let shape = |value: &Value| {
-        if value.shape.is_empty() { "_".into() } else { list(&value.shape).replace(", ", "x") }
-    };
-    let shapes = arguments.iter().map(shape).collect::<Vec<_>>().join(",");
-    Graph { text, shapes, arguments: arguments.iter().map(|argument| npy(b, argument)).collect() }
+    results
 }
 
-fn npy(b: &mut Builder, Value { shape, element, .. }: &Value) -> Vec<u8> {
-    let width = element[1..].parse::<usize>().unwrap().div_ceil(8);
-    let kind = if *element == "i1" { "b" } else { &element[..1] };
-    let sizes: String = shape.iter().map(|size| format!("{size},")).collect();
-    let header =
-        format!("{{'descr': '<{kind}{width}', 'fortran_order': False, 'shape': ({sizes})}}");
-    let mut bytes = [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes()].concat();
-    for _ in 0..shape.iter().product() {
-        let number = b.number(element);
-        let bits: u64 = match *element {
-            "f16" => half::f16::from_f64(number).to_bits().into(),
-            "f32" => (number as f32).to_bits().into(),
-            "f64" => number.to_bits(),
-            _ => (number as i64).cast_unsigned(),
-        };
-        bytes.extend(&bits.to_le_bytes()[..width]);
-    }
-    bytes
+fn idiom(b: &mut Builder, (elements, step): Idiom) -> Value {
+    let rank = b.rng.usize(2..=4);
+    let shape: Vec<_> = (0..rank).map(|_| b.pick(&[1, 2, 2, 3, 4])).collect();
+    let element = b.pick(elements);
+    let x = start(b, &shape, element);
+    b.values.push(x.clone());
+    step(b, &x).unwrap_or(x)
+}
+
+fn start(b: &mut Builder, shape: &[usize], element: Element) -> Value {
+    if b.one_in(5) { b.constant(shape, element) } else { b.parameter(shape, element) }
 }

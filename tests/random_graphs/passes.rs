@@ -1,16 +1,26 @@
-//! The passes under test.
+//! A pass under test, and what it promises.
+
+use tosa_opt::{Pipeline, Release, Target};
+
+use crate::case::Case;
+
+/// A target that can be given any graph.
+const LAX_TARGET: &str =
+    "level=none profile=pro_int,pro_fp extension=dynamic,doubleround specification_version=1.0";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Promise {
-    /// The same bits.
+    /// It applies only exact rules, and keeps every bit.
     Exact,
+    /// It keeps every bit unless it applies a rule of a higher grade. Then it is close.
+    Graded,
     /// The same numbers where arithmetic is exact, as `--check-equivalence` judges.
     Close,
 }
 
 pub struct Pass {
-    /// `SHAPES` stands for the shapes of the graph's arguments, and `LAX` for a target that can
-    /// be given any graph.
+    /// As on the command line, where `SHAPES` stands for the shapes of the graph's arguments and
+    /// `LAX` for [`LAX_TARGET`].
     pub flags: &'static str,
     pub promise: Promise,
     /// Text that occurs more or less often once the pass has done its own work. Most passes also
@@ -20,72 +30,71 @@ pub struct Pass {
     pub percentage: usize,
     /// Whether running it again and again comes to change nothing.
     pub converges: bool,
+    /// Whether it may fail on a valid graph.
+    pub may_refuse: bool,
 }
 
-const fn exact(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
-    Pass { flags, promise: Promise::Exact, sign, percentage, converges: true }
+pub const fn exact(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
+    Pass { flags, promise: Promise::Exact, sign, percentage, converges: true, may_refuse: false }
 }
 
-const fn close(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
-    Pass { flags, promise: Promise::Close, sign, percentage, converges: true }
+pub const fn graded(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
+    Pass { promise: Promise::Graded, ..exact(flags, sign, percentage) }
 }
 
-/// Each run adds casts at the function's boundary, as in mlir-opt.
-const fn narrowing(flags: &'static str, sign: &'static str) -> Pass {
-    Pass { converges: false, ..close(flags, sign, 5) }
+pub const fn close(flags: &'static str, sign: &'static str, percentage: usize) -> Pass {
+    Pass { promise: Promise::Close, ..exact(flags, sign, percentage) }
 }
 
-pub const PASSES: &[Pass] = &[
-    exact("--tosa-layerwise-constant-fold", " : (tensor", 50),
-    exact("--tosa-layerwise-constant-fold=subgraphs=false", " : (tensor", 50),
-    exact("--canonicalize=test-convergence", " : (tensor", 50),
-    exact("--cse", "tosa.", 30),
-    exact("--inline", "call", 10),
-    exact("--symbol-dce", "func.func", 2),
-    exact("--strip-debuginfo --mlir-print-debuginfo", "loc(unknown)", 50),
-    exact("--tosa-infer-shapes", "?", 20),
-    exact("--tosa-set-input-shapes=shapes=SHAPES", "?", 20),
-    exact("--tosa-make-broadcastable", "tosa.reshape", 4),
-    close("--tosa-optional-decompositions", "_conv2d", 10),
-    exact("--tosa-reduce-transposes", "tosa.transpose", 15),
-    close("--tosa-fuse-conv-affine", "tosa.mul", 4),
-    exact("--tosa-scale-reciprocal", "tosa.select", 2),
-    exact("--tosa-optimize", " : (tensor", 50),
-    close("--tosa-optimize=reassociate", " : (tensor", 50),
-    close("--tosa-legalize=LAX", "64>", 5),
-    exact("--tosa-convert-integer-type-to-signless", "ui8", 2),
-    narrowing("--tosa-narrow-i64-to-i32=aggressive-rewrite", "i64>"),
-    narrowing("--tosa-narrow-f64-to-f32=aggressive-rewrite", "f64>"),
-    exact("--tosa-arith-const-to-tosa-const", "arith.constant", 30),
-    exact("--output-version=17", "\"tosa.", 15),
-    exact("--output-version=18", "value =", 15),
-    exact("--output-version=19", "value =", 15),
-    exact("--output-version=20", "value =", 25),
-    exact("--output-version=21", "\"", 25),
-    exact("--output-version=22", "\"", 10),
-    exact("--output-version=23", "\"", 10),
-    exact("--output-version=24", "values(", 50),
-];
+impl Pass {
+    pub const fn or_refusing(self) -> Self {
+        Self { may_refuse: true, ..self }
+    }
 
-/// What the graphs of exporters' patterns are put through.
-pub const OPTIMIZERS: &[Pass] = &[
-    exact("--tosa-optimize", "tosa.reshape", 50),
-    close("--tosa-optimize=reassociate", "tosa.mul", 30),
-];
+    /// For narrowing, where each run adds casts at the function's boundary, as in mlir-opt.
+    pub const fn only_once(self) -> Self {
+        Self { converges: false, ..self }
+    }
 
-/// Each must be applied to some of those graphs.
-pub const OPTIMIZER_RULES: &[&str] = &[
-    "absorb-in-earlier-ops",
-    "absorb-in-later-ops",
-    "broadcast-tile",
-    "cast-of-cast",
-    "change-layout",
-    "change-shape",
-    "concat-of-slices",
-    "constant-power",
-    "add-float-zero",
-    "drop-identity",
-    "extrema-as-clamp",
-    "merge-reshapes-and-transposes",
-    "slice-of-slice",
-];
+    pub fn prints_locations(&self) -> bool {
+        self.flags.contains("--mlir-print-debuginfo")
+    }
+
+    pub fn output_version(&self) -> Option<Release> {
+        self.flags.strip_prefix("--output-version=")?.parse().ok()
+    }
+
+    fn arguments(&self, shapes: &str) -> Vec<String> {
+        let fill_in = |flag: &str| flag.replace("SHAPES", shapes).replace("LAX", LAX_TARGET);
+        self.flags.split(' ').map(fill_in).collect()
+    }
+
+    /// What the program makes of these flags. To start it for each graph would take minutes.
+    pub fn pipeline(&self, shapes: &str) -> Pipeline {
+        let mut pipeline = Pipeline::new(Vec::new());
+        pipeline.records_rewrites = true;
+        for argument in self.arguments(shapes) {
+            let (flag, value) = argument.split_once('=').unwrap_or((&argument, ""));
+            let passes = &mut pipeline.passes;
+            match flag.trim_start_matches('-') {
+                "emulate" => pipeline.emulates = true,
+                "fast-math" => pipeline.fast_math = true,
+                "strict-float" => pipeline.strict_float = true,
+                "mlir-print-debuginfo" => {}
+                "output-version" => passes.push(tosa_opt::Pass::conversion(value.parse().unwrap())),
+                "target" => {
+                    passes.extend(tosa_opt::Pass::for_target(Target::named(value).unwrap()))
+                }
+                name => passes.push(tosa_opt::Pass::new(name, value).unwrap()),
+            }
+        }
+        pipeline
+    }
+
+    /// Saves the graph, and returns the command that runs the pass on it.
+    pub fn command(&self, case: &Case) -> String {
+        let arguments = self.arguments(&case.shapes);
+        let flags = shlex::try_join(arguments.iter().map(String::as_str)).unwrap();
+        format!("tosa-opt {flags} --input-version={} {}", case.model.release(), case.save())
+    }
+}

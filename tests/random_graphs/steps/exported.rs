@@ -1,9 +1,12 @@
 //! Runs of ops as exporters write them, which the rules of `--tosa-optimize` look for.
 
-use crate::builder::{Builder, Flavor, Value, is_float};
-use crate::elementwise::chain;
-use crate::layout::{concat, permute, reduce, reshape_to, slice, slice_at, transpose, with_rank};
-use crate::windows::{convolution, matmul};
+use super::elementwise::chain;
+use super::layout::{
+    concat, permute, reduce, reshape, reshape_to, slice, slice_at, transpose, with_rank,
+};
+use super::windows::{convolution, matmul};
+use crate::builder::{Builder, Flavor, Value};
+use crate::numbers::is_float;
 
 /// The shape of `x` with two neighbouring axes joined, one split, or a size of 1 added.
 fn regrouped(b: &mut Builder, x: &Value) -> Vec<usize> {
@@ -34,8 +37,7 @@ pub fn reshaped(b: &mut Builder, x: &Value) -> Option<Value> {
             b.pick(&[slice, concat, reduce])(b, &inner)?
         };
     }
-    let count = |value: &Value| value.shape.iter().product::<usize>();
-    if count(&inner) == count(x) {
+    if inner.count() == x.count() {
         Some(reshape_to(b, &inner, &x.shape))
     } else {
         regroup(b, &inner)
@@ -44,6 +46,23 @@ pub fn reshaped(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn layout_chain(b: &mut Builder, x: &Value) -> Option<Value> {
     (0..b.rng.usize(2..=5)).try_fold(x.clone(), |y, _| b.pick(&[regroup, transpose])(b, &y))
+}
+
+/// The same with slices among them. A link may have a second user, which must keep its value.
+pub fn sliced_chain(b: &mut Builder, x: &Value) -> Option<Value> {
+    let mut links = vec![x.clone()];
+    for _ in 0..b.rng.usize(3..=7) {
+        let step = b.pick(&[regroup, regroup, reshape, transpose, transpose, slice, slice]);
+        links.push(step(b, links.last()?)?);
+    }
+    let last = links.pop()?;
+    if !b.one_in(4) {
+        return Some(last);
+    }
+    let shared = b.pick(&links);
+    let [first, second] = [&last, &shared].map(|link| reshape_to(b, link, &[link.count()]));
+    let count = first.count() + second.count();
+    Some(b.op("concat", &[&first, &second], "axis = 0 : i32", &[count], x.element))
 }
 
 /// A channel shuffle in another layout.
@@ -117,11 +136,23 @@ pub fn extrema(b: &mut Builder, x: &Value) -> Option<Value> {
     is_float(x.element).then(|| {
         sides.into_iter().fold(x.clone(), |y, (name, bound)| {
             let bound = b.constant_of(&vec![1; y.shape.len()], y.element, &[bound]);
-            let operands = b.pick(&[[&y, &bound], [&y, &bound], [&bound, &y]]);
+            let operands = b.pick(&[[&y, &bound], [&bound, &y]]);
             let mode = b.nan_mode();
             b.op(name, &operands, mode, &y.shape, y.element)
         })
     })
+}
+
+/// A `relu6` whose lower bound is `zeros_like(x)`, and so turns out constant only late.
+pub fn extrema_with_zeros_like(b: &mut Builder, x: &Value) -> Option<Value> {
+    let row = reshape_to(b, x, &[x.count()]);
+    let length = b.shape_value(1);
+    let length = b.op_giving("dim", &[&row], "axis = 0 : i32", length);
+    let zero = b.scalar(x.element, 0.0);
+    let zeros = b.op("tile", &[&zero, &length], "", &row.shape, x.element);
+    let six = b.scalar(x.element, 6.0);
+    let positive = b.like("maximum", &[&zeros, &row], "");
+    Some(b.like("minimum", &[&positive, &six], ""))
 }
 
 /// An operand that is tiled to the shape that it would broadcast to.

@@ -1,9 +1,10 @@
 //! Convolutions, pools and products, with the ops that exporters put around them.
 
-use crate::builder::{Builder, Element, Flavor, Value, list};
-use crate::layout::{pad_with, with_rank};
+use super::layout::{pad_with, with_rank};
+use crate::builder::{Builder, Flavor, Value, list};
+use crate::numbers::Element;
 
-fn accumulator(x: &Value) -> Option<Element> {
+pub fn accumulator(x: &Value) -> Option<Element> {
     [("f32", "f32"), ("f16", "f16"), ("i8", "i32")]
         .into_iter()
         .find_map(|(input, sum)| (input == x.element).then_some(sum))
@@ -29,15 +30,20 @@ fn image(b: &mut Builder, x: &Value) -> Value {
 }
 
 /// How a kernel slides along one axis.
-struct Window {
-    kernel: usize,
-    stride: usize,
+pub struct Window {
+    pub kernel: usize,
+    pub stride: usize,
     dilation: usize,
-    pad: [usize; 2],
-    size: usize,
+    pub pad: [usize; 2],
+    pub size: usize,
 }
 
-fn window(b: &mut Builder, input: usize, largest_kernel: usize, largest_dilation: usize) -> Window {
+pub fn window(
+    b: &mut Builder,
+    input: usize,
+    largest_kernel: usize,
+    largest_dilation: usize,
+) -> Window {
     loop {
         let kernel = b.rng.usize(1..=largest_kernel);
         let stride = b.pick(&[1, 1, 2]);

@@ -1,7 +1,7 @@
 //! Calls, branches and loops.
 
+use super::elementwise::chain;
 use crate::builder::{Builder, Value, tensor};
-use crate::elementwise::chain;
 
 pub fn call(b: &mut Builder, x: &Value) -> Option<Value> {
     let (body, returned) = b.region(vec![x.clone()], |b| chain(b, x));

@@ -1,12 +1,13 @@
 //! Steps that keep the shape of a value.
 
-use crate::builder::{Builder, Element, Flavor, Value, is_float, literal};
+use crate::builder::{Builder, Flavor, Value, list};
+use crate::numbers::{Element, is_float, literal};
 
 pub fn unary(b: &mut Builder, x: &Value) -> Option<Value> {
     let names: &[_] = match (x.element, b.flavor) {
         ("i1", _) => &["logical_not", "identity"],
         ("i8" | "i16", _) => &["bitwise_not", "identity"],
-        ("i32", Flavor::Wild) => &["abs", "bitwise_not", "clz"],
+        ("i32" | "i64", Flavor::Wild) => &["abs", "bitwise_not", "clz"],
         (_, Flavor::Wild) => &[
             "abs",
             "ceil",
@@ -48,14 +49,20 @@ pub fn binary(b: &mut Builder, x: &Value) -> Option<Value> {
 }
 
 pub fn mul(b: &mut Builder, x: &Value) -> Option<Value> {
-    (x.element != "i1").then(|| {
-        let y = b.partner(&x.shape, x.element);
-        let shift = if x.element == "i32" { b.pick(&[0.0, 0.0, 1.0, 2.0]) } else { 0.0 };
-        let shift = b.scalar("i8", shift);
-        let element = if matches!(x.element, "i8" | "i16") { "i32" } else { x.element };
-        let operands = b.pick(&[[x, &y, &shift], [&y, x, &shift]]);
-        b.op("mul", &operands, "", &x.shape, element)
-    })
+    if x.element == "i1" {
+        return None;
+    }
+    let y = b.partner(&x.shape, x.element);
+    let shift = if x.element == "i32" { b.pick(&[0.0, 0.0, 1.0, 2.0]) } else { 0.0 };
+    Some(product(b, x, &y, shift))
+}
+
+/// Of `x` and a `y` that broadcasts to it, in either order.
+pub fn product(b: &mut Builder, x: &Value, y: &Value, shift: f64) -> Value {
+    let shift = b.scalar("i8", shift);
+    let element = if matches!(x.element, "i8" | "i16") { "i32" } else { x.element };
+    let operands = b.pick(&[[x, y, &shift], [y, x, &shift]]);
+    b.op("mul", &operands, "", &x.shape, element)
 }
 
 /// `x` with one of these element types.
@@ -118,12 +125,15 @@ pub fn clamp(b: &mut Builder, x: &Value) -> Option<Value> {
     for _ in 0..b.rng.usize(1..=2) {
         let mut bounds = extremes.map(|extreme| b.pick(&[extreme, extreme, -2.0, 0.0, 1.0, 3.0]));
         bounds.sort_by(f64::total_cmp);
-        let [min, max] =
-            bounds.map(|bound| format!("{} : {}", literal(bound, x.element), x.element));
-        let attributes = format!("min_val = {min}, max_val = {max}, {}", b.nan_mode());
-        result = b.like("clamp", &[&result], &attributes);
+        result = clamp_between(b, &result, bounds[0], bounds[1]);
     }
     Some(result)
+}
+
+pub fn clamp_between(b: &mut Builder, x: &Value, min: f64, max: f64) -> Value {
+    let [min, max] = [min, max].map(|it| format!("{} : {}", literal(it, x.element), x.element));
+    let attributes = format!("min_val = {min}, max_val = {max}, {}", b.nan_mode());
+    b.like("clamp", &[x], &attributes)
 }
 
 pub fn cast(b: &mut Builder, x: &Value) -> Option<Value> {
@@ -146,20 +156,26 @@ pub fn rescale(b: &mut Builder, x: &Value) -> Option<Value> {
     }
     let x = among(b, x, &["i8", "i16", "i32"]);
     let path: &[_] = if x.element != "i32" && b.one_in(2) { &["ui8", "i8"] } else { &["i8"] };
-    Some(path.iter().fold(x, |x, &element| {
-        let channels = x.shape.last().copied().filter(|_| b.one_in(2));
-        let count = channels.unwrap_or(1);
-        let multipliers: Vec<_> = (0..count).map(|_| b.rng.i32(1 << 29..).into()).collect();
-        let multiplier = b.constant_of(&[count], "i32", &multipliers);
-        let shift = b.constant_of(&[count], "i8", &[31.0]);
-        let input = b.zero_point(x.element);
-        let output = b.zero_point(element);
-        let attributes = format!(
-            "scale32 = true, rounding_mode = {}, per_channel = {}, input_unsigned = {}, output_unsigned = {}",
-            b.pick(&["SINGLE_ROUND", "DOUBLE_ROUND"]), channels.is_some(), x.element == "ui8", element == "ui8",
-        );
-        b.op("rescale", &[&x, &multiplier, &shift, &input, &output], &attributes, &x.shape, element)
-    }))
+    let rounding = b.pick(&["SINGLE_ROUND", "DOUBLE_ROUND"]);
+    Some(path.iter().fold(x, |x, element| rescale_to(b, &x, element, rounding)))
+}
+
+pub fn rescale_to(b: &mut Builder, x: &Value, element: Element, rounding: &str) -> Value {
+    let channels = x.shape.last().copied().filter(|_| b.one_in(2));
+    let count = channels.unwrap_or(1);
+    let multipliers: Vec<_> = (0..count).map(|_| b.rng.i32(1 << 29..).into()).collect();
+    let multiplier = b.constant_of(&[count], "i32", &multipliers);
+    let shift = b.constant_of(&[count], "i8", &[31.0]);
+    let input = b.zero_point(x.element);
+    let output = b.zero_point(element);
+    let attributes = list([
+        "scale32 = true".into(),
+        format!("rounding_mode = #tosa.rounding_mode<{rounding}>"),
+        format!("per_channel = {}", channels.is_some()),
+        format!("input_unsigned = {}", x.element == "ui8"),
+        format!("output_unsigned = {}", element == "ui8"),
+    ]);
+    b.op("rescale", &[x, &multiplier, &shift, &input, &output], &attributes, &x.shape, element)
 }
 
 /// One to three steps that keep the element type too.

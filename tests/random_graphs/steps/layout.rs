@@ -1,7 +1,8 @@
 //! Steps that move or reduce data.
 
-use crate::builder::{Builder, Value, is_float, list};
-use crate::elementwise::chain;
+use super::elementwise::chain;
+use crate::builder::{Builder, Value, list};
+use crate::numbers::is_float;
 
 fn any_axis(b: &mut Builder, x: &Value) -> Option<usize> {
     b.rng.choice(0..x.shape.len())

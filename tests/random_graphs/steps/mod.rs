@@ -1,0 +1,14 @@
+//! Each step adds a few ops that use a value, and returns their result.
+
+pub mod control;
+pub mod draft;
+pub mod elementwise;
+pub mod exported;
+pub mod identities;
+pub mod idle_layout;
+pub mod idle_windows;
+pub mod illegal;
+pub mod layout;
+pub mod legacy;
+pub mod wide;
+pub mod windows;
