@@ -42,12 +42,13 @@ mod target;
 mod tensor;
 
 pub use api::{
-    Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, Function, Inspection,
-    Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass, PassLog, Pipeline,
-    Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor, Weight,
-    read_npz, write_file,
+    Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind, Function,
+    Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass, PassLog,
+    Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor,
+    Weight, read_npz, write_file,
 };
 pub use check::ResultDifference;
+pub use diagnostic::Setting;
 pub use dialect::Release;
 pub use formats::Format;
 pub use formats::text::PrintOptions;

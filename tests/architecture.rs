@@ -129,6 +129,12 @@ fn only_the_registry_reads_passes_and_options_as_text() {
 }
 
 #[test]
+fn only_the_program_names_its_flags() {
+    // The library names a `Setting` instead. One message quotes a command of `mlir-opt`.
+    forbid(".", r"(?<!mlir-opt )(?<![\w-])(--[a-z][a-z-]+)", &["cli"]);
+}
+
+#[test]
 fn the_files_of_a_folder_import_each_other_in_no_circle() {
     let mut imports: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
     for (path, code) in sources(".") {

@@ -1,6 +1,6 @@
 //! The public items, as a program that embeds `tosa-opt` uses them.
 
-use tosa_opt::{Grade, Model, PassLog, Pipeline, Release, Severity, Tensor};
+use tosa_opt::{ErrorKind, Grade, Model, PassLog, Pipeline, Release, Setting, Severity, Tensor};
 
 const FOLD: &str = "tosa-layerwise-constant-fold";
 
@@ -131,4 +131,37 @@ fn each_pass_logs_its_output_and_its_rewrites() {
     assert_eq!((fold.rule, fold.grade, &fold.refusal), ("fold", Grade::Exact, &None));
     assert_eq!(fold.origin.line_and_column(), Some((4, 8)));
     assert!(logs[1].output.contains("tosa.add") && !logs[1].output.contains("tosa.abs"));
+}
+
+#[test]
+fn an_error_says_which_part_of_the_work_has_failed() {
+    let model = parse(SMALL_MODEL);
+    let main = model.function(None).unwrap();
+    let divides = parse(&SMALL_MODEL.replace("tosa.add %x, %0", "tosa.intdiv %0, %x"));
+    let doubles =
+        parse("func.func @f(%x: tensor<2xf64>) -> tensor<2xf64> { return %x : tensor<2xf64> }");
+    let for_floats_only =
+        "tosa-attach-target{profiles=pro_fp},tosa-validate{strict-op-spec-alignment}";
+    let errors = [
+        (ErrorKind::Request, Pipeline::parse("no-such-pass").err()),
+        (ErrorKind::Request, model.function(Some("absent")).err()),
+        (ErrorKind::Request, main.run(&[integers(&[1, 2, 3])]).err()),
+        (ErrorKind::Input, Model::parse("model.mlir", "func.func @", None).err()),
+        (ErrorKind::Pass, model.clone().run_passes(for_floats_only).err()),
+        (ErrorKind::Evaluation, divides.function(None).unwrap().run(&[integers(&[0, 1])]).err()),
+        (ErrorKind::Output, doubles.to_tosa().err()),
+    ];
+    for (kind, error) in errors {
+        let error = error.unwrap_or_else(|| panic!("expected an error of the kind {kind}"));
+        assert_eq!(error.kind(), kind, "{error}");
+    }
+}
+
+#[test]
+fn a_remedy_is_a_setting_that_the_caller_puts_in_its_own_words() {
+    let error = Model::parse("model.mlir", SMALL_MODEL, Some(Release::Llvm19)).err().unwrap();
+    assert_eq!(error.remedy(), Some(&Setting::InputRelease(Some(22))));
+    assert!(error.to_string().ends_with("pass 22 as the input's release"), "{error}");
+    let error = error.worded(|_| "the third button".into());
+    assert!(error.to_string().ends_with("pass the third button"), "{error}");
 }

@@ -9,9 +9,10 @@ func.func @main(%u: tensor<*xf32>, %q: !q, %i: tensor<2xi32>, %m: tensor<2x2xf32
   %1 = tosa.abs %q : (!q) -> !q
   // CHECK: :11:8: error: tosa.exp: cannot be lowered: it is not defined on i32
   %2 = tosa.exp %i : (tensor<2xi32>) -> tensor<2xi32>
-  // CHECK: :13:8: error: tosa.transpose: cannot be lowered: --tosa-to-linalg-named lowers it
+  // CHECK: :13:8: error: tosa.transpose: cannot be lowered: another pass has to lower it
   %3 = tosa.transpose %m {perms = array<i32: 1, 0>} : (tensor<2x2xf32>) -> tensor<2x2xf32>
-  // CHECK: :15:8: error: tosa.custom: cannot be lowered
+  // CHECK: note: --tosa-to-linalg-named lowers it, and must run first
+  // CHECK: :16:8: error: tosa.custom: cannot be lowered
   %4 = tosa.custom %m {operator_name = "a", domain_name = "b", implementation_attrs = ""} : (tensor<2x2xf32>) -> tensor<2x2xf32>
   return
 }

@@ -5,7 +5,7 @@ use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{CompareOptions, ResultDifference};
 
 use crate::arrays::{Array, arrays, tensors};
-use crate::messages::Fault;
+use crate::messages::{Fault, warning_text};
 use crate::model::Module;
 use crate::worker;
 
@@ -62,7 +62,7 @@ pub fn compare(
             differences: equivalence.differences.into_iter().map(Difference::from).collect(),
             fault: equivalence.verdict.as_ref().err().map(Fault::from),
             counterexample: equivalence.counterexample.as_deref().map(arrays).transpose()?,
-            warnings: equivalence.warnings.iter().map(ToString::to_string).collect(),
+            warnings: equivalence.warnings.iter().map(warning_text).collect(),
         })
     })
 }

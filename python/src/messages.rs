@@ -1,7 +1,7 @@
 //! Errors and their places, for Python.
 
 use pyo3::prelude::*;
-use tosa_opt::{Error, Origin};
+use tosa_opt::{Error, Message, Origin, Setting};
 
 /// The fields of a `tosa_opt.Place`.
 #[derive(IntoPyObject)]
@@ -16,8 +16,10 @@ pub struct Place {
 /// What a `tosa_opt.Error` is made from.
 #[derive(IntoPyObject)]
 pub struct Fault {
-    /// As the program shows it.
+    /// With its place and its notes.
     text: String,
+    kind: String,
+    remedy: Option<String>,
     message: String,
     place: Option<Place>,
     /// The first error's notes.
@@ -34,13 +36,35 @@ impl From<&Origin> for Place {
 
 impl From<&Error> for Fault {
     fn from(error: &Error) -> Self {
+        let error = error.clone().worded(in_python);
         let notes = error.messages()[0].notes.iter();
         Self {
             text: error.to_string(),
+            kind: error.kind().to_string(),
+            remedy: error.remedy().map(in_python),
             message: error.message().into(),
             place: error.origin().map(Place::from),
             notes: notes.map(|it| (it.text.clone(), it.origin.as_ref().map(Place::from))).collect(),
         }
+    }
+}
+
+pub fn warning_text(warning: &Message) -> String {
+    warning.clone().worded(&in_python).to_string()
+}
+
+/// How a setting that a message names is asked for in Python.
+pub fn in_python(setting: &Setting) -> String {
+    match setting {
+        Setting::Passes(pipeline) => format!("run_passes({pipeline:?})"),
+        Setting::Target(name) => format!("for_target({name:?})"),
+        Setting::InputRelease(Some(release)) => format!("release={release}"),
+        Setting::InputRelease(None) => "release=N".into(),
+        Setting::OutputRelease => "convert_to=N".into(),
+        Setting::Bytecode => "format=\"bytecode\"".into(),
+        Setting::Function => "function=NAME".into(),
+        Setting::Arguments => "arguments=".into(),
+        Setting::BytecodeVersion(_) => setting.to_string(),
     }
 }
 

@@ -13,6 +13,7 @@ use tosa_opt::{
 use crate::arrays::{Array, array, arrays, tensors};
 use crate::buffer::Buffer;
 use crate::input;
+use crate::messages::{in_python, warning_text};
 use crate::worker::{self, Interrupt, Interruptible, failure};
 
 #[pyclass(frozen, module = "tosa_opt._native")]
@@ -88,7 +89,7 @@ impl Module {
         self.work(py, |model, _| {
             let (_, report) =
                 Pipeline::new(Vec::new()).run_with_report(model.clone(), |_, _| {})?;
-            Ok(report.to_json())
+            Ok(report.worded(in_python).to_json())
         })
     }
 
@@ -217,7 +218,7 @@ fn transform(
     let model = pipeline.run(model.clone(), |log, _| {
         interrupt.check();
         output += &log.output;
-        warnings.extend(log.warnings.iter().map(ToString::to_string));
+        warnings.extend(log.warnings.iter().map(warning_text));
     })?;
     Ok((Module::new(model), output, warnings))
 }

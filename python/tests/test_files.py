@@ -80,6 +80,17 @@ def test_an_error_has_its_message_and_place(tmp_path):
         assert str(error).startswith(f"{error.place}: error: {error.message}\n")
 
 
+def test_an_error_has_a_kind_and_advises_in_pythons_words():
+    text = unary("abs", "2xf32")
+    two_functions = tosa_opt.load(text.replace("@main", "@a") + text.replace("@main", "@b"))
+    with pytest.raises(tosa_opt.Error) as caught:
+        two_functions.run([1.0, 2.0])
+    for error in caught.value, pickle.loads(pickle.dumps(caught.value)):
+        assert (error.kind, error.remedy) == ("request", "function=NAME")
+        assert "function=NAME" in str(error)
+        assert "--" not in str(error)
+
+
 def test_a_file_that_is_missing_or_cannot_be_written(tmp_path):
     with pytest.raises(tosa_opt.Error, match=r"cannot read .*none\.mlir") as caught:
         tosa_opt.load(tmp_path / "none.mlir")

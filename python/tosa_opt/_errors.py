@@ -36,7 +36,7 @@ class Note(NamedTuple):
 class Error(Exception):
     """A model cannot be read, changed, run or written.
 
-    `str(error)` is all that the program would show. The attributes are of the first error in it.
+    `str(error)` has every error, with its place and notes. The attributes are of the first one.
     """
 
     message: str
@@ -44,12 +44,18 @@ class Error(Exception):
     place: Place | None
     """None if the error is about no place in a model."""
     notes: tuple[Note, ...]
+    kind: str
+    """What has failed: `request`, `input`, `pass`, `evaluation`, `comparison`, `output`, `file`."""
+    remedy: str | None
+    """A call or an argument that would mend it, such as `release=19`."""
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.message = text
         self.place = None
         self.notes = ()
+        self.kind = "request"
+        self.remedy = None
 
 
 class ModelWarning(UserWarning):
@@ -60,6 +66,8 @@ def error_from(fault: dict[str, Any]) -> Error:
     """The native module makes each of its exceptions with this."""
     error = Error(fault["text"])
     error.message = fault["message"]
+    error.kind = fault["kind"]
+    error.remedy = fault["remedy"]
     error.place = _place(fault["place"])
     error.notes = tuple(Note(message, _place(place)) for message, place in fault["notes"])
     return error

@@ -1,6 +1,6 @@
 //! Whether two models, or a model and saved results, agree.
 
-use super::{Error, Function, Message, Model, Pipeline, Progress, Severity, Tensor};
+use super::{Error, ErrorKind, Function, Message, Model, Pipeline, Progress, Severity, Tensor};
 use crate::check::{Checker, Finding, ResultDifference, TypeChanges, blame, compare_with_saved};
 use crate::diagnostic::counted;
 use crate::dialect::Op;
@@ -197,7 +197,8 @@ impl Function<'_> {
         let differences = compare_with_saved(self.op(), arguments, &pairs, tolerance);
         let verdict = match differences.iter().zip(&pairs).find(|(it, _)| !it.is_acceptable) {
             Some((difference, [expected, found])) => {
-                Err(Error::new(self.origin(), difference.complaint(expected, found)))
+                Err(Error::new(self.origin(), difference.complaint(expected, found))
+                    .of_kind(ErrorKind::Comparison))
             }
             None => Ok(()),
         };
@@ -236,8 +237,11 @@ fn check(
     let examples = &checker.counterexamples;
     let errors = examples.iter().map(|example| &example.finding).chain(&checker.errors);
     Equivalence {
-        verdict: Error::of_all(errors.map(|finding| message(Severity::Error, finding)).collect())
-            .map_or(Ok(()), Err),
+        verdict: Error::of_all(
+            ErrorKind::Comparison,
+            errors.map(|finding| message(Severity::Error, finding)).collect(),
+        )
+        .map_or(Ok(()), Err),
         counterexample: examples
             .first()
             .map(|it| it.arguments.iter().cloned().map(Tensor::unnamed).collect()),

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Error, Model};
+use super::{Error, ErrorKind, Model};
 use crate::dialect::{Release, verify};
 use crate::formats::{Pieces, bytecode, flatbuffer};
 use crate::ir::Resolver;
@@ -47,7 +47,7 @@ impl Model {
             return Err(Error::new(None, message));
         }
         let file = bytecode::write(&self.module, self.locations(options), version);
-        file.map(Encoded).map_err(|error| Error::in_source(&self.source, error))
+        file.map(Encoded).map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }
 
     /// As a `.tosa` flatbuffer. It fails at the first op that the format has no place for.
@@ -57,7 +57,7 @@ impl Model {
 
     /// Like [`Self::to_tosa`], with options.
     pub fn to_tosa_with(&self, options: EncodeOptions) -> Result<Encoded, Error> {
-        let in_source = |error| Error::in_source(&self.source, error);
+        let in_source = |error| Error::in_source(ErrorKind::Output, &self.source, error);
         let mut module = self.clone().convert(Release::Llvm24)?.module;
         let revision = module.revision();
         passes::isolate_regions(&mut module);

@@ -3,14 +3,39 @@
 use std::fmt;
 
 use super::{Origin, Source};
-use crate::diagnostic::{Diagnostic, Remark, printable};
+use crate::diagnostic::{Diagnostic, Remark, Sentence, Setting, printable};
 
 /// A message may quote an attribute or a type of any length. Only this many bytes are shown.
 const LONGEST_SHOWN: usize = 1000;
 
-/// One or more errors, which display as the program shows them: `file:line:col: error: …`.
+/// One or more errors, which display as `file:line:col: error: …`.
 #[derive(Clone, Debug)]
-pub struct Error(Vec<Message>);
+pub struct Error {
+    kind: ErrorKind,
+    messages: Vec<Message>,
+}
+
+/// Which part of the work has failed. It displays in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The caller has asked for something that is not there, or that does not fit: a pass, an
+    /// option, a function or an argument.
+    Request,
+    /// An input is damaged, or no valid model.
+    Input,
+    /// A pass, a conversion or a target refuses the model.
+    Pass,
+    /// The model has no result on these arguments.
+    Evaluation,
+    /// Two models differ, or could not be shown to agree.
+    Comparison,
+    /// The output's format cannot hold the model.
+    Output,
+    /// A file cannot be read or written.
+    File,
+}
 
 /// One error, warning or note. It displays with the line that it points to, and then its notes.
 #[derive(Clone, Debug)]
@@ -24,6 +49,10 @@ pub struct Message {
     pub origin: Option<Origin>,
     /// What else may help.
     pub notes: Vec<Message>,
+    /// The settings that it advises.
+    pub remedies: Vec<Setting>,
+    /// What its text is made from, if that names settings.
+    sentence: Option<Sentence>,
 }
 
 /// Displays in lower case.
@@ -40,60 +69,97 @@ pub enum Severity {
 }
 
 impl Error {
-    /// An error of the caller's own, which displays as the library's do.
+    /// An error of the caller's own, which displays as the library's do. It is about a request,
+    /// unless [`Self::of_kind`] says otherwise.
     pub fn new(origin: impl Into<Option<Origin>>, text: impl Into<String>) -> Self {
-        Self(vec![Message {
+        let message = Message {
             severity: Severity::Error,
             text: text.into(),
             origin: origin.into(),
             notes: Vec::new(),
-        }])
+            remedies: Vec::new(),
+            sentence: None,
+        };
+        Self { kind: ErrorKind::Request, messages: vec![message] }
+    }
+
+    /// The same error as one of another kind.
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Which part of the work has failed.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// A setting that would mend the first error, if its notes advise one.
+    pub fn remedy(&self) -> Option<&Setting> {
+        self.messages[0].notes.iter().flat_map(|note| &note.remedies).next()
+    }
+
+    /// The same error, with each setting that it names in the caller's own `words`, such as a flag.
+    pub fn worded(self, words: impl Fn(&Setting) -> String) -> Self {
+        let messages = self.messages.into_iter().map(|message| message.worded(&words)).collect();
+        Self { messages, ..self }
     }
 
     /// The text of the first error.
     pub fn message(&self) -> &str {
-        &self.0[0].text
+        &self.messages[0].text
     }
 
     /// The origin of the first error.
     pub fn origin(&self) -> Option<&Origin> {
-        self.0[0].origin.as_ref()
+        self.messages[0].origin.as_ref()
     }
 
     /// Every error. There is at least one.
     pub fn messages(&self) -> &[Message] {
-        &self.0
+        &self.messages
     }
 
     /// `None` if there are none.
-    pub(super) fn of_all(messages: Vec<Message>) -> Option<Self> {
-        Some(Self(messages)).filter(|error| !error.0.is_empty())
+    pub(super) fn of_all(kind: ErrorKind, messages: Vec<Message>) -> Option<Self> {
+        Some(Self { kind, messages }).filter(|error| !error.messages.is_empty())
     }
 
-    pub(super) fn in_source(source: &Source, errors: impl Into<Vec<Diagnostic>>) -> Self {
-        Self(
-            errors
-                .into()
-                .iter()
-                .map(|error| Message::new(source, Severity::Error, error))
-                .collect(),
-        )
+    pub(super) fn in_source(
+        kind: ErrorKind,
+        source: &Source,
+        errors: impl Into<Vec<Diagnostic>>,
+    ) -> Self {
+        let message = |error: Diagnostic| Message::new(source, Severity::Error, &error);
+        Self { kind, messages: errors.into().into_iter().map(message).collect() }
     }
 }
 
 impl Message {
+    /// As for [`Error::worded`].
+    pub fn worded(mut self, words: &dyn Fn(&Setting) -> String) -> Self {
+        if let Some(sentence) = &self.sentence {
+            self.text = sentence.worded(words);
+        }
+        self.notes = self.notes.into_iter().map(|note| note.worded(words)).collect();
+        self
+    }
+
     pub(super) fn new(source: &Source, severity: Severity, diagnostic: &Diagnostic) -> Self {
-        let message = |severity, remark: &Remark| Self {
-            severity,
-            text: remark.text.clone(),
-            origin: remark.position.map(|position| source.origin(position)),
-            notes: Vec::new(),
+        let message = |severity, remark: &Remark| {
+            let advice = remark.sentence.iter().filter(|_| remark.is_remedy);
+            Self {
+                severity,
+                text: remark.text.clone(),
+                origin: remark.position.map(|position| source.origin(position)),
+                notes: Vec::new(),
+                remedies: advice.flat_map(Sentence::settings).cloned().collect(),
+                sentence: remark.sentence.clone(),
+            }
         };
         let mut main = message(severity, diagnostic.error());
         main.origin = main.origin.map(|origin| origin.at_op(diagnostic.op()));
         let label = diagnostic.label().filter(|_| source.0.is_binary());
-        let label = label
-            .map(|label| Remark { position: None, text: format!("the file calls it `{label}`") });
+        let label = label.map(|label| Remark::new(None, format!("the file calls it `{label}`")));
         let notes = label.iter().chain(diagnostic.notes());
         main.notes = notes.map(|note| message(Severity::Note, note)).collect();
         main
@@ -119,8 +185,8 @@ impl fmt::Display for Message {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0[0])?;
-        self.0[1..].iter().try_for_each(|message| write!(f, "\n{message}"))
+        write!(f, "{}", self.messages[0])?;
+        self.messages[1..].iter().try_for_each(|message| write!(f, "\n{message}"))
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Error;
+use crate::api::ErrorKind;
 use crate::storage::output::{self, Draft, Stream};
 
 /// A file that is being written. Dropping it without [`Self::commit`] leaves the path as it was.
@@ -98,7 +99,10 @@ pub fn write_file(
         file.commit()
     });
     written.map_err(|error| {
-        let failure = |error| Error::new(None, format!("cannot write {}: {error}", path.display()));
+        let failure = |error| {
+            Error::new(None, format!("cannot write {}: {error}", path.display()))
+                .of_kind(ErrorKind::File)
+        };
         error.downcast::<Error>().unwrap_or_else(failure)
     })
 }

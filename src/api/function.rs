@@ -1,7 +1,7 @@
 //! Choosing a function of a model, and evaluating it.
 
-use super::{Error, Inspection, Model, Origin, Tensor};
-use crate::diagnostic::counted;
+use super::{Error, ErrorKind, Inspection, Model, Origin, Tensor};
+use crate::diagnostic::{Diagnostic, Setting, counted};
 use crate::dialect::{Op, OpKind};
 use crate::ir::{OpId, Type};
 use crate::tensor;
@@ -51,12 +51,15 @@ impl Model {
         let names: Vec<_> =
             defined.iter().take(MAX_LISTED).map(|function| function.symbol_text()).collect();
         let names = names.join(", ");
-        let message = match name {
-            _ if defined.is_empty() => "there is no function to run".to_owned(),
-            None => format!("choose a function with --run=NAME: there are {names}"),
-            Some(name) => format!("there is no function @{name} with a body, only {names}"),
+        let error =
+            |text: String| Diagnostic::new(self.module[self.module.root].origin.position, text);
+        let error = match name {
+            _ if defined.is_empty() => error("there is no function to run".into()),
+            None => error(format!("there are several functions: {names}"))
+                .advise("choose a function with {}", [Setting::Function]),
+            Some(name) => error(format!("there is no function @{name} with a body, only {names}")),
         };
-        Err(Error::new(self.source.origin(self.module[self.module.root].origin.position), message))
+        Err(Error::in_source(ErrorKind::Request, &self.source, error))
     }
 }
 

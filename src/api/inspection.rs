@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Error, Function, Model, Progress, Tensor};
+use super::{Error, ErrorKind, Function, Model, Progress, Tensor};
 use crate::dialect::{Op, OpKind, Value};
 use crate::eval::{EvalError, Event, Interpreter, Program, has_kernel};
 use crate::formats::{Format, text};
@@ -55,7 +55,9 @@ impl Function<'_> {
             .call(self.op(), &arguments)
         {
             Ok(results) => Ok(results.into_iter().map(Tensor::unnamed).collect()),
-            Err(fault) => Err(Error::in_source(source, fault.diagnostic(module))),
+            Err(fault) => {
+                Err(Error::in_source(ErrorKind::Evaluation, source, fault.diagnostic(module)))
+            }
         }
     }
 }

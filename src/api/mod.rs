@@ -16,7 +16,7 @@ mod tensor;
 
 pub use comparison::{CompareOptions, Equivalence};
 pub use encoded::{EncodeOptions, Encoded};
-pub use error::{Error, Message, Severity};
+pub use error::{Error, ErrorKind, Message, Severity};
 pub use file::{OutputFile, write_file};
 pub use function::{Function, Port, Progress};
 pub use inspection::{Inspection, OnValue};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::{fmt, io};
 
-use super::{Error, Pass, Pipeline, Source};
+use super::{Error, ErrorKind, Pass, Pipeline, Source};
 use crate::dialect::{Module, Release};
 use crate::formats::text::{self, PrintOptions};
 use crate::formats::{self, Format, Reading, bytecode, flatbuffer};
@@ -54,7 +54,7 @@ impl Model {
     /// All are of one release, and the outer error says that there is none that fits.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Split>, Error> {
         let reading = Reading { release: options.release, target: options.converts_to };
-        let error = |error| Error::in_source(source, error);
+        let error = |error| Error::in_source(ErrorKind::Input, source, error);
         let model = |module: Result<_, _>| {
             Ok(Self { source: source.clone(), module: module.map_err(error)? })
         };
@@ -107,13 +107,14 @@ impl Model {
 
     fn check_text_size(&self, options: PrintOptions) -> Result<(), Error> {
         text::check_size(&self.module, &self.source.0, options)
-            .map_err(|error| Error::in_source(&self.source, error))
+            .map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }
 
     /// Checks that its custom and its generic form each read back as a module with the same text.
     pub fn verify_roundtrip(&self) -> Result<(), Error> {
         self.check_text_size(PrintOptions::default())?;
-        text::verify_roundtrip(&self.module).map_err(|error| Error::in_source(&self.source, error))
+        text::verify_roundtrip(&self.module)
+            .map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{Error, Message, Model, Origin, Report, Severity, Source};
+use super::{Error, ErrorKind, Message, Model, Origin, Report, Severity, Source};
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
 use crate::formats::{Format, text};
@@ -188,14 +188,14 @@ impl Pipeline {
             let is_due = self.verify_each || index + 1 == self.passes.len();
             if result.is_ok() && is_due && model.module.revision() != verified_at {
                 let start = Instant::now();
-                let blame = format!("this is the result of --{}", pass.name);
-                result = verify(&model.module).map_err(|error| error.note(None, blame).into());
+                result = verify(&model.module)
+                    .map_err(|error| error.blame("this is the result of {}", pass.name).into());
                 log.verifier_time = Some(start.elapsed());
                 verified_at = model.module.revision();
             }
             let is_valid = result.is_ok() && model.module.revision() == verified_at;
             observe(log, is_valid.then_some(&model));
-            result.map_err(|errors| Error::in_source(&model.source, errors))?;
+            result.map_err(|errors| Error::in_source(ErrorKind::Pass, &model.source, errors))?;
         }
         Ok(model)
     }

@@ -7,7 +7,7 @@ use std::fmt;
 use serde_json::json;
 
 use super::{Model, Origin};
-use crate::diagnostic::{counted, printable};
+use crate::diagnostic::{Sentence, Setting, counted, printable};
 use crate::dialect::Op;
 use crate::passes::{Context, explain, multiply_adds, peak_activation_bytes};
 
@@ -65,6 +65,8 @@ pub struct Leftover {
     pub reason: String,
     /// The pass or the options that would fold it.
     pub remedy: Option<String>,
+    /// What that is made from.
+    sentence: Option<Sentence>,
 }
 
 impl Model {
@@ -112,14 +114,23 @@ impl Report {
         let leftovers = explain(&model.module, context).into_iter().map(|it| Leftover {
             origin: model.source.origin_of(model.module.op(it.op)),
             reason: it.reason,
-            remedy: it.remedy,
+            remedy: it.remedy.as_ref().map(Sentence::to_string),
+            sentence: it.remedy,
         });
         Self { before, after: model.census(), leftovers: leftovers.collect() }
     }
 
+    /// The same report, with each pass that it advises in the caller's own `words`.
+    pub fn worded(mut self, words: impl Fn(&Setting) -> String) -> Self {
+        for leftover in &mut self.leftovers {
+            leftover.remedy = leftover.sentence.as_ref().map(|sentence| sentence.worded(&words));
+        }
+        self
+    }
+
     /// All of it, on one line.
     pub fn to_json(&self) -> String {
-        let leftover = |Leftover { origin, reason, remedy }: &Leftover| json!({ "place": origin.to_string(), "op": origin.op(), "reason": reason, "remedy": remedy });
+        let leftover = |Leftover { origin, reason, remedy, .. }: &Leftover| json!({ "place": origin.to_string(), "op": origin.op(), "reason": reason, "remedy": remedy });
         let leftovers: Vec<_> = self.leftovers.iter().map(leftover).collect();
         json!({ "before": self.before.to_json(), "after": self.after.to_json(), "leftovers": leftovers }).to_string()
     }
@@ -178,7 +189,7 @@ impl fmt::Display for Report {
             }
         }
         write!(f, "\n{} left", counted(self.leftovers.len(), "constant op"))?;
-        for Leftover { origin, reason, remedy } in &self.leftovers {
+        for Leftover { origin, reason, remedy, .. } in &self.leftovers {
             let op = origin.op().unwrap_or_default();
             let remedy = remedy.as_deref().unwrap_or("no option");
             write!(f, "\n{origin}: {op} stays: {}; {remedy} would fold it", printable(reason))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::{Error, Source, npy};
+use super::{Error, ErrorKind, Source, npy};
 use crate::diagnostic;
 use crate::eval;
 use crate::formats::text::PrintOptions;
@@ -54,8 +54,8 @@ impl Tensor {
     ) -> Result<Self, Error> {
         let file =
             Source(Arc::new(diagnostic::Source::binary(name, Bytes::from_owner(contents).into())));
-        let npy::Array { data, is_untyped } =
-            npy::read(file.0.text()).map_err(|error| Error::in_source(&file, error))?;
+        let npy::Array { data, is_untyped } = npy::read(file.0.text())
+            .map_err(|error| Error::in_source(ErrorKind::Input, &file, error))?;
         Ok(Self { data, name: name.into(), is_untyped, keeps_bits: false })
     }
 
@@ -72,7 +72,7 @@ impl Tensor {
     /// Its elements, as [`Self::new`] takes them. It fails if there is no memory for a huge splat.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         eval::check_size(self.shape(), self.data.element_type().width())
-            .map_err(|error| Error::new(None, error.to_string()))?;
+            .map_err(|error| Error::new(None, error.to_string()).of_kind(ErrorKind::Output))?;
         Ok(self.data.to_bytes().into())
     }
 

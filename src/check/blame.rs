@@ -46,8 +46,7 @@ pub fn blame(
             let notes =
                 if searches <= MAX_SEARCHES { run.search(&judge, &module) } else { Vec::new() };
             let error = example.finding.error.clone();
-            example.finding.error =
-                error.note(None, format!("the first pass at fault is --{}", pass.name));
+            example.finding.error = error.blame("the first pass at fault is {}", pass.name);
             example.finding.notes.extend(notes);
             false
         });

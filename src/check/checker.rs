@@ -14,7 +14,7 @@ use super::plan::{Plan, ops_in, thresholds};
 use super::reach::{ArgumentLandmarks, argument_landmarks};
 use super::signature::{TypeChanges, check_arguments, check_results};
 use super::trial::{OPS_FOR_CALLEES, Runs, Trial};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Setting};
 use crate::dialect::{Module, Op, OpKind};
 use crate::eval::Program;
 use crate::ir::OpId;
@@ -25,7 +25,6 @@ use crate::tensor::Tensor;
 const STEPS_PER_FUNCTION: usize = 1 << 25;
 /// The same for all functions together.
 const STEPS_IN_ALL: usize = 1 << 27;
-const ADVICE: &str = "pass arguments that reach it with --arg";
 
 pub struct Checker<'a> {
     runs: Runs<'a>,
@@ -218,6 +217,7 @@ impl<'a> Checker<'a> {
             owners.min_by_key(|&(side, owner, part)| (side as usize, owner.id, part))?;
         let error =
             owner.error(format_args!("inconclusive: its {part} has changed, but never ran"));
-        self.counterexamples.is_empty().then(|| Finding::new(side, error.note(None, ADVICE)))
+        let error = error.advise("pass arguments that reach it with {}", [Setting::Arguments]);
+        self.counterexamples.is_empty().then(|| Finding::new(side, error))
     }
 }

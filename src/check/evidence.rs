@@ -11,7 +11,7 @@ use super::finding::{Finding, Side};
 use super::functions::Path;
 use super::leeway::Leeway;
 use super::outputs::{Output, Slot};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, Setting, counted};
 use crate::dialect::Op;
 use crate::ir::OpId;
 use crate::tensor::Tensor;
@@ -96,7 +96,7 @@ impl Evidence {
         let error = function.error(format_args!(
             "inconclusive: result {index} of {name} is all NaN or infinite on the {sets} of arguments that it ran on"
         ));
-        let advice = "pass arguments on which it gives numbers with --arg";
-        Some(Finding::new(Side::First, error.note(None, advice)))
+        let advice = "pass arguments on which it gives numbers with {}";
+        Some(Finding::new(Side::First, error.advise(advice, [Setting::Arguments])))
     }
 }

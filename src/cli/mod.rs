@@ -13,6 +13,7 @@ mod session;
 #[cfg(unix)]
 mod signals;
 mod timing;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -72,7 +73,7 @@ pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
             is_shown && !usage.use_stderr()
         }
         Err(Failure::Refused(error)) => {
-            tell(&format!("{error}\n"));
+            tell(&format!("{}\n", error.worded(wording::flag_for)));
             false
         }
         Err(failure) => {

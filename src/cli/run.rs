@@ -8,6 +8,7 @@ use super::arrays::{self, counted, miscounted};
 use super::flags::Flags;
 use super::progress::ProgressLine;
 use super::tell;
+use super::wording::flag_for;
 
 pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
     let function = model.function(flags.function())?;
@@ -68,7 +69,9 @@ pub fn compare(model: &Model, other: &Model, flags: &Flags) -> Result<(), Error>
 /// Shows the differences, saves the arguments that show one, and returns the verdict.
 fn conclude(equivalence: Equivalence, flags: &Flags) -> Result<(), Error> {
     equivalence.differences.iter().for_each(|difference| tell(&format!("{difference}\n")));
-    equivalence.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
+    for warning in &equivalence.warnings {
+        tell(&format!("{}\n", warning.clone().worded(&flag_for)));
+    }
     if let Some((path, arguments)) = flags.save_input.as_ref().zip(equivalence.counterexample) {
         arrays::write_npz(path, |save| {
             arguments

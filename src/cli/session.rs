@@ -13,6 +13,7 @@ use super::flags::{Flags, ReportForm};
 use super::input::Input;
 use super::output::Output;
 use super::timing::Timing;
+use super::wording::flag_for;
 use super::{Failure, deliver, destinations, expectations, run, tell};
 
 struct Session<'a> {
@@ -164,6 +165,7 @@ impl Session<'_> {
 
     /// Shows a module's errors, or those that its comments do not expect. Returns whether there were none.
     fn show(&mut self, range: Range<usize>, error: Option<Error>) -> bool {
+        let error = error.map(|error| error.worded(flag_for));
         let errors = match self.flags.verify_diagnostics {
             Some(mode) => {
                 let mut messages = std::mem::take(&mut self.warnings);
@@ -222,6 +224,7 @@ impl Session<'_> {
         let observe = |log, model: Option<&Model>| self.after_pass(log, model);
         let Some(form) = flags.report else { return flags.pipeline.run(model, observe) };
         let (model, report) = flags.pipeline.run_with_report(model, observe)?;
+        let report = report.worded(flag_for);
         let text = if form == ReportForm::Json { report.to_json() } else { report.to_string() };
         self.deliver_text(&format!("{text}\n"));
         Ok(model)
@@ -237,8 +240,10 @@ impl Session<'_> {
             self.deliver_text(&format!("// -----// Rewrites of {} //----- //\n{lines}", log.pass));
         }
         self.deliver_text(&log.output);
-        log.warnings.iter().for_each(|warning| tell(&format!("{warning}\n")));
-        self.warnings.extend(log.warnings);
+        for warning in log.warnings.into_iter().map(|warning| warning.worded(&flag_for)) {
+            tell(&format!("{warning}\n"));
+            self.warnings.push(warning);
+        }
         if let Some(model) = model.filter(|_| self.flags.mlir_print_ir_after_all) {
             self.deliver_text(&format!("// -----// IR Dump After {} //----- //\n", log.pass));
             let options = self.flags.print_options();

@@ -1,7 +1,9 @@
 //! An error and its origin. Knows nothing of the IR.
 
+mod setting;
 mod source;
 
+pub use setting::{Sentence, Setting};
 pub use source::Source;
 
 /// A byte offset into a [`Source`], be that text or binary.
@@ -28,12 +30,26 @@ pub struct Remark {
     /// A note without one is advice about the error as a whole.
     pub position: Option<Position>,
     pub text: String,
+    /// The same, if it names settings.
+    pub sentence: Option<Sentence>,
+    /// Whether those would mend the error.
+    pub is_remedy: bool,
+}
+
+impl Remark {
+    pub fn new(position: Option<Position>, text: String) -> Self {
+        Self { position, text, sentence: None, is_remedy: false }
+    }
+
+    fn naming(sentence: Sentence, is_remedy: bool) -> Self {
+        Self { position: None, text: sentence.to_string(), sentence: Some(sentence), is_remedy }
+    }
 }
 
 impl Diagnostic {
     #[cold]
     pub fn new(position: Position, text: impl Into<String>) -> Self {
-        let error = Remark { position: Some(position), text: text.into() };
+        let error = Remark::new(Some(position), text.into());
         Self(Box::new(Contents { error, op: None, label: None, notes: Vec::new() }))
     }
 
@@ -54,7 +70,19 @@ impl Diagnostic {
     }
 
     pub fn note(mut self, position: impl Into<Option<Position>>, text: impl Into<String>) -> Self {
-        self.0.notes.push(Remark { position: position.into(), text: text.into() });
+        self.0.notes.push(Remark::new(position.into(), text.into()));
+        self
+    }
+
+    /// Adds a note on the settings that would mend it. `template` is as for a [`Sentence`].
+    pub fn advise<const N: usize>(mut self, template: &str, remedies: [Setting; N]) -> Self {
+        self.0.notes.push(Remark::naming(Sentence::new(template, remedies), true));
+        self
+    }
+
+    /// Adds a note that names the pass which it comes from.
+    pub fn blame(mut self, template: &str, pass: &'static str) -> Self {
+        self.0.notes.push(Remark::naming(Sentence::new(template, [Setting::Passes(pass)]), false));
         self
     }
 

@@ -354,6 +354,20 @@ pub enum OpKind {
     AddressOf,
 }
 
+/// A pattern for the ops that are one scalar rule. Their rows say whether they broadcast, and so
+/// nothing else has to name them. It needs `use OpKind::*`.
+#[rustfmt::skip]
+macro_rules! elementwise {
+    () => {
+        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate
+        | Reciprocal | Rsqrt | Sigmoid | Sin | Tanh | Clamp | Add | ArithmeticRightShift
+        | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr
+        | LogicalRightShift | LogicalXor | Maximum | Minimum | Mul | Pow | Sub | Equal | Greater
+        | GreaterEqual | Select
+    };
+}
+pub(crate) use elementwise;
+
 /// A pattern for every op that is not TOSA's. A `match` that ends in this rather than in `_` has to
 /// name each TOSA op, so a new one cannot be forgotten there. It needs `use OpKind::*`.
 #[rustfmt::skip]

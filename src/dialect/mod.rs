@@ -26,7 +26,7 @@ mod vocabulary;
 pub use build::Builder;
 pub use def::{Family, OpDef};
 pub use groups::{Arity, DYNAMIC, Group, GroupRanges, Grouping, SEGMENTS, Typing};
-pub(crate) use kind::not_tosa;
+pub(crate) use kind::{elementwise, not_tosa};
 
 pub use idioms::PadFill;
 pub use kind::{OpKind, Opcode};

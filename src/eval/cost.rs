@@ -1,7 +1,7 @@
 //! What an op will cost, known from shapes before it runs.
 
 use super::{matrix, reduce, result_shape, splats};
-use crate::dialect::{Op, OpKind, Param, not_tosa};
+use crate::dialect::{Op, OpKind, Param, elementwise, not_tosa, shape};
 use crate::tensor::{ElementType, Tensor, element_count};
 
 /// What a step counts, unless it is one of the `f32` products that vector instructions do.
@@ -43,12 +43,9 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
             (0, unstored(&operands[op.inputs().len() - 1..]))
         }
         Scatter | Resize => (1, unstored(operands)),
-        Conv2d | Conv2dBlockScaled | Conv3d | TransposeConv2d | FullyConnected => {
-            product(sizes(op.weight_index(), 1).product())
-        }
-        DepthwiseConv2d => product(sizes(1, 0).take(2).product()),
-        MatMul | MatMulT | MatMulTBlockScaled => {
-            product(operands[0].shape().last().copied().unwrap_or(0))
+        Conv2d | Conv2dBlockScaled | Conv3d | DepthwiseConv2d | TransposeConv2d
+        | FullyConnected | MatMul | MatMulT | MatMulTBlockScaled => {
+            product(shape::product_depth(op.bind(operands)))
         }
         Fft2d | Rfft2d => {
             (sizes(0, 1).sum::<usize>().saturating_mul(SCALAR_STEP), unstored(operands))
@@ -59,16 +56,44 @@ fn steps(op: Op, operands: &[Tensor], result_count: impl Fn() -> usize) -> usize
             (kernel.saturating_mul(SCALAR_STEP), unstored(operands).max(kernel))
         }
         // One step for each element that they read or write, or no kernel at all.
-        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate
-        | Reciprocal | Rsqrt | Sigmoid | Sin | Tanh | Clamp | Cast | Identity | Rescale
-        | ApplyScale | Table | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor
-        | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor
-        | Maximum | Minimum | Mul | Pow | Sub | Equal | Greater | GreaterEqual | Select
-        | ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct
-        | ReduceSum | Concat | Pad | Reshape | Reverse | Slice | Tile | Transpose | Dim
-        | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape
-        | DivFloorShape | ModShape | MaxShape | MinShape | Exp2Shape | Log2CeilShape
-        | Log2FloorShape | AssertEqualShape | CastFromBlockScaled | CastToBlockScaled
+        elementwise!()
+        | Cast
+        | Identity
+        | Rescale
+        | ApplyScale
+        | Table
+        | ArgMax
+        | ArgMin
+        | ReduceAll
+        | ReduceAny
+        | ReduceMax
+        | ReduceMin
+        | ReduceProduct
+        | ReduceSum
+        | Concat
+        | Pad
+        | Reshape
+        | Reverse
+        | Slice
+        | Tile
+        | Transpose
+        | Dim
+        | ConcatShape
+        | SliceShape
+        | AddShape
+        | SubShape
+        | MulShape
+        | DivCeilShape
+        | DivFloorShape
+        | ModShape
+        | MaxShape
+        | MinShape
+        | Exp2Shape
+        | Log2CeilShape
+        | Log2FloorShape
+        | AssertEqualShape
+        | CastFromBlockScaled
+        | CastToBlockScaled
         | ReshapeBlockScaled => return 0,
         Const
         | ConstShape

@@ -30,7 +30,7 @@ mod window;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::dialect::{Family, Op, OpKind, Param, Value, not_tosa, shape};
+use crate::dialect::{Family, Op, OpKind, Param, Value, elementwise, not_tosa, shape};
 use crate::ir::Type;
 use crate::tensor::{ElementType, Shape, Tensor, element_count};
 
@@ -161,10 +161,7 @@ enum Kernel {
 fn kernel(op: Op) -> Option<Kernel> {
     use OpKind::*;
     Some(Kernel::One(match op.kind() {
-        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
-        | Sigmoid | Sin | Tanh | Clamp | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv
-        | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum | Mul | Pow
-        | Sub | Equal | Greater | GreaterEqual | Select => elementwise::evaluate,
+        elementwise!() => elementwise::evaluate,
         Cast => cast::cast,
         Rescale => scale::rescale,
         ApplyScale => scale::apply_scale,

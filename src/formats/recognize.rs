@@ -44,7 +44,7 @@ const OTHERS: &[Other] = &[
         // Text in UTF-16 is decoded before it gets here.
         matches: |bytes| bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF"),
         what: "a binary file that was turned into UTF-16",
-        advice: "PowerShell's `>` does that, and damages it: write it again with -o",
+        advice: "PowerShell's `>` does that, and damages it: have the tool write to the file itself",
     },
     Other {
         matches: |bytes| bytes.starts_with(b"\x1F\x8B"),

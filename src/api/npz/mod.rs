@@ -7,12 +7,12 @@ use std::io::{self, Cursor, Read, Write};
 use zip::write::{SimpleFileOptions, StreamWriter};
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Error, Tensor};
+use super::{Error, ErrorKind, Tensor};
 
 /// Each array of the `.npz` file that errors call `name`, with its own name.
 pub fn read_npz(name: &str, contents: &[u8]) -> Result<Vec<(String, Tensor)>, Error> {
     let damaged = |error: &dyn std::error::Error| {
-        Error::new(None, format!("{name} is not a .npz file: {error}"))
+        Error::new(None, format!("{name} is not a .npz file: {error}")).of_kind(ErrorKind::Input)
     };
     let mut archive = ZipArchive::new(Cursor::new(contents)).map_err(|error| damaged(&error))?;
     let mut arrays = Vec::new();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::capabilities::Capabilities;
 use super::need_for_draft;
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, Setting, counted};
 use crate::dialect::{Op, Param};
 use crate::ir::{Profile, Type};
 use crate::tensor::ElementType;
@@ -28,24 +28,31 @@ pub enum Cause {
 }
 
 impl Cause {
-    fn remedy(self) -> &'static str {
-        match self {
-            Self::F64 => "--tosa-legalize or --tosa-narrow-f64-to-f32 narrows f64",
-            Self::I64 => "--tosa-legalize or --tosa-narrow-i64-to-i32 narrows i64",
-            Self::Signs => "--tosa-legalize or --tosa-convert-integer-type-to-signless drops signs",
-            Self::QuantizedTypes => "--tosa-legalize turns quantized types into their integers",
-            Self::Floats => "no pass mends this: quantize the model before it is exported",
-            Self::Draft => {
-                "--tosa-legalize or --tosa-downgrade-1-1-to-1-0 rewrites most of the 1.1 draft"
+    /// Adds the note on what mends it.
+    fn advise(self, error: Diagnostic) -> Diagnostic {
+        let legalize = Setting::Passes("tosa-legalize");
+        let (pass, effect) = match self {
+            Self::F64 => ("tosa-narrow-f64-to-f32", "narrows f64"),
+            Self::I64 => ("tosa-narrow-i64-to-i32", "narrows i64"),
+            Self::Signs => ("tosa-convert-integer-type-to-signless", "drops signs"),
+            Self::Draft => ("tosa-downgrade-1-1-to-1-0", "rewrites most of the 1.1 draft"),
+            Self::OpenSizes => ("tosa-set-input-shapes", "spells out -1 once the sizes are known"),
+            Self::QuantizedTypes => {
+                return error.advise("{} turns quantized types into their integers", [legalize]);
+            }
+            Self::OuterValues => {
+                return error.advise("{} passes outer values in as arguments", [legalize]);
             }
             Self::DynamicSizes => {
-                "--tosa-set-input-shapes pins a dynamic batch, and with shapes=… any size"
+                let pin = Setting::Passes("tosa-set-input-shapes");
+                return error.advise("{} pins a dynamic batch, and with shapes=… any size", [pin]);
             }
-            Self::OpenSizes => {
-                "--tosa-legalize or --tosa-set-input-shapes spells out -1 once the sizes are known"
+            Self::Floats => {
+                return error
+                    .note(None, "no pass mends this: quantize the model before it is exported");
             }
-            Self::OuterValues => "--tosa-legalize passes outer values in as arguments",
-        }
+        };
+        error.advise(&format!("{{}} or {{}} {effect}"), [legalize, Setting::Passes(pass)])
     }
 }
 
@@ -98,7 +105,7 @@ pub fn explained(violations: Vec<Violation>, in_groups: bool) -> Vec<Diagnostic>
             error = error.note(None, format!("{} of this kind", counted(repeats, "more error")));
         }
         match cause {
-            Some(cause) => error.note(None, cause.remedy()),
+            Some(cause) => cause.advise(error),
             None => error,
         }
     };

@@ -1,6 +1,6 @@
 //! The element types that tell an op's modes apart.
 
-use crate::dialect::{Op, OpKind, Param, not_tosa};
+use crate::dialect::{Op, OpKind, Param, elementwise, not_tosa};
 use crate::ir::{Attr, Type};
 use crate::tensor::ElementType;
 
@@ -31,10 +31,8 @@ pub fn of(op: Op) -> Vec<Type> {
         CastToBlockScaled => (op.results().chain(op.inputs()).map(|value| signless(value.ty())).collect(), None),
         Conv2dBlockScaled | MatMulTBlockScaled => (vec![input(0), input(1), result()], Some((input(0), input(2)))),
         ReshapeBlockScaled | RowGatherBlockScaled => (inputs().collect(), Some((input(0), result()))),
-        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
-        | Sigmoid | Sin | Tanh | Clamp | Identity | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor
-        | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum
-        | Pow | Sub | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum | MaxPool2d
+        #[allow(unreachable_patterns, reason = "a few elementwise ops have an arm of their own")]
+        elementwise!() | Identity | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum | MaxPool2d
         | MaxPool2dAdaptive | Fft2d | Rfft2d | Pad | Reshape | Resize | Reverse | Slice | Tile | Transpose => {
             (vec![input(0)], Some((input(0), result())))
         }

@@ -1,7 +1,7 @@
 //! Whether the target supports an op on its element types.
 
 use super::capabilities::Capabilities;
-use super::table::{DRAFT_OPS, Needs, SUPPORT, Signature};
+use super::table::{DRAFT_OPS, Needs, Signature, modes};
 use super::{Check, extensions, signature};
 use crate::dialect::OpKind;
 use crate::ir::{Extension, Type};
@@ -19,8 +19,7 @@ pub fn check(check: &mut Check, allows_any_types: bool) {
             .report(format_args!("expected an element type of TOSA {version}, found {element}"));
     }
 
-    let rows = SUPPORT.iter().filter(|(ops, _)| ops.contains(&op.kind()));
-    let modes = rows.flat_map(|(_, modes)| *modes);
+    let modes = modes(op.kind());
     if modes.clone().next().is_none() {
         return;
     }
@@ -155,8 +154,7 @@ pub fn has_in_1_0(kind: OpKind, elements: &[ElementType]) -> bool {
         let needed = extensions::of_element(element);
         needed.is_some_and(|needed| !needed.into_iter().any(Extension::is_draft))
     };
-    let rows = SUPPORT.iter().filter(|(ops, _)| ops.contains(&kind));
-    let modes = rows.flat_map(|(_, modes)| *modes).filter(|(needs, _)| !needs.is_draft);
+    let modes = modes(kind).filter(|(needs, _)| !needs.is_draft);
     let signature: Vec<_> = elements.iter().map(|&element| element.into()).collect();
     elements.iter().all(is_of_1_0)
         && modes.flat_map(|(_, allowed)| *allowed).any(|allowed| matches(allowed, &signature))

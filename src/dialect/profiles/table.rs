@@ -3,6 +3,7 @@
 
 use super::capabilities::BOTH_PROFILES;
 use crate::dialect::OpKind::{self, *};
+use crate::dialect::elementwise;
 use crate::ir::{Extension, Profile};
 use crate::tensor::{ElementType, FloatFormat, MicroFormat, MxInt8};
 
@@ -92,9 +93,16 @@ const FLOATS: Mode = (FP, &[&[FLOAT]]);
 const ALL_FLOATS: Mode = (FP, &[&[ANY_FLOAT]]);
 const BLOCK_SCALED: Mode = (FP, &[&[BLOCKS]]);
 
+/// The modes of an op. An elementwise op without a row is a function of floats, as most are.
+pub fn modes(kind: OpKind) -> impl Iterator<Item = &'static Mode> + Clone {
+    let rows = SUPPORT.iter().filter(move |(ops, _)| ops.contains(&kind));
+    let is_float_function = matches!(kind, elementwise!()) && rows.clone().next().is_none();
+    rows.flat_map(|(_, modes)| *modes).chain(is_float_function.then_some(&FLOATS))
+}
+
 #[rustfmt::skip]
-pub static SUPPORT: &[(&[OpKind], &[Mode])] = &[
-    (&[Ceil, Cos, Erf, Exp, Floor, Log, Pow, Reciprocal, ReduceProduct, Rsqrt, Sigmoid, Sin, Tanh], &[FLOATS]),
+static SUPPORT: &[(&[OpKind], &[Mode])] = &[
+    (&[ReduceProduct], &[FLOATS]),
     (&[Add, Sub], &[(ANY, &[&[&[I32, I64]]]), FLOATS]),
     (&[Abs, Equal, Greater, GreaterEqual, Maximum, Minimum, ReduceSum], &[(INT, &[&[&[I32]]]), LONGS, FLOATS]),
     (&[Negate, ReduceMax, ReduceMin], &[INTEGERS, LONGS, FLOATS]),
@@ -217,7 +225,7 @@ mod tests {
     /// An op without a row is accepted on any types.
     #[test]
     fn every_operator_has_a_row() {
-        let has_row = |kind: &OpKind| SUPPORT.iter().any(|(ops, _)| ops.contains(kind));
+        let has_row = |kind: &OpKind| modes(*kind).next().is_some();
         let tosa = OpKind::VARIANTS.iter().copied().filter(|kind| kind.def().is_tosa());
         let exempt: Vec<_> = tosa.filter(|kind| !has_row(kind)).collect();
         assert_eq!(exempt, [Yield, ApplyScale]);

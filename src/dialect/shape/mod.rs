@@ -5,7 +5,7 @@ mod blocks;
 mod layout;
 mod windows;
 
-use super::{Family, Op, OpKind, Param, Release, not_tosa};
+use super::{Family, Op, OpKind, Param, Release, elementwise, not_tosa};
 use crate::ir::Dim;
 
 pub use blocks::{keeps_blocks, scales_for};
@@ -29,12 +29,8 @@ type Inferred = Result<Dims, String>;
 pub fn infer(op: Op) -> Inferred {
     use OpKind::*;
     match op.kind() {
-        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
-        | Sigmoid | Sin | Tanh | Clamp | Cast | Identity | Rescale | Table | ApplyScale | CastFromBlockScaled
-        | CastToBlockScaled => Ok(op.input_dims(0)),
-        Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor | IntDiv | LogicalAnd | LogicalLeftShift
-        | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum | Mul | Pow | Sub | Equal | Greater
-        | GreaterEqual | Select => broadcast((0..op.inputs().len()).map(|index| op.input_dims(index))),
+        elementwise!() if op.family() == Family::Broadcast => broadcast((0..op.inputs().len()).map(|index| op.input_dims(index))),
+        elementwise!() | Cast | Identity | Rescale | Table | ApplyScale | CastFromBlockScaled | CastToBlockScaled => Ok(op.input_dims(0)),
         ArgMax | ArgMin | ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => reduce(op),
 
         Conv2d | Conv2dBlockScaled | Conv3d | DepthwiseConv2d | TransposeConv2d => windows::convolution(op),
@@ -60,6 +56,18 @@ pub fn infer(op: Op) -> Inferred {
         | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape | AssertEqualShape
         | not_tosa!() => Ok(declared(op)),
     }
+}
+
+/// How many terms each sum of a convolution or a matrix product has. A size that is not known
+/// counts as 1.
+pub fn product_depth(op: Op) -> usize {
+    let weight = op.input_dims(op.weight_index()).unwrap_or_default();
+    let summed: Vec<Dim> = match op.kind() {
+        OpKind::DepthwiseConv2d => weight.into_iter().take(2).collect(),
+        _ if op.is_convolution() => weight.into_iter().skip(1).collect(),
+        _ => op.input_dims(0).unwrap_or_default().pop().into_iter().collect(),
+    };
+    summed.into_iter().flatten().fold(1, usize::saturating_mul)
 }
 
 fn declared(op: Op) -> Dims {

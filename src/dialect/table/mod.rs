@@ -14,7 +14,7 @@ use foldhash::HashMap;
 use strum::EnumCount;
 
 pub use self::core::{FLOAT_PREDICATES, INTEGER_PREDICATES};
-use super::{OpDef, OpKind, Releases};
+use super::{Family, OpDef, OpKind, Releases};
 
 static TABLES: &[&[OpDef]] = &[structure::OPS, tosa::OPS, core::OPS, surroundings::OPS];
 
@@ -54,4 +54,54 @@ pub fn lookup(name: &[u8]) -> Option<(&'static OpDef, Releases)> {
         BY_KIND.into_iter().filter(|def| def.kind != OpKind::Foreign).flat_map(names).collect()
     });
     BY_NAME.get(name).copied()
+}
+
+/// Some of TOSA's ops, for a table that is built at compile time.
+pub struct Kinds {
+    kinds: [OpKind; OpKind::COUNT],
+    count: usize,
+}
+
+impl Kinds {
+    /// Those of a family, but for some `exceptions`.
+    pub const fn of(family: Family, exceptions: &[OpKind]) -> Self {
+        let mut is_excepted = [false; OpKind::COUNT];
+        let mut index = 0;
+        while index < exceptions.len() {
+            is_excepted[exceptions[index] as usize] = true;
+            index += 1;
+        }
+        let mut found = Self { kinds: [OpKind::Foreign; OpKind::COUNT], count: 0 };
+        let mut rows = tosa::OPS;
+        while let [row, rest @ ..] = rows {
+            if row.family as u8 == family as u8 && !is_excepted[row.kind as usize] {
+                found.kinds[found.count] = row.kind;
+                found.count += 1;
+            }
+            rows = rest;
+        }
+        found
+    }
+
+    pub const fn list(&self) -> &[OpKind] {
+        self.kinds.split_at(self.count).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::elementwise;
+    use OpKind::*;
+
+    /// These change the element type by rules of their own, or take a table.
+    const NOT_ONE_SCALAR_RULE: [OpKind; 5] = [Cast, Identity, Rescale, ApplyScale, Table];
+
+    #[test]
+    fn the_elementwise_pattern_agrees_with_the_rows() {
+        for row in tosa::OPS.iter().filter(|row| !NOT_ONE_SCALAR_RULE.contains(&row.kind)) {
+            let is_elementwise = matches!(row.family, Family::Unary | Family::Broadcast);
+            assert_eq!(matches!(row.kind, elementwise!()), is_elementwise, "{}", row.name);
+        }
+    }
 }

@@ -10,7 +10,8 @@ use super::{
 };
 use crate::diagnostic::Result;
 use crate::dialect::OpKind::{self, *};
-use crate::dialect::{Op, Releases};
+use crate::dialect::table::Kinds;
+use crate::dialect::{Family, Op, Releases};
 
 struct Rule {
     check: fn(Op) -> Result<()>,
@@ -40,13 +41,11 @@ const fn between(first: u8, last: u8) -> Releases {
     Releases::between(first, last)
 }
 
-#[rustfmt::skip]
-const UNARY: &[OpKind] = &[Abs, BitwiseNot, Ceil, Clz, Cos, Exp, Floor, Log, LogicalNot, Reciprocal, Rsqrt, Sin, Tanh];
-#[rustfmt::skip]
-const BINARY: &[OpKind] = &[
-    Add, ArithmeticRightShift, BitwiseAnd, BitwiseOr, BitwiseXor, IntDiv, LogicalAnd, LogicalLeftShift,
-    LogicalOr, LogicalRightShift, LogicalXor, Maximum, Minimum, Pow, Sub,
-];
+/// The elementwise ops that every release verifies alike. The others are named in the rules.
+const UNARY: &[OpKind] =
+    Kinds::of(Family::Unary, &[Cast, Clamp, Erf, Identity, Negate, Sigmoid]).list();
+const BINARY: &[OpKind] =
+    Kinds::of(Family::Broadcast, &[Equal, Greater, GreaterEqual, Mul, Select]).list();
 const COMPARISONS: &[OpKind] = &[Equal, Greater, GreaterEqual];
 const REDUCTIONS: &[OpKind] =
     &[ReduceAll, ReduceAny, ReduceMax, ReduceMin, ReduceProduct, ReduceSum];

@@ -1,7 +1,7 @@
 //! Which release wrote a file. It goes by markers alone, never by what verifies.
 
 use super::parse::{Marker, Parsed, Spelling};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::{Diagnostic, Result, Setting, Source};
 use crate::dialect::{Op, OpKind, Release, Releases};
 use crate::formats::reading::PREFERENCE;
 
@@ -131,7 +131,7 @@ impl<'s> Evidence<'s> {
         );
         Diagnostic::new(marker.position, message)
             .note(other.position, format!("this is written as in {}", other.releases))
-            .note(None, "pass --input-version=N to read the whole file as one release")
-            .note(None, "or pass --output-version=N to convert each op from its own release")
+            .advise("pass {} to read the whole file as one release", [Setting::InputRelease(None)])
+            .advise("or pass {} to convert each op from its own release", [Setting::OutputRelease])
     }
 }

@@ -11,7 +11,7 @@ mod value_names;
 
 use std::ops::Range;
 
-use crate::diagnostic::{Diagnostic, Position, Result, Source};
+use crate::diagnostic::{Diagnostic, Position, Result, Setting, Source};
 use crate::dialect::{Module, Release, Releases, verify};
 use crate::formats::reading::PREFERENCE;
 use crate::formats::{Reading, early_ops};
@@ -96,11 +96,13 @@ impl Section<'_> {
         let valid = spelled.iter().filter(|&release| self.read_as(parsed.clone(), release).is_ok());
         let valid = valid.fold(Releases::NONE, |all, release| all | release.into());
         Err(match PREFERENCE.into_iter().find(|&release| valid.contains(release)) {
-            Some(best) => error
-                .note(None, format!("the input is valid in {valid}: pass --input-version={best}")),
-            None if self.is_valid_when_converted() => error.note(
-                None,
-                "this may be TOSA from before LLVM 17: pass --output-version=N to convert it",
+            Some(best) => error.advise(
+                &format!("the input is valid in {valid}: pass {{}}"),
+                [Setting::InputRelease(Some(best as u8))],
+            ),
+            None if self.is_valid_when_converted() => error.advise(
+                "this may be TOSA from before LLVM 17: pass {} to convert it",
+                [Setting::OutputRelease],
             ),
             None => error,
         })

@@ -19,13 +19,13 @@ pub enum Reason {
     Growth { bytes: usize },
     #[error("growth: the result would add {bytes} bytes, and the module's allowance is used up")]
     Allowance { bytes: usize },
-    #[error("--tosa-optimize leaves integer weights as narrow as they are")]
+    #[error("tosa-optimize leaves integer weights as narrow as they are")]
     IntegerWeight,
-    #[error("--tosa-optimize leaves float weights as narrow as they are")]
+    #[error("tosa-optimize leaves float weights as narrow as they are")]
     FloatWeight,
-    #[error("--tosa-optimize leaves block-scaled weights as narrow as they are")]
+    #[error("tosa-optimize leaves block-scaled weights as narrow as they are")]
     BlockScaledWeight,
-    #[error("--tosa-optimize leaves a widening rescale with its user")]
+    #[error("tosa-optimize leaves a widening rescale with its user")]
     WideningRescale,
     #[error(transparent)]
     Evaluation(#[from] EvalError),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::constants::fold_shapes;
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, Setting, counted};
 use crate::dialect::profiles::{TARGET_ATTRIBUTE, need_for_draft};
 use crate::dialect::{Module, Op, OpKind, Value};
 use crate::eval;
@@ -133,10 +133,7 @@ fn what_stays(module: &Module) -> Vec<Diagnostic> {
             warning =
                 warning.note(None, format!("the same holds for {}", counted(others, "more op")));
         }
-        match advice(op) {
-            Some(advice) => warning.note(None, advice),
-            None => warning,
-        }
+        with_advice(warning, op)
     };
     firsts.into_iter().map(warning).collect()
 }
@@ -150,13 +147,13 @@ fn has_dynamic_input(op: Op) -> bool {
     op.inputs().any(|input| input.ty().is_tensor() && input.ty().static_shape().is_none())
 }
 
-fn advice(op: Op) -> Option<&'static str> {
+fn with_advice(warning: Diagnostic, op: Op) -> Diagnostic {
     let mut types = op.inputs().chain(op.results()).map(|value| value.ty());
     if types.any(|ty| ty.number() == Some(ElementType::I64)) {
-        Some("--tosa-narrow-i64-to-i32 narrows 64-bit integers")
+        warning.advise("{} narrows 64-bit integers", [Setting::Passes("tosa-narrow-i64-to-i32")])
     } else if has_dynamic_input(op) {
-        Some("--tosa-set-input-shapes pins dynamic sizes")
+        warning.advise("{} pins dynamic sizes", [Setting::Passes("tosa-set-input-shapes")])
     } else {
-        None
+        warning
     }
 }

@@ -2,7 +2,7 @@
 
 use super::layout::{reshape, reshaped, unwritable_reshape};
 use super::{misreading, refusal};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Setting};
 use crate::dialect::{NewOp, Op, OpKind, Param};
 use crate::ir::{Dim, Type};
 use crate::passes::analyses::DynamicSizes;
@@ -36,7 +36,7 @@ pub fn with_one_batch(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
     products::with_one_batch(op, dynamic).map_err(|obstacle| match obstacle {
         Obstacle::MayBroadcast => {
             misreading(op, "a dynamic batch may be 1, which only LLVM 24 broadcasts")
-                .note(None, "--tosa-set-input-shapes pins dynamic sizes")
+                .advise("{} pins dynamic sizes", [Setting::Passes("tosa-set-input-shapes")])
         }
         Obstacle::DynamicTile => refusal(op, "cannot express a broadcast over a dynamic batch"),
         Obstacle::Reshape(ty) => unwritable_reshape(op, &ty),

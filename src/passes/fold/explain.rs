@@ -1,10 +1,11 @@
-//! Why each constant op is still there, for `--report`.
+//! Why each constant op is still there, for the report.
 
 use foldhash::{HashMap, HashSet};
 
 use super::groups::{self, Group};
 use super::single::Folder;
 use super::subgraphs;
+use crate::diagnostic::{Sentence, Setting};
 use crate::dialect::{Family, Module, Op, Value};
 use crate::ir::OpId;
 use crate::passes::analyses::candidate::{Reason, is_computation};
@@ -23,8 +24,8 @@ enum Decision {
 pub struct Leftover {
     pub op: OpId,
     pub reason: String,
-    /// The options that would fold it.
-    pub remedy: Option<String>,
+    /// The pass or the options that would fold it.
+    pub remedy: Option<Sentence>,
 }
 
 /// `context` is that of the passes that have run.
@@ -45,18 +46,20 @@ pub fn explain(module: &Module, context: &Context) -> Vec<Leftover> {
             adviser.folder.kept.get(&op.id).cloned().map_or(decision, Decision::Declined);
         let group = group_of.get(&op.id).copied();
         let (reason, remedy) = match decision {
-            Decision::Foldable => {
-                ("it can be folded".into(), Some("--tosa-layerwise-constant-fold".into()))
-            }
+            Decision::Foldable => ("it can be folded".into(), Some(the_pass_itself())),
             Decision::Waiting => (
                 "it uses the result of a constant op that stays".into(),
-                group.map(|group| adviser.for_group(group)),
+                group.map(|group| adviser.for_group(group).into()),
             ),
             Decision::Declined(reason) => (reason.to_string(), adviser.for_op(op, &reason, group)),
         };
         Leftover { op: op.id, reason, remedy }
     };
     decisions.into_iter().map(leftover).collect()
+}
+
+fn the_pass_itself() -> Sentence {
+    Sentence::new("{}", [Setting::Passes("tosa-layerwise-constant-fold")])
 }
 
 /// Works out the options that would fold each op, in the order of the text.
@@ -70,20 +73,22 @@ struct Adviser<'a> {
 }
 
 impl Adviser<'_> {
-    fn for_op(&mut self, op: Op, reason: &Reason, group: Option<&Group>) -> Option<String> {
+    fn for_op(&mut self, op: Op, reason: &Reason, group: Option<&Group>) -> Option<Sentence> {
         match *reason {
             Reason::Growth { bytes } => {
-                Some(format!("max-growth={}", self.shortfall(bytes).max(bytes)))
+                Some(format!("max-growth={}", self.shortfall(bytes).max(bytes)).into())
             }
-            Reason::Allowance { bytes } => Some(format!("max-growth={}", self.shortfall(bytes))),
+            Reason::Allowance { bytes } => {
+                Some(format!("max-growth={}", self.shortfall(bytes)).into())
+            }
             Reason::SharedOperand if op.family() == Family::Reduction => {
-                Some("aggressive-reduce-constant".into())
+                Some("aggressive-reduce-constant".to_owned().into())
             }
-            Reason::SharedOperand => group.map(|group| self.for_group(group)),
+            Reason::SharedOperand => group.map(|group| self.for_group(group).into()),
             Reason::IntegerWeight
             | Reason::FloatWeight
             | Reason::BlockScaledWeight
-            | Reason::WideningRescale => Some("--tosa-layerwise-constant-fold".into()),
+            | Reason::WideningRescale => Some(the_pass_itself()),
             Reason::Quantized | Reason::Evaluation(_) => None,
         }
     }

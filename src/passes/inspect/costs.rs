@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::dialect::{Family, Module, Op, OpKind, Value};
+use crate::dialect::{Family, Module, Op, OpKind, Value, shape};
 use crate::ir::{BlockId, Dim, Type};
 
 /// Those of all convolutions and matrix products. Each op counts once, however often it runs.
@@ -11,22 +11,16 @@ pub fn multiply_adds(module: &Module) -> u64 {
 }
 
 fn multiply_adds_of(op: Op) -> u64 {
-    use OpKind::*;
+    if !op.is_product() {
+        return 0;
+    }
     let dims = |index: usize| op.input(index).ty().dims().unwrap_or_default();
-    let weight_per_channel = || product(dims(op.weight_index()).iter().skip(1));
-    let (count, each) = match op.kind() {
-        Conv2d | Conv2dBlockScaled | Conv3d | FullyConnected => {
-            (elements(op.ty()), weight_per_channel())
-        }
-        DepthwiseConv2d => (elements(op.ty()), product(dims(1).iter().take(2))),
-        // Each element of the input is spread over a window in every output channel.
-        TransposeConv2d => (product(dims(0).iter()), product(dims(1).iter().take(3))),
-        MatMul | MatMulT | MatMulTBlockScaled => {
-            (elements(op.ty()), product(dims(0).last().into_iter()))
-        }
-        _ => return 0,
+    let sums = match op.kind() {
+        // Each pixel of the input is spread over a window in every output channel.
+        OpKind::TransposeConv2d => product(dims(0).iter().take(3).chain(dims(1).first())),
+        _ => elements(op.ty()),
     };
-    count.saturating_mul(each)
+    sums.saturating_mul(shape::product_depth(op) as u64)
 }
 
 /// The most bytes of arguments and computed values that one function needs at once, if its ops run

@@ -1,7 +1,7 @@
 //! Replaces each op that has a rule by what the rule builds, and tidies up after it.
 
 use super::builder::{Lowered, Lowering};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Setting};
 use crate::dialect::{Family, Module, Op};
 use crate::ir::{OpId, Type, ValueId};
 use crate::passes::context::PassResult;
@@ -61,9 +61,10 @@ fn check_types(b: &Lowering, has_known_elements: fn(&Type) -> bool) -> Result<()
     for ty in b.op().inputs().chain(b.op().results()).map(|value| value.ty()) {
         if ty.rank().is_none() {
             let error = b.error(format_args!("expected ranked tensors, found {ty}"));
-            return Err(
-                error.note(None, "--tosa-infer-shapes finds the ranks that follow from the inputs")
-            );
+            return Err(error.advise(
+                "{} finds the ranks that follow from the inputs",
+                [Setting::Passes("tosa-infer-shapes")],
+            ));
         }
         if !has_known_elements(ty) {
             return Err(b.error(format_args!("expected integers or floats, found {ty}")));

@@ -27,7 +27,7 @@ use super::{convert, fold};
 use crate::dialect::{Family, Module, Op, Release};
 use driver::Rule;
 pub use rules::Choices;
-use rules::{Stage, rule_for};
+use rules::{Stage, left_to, rule_for};
 
 pub struct PipelineOptions {
     pub choices: Choices,
@@ -129,9 +129,9 @@ fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Rule> {
 fn linalg(op: Op) -> Option<Rule> {
     match rule_for(op.kind(), Choices::default())? {
         (Stage::Linalg, rule) => Some(rule),
-        (Stage::LinalgNamed, _) => Some(Rule::Structure(|b| {
-            Err(b.error("--tosa-to-linalg-named lowers it, and must run first"))
-        })),
+        (Stage::LinalgNamed, _) => {
+            Some(Rule::Structure(|b| Err(left_to("tosa-to-linalg-named", b))))
+        }
         (Stage::Arith | Stage::Tensor | Stage::Scf, _) => None,
     }
 }

@@ -1,10 +1,12 @@
 //! For each TOSA op, the pass that lowers it and how.
 
+use super::builder::Lowering;
 use super::driver::Rule::{self, Compute, Move, Structure};
 use super::{
     control, elementwise, images, layout, pools, products, quantized, reductions, tensors,
 };
-use crate::dialect::{OpKind, not_tosa};
+use crate::diagnostic::{Diagnostic, Setting};
+use crate::dialect::{OpKind, elementwise, not_tosa};
 
 /// One of the lowering passes.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +26,12 @@ pub struct Choices {
     pub avoids_64_bits: bool,
 }
 
+/// For an op that an earlier `pass` should have lowered.
+pub fn left_to(pass: &'static str, b: &Lowering) -> Diagnostic {
+    b.error("another pass has to lower it")
+        .advise("{} lowers it, and must run first", [Setting::Passes(pass)])
+}
+
 /// `None` for an op that stays, or that goes with the op that uses it.
 #[rustfmt::skip]
 pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
@@ -41,11 +49,8 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
         Transpose => (LinalgNamed, Move(layout::transpose)),
 
         Identity => (Linalg, Structure(|b| Ok(vec![b.input(0)]))),
-        Select => (Linalg, Move(elementwise::lower)),
-        Abs | BitwiseNot | Ceil | Clz | Cos | Erf | Exp | Floor | Log | LogicalNot | Negate | Reciprocal | Rsqrt
-        | Sigmoid | Sin | Tanh | Clamp | Cast | Add | ArithmeticRightShift | BitwiseAnd | BitwiseOr | BitwiseXor
-        | IntDiv | LogicalAnd | LogicalLeftShift | LogicalOr | LogicalRightShift | LogicalXor | Maximum | Minimum
-        | Mul | Pow | Sub | Equal | Greater | GreaterEqual => (Linalg, Compute(elementwise::lower)),
+        elementwise!() if kind == Select => (Linalg, Move(elementwise::lower)),
+        elementwise!() | Cast => (Linalg, Compute(elementwise::lower)),
         ReduceAll | ReduceAny | ReduceMax | ReduceMin | ReduceProduct | ReduceSum => (Linalg, Compute(reductions::reduce)),
         ArgMax | ArgMin => (Linalg, Compute(reductions::position)),
         Rescale => (Linalg, Compute(quantized::rescale)),
@@ -70,9 +75,9 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
         WhileLoop => (Scf, Structure(control::while_loop)),
         Scatter => (Scf, Move(control::scatter)),
 
-        // `--tosa-to-linalg` is the last pass to see an op that computes, so it reports these.
+        // `tosa-to-linalg` is the last pass to see an op that computes, so it reports these.
         Variable | VariableRead | VariableWrite => {
-            (Linalg, Structure(|b| Err(b.error("--tosa-to-mlprogram lowers it, and must run first"))))
+            (Linalg, Structure(|b| Err(left_to("tosa-to-mlprogram", b))))
         }
         Custom | RowGather | AssertEqualShape | CastFromBlockScaled
         | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled | RowGatherBlockScaled => {

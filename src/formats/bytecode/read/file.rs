@@ -38,8 +38,7 @@ impl<'s> File<'s> {
             let newest = version::NEWEST;
             let message =
                 format!("this is bytecode version {version}, and the newest known is {newest}");
-            let advice =
-                format!("have its producer write --emit-bytecode-version={newest}, or text");
+            let advice = format!("have its producer write bytecode version {newest}, or text");
             return Err(Diagnostic::new(MAGIC.len(), message).note(None, advice));
         }
         let length = memchr::memchr(0, cursor.rest()).unwrap_or(cursor.rest().len());

@@ -44,6 +44,6 @@ pub fn read(source: &Source, reading: Reading) -> Result<Module> {
 
 fn unnamed_properties(position: Position, op: &str, why: &str) -> Diagnostic {
     let message = format!("{op}: its properties have no names in the file, and {why}");
-    let advice = "have the file's producer write --emit-bytecode-version=4, which keeps the names";
+    let advice = "have the file's producer write bytecode version 4, which keeps the names";
     Diagnostic::new(position, message).at_op(op).note(None, advice)
 }

@@ -3,7 +3,7 @@
 use super::entries::Entries;
 use super::ops::KnownOp;
 use super::properties;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Setting};
 use crate::dialect::{Module, Release, Releases};
 use crate::formats::bytecode::layout::layout;
 use crate::formats::reading::{PREFERENCE, drop_defaults};
@@ -107,10 +107,9 @@ impl<'a, 's> Labeller<'a, 's> {
                     "the file mixes releases: this {} is laid out as in LLVM {own}",
                     op.name.text
                 );
-                let advice = "pass --output-version=N to convert each op from its own release";
-                return Err(
-                    Diagnostic::new(self.module[op.id].origin.position, message).note(None, advice)
-                );
+                let advice = "pass {} to convert each op from its own release";
+                return Err(Diagnostic::new(self.module[op.id].origin.position, message)
+                    .advise(advice, [Setting::OutputRelease]));
             }
             // What a pass builds from an old op need not be valid in a newer release.
             oldest = oldest.min(own);
@@ -150,7 +149,7 @@ impl<'a, 's> Labeller<'a, 's> {
                     &op.name.text,
                     &why,
                 );
-                return Err(error.note(None, "or pass --input-version=N"));
+                return Err(error.advise("or pass {}", [Setting::InputRelease(None)]));
             }
         }
         ops.iter().for_each(|op| _ = self.label(op, release));

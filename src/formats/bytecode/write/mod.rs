@@ -10,7 +10,7 @@ mod resources;
 mod types;
 
 use super::codes::{MAGIC, Section, version};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Setting};
 use crate::dialect::{Module, Op};
 use crate::formats::{Pieces, output_size};
 use crate::ir::{Resolver, Text};
@@ -53,10 +53,9 @@ pub fn write(module: &Module, locations: Resolver, version: u64) -> Result<Piece
 fn check_properties_have_names(module: &Module) -> Result<()> {
     let has_properties = |op: &Op| module[op.id].foreign_properties().is_some();
     match module.ops().filter(has_properties).find(|&op| properties::mergeable(op).is_none()) {
-        Some(op) => Err(op.error(format_args!(
-            "its properties are no dictionary, or share a name with an attribute, so they need --emit-bytecode-version={} or later",
-            version::PROPERTIES
-        ))),
+        Some(op) => Err(op
+            .error("its properties are no dictionary, or share a name with an attribute")
+            .advise("they need {} or later", [Setting::BytecodeVersion(version::PROPERTIES)])),
         None => Ok(()),
     }
 }

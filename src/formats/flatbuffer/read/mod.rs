@@ -48,8 +48,7 @@ fn version(tables: &mut Tables, root: Table) -> Result<Version> {
         let message = format!(
             "this file is TOSA {major}.{minor}.{patch}, and only 1.0 and the 1.1 draft can be read"
         );
-        let advice =
-            "export the model again for TOSA 1.0, or as MLIR, which --output-version converts";
+        let advice = "export the model again for TOSA 1.0, or as MLIR, which can be converted";
         return Err(table.error(message).note(None, advice));
     }
     if let Some(table) = tables.table(root, graph::COMPATIBILITY)? {

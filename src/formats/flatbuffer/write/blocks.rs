@@ -9,7 +9,7 @@ use super::operators::Operator;
 use super::refusals::{self, no_place};
 use super::tensors::{Declaration, data_of};
 use super::writer::{Variable, Writer};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Setting};
 use crate::dialect::{self, Op, OpKind, Param};
 use crate::formats::flatbuffer::schema::{self, block, operator, region};
 use crate::ir::{Attr, BlockId, ValueId};
@@ -46,11 +46,11 @@ impl<'m> Writer<'m> {
                 names.unique(&given.unwrap_or(format!("Variable_{}", self.variables.len())));
             let name = self.file.string(&tensor_name);
             let ty =
-                &op.variable_type().ok_or_else(|| no_place(op, "a variable without a type", ""))?;
+                &op.variable_type().ok_or_else(|| no_place(op, "a variable without a type"))?;
             let data = op.attr(Param::InitialValue).map(|value| data_of(op, value)).transpose()?;
             if data.as_ref().is_some_and(|data| ty.static_shape().as_deref() != Some(data.shape()))
             {
-                return Err(no_place(op, "an initial value of another shape", ""));
+                return Err(no_place(op, "an initial value of another shape"));
             }
             let tensor = self.tensor(Declaration { op, name, ty, data, variable: Some(symbol) })?;
             self.variables.push(Variable { symbol, tensor_name, name, tensor });
@@ -180,11 +180,8 @@ impl<'m> Writer<'m> {
             return Err(refusals::of_op(op));
         }
         if self.file.len() > MOST_TABLE_BYTES {
-            return Err(no_place(
-                op,
-                "this many ops and locations",
-                "--strip-debuginfo drops the locations",
-            ));
+            return Err(no_place(op, "this many ops and locations")
+                .advise("{} drops the locations", [Setting::Passes("strip-debuginfo")]));
         }
         op.results().try_for_each(|result| self.declare(block, op, result))?;
         let mut operator = Operator {

@@ -60,7 +60,7 @@ fn write_within(
             return Ok(file);
         }
     }
-    Err(refusals::no_place(functions[0], "over 2 GB of shapes and attributes", ""))
+    Err(refusals::no_place(functions[0], "over 2 GB of shapes and attributes"))
 }
 
 impl Writer<'_> {

@@ -57,7 +57,7 @@ impl Writer<'_> {
     }
 
     fn parameter(&mut self, op: Op, param: Param) -> Result<Value> {
-        let missing = || no_place(op, format_args!("its {}", param.into_str()), "");
+        let missing = || no_place(op, format_args!("its {}", param.into_str()));
         Ok(match schema::encoding(param) {
             Encoding::Bool => Value::Byte(op.flag(param).into()),
             Encoding::Integer => {

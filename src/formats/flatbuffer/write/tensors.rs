@@ -26,7 +26,7 @@ pub fn data_of(op: Op, value: &Attr) -> Result<Tensor> {
         Some(Contents::Resource(_)) => {
             op.error("its data was left out of the input, and a .tosa file needs it")
         }
-        _ => no_place(op, "data that is not dense numbers", ""),
+        _ => no_place(op, "data that is not dense numbers"),
     })
 }
 
@@ -44,7 +44,7 @@ impl Writer<'_> {
     pub fn tensor(&mut self, declared: Declaration) -> Result<Offset> {
         let Declaration { op, name, ty, data, variable } = declared;
         if !ty.is_tensor() {
-            return Err(no_place(op, format_args!("the type {ty}, which is no tensor"), ""));
+            return Err(no_place(op, format_args!("the type {ty}, which is no tensor")));
         }
         let code = self.element_code(op, ty)?;
         let size = |dim: &Option<usize>| dim.map_or(Ok(-1), |size| narrow(op, size));
@@ -61,7 +61,7 @@ impl Writer<'_> {
             && Some(data.element_type().bits()) != ty.value_element().map(ElementType::bits)
         {
             let element = data.element_type();
-            return Err(no_place(op, format_args!("data of type {element} in a {ty}"), ""));
+            return Err(no_place(op, format_args!("data of type {element} in a {ty}")));
         }
         let values = data.as_ref().map(|data| elements(&data.unscaled()));
         fields.extend(self.file.data(tensor::DATA, values.unwrap_or_default()));

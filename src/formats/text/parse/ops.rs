@@ -9,7 +9,7 @@ use super::cursor::lossy;
 use super::locations::{Target, Trailing};
 use super::scopes::Reference;
 use super::{Few, PROVISIONAL, Parser, Spelling, tokens};
-use crate::diagnostic::{Diagnostic, Position, Result, counted};
+use crate::diagnostic::{Diagnostic, Position, Result, Setting, counted};
 use crate::dialect::{OpDef, OpKind, Opcode, Releases, lookup};
 use crate::formats::text::syntax;
 use crate::ir::{Attr, Attrs, BlockId, Name, OpId, Origin, RegionId, Type, ValueId};
@@ -167,7 +167,7 @@ impl<'s> Parser<'s> {
                     "`{}` is another dialect's op, which tosa-opt reads only in generic form",
                     lossy(full)
                 ));
-                return Err(error.note(None, self.conversion_advice()));
+                return Err(error.advise(&self.conversion_advice(), [Setting::InputRelease(None)]));
             }
             None => {
                 let name = str::from_utf8(full)
@@ -182,7 +182,7 @@ impl<'s> Parser<'s> {
         let name = Some(self.source.name()).filter(|name| !name.starts_with('<')).unwrap_or("-");
         format!(
             "convert it with `mlir-opt --mlir-print-op-generic {name} -o converted.mlir`, \
-             then pass --input-version=N, where N is that mlir-opt's LLVM release"
+             then pass {{}}, where N is that mlir-opt's LLVM release"
         )
     }
 

@@ -5,7 +5,7 @@ use super::change::Change;
 use super::safe_floats::FloatSafety;
 use super::safe_integers::IntegerSafety;
 use super::safety::{Safety, Scope};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Setting};
 use crate::dialect::{Family, Module, Op, OpKind};
 use crate::ir::Type;
 use crate::passes::context::{Context, PassResult};
@@ -113,12 +113,11 @@ fn refusal(op: Op, why: &str, scope: Scope, context: &Context) -> Diagnostic {
     if context.policy.is_strict() {
         return error.note(None, "floats are strict, so it is narrowed only if every bit stays");
     }
-    let pass =
-        if scope.wide.is_float() { "tosa-narrow-f64-to-f32" } else { "tosa-narrow-i64-to-i32" };
-    let options = if scope.converts_signatures {
-        "\"aggressive-rewrite convert-function-boundaries\""
-    } else {
-        "aggressive-rewrite"
+    let pass = match (scope.wide.is_float(), scope.converts_signatures) {
+        (false, false) => "tosa-narrow-i64-to-i32{aggressive-rewrite}",
+        (false, true) => "tosa-narrow-i64-to-i32{aggressive-rewrite convert-function-boundaries}",
+        (true, false) => "tosa-narrow-f64-to-f32{aggressive-rewrite}",
+        (true, true) => "tosa-narrow-f64-to-f32{aggressive-rewrite convert-function-boundaries}",
     };
-    error.note(None, format!("--{pass}={options} accepts the risk, and narrows it regardless"))
+    error.advise("{} accepts the risk, and narrows it regardless", [Setting::Passes(pass)])
 }
