@@ -129,6 +129,9 @@ impl Sub for Releases {
 /// `LLVM 19, 20 or 21`.
 impl fmt::Display for Releases {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("no release");
+        }
         let count = self.iter().count();
         self.iter().enumerate().try_for_each(|(index, release)| match index {
             0 => write!(f, "LLVM {release}"),

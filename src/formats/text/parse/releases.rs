@@ -1,9 +1,9 @@
 //! What a parsed module says about its release, and the last step of reading, which gives each op one.
 
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{Markers, Module, OpKind, Param, Release, Releases, sizes};
+use crate::dialect::{Markers, Module, Op, OpKind, Param, Release, Releases, Slot, sizes};
 use crate::formats::reading::drop_defaults;
-use crate::formats::text::syntax;
+use crate::formats::text::syntax::{self, Form};
 use crate::ir::{Attr, Elements, OpId};
 use crate::tensor::{ElementType, Tensor};
 
@@ -137,10 +137,34 @@ impl Parsed {
             def if !syntax::custom_in(def.kind).contains(release) => {
                 format!("LLVM {release} has {name} only in generic form")
             }
+            _ if spelling.releases.is_empty() => format!("no release writes {name} in this way"),
             _ => format!("{name} is written as in {}, not as in LLVM {release}", spelling.releases),
         };
-        Diagnostic::new(op.origin().position, message)
+        let error = Diagnostic::new(op.origin().position, message);
+        let has_clauses = spelling.is_custom && matches!(syntax::form(op.kind()), Form::Functional);
+        match clauses(op).filter(|_| has_clauses && release == Release::Llvm24) {
+            Some(clauses) => error.note(
+                None,
+                format!("LLVM 24 writes `{clauses}` after the operands, and not in `{{…}}`"),
+            ),
+            None => error,
+        }
     }
+}
+
+/// The parameters of `op` as LLVM 24 writes them, such as `axis(1)`. `None` if it has none.
+fn clauses(op: Op) -> Option<String> {
+    let clause = |slot: &Slot| {
+        let name = slot.attr_name()?;
+        Some(match op.attrs().get(name)? {
+            Attr::Number(number) => format!("{name}({number})"),
+            Attr::Case(case) => format!("{name}<{}>", case.name()),
+            _ if slot.enumeration().is_some() => format!("{name}<…>"),
+            _ => format!("{name}(…)"),
+        })
+    };
+    let clauses: Vec<_> = op.def().slots(Release::Llvm24).filter_map(clause).collect();
+    Some(clauses.join(" ")).filter(|text| !text.is_empty())
 }
 
 /// The custom form was read into `sym_name` and a whole tensor `type`.
