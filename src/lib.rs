@@ -38,14 +38,13 @@ mod ir;
 mod passes;
 mod rewrite;
 mod storage;
-mod target;
 mod tensor;
 
 pub use api::{
     Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind, Function,
     Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass, PassLog,
-    Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Tensor,
-    Weight, read_npz, write_file,
+    Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Target,
+    Tensor, Weight, read_npz, write_file,
 };
 pub use check::ResultDifference;
 pub use diagnostic::Setting;
@@ -54,7 +53,6 @@ pub use formats::Format;
 pub use formats::text::PrintOptions;
 pub use rewrite::Grade;
 pub use storage::with_spilling;
-pub use target::Target;
 pub use tensor::on_one_thread;
 
 // The program compiles `cli` itself, where only the public items are in reach. It is here as well

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use fancy_regex::Regex;
 
 /// A module imports only those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 12] = [
     "storage",
     "diagnostic",
     "tensor",
@@ -17,7 +17,6 @@ const LAYERS: [&str; 13] = [
     "rewrite",
     "passes",
     "check",
-    "target",
     "api",
     "cli",
 ];

@@ -12,6 +12,7 @@ mod npz;
 mod pipeline;
 mod report;
 mod source;
+mod target;
 mod tensor;
 
 pub use comparison::{CompareOptions, Equivalence};
@@ -25,4 +26,5 @@ pub use npz::{NpzWriter, read_npz};
 pub use pipeline::{Pass, PassLog, Pipeline, Rewrite};
 pub use report::{Census, Leftover, Report, Weight};
 pub use source::{Origin, Source};
+pub use target::Target;
 pub use tensor::Tensor;

@@ -3,13 +3,12 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{Error, ErrorKind, Message, Model, Origin, Report, Severity, Source};
+use super::{Error, ErrorKind, Message, Model, Origin, Report, Severity, Source, Target};
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
 use crate::formats::{Format, text};
 use crate::passes::{self, Context, REGISTRY};
 use crate::rewrite::{Grade, Policy, Record, Splats};
-use crate::target::Target;
 
 /// A pass with its options.
 #[derive(Clone)]

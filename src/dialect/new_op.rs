@@ -38,6 +38,15 @@ impl NewOp {
         }
     }
 
+    /// A cast to the element type of `result`.
+    pub fn cast(input: impl Into<Expr>, result: &Type) -> Self {
+        Self::new(OpKind::Cast, [input], result)
+    }
+
+    pub fn transpose(input: impl Into<Expr>, perms: &[usize], result: &Type) -> Self {
+        Self::new(OpKind::Transpose, [input], result).with(Param::Perms, perms.to_vec())
+    }
+
     /// A copy of `op`, without its regions.
     pub fn like(op: Op) -> Self {
         let mut copy = Self {

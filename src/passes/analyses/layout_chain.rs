@@ -150,8 +150,8 @@ impl<'m> LayoutChain<'m> {
         let Transposition { input, perms } = self.best_transposition()?;
         let output = permuted(&input, &perms)?;
         let input = reshape(part, sizes, &input);
-        let transpose = NewOp::new(OpKind::Transpose, [input], &ty.with_shape(&output));
-        Some(reshape(transpose.with(Param::Perms, perms).into(), &output, &self.view.shape))
+        let transpose = NewOp::transpose(input, &perms, &ty.with_shape(&output));
+        Some(reshape(transpose.into(), &output, &self.view.shape))
     }
 
     fn ops_with(&self, Transposition { input, perms }: &Transposition) -> usize {

@@ -33,21 +33,22 @@ impl Pass {
         run: fn(&mut Module, &mut Context, &Options) -> PassResult,
         options: Options,
     ) -> Self {
-        let action =
-            move |module: &mut Module, context: &mut Context| run(module, context, &options);
-        Self { name, action: Arc::new(action), anchors: Vec::new(), names_values: false }
+        Self::without_options(name, move |module, context| run(module, context, &options))
+    }
+
+    pub fn without_options(
+        name: &'static str,
+        run: impl Fn(&mut Module, &mut Context) -> PassResult + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self { name, action: Arc::new(run), anchors: Vec::new(), names_values: false }
     }
 
     /// A pass that has no options and cannot fail.
     pub fn plain(name: &'static str, run: fn(&mut Module, &mut Context)) -> Self {
-        Self::new(
-            name,
-            |module, context, run| {
-                run(module, context);
-                Ok(())
-            },
-            run,
-        )
+        Self::without_options(name, move |module, context| {
+            run(module, context);
+            Ok(())
+        })
     }
 
     pub fn naming_values(self) -> Self {

@@ -2,19 +2,14 @@
 
 use super::layout;
 use crate::dialect::{Module, NewOp, Op, OpKind, Value};
-use crate::ir::{Attr, OpId, TypeKind};
-use crate::tensor::ElementType;
+use crate::ir::{Attr, OpId};
+use crate::passes::rules::constants::is_tosa_tensor;
 
 const DIALECTS: [&str; 4] = ["builtin", "func", "quant", "tosa"];
 
 /// An `arith.constant` or a `tensor.cast` as a TOSA op, if its types allow that.
 pub fn in_tosa(op: Op) -> Option<NewOp> {
-    let is_tosa_tensor = |value: Value| {
-        let is_plain = matches!(value.ty().kind(), TypeKind::Tensor { encoding: None, .. });
-        let is_number = value.ty().storage().is_some_and(|ty| ty != ElementType::Index);
-        is_plain && is_number && !value.ty().dims().unwrap_or_default().contains(&Some(0))
-    };
-    if !op.operands().chain(op.results()).all(is_tosa_tensor) {
+    if !op.operands().chain(op.results()).all(|value| is_tosa_tensor(value.ty())) {
         return None;
     }
     match op.kind() {

@@ -1,23 +1,18 @@
 //! Broadcasting, and the elementwise ops whose types changed.
 
-use super::layout::reshaped;
+use super::layout::unwritable_reshape;
 use super::{misreading, refusal};
 use crate::diagnostic::Result;
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Release, Value};
+use crate::dialect::{NewOp, Op, Param, Release, Value};
 use crate::eval::clamp_bound;
 use crate::ir::Type;
+use crate::passes::rules::broadcasts;
+use crate::passes::rules::build::computed_in;
 use crate::tensor::ElementType;
 
 /// From LLVM 20 on, the operands must have one rank. Those of a lower one get leading ones.
-pub fn with_equal_ranks(op: Op, mut new: NewOp) -> Result<NewOp> {
-    let rank = broadcast_rank(op);
-    for (index, input) in op.inputs().enumerate() {
-        if let Some(dims) = input.ty().dims().filter(|dims| dims.len() < rank) {
-            let padded = [&vec![Some(1); rank - dims.len()], dims].concat();
-            new = new.with_input(index, reshaped(op, input, padded)?);
-        }
-    }
-    Ok(new)
+pub fn with_equal_ranks(op: Op) -> Result<NewOp> {
+    broadcasts::with_rank(op, broadcast_rank(op)).map_err(|ty| unwritable_reshape(op, &ty))
 }
 
 fn broadcast_rank(op: Op) -> usize {
@@ -79,17 +74,9 @@ pub fn wide_mul(op: Op, mut new: NewOp) -> NewOp {
     let is_i32 = |ty: &Type| ty.number() == Some(ElementType::I32);
     if inputs[0].element() != inputs[1].element() || op.int(Param::Shift) != Some(0) {
         for (input, ty) in new.inputs.iter_mut().zip(inputs).filter(|&(_, ty)| !is_i32(ty)) {
-            let ones = |dims: &[_]| vec![Some(1); broadcast_rank(op) - dims.len()];
-            let ty = ty.with_dims(ty.dims().map(|dims| [&ones(dims), dims].concat()));
-            *input = cast(input.clone(), &ty.with_element(ElementType::I32)).into();
+            let ty = ty.raised_to(broadcast_rank(op)).with_element(ElementType::I32);
+            *input = NewOp::cast(input.clone(), &ty).into();
         }
     }
-    if is_i32(result) {
-        return new;
-    }
-    cast(new.with_result(&result.with_element(ElementType::I32)), result)
-}
-
-fn cast(input: impl Into<Expr>, ty: &Type) -> NewOp {
-    NewOp::new(OpKind::Cast, [input], ty)
+    computed_in(ElementType::I32, new)
 }

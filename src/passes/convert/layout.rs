@@ -3,23 +3,13 @@
 use super::refusal;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Value};
-use crate::ir::{Contents, Dim, Type};
-use crate::passes::rules::build::reshape_as;
+use crate::ir::{Dim, Type};
+use crate::passes::rules::build::{self, reshape_as};
 
-/// `input` of `op` in other dimensions. A constant is rewritten if that copies no data.
+/// `input` of `op` in other dimensions.
 pub fn reshaped(op: Op, input: Value, dims: Vec<Dim>) -> Result<Expr> {
     let ty = input.ty().with_dims(Some(dims));
-    if let Some(constant) = input.producer(OpKind::Const)
-        && constant.extra_attrs().next().is_none()
-        && let Some(elements) = input.constant_attr().and_then(|attr| attr.as_elements())
-        && matches!(elements.contents, Contents::Dense(_))
-        && let (Some(tensor), Some(shape)) = (input.constant(), ty.static_shape())
-        && (tensor.as_splat().is_some() || input.users().len() == 1)
-        && !ty.depends_on_position()
-    {
-        return Ok(Expr::Constant(tensor.reshaped(&shape), ty));
-    }
-    Ok(reshape(op, input, &ty)?.into())
+    build::reshaped(input, &ty).ok_or_else(|| unwritable_reshape(op, &ty))
 }
 
 /// A reshape to the ranked type `ty`, on behalf of `op`.

@@ -112,10 +112,8 @@ fn convert_op(
 /// The op that does in the module's release what `op` does in its own.
 fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
     use OpKind::*;
-    let mut new = NewOp::like(op);
-    if op.family() == Family::Broadcast && rises_to(op, Release::Llvm20) {
-        new = elementwise::with_equal_ranks(op, new)?;
-    }
+    let needs_one_rank = op.family() == Family::Broadcast && rises_to(op, Release::Llvm20);
+    let new = if needs_one_rank { elementwise::with_equal_ranks(op)? } else { NewOp::like(op) };
     let is_missing = !op.def().releases.contains(op.module.release);
     let is_new_to_1_0 = rises_to(op, Release::Llvm21);
     Ok(match op.kind() {

@@ -1,8 +1,9 @@
 //! The operands of elementwise ops, which broadcast.
 
+use super::build::reshaped;
 use super::matching::plain_producer;
-use crate::dialect::shape::is_reshape_target;
-use crate::dialect::{Expr, Family, NewOp, Op, OpKind, Param, Value, sizes};
+use crate::dialect::{Family, NewOp, Op, OpKind, Param, Value};
+use crate::ir::Type;
 use crate::rewrite::{Edit, Pattern, Rule};
 
 /// A tile that only stretches sizes of 1 to those of another input does what the op does anyway.
@@ -39,24 +40,23 @@ pub const EQUALIZE_RANKS: Pattern =
 
 fn equalize_ranks(op: Op) -> Option<Edit> {
     let rank = op.inputs().try_fold(0, |rank, input| Some(input.ty().rank()?.max(rank)))?;
-    if op.inputs().all(|input| input.ty().rank() == Some(rank)) {
+    let is_raised = |input: Value| input.ty().rank() < Some(rank);
+    if !op.inputs().any(is_raised)
+        || op.inputs().any(|it| is_raised(it) && it.ty().has_no_elements())
+    {
         return None;
     }
-    let inputs = op.inputs().map(|input| raised(input, rank)).collect::<Option<_>>()?;
-    Some(Edit::replace(NewOp { inputs, ..NewOp::like(op) }))
+    with_rank(op, rank).ok().map(Edit::replace)
 }
 
-/// `value` with leading sizes of 1, if a reshape can say that.
-fn raised(value: Value, rank: usize) -> Option<Expr> {
-    if value.ty().rank() == Some(rank) {
-        return Some(value.into());
+/// Fails with the type of an input, if no reshape can give it that.
+pub fn with_rank(op: Op, rank: usize) -> Result<NewOp, Type> {
+    let mut new = NewOp::like(op);
+    for (index, input) in op.inputs().enumerate() {
+        if input.ty().rank().is_some_and(|own| own < rank) {
+            let ty = input.ty().raised_to(rank);
+            new = new.with_input(index, reshaped(input, &ty).ok_or(ty)?);
+        }
     }
-    let ty = value.ty().raised_to(rank);
-    let sizes =
-        sizes(ty.dims().filter(|dims| is_reshape_target(dims) && !ty.depends_on_position())?);
-    let constant = value.constant().filter(|it| it.as_splat().is_some() || value.has_one_user());
-    Some(match constant.zip(ty.static_shape()) {
-        Some((tensor, shape)) => Expr::Constant(tensor.reshaped(&shape), ty),
-        None => NewOp::new(OpKind::Reshape, [value], &ty).with(Param::Shape, sizes).into(),
-    })
+    Ok(new)
 }

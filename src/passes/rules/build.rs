@@ -2,8 +2,8 @@
 
 use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Expr, NewOp, OpKind, Param, Value, sizes};
-use crate::ir::{Dim, Type};
-use crate::tensor::{ElementType, Scalar, Tensor};
+use crate::ir::{Contents, Dim, Type};
+use crate::tensor::{ElementType, Scalar, Tensor, element_count};
 
 /// One element that broadcasts against a tensor of type `like`.
 pub fn broadcast_constant(value: Scalar, like: &Type) -> Expr {
@@ -14,7 +14,7 @@ pub fn broadcast_constant(value: Scalar, like: &Type) -> Expr {
 pub fn zero_extension(value: Value, bits: u32, wide: ElementType) -> NewOp {
     let ty = value.ty().with_element(wide);
     let mask = broadcast_constant(Scalar::from_int(wide, (1 << bits) - 1), &ty);
-    NewOp::new(OpKind::BitwiseAnd, [NewOp::new(OpKind::Cast, [value], &ty).into(), mask], &ty)
+    NewOp::new(OpKind::BitwiseAnd, [NewOp::cast(value, &ty).into(), mask], &ty)
 }
 
 /// A reshape of a `ty`. `None` if no reshape can name `dims`, or if the elements must stay in place.
@@ -34,10 +34,38 @@ pub fn reshape_as(input: impl Into<Expr>, ty: &Type) -> Option<NewOp> {
     Some(NewOp::new(OpKind::Reshape, [input], ty).with(Param::Shape, sizes(dims)))
 }
 
+/// `value` in the ranked type `ty`. A constant is written again, if that copies no data.
+pub fn reshaped(value: Value, ty: &Type) -> Option<Expr> {
+    if let Some(elements) = value.constant_attr().and_then(|attr| attr.as_elements())
+        && matches!(elements.contents, Contents::Dense(_))
+        && value.op()?.extra_attrs().next().is_none()
+        && let (Some(tensor), Some(shape)) = (value.constant(), ty.static_shape())
+        && (tensor.as_splat().is_some() || value.has_one_user())
+        && !ty.depends_on_position()
+    {
+        return Some(Expr::Constant(tensor.reshaped(&shape), ty.clone()));
+    }
+    reshape_as(value, ty).map(Expr::from)
+}
+
 /// `value` itself if it has such elements already.
 pub fn cast_to(value: Value, element: ElementType) -> Expr {
     if value.ty().number() == Some(element) {
         return value.into();
     }
-    NewOp::new(OpKind::Cast, [value], &value.ty().with_element(element)).into()
+    NewOp::cast(value, &value.ty().with_element(element)).into()
+}
+
+/// Lets `new` compute `element`s, which are then cast to its own result type.
+pub fn computed_in(element: ElementType, new: NewOp) -> NewOp {
+    let ty = new.results[0].clone();
+    if ty.number() == Some(element) {
+        return new;
+    }
+    NewOp::cast(new.with_result(&ty.with_element(element)), &ty)
+}
+
+/// The number of elements, if every size is static.
+pub fn product(dims: &[Dim]) -> Dim {
+    element_count(&dims.iter().copied().collect::<Option<Vec<_>>>()?)
 }

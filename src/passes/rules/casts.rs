@@ -129,7 +129,7 @@ fn unsigned_as_f32(input: Value) -> NewOp {
     let ty = input.ty().with_element(ElementType::F32);
     let half = |kind, operand| {
         let constant = broadcast_constant(Scalar::from_int(ElementType::I32, operand), input.ty());
-        NewOp::new(Cast, [NewOp::new(kind, [input.into(), constant], input.ty())], &ty)
+        NewOp::cast(NewOp::new(kind, [input.into(), constant], input.ty()), &ty)
     };
     let weight = broadcast_constant(Scalar::from_int(ElementType::F32, 1 << 16), &ty);
     let high = NewOp::new(Mul, [half(LogicalRightShift, 16).into(), weight], &ty);

@@ -1,8 +1,9 @@
 //! Constants, and ops with constant operands.
 
 use crate::dialect::OpKind::*;
-use crate::dialect::{Family, NewOp, Op, Param, Value};
+use crate::dialect::{Family, NewOp, Op, Value};
 use crate::eval::known_result;
+use crate::ir::{Type, TypeKind};
 use crate::passes::analyses::candidate;
 use crate::rewrite::{Edit, Pattern, Rule};
 use crate::tensor::ElementType;
@@ -73,11 +74,11 @@ pub const ARITH_CONST_TO_TOSA_CONST: Pattern =
     Rule::exact("arith-const-to-tosa-const").on(&[ArithConstant], to_tosa);
 
 fn to_tosa(op: Op) -> Option<Edit> {
-    let ty = op.ty();
-    let values = op.attr(Param::Values)?;
-    if !ty.is_tensor() || ty.storage()? == ElementType::Index || ty.static_shape()?.contains(&0) {
-        return None;
-    }
-    let constant = NewOp { kind: Const, ..NewOp::like(op) };
-    Some(Edit::replace(constant.with(Param::Values, values.clone())))
+    is_tosa_tensor(op.ty()).then(|| Edit::replace(NewOp { kind: Const, ..NewOp::like(op) }))
+}
+
+/// Whether TOSA's ops take a value of this type.
+pub fn is_tosa_tensor(ty: &Type) -> bool {
+    let is_plain = matches!(ty.kind(), TypeKind::Tensor { encoding: None, .. });
+    is_plain && ty.storage().is_some_and(|ty| ty != ElementType::Index) && !ty.has_no_elements()
 }

@@ -1,7 +1,7 @@
 //! Ops on element types that TOSA 1.0 does not have them for, as exporters write them, as narrowing
 //! leaves them and as the 1.1 draft allows them, in terms of ops that it has.
 
-use super::build::cast_to;
+use super::build::{cast_to, computed_in};
 use crate::dialect::OpKind::*;
 use crate::dialect::{Expr, NewOp, Op, Param, Value, profiles};
 use crate::ir::{Attr, Case, Type};
@@ -44,11 +44,7 @@ fn compute_in_i32(op: Op) -> Option<Edit> {
     if is_comparison || !is_narrow(op.result()) {
         return Some(Edit::replace(wide));
     }
-    Some(Edit::replace(NewOp::new(
-        Cast,
-        [wide.with_result(&op.ty().with_element(ElementType::I32))],
-        op.ty(),
-    )))
+    Some(Edit::replace(computed_in(ElementType::I32, wide)))
 }
 
 /// TOSA 1.0 gathers and scatters no `i1`.
@@ -63,7 +59,7 @@ fn indexed_bools(op: Op) -> Option<Edit> {
     for (index, data) in op.inputs().enumerate().filter(|&(index, _)| index != 1) {
         new = new.with_input(index, cast_to(data, ElementType::I8));
     }
-    Some(Edit::replace(giving(ElementType::I8, new, op)))
+    Some(Edit::replace(computed_in(ElementType::I8, new)))
 }
 
 /// Products of mixed or narrow floats, and a `resize` of 8-bit ones, compute in `f32` instead.
@@ -91,7 +87,7 @@ fn wider_floats(op: Op) -> Option<Edit> {
     if op.attr(Param::AccType).is_some() {
         new = new.with(Param::AccType, Attr::Type(Type::from(WIDE)));
     }
-    Some(Edit::replace(giving(WIDE, new, op)))
+    Some(Edit::replace(computed_in(WIDE, new)))
 }
 
 /// Such a product of floats is downgraded for its shapes alone.
@@ -99,14 +95,6 @@ fn has_matmul_types_of_1_0(op: Op) -> bool {
     let types: Option<Vec<_>> =
         op.inputs().chain(op.results()).map(|it| it.ty().number()).collect();
     types.is_some_and(|types| profiles::has_in_1_0(MatMul, &types))
-}
-
-/// Lets `new` give `element`s, which are then cast to what `op` gives.
-fn giving(element: ElementType, new: NewOp, op: Op) -> NewOp {
-    if op.ty().number() == Some(element) {
-        return new;
-    }
-    NewOp::new(Cast, [new.with_result(&op.ty().with_element(element))], op.ty())
 }
 
 /// `SINGLE_ROUND` is one of the results that `INEXACT_ROUND` allows.

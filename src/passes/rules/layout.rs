@@ -39,7 +39,7 @@ fn transpose_of_transpose(op: Op) -> Option<Edit> {
     if let Some(perms) = op.foreign_perms(&both) {
         return Some(Edit::Amend(vec![inner.input(0).into(), perms.into()], op.attrs().clone()));
     }
-    Some(Edit::replace(NewOp::new(Transpose, [inner.input(0)], op.ty()).with(Param::Perms, both)))
+    Some(Edit::replace(NewOp::transpose(inner.input(0), &both, op.ty())))
 }
 
 /// A transpose that moves only dimensions of size 1 is a reshape. One that can merge with

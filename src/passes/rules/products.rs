@@ -1,12 +1,11 @@
 //! `matmul_t`, and a `matmul` over any batch, as a `matmul` whose operands have one and the same
 //! batch dimension.
 
-use super::build::reshape_as;
+use super::build::{product, reshape_as};
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Value, shape};
 use crate::ir::{Dim, Type};
 use crate::passes::analyses::DynamicSizes;
 use crate::rewrite::Rule;
-use crate::tensor::element_count;
 
 pub const ONE_MATMUL_BATCH: Rule = Rule::exact("one-matmul-batch");
 
@@ -70,7 +69,7 @@ impl Matrices {
         let size = [self.size[1], self.size[0]];
         let ty = self.ty.with_dims(Some([&self.batch[..], &size].concat()));
         let perms: Vec<_> = (0..rank).chain([rank + 1, rank]).collect();
-        let value = NewOp::new(OpKind::Transpose, [self.value], &ty).with(Param::Perms, perms);
+        let value = NewOp::transpose(self.value, &perms, &ty);
         Self { value: value.into(), ty, size, ..self }
     }
 
@@ -107,8 +106,4 @@ impl Matrices {
 
 fn reshape(input: impl Into<Expr>, ty: &Type) -> Result<NewOp> {
     reshape_as(input, ty).ok_or_else(|| Obstacle::Reshape(ty.clone()))
-}
-
-fn product(dims: &[Dim]) -> Dim {
-    element_count(&dims.iter().copied().collect::<Option<Vec<_>>>()?)
 }

@@ -4,9 +4,9 @@ use super::Convolution;
 use super::steps::{add_bias, pad, reshape};
 use crate::dialect::{Expr, NewOp, Op, OpKind, PadFill, Param, shape};
 use crate::ir::{Attr, Type};
-use crate::passes::rules::build::{broadcast_constant, reshape_to};
+use crate::passes::rules::build::{self, broadcast_constant, reshape_to};
 use crate::rewrite::{Patch, Planned};
-use crate::tensor::{Scalar, element_count};
+use crate::tensor::Scalar;
 
 /// Each pixel becomes a row. The gate refuses this where there is no `fully_connected`.
 pub fn as_fully_connected(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
@@ -15,10 +15,7 @@ pub fn as_fully_connected(patch: &mut Patch, op: Op, conv: Convolution) -> Optio
     if op.attr(Param::AccType).and_then(Attr::as_type).is_some_and(|acc| acc != op.ty().element()) {
         return None;
     }
-    let rows = match conv.result_dims[..3].iter().copied().collect::<Option<Vec<_>>>() {
-        Some(sizes) => Some(element_count(&sizes)?),
-        None => None,
-    };
+    let rows = build::product(&conv.result_dims[..3]);
     let padding = [&[0, 0], &*op.sizes(Param::Pad)?, &[0, 0]].concat();
     let input = pad(patch, conv.input, &padding, PadFill::Value(conv.input_zp))?;
     let input = reshape(patch, input, &[rows, Some(channels)])?;
@@ -68,7 +65,7 @@ fn widen(patch: &mut Patch, value: Planned, like: &Type) -> Planned {
         return value;
     }
     let ty = like.with_dims(value.ty.dims().map(<[_]>::to_vec));
-    patch.insert(NewOp::new(OpKind::Cast, [value], &ty))
+    patch.insert(NewOp::cast(value, &ty))
 }
 
 fn subtract(patch: &mut Patch, value: Planned, zero_point: Scalar) -> Option<Planned> {

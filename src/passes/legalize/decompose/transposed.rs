@@ -130,8 +130,7 @@ fn shuffle(
 ) -> Option<Planned> {
     let value = reshape(patch, value, split)?;
     let ty = value.ty.with_dims(Some(shape::permuted(split, &perms)?));
-    let transpose = NewOp::new(OpKind::Transpose, [value], &ty).with(Param::Perms, perms.to_vec());
-    let value = patch.insert(transpose);
+    let value = patch.insert(NewOp::transpose(value, &perms, &ty));
     reshape(patch, value, merged)
 }
 

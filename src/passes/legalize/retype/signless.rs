@@ -4,7 +4,7 @@ use super::change::Change;
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
 use crate::passes::context::{Context, PassResult};
-use crate::passes::rules::build::zero_extension;
+use crate::passes::rules::build::{computed_in, zero_extension};
 use crate::rewrite::{Edit, Rule};
 use crate::tensor::{ElementType, Scalar};
 
@@ -57,7 +57,7 @@ fn spell_out_sign(op: Op, emulates: bool) -> Result<Option<NewOp>> {
         }
         Cast if is_float(op.input(0)) => Some(float_to_unsigned(op)?),
         Cast if !is_unsigned(op.input(0)) || keeps_width() && !is_float(op.result()) => None,
-        Cast => Some(NewOp::new(Cast, [extended(op, op.input(0))?], op.ty())),
+        Cast => Some(NewOp::cast(extended(op, op.input(0))?, op.ty())),
         Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
         | MaxPool2d | Clamp => Some(in_wider_type(op)?),
         // `mlir-opt` leaves these, although they may now overflow.
@@ -94,8 +94,7 @@ fn in_wider_type(op: Op) -> Result<NewOp> {
     if !is_unsigned(op.result()) || matches!(op.kind(), OpKind::ArgMax | OpKind::ArgMin) {
         return Ok(new);
     }
-    let wide = op.ty().with_element(wider(op, op.result())?.0);
-    Ok(NewOp::new(OpKind::Cast, [new.with_result(&wide)], op.ty()))
+    Ok(computed_in(wider(op, op.result())?.0, new))
 }
 
 /// The cast saturates, and must go on doing so at the unsigned bounds.
@@ -105,5 +104,5 @@ fn float_to_unsigned(op: Op) -> Result<NewOp> {
     let clamp = NewOp::new(OpKind::Clamp, [NewOp::like(op).with_result(&ty)], &ty)
         .with(Param::MinVal, Scalar::from_int(element, 0))
         .with(Param::MaxVal, max);
-    Ok(NewOp::new(OpKind::Cast, [clamp], op.ty()))
+    Ok(NewOp::cast(clamp, op.ty()))
 }

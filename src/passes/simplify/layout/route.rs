@@ -2,7 +2,7 @@
 
 use super::change::AxisChange;
 use super::perms::Perms;
-use crate::dialect::{Expr, Module, NewOp, OpKind, Param, Value};
+use crate::dialect::{Expr, Module, NewOp, OpKind, Value};
 use crate::eval;
 use crate::ir::Type;
 use crate::passes::analyses::plain_dims;
@@ -148,6 +148,5 @@ pub fn transposed(value: &Planned, perms: &Perms) -> Option<Expr> {
     if perms.is_identity() || perms.is_reshape_of(&value.ty) {
         return reshaped(value, &ty);
     }
-    let transpose = NewOp::new(OpKind::Transpose, [value], &ty);
-    Some(transpose.with(Param::Perms, perms.axes().to_vec()).into())
+    Some(NewOp::transpose(value, perms.axes(), &ty).into())
 }

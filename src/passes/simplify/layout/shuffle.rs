@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::perms::Perms;
-use crate::dialect::{Expr, NewOp, Op, OpKind, Param, Value};
+use crate::dialect::{Expr, NewOp, Op, OpKind, Value};
 use crate::passes::analyses::movable_shape;
 use crate::passes::rules::build::reshape_as;
 use crate::tensor::Shape;
@@ -62,8 +62,7 @@ impl<'m> Shuffle<'m> {
         let own = before.inverse().then(&Perms::of(self.transpose)?).then(&after);
 
         let split = reshape_as(input, &before.ty(self.split.ty()))?;
-        let transpose = NewOp::new(OpKind::Transpose, [split], &after.ty(self.transpose.ty()))
-            .with(Param::Perms, own.axes().to_vec());
+        let transpose = NewOp::transpose(split, own.axes(), &after.ty(self.transpose.ty()));
         reshape_as(transpose, &perms.ty(self.join.ty()))
     }
 }

@@ -1,4 +1,4 @@
-//! The programs that consume a model, and what each needs. Knows nothing of flags or files.
+//! The programs that consume a model, and what each needs.
 
 use crate::dialect::Release;
 use crate::formats::Format;
@@ -39,7 +39,7 @@ impl Target {
         if self.0.reads_tosa_files { Format::Tosa } else { Format::Text }
     }
 
-    pub(crate) fn passes(self) -> Vec<Pass> {
+    pub(super) fn passes(self) -> Vec<Pass> {
         for_consumer(self.0)
     }
 }
