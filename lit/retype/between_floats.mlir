@@ -43,7 +43,7 @@ func.func @softmax(%x: tensor<2xf32>) -> tensor<1xf32> {
 func.func @rounded_threshold(%x: tensor<2xf32>) -> tensor<2xi1> {
   %0 = tosa.cast %x : (tensor<2xf32>) -> tensor<2xf64>
   %1 = "tosa.const"() <{values = dense<0.1> : tensor<1xf64>}> : () -> tensor<1xf64>
-  // expected-error@+1 {{which is no float}}
+  // expected-error@+1 {{a whole number or a truth value}}
   %2 = tosa.greater %0, %1 : (tensor<2xf64>, tensor<1xf64>) -> tensor<2xi1>
   return %2 : tensor<2xi1>
 }
@@ -54,7 +54,7 @@ func.func @rounded_integer(%x: tensor<2xf32>) -> tensor<2xi32> {
   %0 = tosa.cast %x : (tensor<2xf32>) -> tensor<2xf64>
   %1 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %2 = tosa.mul %0, %0, %1 : (tensor<2xf64>, tensor<2xf64>, tensor<1xi8>) -> tensor<2xf64>
-  // expected-error@+1 {{which is no float}}
+  // expected-error@+1 {{a whole number or a truth value}}
   %3 = tosa.cast %2 : (tensor<2xf64>) -> tensor<2xi32>
   return %3 : tensor<2xi32>
 }

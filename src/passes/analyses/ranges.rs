@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
+use crate::dialect::{Family, Module, Op, OpKind, Param, Value, shape};
 use crate::eval::{clamp_bound, pad_value};
 use crate::ir::ValueId;
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -53,6 +53,15 @@ impl Interval {
         self.high.max(-self.low)
     }
 
+    /// The smallest absolute value.
+    pub fn least_magnitude(self) -> f64 {
+        self.low.max(-self.high).max(0.0)
+    }
+
+    fn absolute(self) -> Self {
+        Self::new(self.least_magnitude(), self.magnitude())
+    }
+
     /// What is left of it if each value saturates at `bounds`.
     pub fn clamped_to(self, bounds: Self) -> Self {
         self.map(|number| number.max(bounds.low).min(bounds.high))
@@ -86,24 +95,17 @@ pub type Assumption<'a> = &'a dyn Fn(Value) -> Option<Interval>;
 pub struct Ranges<'a> {
     known: HashMap<ValueId, Interval>,
     assumed: Assumption<'a>,
-    /// For a float whose op tells nothing.
-    any_float: Interval,
 }
 
 impl<'a> Ranges<'a> {
-    /// Works out the range of each value whose elements have the type `element`, and of those that
-    /// it takes for that. So it seldom reads a weight.
-    pub fn of(
-        module: &Module,
-        element: ElementType,
-        assumed: Assumption<'a>,
-        any_float: Interval,
-    ) -> Self {
+    /// Works out the range of the result of each op that `is_asked_for`, and of the values that it
+    /// takes for that. So it seldom reads a weight.
+    pub fn of(module: &Module, is_asked_for: impl Fn(Op) -> bool, assumed: Assumption<'a>) -> Self {
         let ops: Vec<_> = module.ops().filter(|op| op.results().len() == 1).collect();
         let mut wanted = HashSet::default();
         let mut needed_ops = Vec::new();
         for &op in ops.iter().rev() {
-            let is_wanted = op.ty().number() == Some(element) || wanted.contains(&op.result().id);
+            let is_wanted = is_asked_for(op) || wanted.contains(&op.result().id);
             if is_wanted && assumed(op.result()).is_none() {
                 needed_ops.push(op);
                 if reads_inputs(op) {
@@ -111,7 +113,7 @@ impl<'a> Ranges<'a> {
                 }
             }
         }
-        let mut ranges = Self { known: HashMap::default(), assumed, any_float };
+        let mut ranges = Self { known: HashMap::default(), assumed };
         for op in needed_ops.into_iter().rev() {
             if let Some((range, ty)) = ranges.of_result(op).zip(op.ty().storage()) {
                 ranges.known.insert(op.result().id, stored_as(range, ty));
@@ -121,10 +123,7 @@ impl<'a> Ranges<'a> {
     }
 
     pub fn get(&self, value: Value) -> Interval {
-        let of_type = || match value.ty().storage() {
-            Some(ty) if !ty.is_float() => Interval::of_type(ty),
-            _ => self.any_float,
-        };
+        let of_type = || value.ty().storage().map_or(Interval::ALL, Interval::of_type);
         let known = self.known.get(&value.id).copied();
         known.or_else(|| (self.assumed)(value)).unwrap_or_else(of_type)
     }
@@ -140,7 +139,6 @@ impl<'a> Ranges<'a> {
         Some(match op.kind() {
             ArgMax | ArgMin => Interval::new(0.0, axis_size()? - 1.0),
             Cos | Erf | Sin | Tanh => Interval::symmetric(1.0),
-            Sigmoid => Interval::new(0.0, 1.0),
             _ if !reads_inputs(op) => return None,
 
             Concat => op.inputs().map(|part| self.get(part)).reduce(Interval::union)?,
@@ -154,21 +152,34 @@ impl<'a> Ranges<'a> {
             Maximum => input(0).combine(input(1), f64::max),
             Minimum => input(0).combine(input(1), f64::min),
 
-            Abs => Interval::new(0.0, input(0).magnitude()),
+            Abs => input(0).absolute(),
             Negate if is_zero(op, Param::InputZp) && is_zero(op, Param::OutputZp) => {
                 input(0).map(|x| -x)
             }
             Ceil => input(0).map(f64::ceil),
             Floor => input(0).map(f64::floor),
             Exp => input(0).map(libm::exp),
+            Log if input(0).low > 0.0 => input(0).map(libm::log),
+            Rsqrt if input(0).low > 0.0 => input(0).map(|x| x.sqrt().recip()),
+            Reciprocal if input(0).least_magnitude() > 0.0 => input(0).map(f64::recip),
+            Sigmoid => input(0).map(|x| (1.0 + libm::exp(-x)).recip()),
             Add => input(0).combine(input(1), |a, b| a + b),
             Sub => self.difference(op),
-            Mul if is_zero(op, Param::Shift) => input(0).combine(input(1), |a, b| a * b),
-            Pow if input(1).low >= 0.0 => {
-                Interval::symmetric(libm::pow(input(0).magnitude().max(1.0), input(1).high))
-            }
+            Mul if !is_zero(op, Param::Shift) => return None,
+            Mul if op.input(0) == op.input(1) => input(0).absolute().map(|x| x * x),
+            Mul => input(0).combine(input(1), |a, b| a * b),
+            Pow => power(input(0), input(1))?,
             IntDiv => quotient(input(0), input(1)),
+            // The largest term of a softmax is 1.
+            ReduceSum if sums_softmax(op) => Interval::new(1.0, 2.0 * axis_size()?),
             ReduceSum => sum(op, input(0), axis_size()?),
+            AvgPool2d | Resize => input(0).union(Interval::symmetric(0.0)),
+            _ if op.is_product() => {
+                op.input(op.weight_index()).ty().static_shape()?;
+                let terms = input(0).combine(input(op.weight_index()), |a, b| a * b);
+                let bias = op.inputs().nth(2).map_or(Interval::symmetric(0.0), |it| self.get(it));
+                sum(op, terms, shape::product_depth(op) as f64).combine(bias, |a, b| a + b)
+            }
             ReduceProduct => {
                 Interval::symmetric(libm::pow(input(0).magnitude().max(1.0), axis_size()?))
             }
@@ -191,7 +202,7 @@ impl<'a> Ranges<'a> {
     fn difference(&self, op: Op) -> Interval {
         let x = op.input(0);
         let plain = self.get(x).combine(self.get(op.input(1)), |a, b| a - b);
-        if op.input(1).producer(OpKind::ReduceMax).is_some_and(|max| max.input(0) == x) {
+        if subtracted_maximum(op).is_some() {
             return Interval::new(plain.low, 0.0);
         }
         match divisor_of_remainder(op) {
@@ -216,7 +227,12 @@ fn only_moves(op: Op) -> bool {
 
 /// Whether the ranges of its operands may tell something of its result.
 fn reads_inputs(op: Op) -> bool {
-    only_moves(op) || matches!(op.family(), Family::Unary | Family::Broadcast | Family::Reduction)
+    // On integers, these also depend on zero points and scales.
+    let is_weighted_sum =
+        op.is_product() || matches!(op.kind(), OpKind::AvgPool2d | OpKind::Resize);
+    only_moves(op)
+        || matches!(op.family(), Family::Unary | Family::Broadcast | Family::Reduction)
+        || is_weighted_sum && op.ty().is_float()
 }
 
 fn is_zero(op: Op, param: Param) -> bool {
@@ -260,6 +276,28 @@ fn clamp(op: Op, input: Interval) -> Option<Interval> {
     let clamped = input.clamped_to(bounds);
     // A NaN that is ignored becomes the lower bound.
     Some(if op.ignores_nan() { Interval::new(bounds.low, clamped.high) } else { clamped })
+}
+
+fn power(base: Interval, exponent: Interval) -> Option<Interval> {
+    let is_even = exponent.low == exponent.high && exponent.low % 2.0 == 0.0;
+    if exponent.low < 0.0 && base.least_magnitude() == 0.0 {
+        return None;
+    }
+    let sizes = base.absolute().combine(exponent, libm::pow);
+    Some(if base.low >= 0.0 || is_even { sizes } else { Interval::symmetric(sizes.high) })
+}
+
+/// Whether it is the sum of `exp(x - max(x))` along the axis of that maximum.
+fn sums_softmax(sum: Op) -> bool {
+    let shifted =
+        sum.input(0).producer(OpKind::Exp).and_then(|exp| subtracted_maximum(exp.input(0).op()?));
+    shifted.is_some_and(|maximum| maximum.axis() == sum.axis())
+}
+
+/// The `reduce_max` of `x - max(x)`.
+fn subtracted_maximum(op: Op<'_>) -> Option<Op<'_>> {
+    let subtrahend = (op.kind() == OpKind::Sub).then(|| op.input(1))?;
+    subtrahend.producer(OpKind::ReduceMax).filter(|maximum| maximum.input(0) == op.input(0))
 }
 
 fn quotient(dividend: Interval, divisor: Interval) -> Interval {

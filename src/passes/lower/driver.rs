@@ -8,7 +8,7 @@ use crate::passes::context::PassResult;
 
 /// How to lower an op, and what that may take for granted.
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum Recipe {
     /// The inputs and results are ranked tensors of plain numbers.
     Compute(fn(&mut Lowering) -> Lowered),
     /// They are ranked tensors, and may be quantized.
@@ -17,7 +17,7 @@ pub enum Rule {
     Structure(fn(&mut Lowering) -> Lowered),
 }
 
-pub fn run(module: &mut Module, rule: impl Fn(Op) -> Option<Rule>) -> PassResult {
+pub fn run(module: &mut Module, rule: impl Fn(Op) -> Option<Recipe>) -> PassResult {
     let mut errors = Vec::new();
     for id in module.op_ids() {
         if let Some(rule) = module.is_live(id).then(|| rule(module.op(id))).flatten() {
@@ -27,17 +27,17 @@ pub fn run(module: &mut Module, rule: impl Fn(Op) -> Option<Rule>) -> PassResult
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn replace(module: &mut Module, id: OpId, rule: Rule) -> Result<()> {
+fn replace(module: &mut Module, id: OpId, rule: Recipe) -> Result<()> {
     let first_new = module.next_op_id();
     let mut b = Lowering::new(module, id);
     let values = match rule {
-        Rule::Compute(lower) => {
+        Recipe::Compute(lower) => {
             check_types(&b, |ty| ty.number().is_some()).and_then(|()| lower(&mut b))
         }
-        Rule::Move(lower) => {
+        Recipe::Move(lower) => {
             check_types(&b, |ty| ty.storage().is_some()).and_then(|()| lower(&mut b))
         }
-        Rule::Structure(lower) => lower(&mut b),
+        Recipe::Structure(lower) => lower(&mut b),
     }?;
     for (result, &value) in b.module[id].results().zip(&values) {
         if !b.module.value(result).is_unused() {

@@ -25,7 +25,7 @@ use super::legalize::{decompose, infer_shapes};
 use super::simplify::canonicalize;
 use super::{convert, fold};
 use crate::dialect::{Family, Module, Op, Release};
-use driver::Rule;
+use driver::Recipe;
 pub use rules::Choices;
 use rules::{Stage, left_to, rule_for};
 
@@ -87,7 +87,7 @@ pub fn to_ml_program(module: &mut Module, context: &mut Context) -> PassResult {
 fn lower(
     module: &mut Module,
     context: &mut Context,
-    rule: impl Fn(Op) -> Option<Rule>,
+    rule: impl Fn(Op) -> Option<Recipe>,
 ) -> PassResult {
     driver::run(module, rule)?;
     convert_the_rest(module, context)
@@ -118,7 +118,7 @@ fn awaits_lowering(op: Op) -> bool {
     op.def().is_tosa() && op.def().is_pure && op.family() != Family::Constant
 }
 
-fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Rule> {
+fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Recipe> {
     move |op| {
         rule_for(op.kind(), choices)
             .filter(|(stage, _)| stages.contains(stage))
@@ -126,11 +126,11 @@ fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Rule> {
     }
 }
 
-fn linalg(op: Op) -> Option<Rule> {
+fn linalg(op: Op) -> Option<Recipe> {
     match rule_for(op.kind(), Choices::default())? {
         (Stage::Linalg, rule) => Some(rule),
         (Stage::LinalgNamed, _) => {
-            Some(Rule::Structure(|b| Err(left_to("tosa-to-linalg-named", b))))
+            Some(Recipe::Structure(|b| Err(left_to("tosa-to-linalg-named", b))))
         }
         (Stage::Arith | Stage::Tensor | Stage::Scf, _) => None,
     }

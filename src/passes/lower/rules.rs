@@ -1,7 +1,7 @@
 //! For each TOSA op, the pass that lowers it and how.
 
 use super::builder::Lowering;
-use super::driver::Rule::{self, Compute, Move, Structure};
+use super::driver::Recipe::{self, Compute, Move, Structure};
 use super::{
     control, elementwise, images, layout, pools, products, quantized, reductions, tensors,
 };
@@ -34,7 +34,7 @@ pub fn left_to(pass: &'static str, b: &Lowering) -> Diagnostic {
 
 /// `None` for an op that stays, or that goes with the op that uses it.
 #[rustfmt::skip]
-pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Rule)> {
+pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Recipe)> {
     use OpKind::*;
     use Stage::*;
     Some(match kind {

@@ -35,7 +35,12 @@ fn clamp_of_clamp(op: Op) -> Option<Edit> {
     // A NaN that passes the inner clamp would become the outer minimum, not the overlap's.
     let nan_differs = op.ignores_nan() && !inner.ignores_nan();
     let overlaps = is_below(min, inner_max) && is_below(inner_min, max);
-    if nan_differs || !overlaps || inner.ty().element() != op.ty().element() {
+    // Which zero comes out of `0.0` and `-0.0` as bounds depends on the sign of the input.
+    let ties = |a: Scalar, b: Scalar| {
+        a.to_float() == b.to_float() && a.to_float().to_bits() != b.to_float().to_bits()
+    };
+    let zeros_differ = ties(min, inner_min) || ties(max, inner_max);
+    if nan_differs || zeros_differ || !overlaps || inner.ty().element() != op.ty().element() {
         return None;
     }
     let mut attrs = op.attrs().clone();

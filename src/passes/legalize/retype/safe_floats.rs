@@ -18,26 +18,40 @@ pub struct FloatSafety {
     scope: Scope,
     /// The functions in which values may round.
     rounding: HashSet<OpId>,
-    /// Of each operand and result of the ops on the wide type.
-    ranges: HashMap<ValueId, Interval>,
+    /// The casts that may bring in an integer which an `f32` does not hold.
+    lossy_casts: HashSet<OpId>,
     /// The wide values that an `f32` may not hold.
     inexact: HashSet<ValueId>,
+    /// Of each operand and result of the ops on the wide type, while ordinary numbers enter.
+    ranges: HashMap<ValueId, Interval>,
 }
 
 impl FloatSafety {
     pub fn new(module: &Module, scope: Scope, rounding: HashSet<OpId>) -> Self {
-        let assumed = |value: Value| {
-            (value.ty().is_float() && !scope.is_wide(value.ty())).then_some(ORDINARY)
-        };
-        let all = Ranges::of(module, scope.wide, &assumed, ORDINARY);
-        let values =
-            |op: Op<'_>| op.operands().chain(op.results()).map(|it| it.id).collect::<Vec<_>>();
-        let is_wide = |&id: &ValueId| scope.is_wide(module.type_of(id));
-        let of_wide_ops = module.ops().map(values).filter(|values| values.iter().any(is_wide));
-        let ranges = of_wide_ops.flatten().map(|id| (id, all.get(module.value(id)))).collect();
-        let mut safety = Self { scope, rounding, ranges, inexact: HashSet::default() };
+        let lossy_casts = lossy_casts(module, scope);
+        let (inexact, ranges) = Default::default();
+        let mut safety = Self { scope, rounding, lossy_casts, inexact, ranges };
         safety.find_inexact_values(module);
+        safety.ranges = safety.ordinary_ranges(module);
         safety
+    }
+
+    fn ordinary_ranges(&self, module: &Module) -> HashMap<ValueId, Interval> {
+        let is_wide = |value: Value| self.scope.is_wide(value.ty());
+        let enters = |value: Value| match value.op() {
+            _ if !is_wide(value) => !value.is_constant(),
+            // That of an ordinary number is taken to be one too.
+            Some(op) if has_pole_at_zero(op) => {
+                !self.has_inexact_operand(op) && !op.input(0).is_constant()
+            }
+            Some(op) => !self.scope.includes(op) || self.scope.is_handed_over(value),
+            None => true,
+        };
+        let assumed = |value: Value| (value.ty().is_float() && enters(value)).then_some(ORDINARY);
+        let all = Ranges::of(module, |op| is_wide(op.result()), &assumed);
+        let wide_ops = module.ops().filter(|op| op.operands().chain(op.results()).any(is_wide));
+        let values = wide_ops.flat_map(|op| op.operands().chain(op.results()));
+        values.map(|value| (value.id, all.get(value))).collect()
     }
 
     fn find_inexact_values(&mut self, module: &Module) {
@@ -79,7 +93,7 @@ impl FloatSafety {
             _ if op.family() == Family::Constant => {
                 return op.result().constant().is_none_or(|data| data.stored_scalars().all(is_f32));
             }
-            Cast => self.brings_in_no_large_integers(op),
+            Cast => !self.lossy_casts.contains(&op.id),
             Clamp => [Param::MinVal, Param::MaxVal]
                 .iter()
                 .all(|&bound| op.scalar(bound).is_some_and(is_f32)),
@@ -90,12 +104,16 @@ impl FloatSafety {
         picks_an_operand && !self.has_inexact_operand(op)
     }
 
-    fn brings_in_no_large_integers(&self, cast: Op) -> bool {
-        cast.input(0).ty().is_float() || self.ranges[&cast.result().id].is_within(ORDINARY)
-    }
-
     fn may_round(&self, op: Op) -> bool {
         op.ancestors().any(|outer| self.rounding.contains(&outer.id))
+    }
+
+    fn may_divide_by_zero(&self, op: Op) -> bool {
+        let is_near_zero = |value: Value| {
+            self.inexact.contains(&value.id)
+                && self.ranges[&value.id].least_magnitude() < f32::MIN_POSITIVE.into()
+        };
+        has_pole_at_zero(op) && self.scope.is_wide(op.ty()) && is_near_zero(op.input(0))
     }
 
     /// Whether its result leaves the range of `f32` on ordinary numbers, and goes on as an `f64`.
@@ -113,6 +131,11 @@ impl FloatSafety {
 impl Safety for FloatSafety {
     fn check(&self, op: Op) -> Result<(), String> {
         let is_inexact = |value: &Value| self.inexact.contains(&value.id);
+        let leaves =
+            op.kind() == OpKind::Cast && op.ty().is_float() && !self.scope.is_wide(op.ty());
+        if leaves && self.has_inexact_operand(op) && reaches_step(op.result()) {
+            return Err("an integer or a truth value is computed from its result, which rounding to f32 could change".into());
+        }
         if op.family() == Family::Constant || op.kind() == OpKind::Dim || is_cast_to_f32(op) {
             return Ok(());
         }
@@ -125,17 +148,14 @@ impl Safety for FloatSafety {
                 return Err("its result may need all the bits of f64".into());
             }
         }
-        let gives_integers = !hands_over(op) && op.results().any(|result| !result.ty().is_float());
-        if gives_integers && self.has_inexact_operand(op) {
-            return Err(
-                "rounding its operand to f32 could change its result, which is no float".into()
-            );
+        if self.has_inexact_operand(op) && steps_with_its_operand(op) {
+            return Err("rounding its operand to f32 could change its result, which is a whole number or a truth value".into());
         }
-        if op.kind() == OpKind::Cast
-            && self.scope.is_wide(op.ty())
-            && !self.brings_in_no_large_integers(op)
-        {
+        if self.lossy_casts.contains(&op.id) {
             return Err("f32 cannot hold every integer that it is given".into());
+        }
+        if self.may_divide_by_zero(op) {
+            return Err("its operand may round to zero in f32, where its result is infinite".into());
         }
         if self.may_overflow(op) {
             return Err("its result may overflow f32".into());
@@ -152,6 +172,47 @@ impl Safety for FloatSafety {
         is_f32(number)
             || self.may_round(op) && (is_normal || is_no_bound && is_idle_bound(op, number))
     }
+}
+
+/// No assumption enters here, since the answer decides whether a value stays exact.
+fn lossy_casts(module: &Module, scope: Scope) -> HashSet<OpId> {
+    let casts_integers = |op: Op| {
+        op.kind() == OpKind::Cast && scope.is_wide(op.ty()) && !op.input(0).ty().is_float()
+    };
+    let ranges = Ranges::of(module, casts_integers, &|_| None);
+    let is_lossy = |op: &Op| casts_integers(*op) && !ranges.get(op.result()).is_within(ORDINARY);
+    module.ops().filter(is_lossy).map(|op| op.id).collect()
+}
+
+fn has_pole_at_zero(op: Op) -> bool {
+    match op.kind() {
+        OpKind::Log | OpKind::Reciprocal | OpKind::Rsqrt => true,
+        OpKind::Pow => op.input(1).splat().is_none_or(|exponent| exponent.to_float() < 0.0),
+        _ => false,
+    }
+}
+
+/// Whether the least change of an operand may change its result by a whole step.
+fn steps_with_its_operand(op: Op) -> bool {
+    let gives_integers = op.results().any(|result| result.ty().is_integer());
+    matches!(op.kind(), OpKind::Ceil | OpKind::Floor) || gives_integers && !hands_over(op)
+}
+
+/// Whether such an op reads `value`, or what casts and moves make of it.
+fn reaches_step(value: Value) -> bool {
+    let mut pending = vec![value];
+    let mut seen = HashSet::default();
+    while let Some(value) = pending.pop() {
+        for user in value.users().filter(|user| seen.insert(user.id)) {
+            if steps_with_its_operand(user) {
+                return true;
+            }
+            if user.kind() == OpKind::Cast || user.family() == Family::Layout {
+                pending.extend(user.results());
+            }
+        }
+    }
+    false
 }
 
 fn is_f32(number: Scalar) -> bool {

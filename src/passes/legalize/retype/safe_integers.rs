@@ -15,7 +15,10 @@ pub struct IntegerSafety {
     scope: Scope,
     /// Of each wide value.
     ranges: HashMap<ValueId, Interval>,
+    /// The values that end only as indices, by way of sums and products.
     indices: HashSet<ValueId>,
+    /// Those among them that get there unchanged.
+    plain_indices: HashSet<ValueId>,
 }
 
 impl IntegerSafety {
@@ -29,14 +32,16 @@ impl IntegerSafety {
             _ if scope.is_handed_over(value) => Some(loop_counter(value).unwrap_or(NARROW)),
             _ => None,
         };
-        let all = Ranges::of(module, scope.wide, &assumed, Interval::ALL);
+        let all = Ranges::of(module, |op| scope.is_wide(op.ty()), &assumed);
         let mut ranges = HashMap::default();
         for value in module.ops().flat_map(|op| op.operands().chain(op.results())) {
             if scope.is_wide(value.ty()) {
                 ranges.entry(value.id).or_insert_with(|| all.get(value));
             }
         }
-        Self { scope, ranges, indices: index_arithmetic(module) }
+        let indices = index_arithmetic(module, |_| true);
+        let plain_indices = index_arithmetic(module, |user| !is_arithmetic(user));
+        Self { scope, ranges, indices, plain_indices }
     }
 
     fn range(&self, value: Value) -> Interval {
@@ -75,7 +80,11 @@ impl Safety for IntegerSafety {
         if self.depends_on_width(op) {
             return Err("it gives another result on 32 bits, even for values that fit".into());
         }
-        match op.results().find(|&result| !fits(result) && !self.indices.contains(&result.id)) {
+        let is_excused = |result: Value| {
+            self.indices.contains(&result.id) && wraps_around(op)
+                || self.plain_indices.contains(&result.id)
+        };
+        match op.results().find(|&result| !fits(result) && !is_excused(result)) {
             Some(result) => {
                 Err(format!("its result may need {} bits", bits_for(self.range(result))))
             }
@@ -120,13 +129,13 @@ fn loop_counter(argument: Value) -> Option<Interval> {
 }
 
 /// The values that end only as indices. A valid index fits, so their low 32 bits are all that counts.
-fn index_arithmetic(module: &Module) -> HashSet<ValueId> {
+fn index_arithmetic(module: &Module, may_pass: impl Fn(Op) -> bool) -> HashSet<ValueId> {
     let mut indices = HashSet::default();
     let ops: Vec<_> = module.ops().collect();
     for result in ops.iter().rev().flat_map(|op| op.results()) {
         if result.ty().is_integer()
             && !result.is_unused()
-            && result.users().all(|user| needs_low_bits(user, result, &indices))
+            && result.users().all(|user| may_pass(user) && needs_low_bits(user, result, &indices))
         {
             indices.insert(result.id);
         }
@@ -152,6 +161,18 @@ fn needs_low_bits(user: Op, value: Value, indices: &HashSet<ValueId>) -> bool {
         _ => user.family() == Family::Layout,
     };
     passes_low_bits && indices.contains(&user.result().id)
+}
+
+fn is_arithmetic(op: Op) -> bool {
+    use OpKind::*;
+    matches!(op.kind(), Add | Sub | Negate | ReduceSum | Mul)
+}
+
+/// Whether a result that is too large keeps its low bits. A cast from floats saturates instead.
+fn wraps_around(op: Op) -> bool {
+    let only_picks = matches!(op.kind(), OpKind::Select | OpKind::Identity | OpKind::TensorCast);
+    let casts_integers = op.kind() == OpKind::Cast && op.input(0).ty().is_integer();
+    is_arithmetic(op) || only_picks || casts_integers || op.family() == Family::Layout
 }
 
 /// Whether it is a cast that keeps at most the low 32 bits anyway.

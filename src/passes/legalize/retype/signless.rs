@@ -91,10 +91,13 @@ fn extended(op: Op, value: Value) -> Result<Expr> {
 fn in_wider_type(op: Op) -> Result<NewOp> {
     let input = |value| if is_unsigned(value) { extended(op, value) } else { Ok(value.into()) };
     let new = NewOp { inputs: op.inputs().map(input).collect::<Result<_>>()?, ..NewOp::like(op) };
-    if !is_unsigned(op.result()) || matches!(op.kind(), OpKind::ArgMax | OpKind::ArgMin) {
-        return Ok(new);
-    }
-    Ok(computed_in(wider(op, op.result())?.0, new))
+    Ok(match op.kind() {
+        _ if !is_unsigned(op.result()) => new,
+        // Every index fits an `i32`.
+        OpKind::ArgMax | OpKind::ArgMin if op.ty().element().bits() >= Some(32) => new,
+        OpKind::ArgMax | OpKind::ArgMin => computed_in(ElementType::I32, new),
+        _ => computed_in(wider(op, op.result())?.0, new),
+    })
 }
 
 /// The cast saturates, and must go on doing so at the unsigned bounds.

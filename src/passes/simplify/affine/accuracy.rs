@@ -66,12 +66,15 @@ fn far_larger(format: FloatFormat) -> f64 {
 /// Whether the `later` of two offsets keeps its digits in their sum. The earlier one need not: it
 /// was added to the value first, and has lost them there if the value is of the later one's size.
 pub fn keeps_digits(earlier: &Tensor, later: &Tensor, format: FloatFormat) -> bool {
-    // An element that happens to be near zero counts as much as its neighbours.
-    let typical = median_magnitude(later);
+    // An element that happens to be near zero counts as much as its neighbours. Not so one that is
+    // of another order altogether, as an epsilon is, or the open part of a mask.
+    const LARGEST_SPREAD: f64 = 65536.0;
+    let typical = median_magnitude(later).min(1.0);
     let ratio = far_larger(format);
     let is_lost = |earlier: f64, later: f64| {
-        let is_exact = format.round(earlier + later) - earlier == later;
-        later != 0.0 && !is_exact && earlier.abs() > ratio * later.abs().max(typical)
+        let is_exact = later == 0.0 || format.round(earlier + later) - earlier == later;
+        let size = typical.min(later.abs() * LARGEST_SPREAD).max(later.abs());
+        !is_exact && earlier.abs() > ratio * size
     };
     let shape = joint_shape(earlier, later);
     let losses =

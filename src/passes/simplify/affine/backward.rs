@@ -1,7 +1,9 @@
 //! Moves a scale towards the inputs, until constants take it up: attention's into the weights and
 //! bias of its queries.
 
-use super::accuracy::{can_carry, format_of, harmless_offset, may_scale, sums_in_f16};
+use super::accuracy::{
+    can_carry, format_of, harmless_offset, may_postpone, may_scale, sums_in_f16,
+};
 use super::changes::{Changes, MAX_VISITED_OPS, Stored, Update};
 use super::numbers::Numbers;
 use super::product::{Product, is_linear, is_matrix_product};
@@ -88,6 +90,11 @@ impl<'m> Search<'m> {
             offsets
                 .is_some_and(|offsets| offsets.magnitudes()[1] * factors.magnitudes()[1] <= limit)
         };
+        // Scaled apart, the two terms of `x - 1013.0` would round before they cancel.
+        let mut constants = sum.inputs().filter_map(|input| Numbers::of(input, sum.ty()));
+        if !factors.are_powers_of_two() && constants.any(|it| !may_postpone(sum.result(), &it)) {
+            return None;
+        }
         // Beside a small constant, the other term is about as large as the sum.
         match sum.inputs().position(is_harmless) {
             Some(index) if !sum.input(1 - index).is_constant() => {

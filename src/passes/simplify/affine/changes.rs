@@ -237,7 +237,11 @@ impl Change<'_> {
         let shape = joint_shape(&self.old, factors);
         let old = eval::broadcast(&self.old, &shape).map_err(|_| TOO_LARGE)?;
         let new = eval::multiply(&old, factors).map_err(|_| TOO_LARGE)?;
-        check_range(self.stored.format, &old, &new, factors).map(|()| new)
+        // No sum hides a subnormal factor behind its normal neighbours, so each is a channel of its own.
+        let is_factor = self.stored.user.kind() == OpKind::Mul;
+        let channels = if is_factor { &shape } else { factors.shape() };
+        let factors = eval::broadcast(factors, channels).map_err(|_| TOO_LARGE)?;
+        check_range(self.stored.format, &old, &new, &factors).map(|()| new)
     }
 
     fn sum(&self, earlier: &Tensor, later: &Tensor) -> Result<Tensor, &'static str> {

@@ -91,6 +91,8 @@ impl<'m> Walk<'m> {
                     self.moves.push(user);
                     remaining = user.result().id;
                 }
+                // Weights of 8 significant bits are too coarse for a scale of a wider type.
+                OpKind::Cast if self.format == FloatFormat::BF16 => break,
                 OpKind::Cast if can_carry(user.result(), self.format) => {
                     remaining = user.result().id
                 }

@@ -63,6 +63,11 @@ impl Numbers {
         [all().min_by(f64::total_cmp), all().max_by(f64::total_cmp)].map(Option::unwrap_or_default)
     }
 
+    /// To scale by those rounds nothing.
+    pub fn are_powers_of_two(&self) -> bool {
+        self.0.stored_scalars().all(|number| libm::frexp(number.to_float()).0.abs() == 0.5)
+    }
+
     /// Whether they are the same along the last axis.
     pub fn are_per_row(&self) -> bool {
         self.0.shape().last() == Some(&1)
