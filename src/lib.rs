@@ -20,8 +20,9 @@
 //! | Make a model legal and fast for IREE, Vela or Arm's tools | [`Pass::for_target`] and [`Target`] |
 //! | Evaluate, and look at the values on the way | [`Function`] and [`Tensor`] |
 //! | Find where two models differ | [`Model::compare`] |
-//! | Work on a model that is larger than memory | [`Source::map`] and [`with_spilling`] |
+//! | Work on a model that is larger than memory | [`Source::map`] or [`Source::copy`] |
 //! | Write a file whole or not at all | [`write_file`] and [`OutputFile`] |
+//! | End long work from another thread | [`Cancellation`] |
 //! | Learn what went wrong, and where | [`Error`] and [`Origin`] |
 //!
 //! The `tosa-opt` program uses nothing else. It is the default feature `cli`.
@@ -41,10 +42,10 @@ mod storage;
 mod tensor;
 
 pub use api::{
-    Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind, Function,
-    Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass, PassLog,
-    Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Target,
-    Tensor, Weight, read_npz, write_file,
+    Cancellation, Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind,
+    Function, Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Pass,
+    PassLog, Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split,
+    Target, Tensor, Weight, read_npz, write_file,
 };
 pub use check::ResultDifference;
 pub use diagnostic::Setting;
@@ -52,11 +53,10 @@ pub use dialect::Release;
 pub use formats::Format;
 pub use formats::text::PrintOptions;
 pub use rewrite::Grade;
-pub use storage::with_spilling;
 pub use tensor::on_one_thread;
 
-// The program compiles `cli` itself, where only the public items are in reach. It is here as well
-// for those who embed the whole program.
+// `cli` is here so that the Python package can embed the whole program. It names the library as any
+// other client does, and `tests/architecture.rs` keeps it to the public items.
 #[cfg(feature = "cli")]
 extern crate self as tosa_opt;
 #[cfg(feature = "cli")]

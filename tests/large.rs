@@ -8,7 +8,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use support::{run, tosa_opt};
-use tosa_opt::{Model, on_one_thread};
+use tosa_opt::{Model, ReadOptions, Source, on_one_thread};
 
 const FOLD: &str = "tosa-layerwise-constant-fold{max-growth=100000000}";
 
@@ -158,6 +158,7 @@ fn more_constants_than_stay_in_memory_are_written_whole() {
         format!("func.func @main(%x0: {ty}) -> {ty} {{\n{times}{body}return %x{COUNT} : {ty}\n}}");
     let expected = tosa_file(&plainly_folded(&text));
     assert!(expected.len() > COUNT << 22);
+    // The library has spilled, which the program cannot do in the second of these folders.
     // Through a pipe, since a fold of a mapped file would be deferred.
     for folder in [std::env::temp_dir(), "/no/such/folder".into()] {
         assert!(
@@ -180,6 +181,21 @@ fn a_long_pipe_is_read_whole_with_or_without_a_temporary_folder() {
     let expected = run(&[], model).success();
     for folder in [std::env::temp_dir(), "/no/such/folder".into()] {
         assert_eq!(through_pipe(tosa_opt().env("TMPDIR", folder), &text), expected.as_bytes());
+    }
+}
+
+#[test]
+fn a_copy_of_a_short_or_a_long_file_survives_the_file() {
+    let model = model_of(&FOLDS[0], false);
+    let expected = plainly_folded(&model).to_string();
+    for padding in [0, 17 << 20] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, format!("// {}\n{model}", "-".repeat(padding))).unwrap();
+        let source = Source::copy("model.mlir", file.as_file()).unwrap();
+        fs::write(&file, "").unwrap();
+        let copied =
+            Model::read(&source, &ReadOptions::default()).unwrap().remove(0).model.unwrap();
+        assert!(copied.run_passes(FOLD).unwrap().to_string() == expected);
     }
 }
 

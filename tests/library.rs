@@ -1,6 +1,9 @@
 //! The public items, as a program that embeds `tosa-opt` uses them.
 
-use tosa_opt::{ErrorKind, Grade, Model, PassLog, Pipeline, Release, Setting, Severity, Tensor};
+use tosa_opt::{
+    CompareOptions, ErrorKind, Grade, Inspection, Model, PassLog, Pipeline, Release, Setting,
+    Severity, Tensor,
+};
 
 const FOLD: &str = "tosa-layerwise-constant-fold";
 
@@ -63,6 +66,48 @@ fn two_threads_work_on_clones_of_one_model() {
         threads.map(|thread| thread.join().unwrap())
     });
     assert!(texts[0] == texts[1] && !texts[0].contains("tosa.abs"));
+}
+
+#[test]
+fn one_thread_takes_a_closure_that_cannot_be_sent() {
+    let text = std::rc::Rc::new(SMALL_MODEL);
+    let fold =
+        || -> Result<Model, Box<dyn std::error::Error>> { Ok(parse(&text).run_passes(FOLD)?) };
+    assert!(!tosa_opt::on_one_thread(fold).unwrap().to_string().contains("tosa.abs"));
+}
+
+#[test]
+fn a_cancelled_pipeline_starts_no_other_pass() {
+    let pipeline = Pipeline::parse("cse,canonicalize").unwrap();
+    let mut passes = Vec::new();
+    let outcome = pipeline.run(parse(SMALL_MODEL), |log, _| {
+        passes.push(log.pass);
+        pipeline.cancellation.cancel();
+    });
+    assert_eq!(outcome.err().unwrap().kind(), ErrorKind::Cancelled);
+    assert_eq!(passes, ["cse"]);
+}
+
+#[test]
+fn a_cancelled_run_starts_no_other_op() {
+    let model = parse(SMALL_MODEL);
+    let inspection = Inspection::default();
+    let cancellation = inspection.cancellation.clone();
+    let mut ops = 0;
+    let main = model.function(None).unwrap();
+    let outcome = main.run_inspected(&[integers(&[10, 20])], inspection, |_| {
+        ops += 1;
+        cancellation.cancel();
+    });
+    assert_eq!((outcome.unwrap_err().kind(), ops), (ErrorKind::Cancelled, 1));
+}
+
+#[test]
+fn a_cancelled_comparison_has_no_verdict() {
+    let model = parse(SMALL_MODEL);
+    let options = CompareOptions::default();
+    let equivalence = model.compare(&model, &options, |_| options.cancellation.cancel());
+    assert_eq!(equivalence.verdict.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
 #[test]

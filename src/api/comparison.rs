@@ -1,6 +1,9 @@
 //! Whether two models, or a model and saved results, agree.
 
-use super::{Error, ErrorKind, Function, Message, Model, Pipeline, Progress, Severity, Tensor};
+use super::{
+    Cancellation, Error, ErrorKind, Function, Message, Model, Pipeline, Progress, Severity, Tensor,
+    intact,
+};
 use crate::check::{Checker, Finding, ResultDifference, TypeChanges, blame, compare_with_saved};
 use crate::diagnostic::counted;
 use crate::dialect::Op;
@@ -36,6 +39,8 @@ pub struct CompareOptions {
     pub arguments: Option<Vec<Tensor>>,
     /// The share of its size by which a float may be off, in place of the one for its type.
     pub tolerance: Option<f64>,
+    /// With it, another thread can end the comparison.
+    pub cancellation: Cancellation,
 }
 
 impl Equivalence {
@@ -67,20 +72,34 @@ impl Model {
             && (chosen.iter().any(Result::is_err)
                 || models.iter().all(|it| it.has_several_entries()))
         {
-            return check(models, options.tolerance, changes, observe, |checker| {
-                checker.check_all();
-                checker.find_divergences();
-            });
+            return check(
+                models,
+                options.tolerance,
+                changes,
+                &options.cancellation,
+                observe,
+                |checker| {
+                    checker.check_all();
+                    checker.find_divergences();
+                },
+            );
         }
         let (first, second) = match chosen {
             [Ok(first), Ok(second)] => (first, second),
             [Err(error), _] | [_, Err(error)] => return Equivalence::failed(error),
         };
         match options.arguments.as_ref().map(|arguments| first.bind(arguments)).transpose() {
-            Ok(arguments) => check(models, options.tolerance, changes, observe, |checker| {
-                checker.check_one(first.id, Some(second.id), arguments.as_deref());
-                checker.find_divergences();
-            }),
+            Ok(arguments) => check(
+                models,
+                options.tolerance,
+                changes,
+                &options.cancellation,
+                observe,
+                |checker| {
+                    checker.check_one(first.id, Some(second.id), arguments.as_deref());
+                    checker.find_divergences();
+                },
+            ),
             Err(error) => Equivalence::failed(error),
         }
     }
@@ -99,10 +118,17 @@ impl Pipeline {
         after: &Model,
         observe: impl FnMut(Progress),
     ) -> Equivalence {
-        check([before, after], self.tolerance, TypeChanges::OfPasses, observe, |checker| {
-            checker.check_all();
-            self.blame(before, checker);
-        })
+        check(
+            [before, after],
+            self.tolerance,
+            TypeChanges::OfPasses,
+            &self.cancellation,
+            observe,
+            |checker| {
+                checker.check_all();
+                self.blame(before, checker);
+            },
+        )
     }
 
     /// Like [`Self::check_equivalence`], for one function of the model `before` and these arguments.
@@ -118,6 +144,7 @@ impl Pipeline {
                 [before.model, after],
                 self.tolerance,
                 TypeChanges::OfPasses,
+                &self.cancellation,
                 observe,
                 |checker| {
                     checker.check_one(before.id, None, Some(&arguments));
@@ -195,6 +222,9 @@ impl Function<'_> {
             pairs.push([expected.data_for(element), found.data.clone()]);
         }
         let differences = compare_with_saved(self.op(), arguments, &pairs, tolerance);
+        if let Err(error) = intact::check(&self.model.module.workspace) {
+            return Equivalence::failed(error);
+        }
         let verdict = match differences.iter().zip(&pairs).find(|(it, _)| !it.is_acceptable) {
             Some((difference, [expected, found])) => {
                 Err(Error::new(self.origin(), difference.complaint(expected, found))
@@ -216,13 +246,21 @@ fn check(
     models: [&Model; 2],
     tolerance: Option<f64>,
     type_changes: TypeChanges,
+    cancellation: &Cancellation,
     mut observe: impl FnMut(Progress),
     work: impl FnOnce(&mut Checker),
 ) -> Equivalence {
     let programs = models.map(|model| Program::of(&model.module));
-    let mut progress = |op: Op| observe(Progress(op));
+    let mut progress = |op: Op| {
+        observe(Progress(op));
+        cancellation.check_run()
+    };
     let mut checker = Checker::new(&programs, tolerance, type_changes, &mut progress);
     work(&mut checker);
+    let are_intact = models.iter().try_for_each(|model| intact::check(&model.module.workspace));
+    if let Err(error) = are_intact.and(cancellation.check()) {
+        return Equivalence::failed(error);
+    }
 
     let message = |severity, finding: &Finding| {
         let mut message =

@@ -2,19 +2,24 @@
 
 use std::io;
 
+use super::intact::Checked;
 use super::{Error, ErrorKind, Model};
 use crate::dialect::{Release, verify};
 use crate::formats::{Pieces, bytecode, flatbuffer};
 use crate::ir::Resolver;
 use crate::passes;
+use crate::tensor::Workspace;
 
 /// The bytes of a file, ready to be written. It shares the weights with its model.
-pub struct Encoded(Pieces);
+pub struct Encoded {
+    pieces: Pieces,
+    workspace: Workspace,
+}
 
 impl Encoded {
     /// Streams it into `out`.
-    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
-        self.0.write(&mut out)
+    pub fn write(&self, out: impl io::Write) -> io::Result<()> {
+        self.pieces.write(&mut Checked { workspace: &self.workspace, out })
     }
 }
 
@@ -47,7 +52,8 @@ impl Model {
             return Err(Error::new(None, message));
         }
         let file = bytecode::write(&self.module, self.locations(options), version);
-        file.map(Encoded).map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
+        file.map(|pieces| self.encoded(pieces))
+            .map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }
 
     /// As a `.tosa` flatbuffer. It fails at the first op that the format has no place for.
@@ -66,7 +72,11 @@ impl Model {
         }
         let needs_draft = module.ops().any(|op| passes::need_for_draft(op).is_some());
         let file = flatbuffer::write(&module, &self.source.0, self.locations(options), needs_draft);
-        file.map(Encoded).map_err(in_source)
+        file.map(|pieces| self.encoded(pieces)).map_err(in_source)
+    }
+
+    fn encoded(&self, pieces: Pieces) -> Encoded {
+        Encoded { pieces, workspace: self.module.workspace.clone() }
     }
 
     fn locations(&self, options: EncodeOptions) -> Resolver<'_> {

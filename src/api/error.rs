@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Output,
     /// A file cannot be read or written.
     File,
+    /// A [`Cancellation`](super::Cancellation) has ended the work.
+    Cancelled,
 }
 
 /// One error, warning or note. It displays with the line that it points to, and then its notes.

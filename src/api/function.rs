@@ -135,8 +135,9 @@ impl<'m> Function<'m> {
             );
             return Err(Error::new(self.origin(), message));
         }
+        let workspace = self.model.module.workspace.without_spilling();
         let bind = |(index, (argument, ty)): (usize, (&Tensor, &Type))| {
-            argument.as_value_of(ty).map_err(|why| {
+            argument.as_value_of(&workspace, ty).map_err(|why| {
                 let message = format!("argument {index} of {name} is a {ty}, but {why}");
                 Error::new(self.argument_origins().swap_remove(index), message)
             })

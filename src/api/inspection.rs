@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Error, ErrorKind, Function, Model, Progress, Tensor};
+use super::{Cancellation, Error, ErrorKind, Function, Model, Progress, Tensor, intact};
 use crate::dialect::{Op, OpKind, Value};
 use crate::eval::{EvalError, Event, Interpreter, Program, has_kernel};
 use crate::formats::{Format, text};
 use crate::ir::ValueId;
-use crate::tensor;
+use crate::tensor::{self, Workspace};
 
 /// Gets a value of a run, with its name.
 pub type OnValue<'a> = &'a mut dyn FnMut(&str, Tensor);
@@ -23,6 +23,8 @@ pub struct Inspection<'a> {
     pub on_value: Option<OnValue<'a>>,
     /// If there are any, only the values of these names, which may also be constants.
     pub names: Vec<String>,
+    /// With it, another thread can end the run.
+    pub cancellation: Cancellation,
 }
 
 impl Function<'_> {
@@ -35,12 +37,15 @@ impl Function<'_> {
     ) -> Result<Vec<Tensor>, Error> {
         let Model { module, source } = self.model;
         let arguments = self.bind(arguments)?;
-        let Inspection { stops_at_nan, on_value, names } = inspection;
+        let Inspection { stops_at_nan, on_value, names, cancellation } = inspection;
         let mut dump = on_value.map(|receiver| Dump::new(self, &names, receiver)).transpose()?;
         let mut watch = stops_at_nan.then(NanWatch::default);
         let mut observer = |event: Event| {
             match event {
-                Event::Start(op) if !op.def().is_terminator => observe(Progress(op)),
+                Event::Start(op) if !op.def().is_terminator => {
+                    cancellation.check_run()?;
+                    observe(Progress(op));
+                }
                 Event::Define(value, tensor) => {
                     dump.iter_mut().for_each(|dump| dump.offer(value.id, tensor));
                     watch.iter_mut().try_for_each(|watch| watch.check(value, tensor))?;
@@ -50,15 +55,14 @@ impl Function<'_> {
             Ok(())
         };
         let program = Program::of(module);
-        match Interpreter::for_calls(&program)
-            .observed_by(&mut observer)
-            .call(self.op(), &arguments)
-        {
-            Ok(results) => Ok(results.into_iter().map(Tensor::unnamed).collect()),
-            Err(fault) => {
-                Err(Error::in_source(ErrorKind::Evaluation, source, fault.diagnostic(module)))
-            }
-        }
+        let mut interpreter = Interpreter::for_calls(&program).observed_by(&mut observer);
+        let results = interpreter.call(self.op(), &arguments);
+        let results = results.map(|results| results.into_iter().map(Tensor::unnamed).collect());
+        intact::check(&module.workspace)?;
+        cancellation.check()?;
+        results.map_err(|fault| {
+            Error::in_source(ErrorKind::Evaluation, source, fault.diagnostic(module))
+        })
     }
 }
 
@@ -89,6 +93,7 @@ struct Dump<'a> {
     names: HashMap<ValueId, String>,
     repeats: HashMap<String, usize>,
     receiver: OnValue<'a>,
+    workspace: Workspace,
 }
 
 impl<'a> Dump<'a> {
@@ -120,8 +125,12 @@ impl<'a> Dump<'a> {
             .filter(|_| !wanted.is_empty())
             .filter_map(|&(id, _)| Some((id, module.value(id).constant()?)))
             .collect();
-        let mut dump =
-            Self { names: names.into_iter().collect(), repeats: HashMap::default(), receiver };
+        let mut dump = Self {
+            names: names.into_iter().collect(),
+            repeats: HashMap::default(),
+            receiver,
+            workspace: module.workspace.clone(),
+        };
         constants.iter().for_each(|(id, data)| dump.offer(*id, data));
         Ok(dump)
     }
@@ -131,7 +140,10 @@ impl<'a> Dump<'a> {
         let repeats = self.repeats.entry(name.clone()).or_default();
         let name = if *repeats == 0 { name.clone() } else { format!("{name}.{repeats}") };
         *repeats += 1;
-        (self.receiver)(&name, Tensor::unnamed(tensor.clone()));
+        let tensor = Tensor::unnamed(tensor.clone());
+        if self.workspace.check().is_ok() {
+            (self.receiver)(&name, tensor);
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! The library's public items. They return data, and know nothing of terminals.
 
+mod cancellation;
 mod comparison;
 mod encoded;
 mod error;
 mod file;
 mod function;
 mod inspection;
+mod intact;
 mod model;
 mod npy;
 mod npz;
@@ -15,6 +17,7 @@ mod source;
 mod target;
 mod tensor;
 
+pub use cancellation::Cancellation;
 pub use comparison::{CompareOptions, Equivalence};
 pub use encoded::{EncodeOptions, Encoded};
 pub use error::{Error, ErrorKind, Message, Severity};

@@ -3,14 +3,18 @@
 use std::ops::Range;
 use std::{fmt, io};
 
+use super::intact::{self, Checked};
 use super::{Error, ErrorKind, Pass, Pipeline, Source};
 use crate::dialect::{Module, Release};
 use crate::formats::text::{self, PrintOptions};
 use crate::formats::{self, Format, Reading, bytecode, flatbuffer};
+use crate::tensor::Workspace;
 
 /// A valid MLIR module. It displays as the text that its release's `mlir-opt` would print.
 ///
-/// It owns all that it uses. A clone shares the weights, and behaves like the original.
+/// It owns all that it uses. About 32 MiB of its computed constants stay in memory, plus the largest,
+/// and older ones move to nameless files in [`std::env::temp_dir`]. A clone shares the weights, and
+/// behaves like the original.
 #[derive(Clone)]
 pub struct Model {
     pub(super) source: Source,
@@ -55,25 +59,29 @@ impl Model {
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Vec<Split>, Error> {
         let reading = Reading { release: options.release, target: options.converts_to };
         let error = |error| Error::in_source(ErrorKind::Input, source, error);
+        let workspace = &Workspace::spilling();
         let model = |module: Result<_, _>| {
+            intact::check(workspace)?;
             Ok(Self { source: source.clone(), module: module.map_err(error)? })
         };
         let whole = |model| Ok(vec![Split { range: 0..source.bytes().len(), model }]);
         match formats::recognize(source.bytes()).map_err(error)? {
             Format::Text => {
                 let ranges = text::splits(source.0.text(), options.split_marker.as_deref());
-                let modules = text::parse(&source.0, &ranges, reading).map_err(error)?;
+                let modules = text::parse(workspace, &source.0, &ranges, reading).map_err(error)?;
                 let split = |(range, module)| Split { range, model: model(module) };
                 Ok(ranges.into_iter().zip(modules).map(split).collect())
             }
-            Format::Bytecode => whole(model(bytecode::read(&source.0, reading))),
+            Format::Bytecode => whole(model(bytecode::read(workspace, &source.0, reading))),
             // The file belongs to no release, so it is converted to the one that is asked for.
-            Format::Tosa => whole(model(flatbuffer::read(&source.0)).and_then(|model| {
-                match options.release.filter(|&release| release != model.release()) {
-                    Some(release) => model.convert(release),
-                    None => Ok(model),
-                }
-            })),
+            Format::Tosa => {
+                whole(model(flatbuffer::read(workspace, &source.0)).and_then(|model| {
+                    match options.release.filter(|&release| release != model.release()) {
+                        Some(release) => model.convert(release),
+                        None => Ok(model),
+                    }
+                }))
+            }
         }
     }
 
@@ -100,8 +108,13 @@ impl Model {
     }
 
     /// Like [`Self::write`], in another style.
-    pub fn write_with(&self, options: PrintOptions, mut out: impl io::Write) -> io::Result<()> {
+    pub fn write_with(&self, options: PrintOptions, out: impl io::Write) -> io::Result<()> {
         self.check_text_size(options).map_err(io::Error::other)?;
+        self.print(options, out)
+    }
+
+    fn print(&self, options: PrintOptions, out: impl io::Write) -> io::Result<()> {
+        let mut out = Checked { workspace: &self.module.workspace, out };
         text::print(&self.module, &self.source.0, options, &mut out)
     }
 
@@ -113,17 +126,19 @@ impl Model {
     /// Checks that its custom and its generic form each read back as a module with the same text.
     pub fn verify_roundtrip(&self) -> Result<(), Error> {
         self.check_text_size(PrintOptions::default())?;
-        text::verify_roundtrip(&self.module)
-            .map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
+        let verdict = text::verify_roundtrip(&self.module);
+        intact::check(&self.module.workspace)?;
+        verdict.map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }
 }
 
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        // `to_string` would panic at a refusal.
-        text::print(&self.module, &self.source.0, PrintOptions::default(), &mut text)
-            .map_err(|_| fmt::Error)?;
-        f.write_str(&String::from_utf8_lossy(&text))
+        // `to_string` would panic at an error, so no size is refused, and a failure is the text.
+        match self.print(PrintOptions::default(), &mut text) {
+            Ok(()) => f.write_str(&String::from_utf8_lossy(&text)),
+            Err(error) => write!(f, "error: {error}"),
+        }
     }
 }

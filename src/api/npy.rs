@@ -14,7 +14,9 @@ use nom::{IResult, Parser};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::eval;
-use crate::tensor::{Buffer, ElementType, FloatFormat, Scalar, Shape, Tensor, element_count};
+use crate::tensor::{
+    Buffer, ElementType, FloatFormat, Scalar, Shape, Tensor, Workspace, element_count,
+};
 
 /// The type that holds `ty`'s values in a file. NumPy has no `bf16`, `i4` or `i48`, for instance.
 pub fn carrier(ty: ElementType) -> ElementType {
@@ -197,7 +199,7 @@ pub fn read(file: &Span) -> Result<Array> {
     }
     shape.reverse();
     let axes: Vec<_> = (0..shape.len()).rev().collect();
-    let data = eval::transpose(&Tensor::from_file(ty, &shape, data), &axes)
+    let data = eval::transpose(&Workspace::default(), &Tensor::from_file(ty, &shape, data), &axes)
         .map_err(|error| Diagnostic::new(HEADER, error.to_string()))?;
     Ok(Array { data, is_untyped })
 }
@@ -205,7 +207,7 @@ pub fn read(file: &Span) -> Result<Array> {
 /// Writes the numbers of `tensor` in their [`carrier`].
 pub fn write(tensor: &Tensor, out: &mut dyn Write) -> io::Result<()> {
     let ty = carrier(tensor.element_type());
-    let tensor = eval::convert(tensor, ty).map_err(io::Error::other)?;
+    let tensor = eval::convert(&Workspace::default(), tensor, ty).map_err(io::Error::other)?;
     eval::check_size(tensor.shape(), ty.width()).map_err(io::Error::other)?;
     // One byte has no order, and Arm's reference model takes no other spelling.
     let order = if ty.width() == 1 { '|' } else { '<' };

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{Error, ErrorKind, Message, Model, Origin, Report, Severity, Source, Target};
+use super::{
+    Cancellation, Error, ErrorKind, Message, Model, Origin, Report, Severity, Source, Target,
+    intact,
+};
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
 use crate::formats::{Format, text};
@@ -66,6 +69,8 @@ pub struct Pipeline {
     pub verify_each: bool,
     /// Whether to fill in [`PassLog::rewrites`].
     pub records_rewrites: bool,
+    /// With it, another thread can end a run of the passes, or a check of their result.
+    pub cancellation: Cancellation,
 }
 
 /// What one pass has done.
@@ -113,6 +118,7 @@ impl Pipeline {
             tolerance: None,
             verify_each: true,
             records_rewrites: false,
+            cancellation: Cancellation::default(),
         }
     }
 
@@ -144,6 +150,7 @@ impl Pipeline {
         let mut context = self.context(&model);
         let model = self.run_in(model, &mut context, observe)?;
         let report = Report::new(before, &model, &context);
+        intact::check(&model.module.workspace)?;
         Ok((model, report))
     }
 
@@ -179,6 +186,7 @@ impl Pipeline {
     ) -> Result<Model, Error> {
         let mut verified_at = model.module.revision();
         for (index, Pass(pass, _)) in self.passes.iter().enumerate() {
+            self.cancellation.check()?;
             let start = Instant::now();
             let mut result = pass.run(&mut model.module, context);
             let mut log = PassLog::take(pass.name, start.elapsed(), context, &model.source);
@@ -192,6 +200,7 @@ impl Pipeline {
                 log.verifier_time = Some(start.elapsed());
                 verified_at = model.module.revision();
             }
+            intact::check(&model.module.workspace)?;
             let is_valid = result.is_ok() && model.module.revision() == verified_at;
             observe(log, is_valid.then_some(&model));
             result.map_err(|errors| Error::in_source(ErrorKind::Pass, &model.source, errors))?;

@@ -1,7 +1,7 @@
 //! An input file, and places in it.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -11,6 +11,9 @@ use crate::diagnostic::{self, printable};
 use crate::dialect::Op;
 use crate::formats::{self, Format};
 use crate::storage::Span;
+
+/// A longer input is copied to a temporary file, so that it need not fit in memory.
+const LONGEST_IN_MEMORY: u64 = 16 << 20;
 
 /// A named input. Cloning shares it, and so do the models that are read from it.
 #[derive(Clone)]
@@ -41,6 +44,35 @@ impl Source {
         Ok(Self::new(name, contents))
     }
 
+    /// Copies the rest of a file or a pipe, which may change afterwards. Above 16 MiB, the copy is
+    /// a nameless file in [`std::env::temp_dir`], which is mapped. If there is no place for that,
+    /// the copy is in memory, unless part of a pipe has been lost in the attempt.
+    #[allow(unsafe_code)]
+    pub fn copy(name: &str, mut file: &File) -> io::Result<Self> {
+        let metadata = file.metadata()?;
+        let mut contents = Vec::new();
+        // A pipe does not tell its length, so its start is read to find out.
+        if metadata.len() < LONGEST_IN_MEMORY {
+            contents.reserve(metadata.len() as usize);
+            file.take(LONGEST_IN_MEMORY).read_to_end(&mut contents)?;
+            if (contents.len() as u64) < LONGEST_IN_MEMORY {
+                return Ok(Self::new(name, contents));
+            }
+        }
+        if let Ok(mut copy) = tempfile::tempfile() {
+            let position = file.stream_position().ok().filter(|_| metadata.is_file());
+            let copied = copy.write_all(&contents).and_then(|()| io::copy(&mut file, &mut copy));
+            match (copied, position) {
+                // SAFETY: the copy has no name, and nothing writes to it after this.
+                (Ok(_), _) => return unsafe { Self::map(name, &copy) },
+                (Err(_), Some(position)) => file.seek(SeekFrom::Start(position))?,
+                (Err(error), None) => return Err(while_copying(error)),
+            };
+        }
+        file.read_to_end(&mut contents)?;
+        Ok(Self::new(name, contents))
+    }
+
     /// Going by its first bytes. `None` if it is known to be something else, such as a zip archive.
     pub fn format(&self) -> Option<Format> {
         formats::recognize(self.bytes()).ok()
@@ -59,6 +91,11 @@ impl Source {
     pub(super) fn origin_of(&self, op: Op) -> Origin {
         self.origin(op.origin().position).at_op(Some(op.name()))
     }
+}
+
+fn while_copying(error: io::Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::other(format!("{error}, while copying it to {} (set by TMPDIR)", folder.display()))
 }
 
 /// What a message is about: a place in a text, or an offset in a binary file, and perhaps the op

@@ -11,7 +11,7 @@ use crate::eval;
 use crate::formats::text::PrintOptions;
 use crate::ir::text::{Style, Writer};
 use crate::ir::{Elements, Type};
-use crate::tensor::{self, Class, ElementType, element_count};
+use crate::tensor::{self, Class, ElementType, Workspace, element_count};
 
 /// An immutable array of numbers. Cloning shares them.
 #[derive(Clone, Debug)]
@@ -100,8 +100,14 @@ impl Tensor {
         writer.flush()
     }
 
+    /// It may outlive its model, so it keeps nothing in that one's temporary files.
     pub(super) fn unnamed(data: tensor::Tensor) -> Self {
-        Self { data, name: "the tensor".into(), is_untyped: false, keeps_bits: false }
+        Self {
+            data: data.loaded(),
+            name: "the tensor".into(),
+            is_untyped: false,
+            keeps_bits: false,
+        }
     }
 
     /// Its elements, which are of the type `element` if the file has only their bits.
@@ -126,11 +132,15 @@ impl Tensor {
     }
 
     /// Its elements as a value of type `ty` holds them, or why it is no such value.
-    pub(super) fn as_value_of(&self, ty: &Type) -> Result<tensor::Tensor, String> {
-        self.convert(ty).map_err(|why| format!("{} {why}", self.name))
+    pub(super) fn as_value_of(
+        &self,
+        workspace: &Workspace,
+        ty: &Type,
+    ) -> Result<tensor::Tensor, String> {
+        self.convert(workspace, ty).map_err(|why| format!("{} {why}", self.name))
     }
 
-    fn convert(&self, ty: &Type) -> Result<tensor::Tensor, String> {
+    fn convert(&self, workspace: &Workspace, ty: &Type) -> Result<tensor::Tensor, String> {
         let element =
             eval::element_of(ty).map_err(|_| "cannot hold that type, as no .npy file can")?;
         let mut data = self.data_for(element);
@@ -168,7 +178,8 @@ impl Tensor {
                 return Err(format!("holds {value}, which does not fit {element}"));
             }
         }
-        eval::convert(&data, element).map_err(|error| format!("cannot be converted: {error}"))
+        eval::convert(workspace, &data, element)
+            .map_err(|error| format!("cannot be converted: {error}"))
     }
 }
 

@@ -16,7 +16,7 @@ use super::signature::{TypeChanges, check_arguments, check_results};
 use super::trial::{OPS_FOR_CALLEES, Runs, Trial};
 use crate::diagnostic::{Diagnostic, Setting};
 use crate::dialect::{Module, Op, OpKind};
-use crate::eval::Program;
+use crate::eval::{EvalError, Program};
 use crate::ir::OpId;
 use crate::tensor::Tensor;
 
@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         programs: &'a [Program<'a>; 2],
         tolerance: Option<f64>,
         type_changes: TypeChanges,
-        progress: &'a mut dyn FnMut(Op),
+        progress: &'a mut dyn FnMut(Op) -> Result<(), EvalError>,
     ) -> Self {
         let coverage = Coverage::new(programs.each_ref().map(Program::module));
         let is_narrow = OnceCell::new();

@@ -80,8 +80,10 @@ impl Callable<'_> {
 
     /// A pass may have narrowed the function's arguments, or dropped their sign.
     fn converted(self, arguments: &[Tensor]) -> Result<Vec<Tensor>, Fault> {
-        let convert =
-            |(argument, ty): (&Tensor, &Type)| eval::convert(argument, eval::element_of(ty)?);
+        let workspace = &self.program.module().workspace;
+        let convert = |(argument, ty): (&Tensor, &Type)| {
+            eval::convert(workspace, argument, eval::element_of(ty)?)
+        };
         let converted = arguments.iter().zip(self.function.signature().0).map(convert);
         converted.collect::<Result<_, _>>().map_err(|error| Fault { op: self.function.id, error })
     }

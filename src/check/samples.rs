@@ -9,7 +9,7 @@ use super::argument::Argument;
 use super::landmarks::{Point, Span};
 use super::sizes::Sizes;
 use crate::eval::{EvalError, check_size, convert, element_of};
-use crate::tensor::{Scalar, Tensor};
+use crate::tensor::{Scalar, Tensor, Workspace};
 
 /// The largest random argument, in elements.
 const MAX_ELEMENTS: usize = 1 << 28;
@@ -54,7 +54,11 @@ impl Set {
         Self { draw, sizes, seed, is_confined: false, is_nudged: false }
     }
 
-    pub fn tensors(&self, arguments: &[Argument]) -> Result<Vec<Tensor>, EvalError> {
+    pub fn tensors(
+        &self,
+        workspace: &Workspace,
+        arguments: &[Argument],
+    ) -> Result<Vec<Tensor>, EvalError> {
         let mut random = Rng::with_seed(self.seed as u64);
         let mut tensors = Vec::new();
         for (index, argument) in arguments.iter().enumerate() {
@@ -66,8 +70,8 @@ impl Set {
             }
             let mut sampler = Sampler::new(self, index, argument, count, &mut random);
             let scalars = (0..count).map(|position| sampler.element(position));
-            tensors
-                .push(convert(&Tensor::from_scalars(argument.element(), &shape, scalars), wanted)?);
+            let drawn = Tensor::from_scalars(argument.element(), &shape, scalars);
+            tensors.push(convert(workspace, &drawn, wanted)?);
         }
         Ok(tensors)
     }

@@ -29,7 +29,7 @@ pub struct Runs<'a> {
     pub programs: &'a [Program<'a>; 2],
     pub tolerance: Option<f64>,
     /// Told of each op before it runs.
-    pub progress: &'a mut dyn FnMut(Op),
+    pub progress: &'a mut dyn FnMut(Op) -> Result<(), EvalError>,
     pub coverage: Coverage,
     pub ops_run: usize,
     /// Whether any function of the first module computes in `f16` or `bf16`.
@@ -172,7 +172,8 @@ impl Trial<'_, '_> {
     fn judge_set(&mut self, plan: &Plan, set: &Set, is_probe: bool) -> Outcome {
         // A tolerance of 0 asks for the same numbers, so nothing is put down to rounding.
         let is_probe = is_probe && self.runs.tolerance != Some(0.0);
-        let arguments = match set.tensors(&plan.arguments) {
+        let workspace = &self.functions[0].program.module().workspace;
+        let arguments = match set.tensors(workspace, &plan.arguments) {
             Ok(arguments) => arguments,
             Err(error) => {
                 self.evidence.first_fault.get_or_insert(self.functions[0].function.error(error));
@@ -184,7 +185,8 @@ impl Trial<'_, '_> {
         // decides. That does not happen again on arguments nearby, as a real difference does.
         if is_probe
             && matches!(outcome, Outcome::Differ(..))
-            && let Ok(nudged) = (Set { is_nudged: true, ..set.clone() }).tensors(&plan.arguments)
+            && let Ok(nudged) =
+                (Set { is_nudged: true, ..set.clone() }).tensors(workspace, &plan.arguments)
             && nudged != arguments
             && let agreement @ Outcome::Agree(_) = self.judge(&nudged, true)
         {
@@ -351,7 +353,7 @@ impl Trial<'_, '_> {
                 Event::Start(op) if !op.def().is_terminator => {
                     self.runs.ops_run += 1;
                     visit.start(side, op);
-                    (self.runs.progress)(op);
+                    (self.runs.progress)(op)?;
                 }
                 Event::Start(_) => {}
                 Event::Enter(block) => {

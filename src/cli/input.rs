@@ -1,7 +1,7 @@
 //! Reading a file, or standard input, and noticing if it changes.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 use bytes::Bytes;
@@ -11,8 +11,6 @@ use super::Failure;
 
 /// Smaller files are read, which is quicker than mapping them.
 const MAP_FROM: u64 = 1 << 16;
-/// A longer stream goes to a temporary file, so that it need not fit in memory.
-const LONGEST_IN_MEMORY: u64 = 16 << 20;
 
 /// A model's file. Its weights are read as late as the output is written.
 pub struct Input {
@@ -103,24 +101,7 @@ fn read_source(name: &str, file: &mut File, may_map: bool) -> io::Result<Source>
     if may_map && is_worth_mapping(file)? {
         return map(name, file);
     }
-    let mut start = Vec::new();
-    (&*file).take(LONGEST_IN_MEMORY).read_to_end(&mut start)?;
-    if start.len() as u64 == LONGEST_IN_MEMORY {
-        // Without a folder for it, there may still be enough memory.
-        if let Ok(mut copy) = tempfile::tempfile() {
-            copy.write_all(&start)
-                .and_then(|()| io::copy(file, &mut copy))
-                .map_err(while_copying)?;
-            return map(name, &copy);
-        }
-        file.read_to_end(&mut start)?;
-    }
-    Ok(Source::new(name, start))
-}
-
-fn while_copying(error: io::Error) -> io::Error {
-    let folder = std::env::temp_dir();
-    io::Error::other(format!("{error}, while copying it to {} (set by TMPDIR)", folder.display()))
+    Source::copy(name, file)
 }
 
 #[allow(unsafe_code)]

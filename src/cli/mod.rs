@@ -88,19 +88,10 @@ pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
 }
 
 fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
-    // A run needs its values again at once, so it would gain little from a file.
-    let evaluates = flags.run.is_some() || flags.compare.is_some() || flags.check_equivalence;
-    let session = || {
-        if evaluates {
-            session::run(flags)
-        } else {
-            tosa_opt::with_spilling(|| session::run(flags))
-        }
-    };
     match flags.completions {
         Some(shell) => write_completions(shell, flags),
-        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(session),
-        None => session(),
+        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(|| session::run(flags)),
+        None => session::run(flags),
     }
 }
 

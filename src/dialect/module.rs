@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Op, OpKind, Opcode, Param, Release, Value};
 use crate::diagnostic::Result;
 use crate::ir::{Attr, Blob, Graph, OpId, Text, ValueId};
+use crate::tensor::Workspace;
 
 #[derive(Clone)]
 pub struct Module {
@@ -17,6 +18,8 @@ pub struct Module {
     /// The release that new ops are built for, and that the text is printed in.
     pub release: Release,
     pub other_resources: Vec<ResourceGroup>,
+    /// Its threads and its temporary storage, which its clones share.
+    pub workspace: Workspace,
     /// The ops that a nested pipeline confines the pass at work to.
     reach: Option<Vec<OpId>>,
 }
@@ -43,9 +46,14 @@ pub enum ResourceValue {
 }
 
 impl Module {
-    pub fn new(graph: Graph<Opcode>, root: OpId, other_resources: Vec<ResourceGroup>) -> Self {
+    pub fn new(
+        graph: Graph<Opcode>,
+        root: OpId,
+        other_resources: Vec<ResourceGroup>,
+        workspace: Workspace,
+    ) -> Self {
         let release = graph[root].kind.release;
-        Self { release, graph, revision: 0, root, other_resources, reach: None }
+        Self { release, graph, revision: 0, root, other_resources, workspace, reach: None }
     }
 
     /// Stays the same for as long as nothing asks to change the graph.

@@ -6,7 +6,7 @@ use super::map::{OVERFLOW, ScalarResult};
 use super::{Result, check_size};
 use crate::dialect::{Op, OpKind, Param};
 use crate::ir::{Attr, Type};
-use crate::tensor::{ElementType, FloatFormat, Lane, Tensor, each_chunk};
+use crate::tensor::{ElementType, FloatFormat, Lane, Tensor, Workspace};
 
 /// The type that `op` keeps its sums in, on the way from `input` elements to `result` elements.
 /// That is `acc_type` or its default, unless the result type is wider or of another class.
@@ -39,11 +39,16 @@ pub trait Accumulator: Sync {
     }
 
     /// Every element, less the zero point.
-    fn numbers(&self, tensor: &Tensor, zero_point: Self::Lane) -> Result<Vec<Self::Number>> {
+    fn numbers(
+        &self,
+        workspace: &Workspace,
+        tensor: &Tensor,
+        zero_point: Self::Lane,
+    ) -> Result<Vec<Self::Number>> {
         const CHUNK: usize = 1 << 14;
         check_size(tensor.shape(), size_of::<Self::Number>())?;
         let mut numbers = vec![Self::Number::default(); tensor.len()];
-        each_chunk(&mut numbers, CHUNK, tensor.len(), |scratch, index, chunk| {
+        workspace.each_chunk(&mut numbers, CHUNK, tensor.len(), |scratch, index, chunk| {
             self.load(tensor, zero_point, index * CHUNK, chunk, scratch);
         });
         Ok(numbers)

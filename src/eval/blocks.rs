@@ -40,13 +40,13 @@ pub fn cast_from(call: &Call) -> Result<Tensor> {
     if !call.ty.is_float() {
         return Err(call.unsupported());
     }
-    convert(&joined(call, 0)?, call.ty)
+    convert(call.workspace, &joined(call, 0)?, call.ty)
 }
 
 pub fn cast_to(call: &Call) -> Result<Results> {
     let input = &call.operands[0];
     let format = MicroFormat::of(call.ty).filter(|_| input.element_type().is_float());
-    let scaled = quantize(input, format.ok_or_else(|| call.unsupported())?)?;
+    let scaled = quantize(call.workspace, input, format.ok_or_else(|| call.unsupported())?)?;
     Ok([scaled.unscaled()].into_iter().chain(scaled.scales()).collect())
 }
 

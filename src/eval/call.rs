@@ -2,12 +2,13 @@
 
 use super::{EvalError, Result};
 use crate::dialect::{Op, Param};
-use crate::tensor::{ElementType, Lane, Scalar, Shape, Tensor};
+use crate::tensor::{ElementType, Lane, Scalar, Shape, Tensor, Workspace};
 
 pub struct Call<'a> {
     /// Bound to `operands`, so its parameters are all known.
     pub op: Op<'a>,
     pub operands: &'a [Tensor],
+    pub workspace: &'a Workspace,
     /// Of the first result.
     pub ty: ElementType,
     pub shape: Shape,

@@ -4,7 +4,7 @@ use super::map::{is_readable_float, map, map_quickly};
 use super::quantize::quantize;
 use super::{Call, EvalError, Result};
 use crate::dialect::Param;
-use crate::tensor::{Class, ElementType, Tensor};
+use crate::tensor::{Class, ElementType, Tensor, Workspace};
 
 pub fn cast(call: &Call) -> Result<Tensor> {
     let input = &call.operands[0];
@@ -17,14 +17,14 @@ pub fn cast(call: &Call) -> Result<Tensor> {
     }
     match input.element_type() {
         ElementType::Signless(bits) if call.op.flag(Param::InputUnsigned) => {
-            convert(&input.reinterpreted(ElementType::Unsigned(bits)), call.ty)
+            convert(call.workspace, &input.reinterpreted(ElementType::Unsigned(bits)), call.ty)
         }
-        _ => convert(input, call.ty),
+        _ => convert(call.workspace, input, call.ty),
     }
 }
 
 /// What `tosa.cast` computes.
-pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
+pub fn convert(workspace: &Workspace, input: &Tensor, to: ElementType) -> Result<Tensor> {
     let from = input.element_type();
     let shape = input.shape();
     if from == to {
@@ -34,23 +34,25 @@ pub fn convert(input: &Tensor, to: ElementType) -> Result<Tensor> {
     let (min, max) = to.range().into_inner();
     match (from.class(), to) {
         (Class::Float, ElementType::I1) => {
-            map([input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
+            map(workspace, [input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
         }
-        (_, ElementType::BlockScaled(format)) => quantize(input, format),
+        (_, ElementType::BlockScaled(format)) => quantize(workspace, input, format),
         (Class::Float, ElementType::Float(_) | ElementType::MxInt8(_)) => {
-            map_quickly([input], to, shape, |[a]| a)
+            map_quickly(workspace, [input], to, shape, |[a]| a)
         }
-        (Class::Float, _) => map([input], to, shape, |[a]: [f64; 1]| {
+        (Class::Float, _) => map(workspace, [input], to, shape, |[a]: [f64; 1]| {
             if a.is_nan() {
                 Err("a NaN is cast to an integer")
             } else {
                 Ok((a.round_ties_even() as i128).clamp(min, max))
             }
         }),
-        (_, ElementType::I1) => map([input], to, shape, |[a]: [i128; 1]| Ok(i128::from(a != 0))),
-        (_, ElementType::Float(format)) => {
-            map([input], to, shape, |[a]| Ok(format.round_to_odd(a)))
+        (_, ElementType::I1) => {
+            map(workspace, [input], to, shape, |[a]: [i128; 1]| Ok(i128::from(a != 0)))
         }
-        _ => map([input], to, shape, |[a]: [i128; 1]| Ok(a)),
+        (_, ElementType::Float(format)) => {
+            map(workspace, [input], to, shape, |[a]| Ok(format.round_to_odd(a)))
+        }
+        _ => map(workspace, [input], to, shape, |[a]: [i128; 1]| Ok(a)),
     }
 }

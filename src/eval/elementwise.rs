@@ -3,7 +3,7 @@
 use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic, map};
 use super::{Call, EvalError, Result, malformed};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor};
+use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, Workspace};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     use Class::*;
@@ -25,7 +25,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         (Reciprocal, Float) => call.arithmetic(|[a]| 1.0 / a),
         (Rsqrt, Float) => {
             let root = call.floats(|[a]| a.sqrt())?;
-            map([&root], call.ty, &call.shape, |[root]: [f64; 1]| Ok(1.0 / root))
+            map(call.workspace, [&root], call.ty, &call.shape, |[root]: [f64; 1]| Ok(1.0 / root))
         }
         (Abs, Float) => call.arithmetic(|[a]| a.abs()),
         (Abs, Integer) => call.integers(|[a]| Ok(a.abs())),
@@ -95,18 +95,19 @@ pub fn shift_rounding(value: i128, places: u32) -> i128 {
 }
 
 /// The product of two float tensors, of which the second broadcasts to the first.
-pub fn multiply(tensor: &Tensor, factors: &Tensor) -> Result<Tensor> {
-    combine([tensor, factors], tensor.element_type(), tensor.shape(), |a, b| a * b)
+pub fn multiply(workspace: &Workspace, tensor: &Tensor, factors: &Tensor) -> Result<Tensor> {
+    combine(workspace, [tensor, factors], tensor.element_type(), tensor.shape(), |a, b| a * b)
 }
 
 /// Applies `rule` to two float tensors that broadcast to `shape`, and rounds once to `ty`.
 pub fn combine(
+    workspace: &Workspace,
     inputs: [&Tensor; 2],
     ty: ElementType,
     shape: &[usize],
     rule: impl Fn(f64, f64) -> f64 + Sync,
 ) -> Result<Tensor> {
-    map(inputs, ty, shape, |[a, b]: [f64; 2]| Ok(rule(a, b)))
+    map(workspace, inputs, ty, shape, |[a, b]: [f64; 2]| Ok(rule(a, b)))
 }
 
 fn extremum(call: &Call, pick: impl Fn(f64, f64, bool) -> f64 + Sync) -> Result<Tensor> {
@@ -183,7 +184,7 @@ fn compare<L: Lane>(call: &Call) -> Result<Tensor> {
     }
     let if_equal = kind != OpKind::Greater;
     let if_greater = kind != OpKind::Equal;
-    map(inputs, ElementType::I1, &call.shape, |[a, b]: [L; 2]| {
+    map(call.workspace, inputs, ElementType::I1, &call.shape, |[a, b]: [L; 2]| {
         Ok(i128::from(if_equal && a == b || if_greater && a > b))
     })
 }
@@ -196,6 +197,6 @@ fn select(call: &Call) -> Result<Tensor> {
     let bits = ElementType::Unsigned(call.ty.bits() as u8);
     let [on_true, on_false] = [1, 2].map(|index| call.operands[index].reinterpreted(bits));
     let pick = |[condition, a, b]: [i128; 3]| Ok(if condition == 1 { a } else { b });
-    Ok(map([&call.operands[0], &on_true, &on_false], bits, &call.shape, pick)?
+    Ok(map(call.workspace, [&call.operands[0], &on_true, &on_false], bits, &call.shape, pick)?
         .reinterpreted(call.ty))
 }

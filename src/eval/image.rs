@@ -6,7 +6,7 @@ use super::scale::scale;
 use super::window::Window;
 use super::{Call, EvalError, Result, accumulator_type, allocate, check_size, malformed, resize};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
+use crate::tensor::{ElementType, Lane, Tensor};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     let ty = call.operands[0].element_type();
@@ -106,7 +106,8 @@ pub fn each_pixel<L: Lane>(
         results.resize(channels, L::default());
         fill(scratch, pixel, &input, results).map(|()| L::store(call.ty, results, chunk))
     };
-    fill_chunks(&mut out, channels * call.ty.width(), work, fill)
+    call.workspace
+        .fill_chunks(&mut out, channels * call.ty.width(), work, fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(call.ty, &call.shape, out))
 }

@@ -8,7 +8,7 @@ use super::{EvalError, Limits, Precision, Results, convert, evaluate_in, has_ker
 use crate::diagnostic::Diagnostic;
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
 use crate::ir::{Attr, BlockId, OpId, Type, ValueId};
-use crate::tensor::Tensor;
+use crate::tensor::{Tensor, Workspace};
 
 /// How deeply calls and regions may nest while they run.
 const MAX_DEPTH: usize = 100_000;
@@ -67,6 +67,7 @@ impl<'a> Program<'a> {
 
 pub struct Interpreter<'a> {
     module: &'a Module,
+    workspace: Workspace,
     /// What is left of them.
     limits: Limits,
     precision: Precision,
@@ -106,12 +107,25 @@ impl<'a> Interpreter<'a> {
     pub fn new(module: &'a Module, limits: Limits) -> Self {
         let (variables, stack, frames) = Default::default();
         let precision = Precision::Declared;
-        Self { module, limits, precision, program: None, variables, observer: None, stack, frames }
+        let workspace = module.workspace.clone();
+        Self {
+            module,
+            workspace,
+            limits,
+            precision,
+            program: None,
+            variables,
+            observer: None,
+            stack,
+            frames,
+        }
     }
 
-    /// For whole functions. Variables keep their values from one call to the next.
+    /// For whole functions. Variables keep their values from one call to the next, and no value
+    /// goes to a temporary file.
     pub fn for_calls(program: &'a Program<'a>) -> Self {
-        Self { program: Some(program), ..Self::new(program.module, Limits::RUNNING) }
+        let workspace = program.module.workspace.without_spilling();
+        Self { program: Some(program), workspace, ..Self::new(program.module, Limits::RUNNING) }
     }
 
     pub fn observed_by(self, observer: &'a mut Observer<'a>) -> Self {
@@ -216,7 +230,7 @@ impl<'a> Interpreter<'a> {
                 if has_kernel(op) {
                     self.limits.spend_on(op, operands)?;
                 }
-                evaluate_in(self.precision, op, operands)
+                evaluate_in(&self.workspace, self.precision, op, operands)
             }
         }
     }
@@ -317,7 +331,9 @@ impl<'a> Interpreter<'a> {
         if self.precision == Precision::Declared {
             return Ok(operands);
         }
-        let widened = operands.iter().map(|it| convert(it, self.precision.of(it.element_type())));
+        let widened = operands
+            .iter()
+            .map(|it| convert(&self.workspace, it, self.precision.of(it.element_type())));
         widened.collect::<Result<_, _>>().map_err(fault)
     }
 }

@@ -19,7 +19,7 @@ pub fn slice(call: &Call) -> Result<Tensor> {
         start += first * *stride as usize;
         *size = kept;
     }
-    strided::gather(input, start, &axes, &call.shape)
+    strided::gather(call.workspace, input, start, &axes, &call.shape)
 }
 
 pub fn reverse(call: &Call) -> Result<Tensor> {
@@ -30,7 +30,7 @@ pub fn reverse(call: &Call) -> Result<Tensor> {
         start = size.saturating_sub(1) * *stride as usize;
         *stride = -*stride;
     }
-    strided::gather(input, start, &axes, &call.shape)
+    strided::gather(call.workspace, input, start, &axes, &call.shape)
 }
 
 /// Each axis gets one before it that counts the copies, and does not move through the input.
@@ -38,7 +38,7 @@ pub fn tile(call: &Call) -> Result<Tensor> {
     let input = &call.operands[0];
     let repeats = call.sizes(Param::Multiples)?.into_iter().map(|times| (times, 0));
     let axes: Vec<_> = repeats.zip(axes_of(input.shape())).flat_map(<[_; 2]>::from).collect();
-    strided::gather(input, 0, &axes, &call.shape)
+    strided::gather(call.workspace, input, 0, &axes, &call.shape)
 }
 
 /// The inputs have one type, and one shape apart from `axis`.

@@ -6,7 +6,7 @@ use multiversion::multiversion;
 
 use super::strided::Broadcast;
 use super::{Call, EvalError, Result, allocate, check_size};
-use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, fill_chunks};
+use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, Workspace};
 
 /// What a scalar rule returns: its value, or why that is unpredictable.
 pub type ScalarResult<T> = Result<T, &'static str>;
@@ -28,7 +28,13 @@ impl Call<'_> {
         rule: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
     ) -> Result<Tensor> {
         self.check_types(true)?;
-        map_quickly(std::array::from_fn(|index| &self.operands[index]), self.ty, &self.shape, rule)
+        map_quickly(
+            self.workspace,
+            std::array::from_fn(|index| &self.operands[index]),
+            self.ty,
+            &self.shape,
+            rule,
+        )
     }
 
     /// For an op on integers or booleans. A value outside the result type is unpredictable.
@@ -58,7 +64,13 @@ impl Call<'_> {
         rule: impl Fn([L; N]) -> ScalarResult<L> + Sync,
     ) -> Result<Tensor> {
         self.check_types(floats)?;
-        map(std::array::from_fn(|index| &self.operands[index]), self.ty, &self.shape, rule)
+        map(
+            self.workspace,
+            std::array::from_fn(|index| &self.operands[index]),
+            self.ty,
+            &self.shape,
+            rule,
+        )
     }
 
     fn check_types(&self, floats: bool) -> Result<()> {
@@ -79,6 +91,7 @@ pub fn is_readable_float(ty: ElementType) -> bool {
 
 /// Broadcasts `inputs` to `shape`, and makes each element of a tensor of `ty` from theirs.
 pub fn map<const N: usize, A: Lane, R: Lane>(
+    workspace: &Workspace,
     inputs: [&Tensor; N],
     ty: ElementType,
     shape: &[usize],
@@ -89,7 +102,7 @@ pub fn map<const N: usize, A: Lane, R: Lane>(
         let value = rule(splats.map(|splat| splat.map_or(A::default(), A::of)));
         return Ok(Tensor::splat(value.map_err(EvalError::Unpredictable)?.to_scalar(ty), shape));
     }
-    map_chunks(&inputs, ty, shape, &|lanes: &[Vec<A>], out| {
+    map_chunks(workspace, &inputs, ty, shape, &|lanes: &[Vec<A>], out| {
         each(std::array::from_fn(|index| &lanes[index][..]), out, &rule)
     })
 }
@@ -97,6 +110,7 @@ pub fn map<const N: usize, A: Lane, R: Lane>(
 /// Like [`map`], for a rule that cannot fail and is as quick as a copy. On weights of the input
 /// file, it is left until the result is written.
 pub fn map_quickly<const N: usize>(
+    workspace: &Workspace,
     inputs: [&Tensor; N],
     ty: ElementType,
     shape: &[usize],
@@ -104,12 +118,12 @@ pub fn map_quickly<const N: usize>(
 ) -> Result<Tensor> {
     let rule = move |lanes| Ok(rule(lanes));
     if !may_defer(&inputs, ty, shape) {
-        return map(inputs, ty, shape, rule);
+        return map(workspace, inputs, ty, shape, rule);
     }
     let chunk_rule = move |lanes: &[Vec<f64>], out: &mut [f64]| {
         each(std::array::from_fn(|index| &lanes[index][..]), out, &rule)
     };
-    defer(&inputs, ty, shape, Arc::new(chunk_rule))
+    defer(workspace, &inputs, ty, shape, Arc::new(chunk_rule))
 }
 
 /// An input that is kept alive must be in the file, or small.
@@ -128,6 +142,7 @@ fn may_defer(inputs: &[&Tensor], ty: ElementType, shape: &[usize]) -> bool {
 }
 
 fn defer(
+    workspace: &Workspace,
     inputs: &[&Tensor],
     ty: ElementType,
     shape: &[usize],
@@ -144,10 +159,11 @@ fn defer(
     });
     let mut head = vec![0; HEAD];
     fill(0, &mut head);
-    let deferred = Deferred::new(len, head, CHUNKS_AT_ONCE * CHUNK * ty.width(), move || {
-        let fill = fill.clone();
-        Box::new(move |index, out| fill(index, out))
-    });
+    let deferred =
+        Deferred::new(workspace, len, head, CHUNKS_AT_ONCE * CHUNK * ty.width(), move || {
+            let fill = fill.clone();
+            Box::new(move |index, out| fill(index, out))
+        });
     Ok(Tensor::new(ty, shape, deferred))
 }
 
@@ -168,6 +184,7 @@ type ChunkRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> ScalarResult<()> + Sen
 
 /// Not generic in the rule, so that there are four copies of it rather than a hundred.
 fn map_chunks<A: Lane, R: Lane>(
+    workspace: &Workspace,
     inputs: &[&Tensor],
     ty: ElementType,
     shape: &[usize],
@@ -178,7 +195,8 @@ fn map_chunks<A: Lane, R: Lane>(
     let fill = |scratch: &mut Scratch<A, R>, index, chunk: &mut [u8]| {
         scratch.fill(&inputs, rule, ty, index, chunk)
     };
-    fill_chunks(&mut out, CHUNK * ty.width(), shape.iter().product(), fill)
+    workspace
+        .fill_chunks(&mut out, CHUNK * ty.width(), shape.iter().product(), fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, shape, out))
 }

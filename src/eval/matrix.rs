@@ -5,7 +5,7 @@ use multiversion::multiversion;
 
 use super::accumulate::Accumulator;
 use super::{Result, check_size};
-use crate::tensor::each_chunk;
+use crate::tensor::Workspace;
 
 /// The size of a tile. In `f32`, it takes 8 of AVX2's 16 registers.
 pub const ROWS: usize = 4;
@@ -51,12 +51,13 @@ impl<N: Copy + Default + Send + Sync> Panels<N> {
 
     /// `load(first, numbers, scratch)` fills in whole columns, one after another from `first` on.
     pub fn from_columns(
+        workspace: &Workspace,
         depth: usize,
         columns: usize,
         load: impl Fn(usize, &mut [N], &mut Vec<u8>) + Sync,
     ) -> Result<Self> {
         let mut panels = Self::zeroed(depth, columns)?;
-        each_chunk(
+        workspace.each_chunk(
             &mut panels.rows,
             depth,
             depth * columns,

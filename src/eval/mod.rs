@@ -32,7 +32,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::dialect::{Family, Op, OpKind, Param, Value, elementwise, not_tosa, shape};
 use crate::ir::Type;
-use crate::tensor::{ElementType, Shape, Tensor, element_count};
+use crate::tensor::{ElementType, Shape, Tensor, Workspace, element_count};
 
 pub use accumulate::accumulator_type;
 use call::{Call, malformed};
@@ -79,7 +79,7 @@ pub enum EvalError {
 
 /// Computes the results of an op without regions from the values of all its operands.
 pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
-    evaluate_in(Precision::Declared, op, operands)
+    evaluate_in(&op.module.workspace, Precision::Declared, op, operands)
 }
 
 /// The floats that a run computes in. A wider run shows how much of a result is rounding noise.
@@ -104,7 +104,12 @@ impl Precision {
 }
 
 /// Like [`evaluate`], for operands and results in `precision`.
-fn evaluate_in(precision: Precision, op: Op, operands: &[Tensor]) -> Result<Results> {
+fn evaluate_in(
+    workspace: &Workspace,
+    precision: Precision,
+    op: Op,
+    operands: &[Tensor],
+) -> Result<Results> {
     let op = op.bind(operands);
     if op.kind() == OpKind::AssertEqualShape {
         return shapes::assert_equal(operands, op.flag(Param::AllowBroadcast))
@@ -112,7 +117,7 @@ fn evaluate_in(precision: Precision, op: Op, operands: &[Tensor]) -> Result<Resu
     }
     let kernel = kernel(op).ok_or(EvalError::NoKernel)?;
     let ty = precision.of(element_of(op.ty())?);
-    let call = Call { op, operands, ty, shape: result_shape(op, operands)? };
+    let call = Call { op, operands, workspace, ty, shape: result_shape(op, operands)? };
     if matches!(call.ty, ElementType::BlockScaled(_)) {
         blocks::check(&call)?;
     }
@@ -122,7 +127,7 @@ fn evaluate_in(precision: Precision, op: Op, operands: &[Tensor]) -> Result<Resu
     if !matches!(op.kind(), OpKind::Reshape | OpKind::Identity | OpKind::TensorCast) {
         operands.iter().for_each(Tensor::compute_deferred);
     }
-    let results = match kernel {
+    let mut results: Results = match kernel {
         Kernel::One(kernel) if let Some(operands) = &splats::for_one_element(op, operands) => {
             let one = kernel(&Call { operands, shape: smallvec![1; call.shape.len()], ..call })?;
             one.scalars().map(|value| Tensor::splat(value, &call.shape)).collect()
@@ -134,7 +139,11 @@ fn evaluate_in(precision: Precision, op: Op, operands: &[Tensor]) -> Result<Resu
         result.ty().value_element().is_none_or(|ty| precision.of(ty) == tensor.element_type())
             && result.ty().admits(tensor.shape())
     };
-    if results.iter().zip(op.results()).all(fits) { Ok(results) } else { Err(call.unsupported()) }
+    if !results.iter().zip(op.results()).all(fits) {
+        return Err(call.unsupported());
+    }
+    results.iter_mut().for_each(|result| result.store_in(workspace));
+    Ok(results)
 }
 
 /// The value of an op of one result, if it only asks for a known size, or if its operands are
@@ -180,7 +189,7 @@ fn kernel(op: Op) -> Option<Kernel> {
         Reverse => layout::reverse,
         Slice => layout::slice,
         Tile => layout::tile,
-        Transpose => |call| strided::transpose(&call.operands[0], &call.sizes(Param::Perms)?),
+        Transpose => |call| strided::transpose(call.workspace, &call.operands[0], &call.sizes(Param::Perms)?),
         Gather | RowGather => layout::gather,
         Scatter => layout::scatter,
         CastFromBlockScaled => blocks::cast_from,

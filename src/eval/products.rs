@@ -10,7 +10,7 @@ use super::map::{ScalarResult, has_float_arithmetic, is_readable_float};
 use super::window::Window;
 use super::{Call, EvalError, Result, allocate, check_size};
 use crate::dialect::{OpKind, Param};
-use crate::tensor::{ElementType, Lane, Tensor, fill_chunks};
+use crate::tensor::{ElementType, Lane, Tensor, Workspace};
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     of_factors(call, call.inputs())
@@ -60,6 +60,7 @@ fn bounded(call: &Call, inputs: &[Tensor]) -> Option<Bounded> {
 
 /// An op's operands, and how to compute with them.
 struct Operands<'a, A: Accumulator> {
+    workspace: &'a Workspace,
     accumulator: &'a A,
     ty: ElementType,
     /// Less its zero point.
@@ -78,15 +79,21 @@ fn run<A: Accumulator>(call: &Call, inputs: &[Tensor], accumulator: &A) -> Resul
     let columns = call.shape[call.shape.len() - 1];
     check_size(&[columns], size_of::<A::Lane>())?;
     check_size(weight.shape(), size_of::<A::Number>())?;
+    // It is read in many small parts, which a temporary file would serve slowly.
+    let weight = &weight.clone().loaded();
     let bias = match inputs.get(2) {
-        Some(bias) => super::strided::broadcast(bias, &[columns])?.to_lanes(),
+        Some(bias) => super::strided::broadcast(call.workspace, bias, &[columns])?.to_lanes(),
         None => vec![A::Lane::default(); columns],
     };
     let operands = Operands {
+        workspace: call.workspace,
         accumulator,
         ty: call.ty,
-        input: accumulator
-            .numbers(input, call.zero_point(Param::InputZp, input.element_type())?)?,
+        input: accumulator.numbers(
+            call.workspace,
+            input,
+            call.zero_point(Param::InputZp, input.element_type())?,
+        )?,
         channels: input.shape()[input.shape().len() - 1],
         weight,
         weight_zero_point: call.zero_point(Param::WeightZp, weight.element_type())?,
@@ -120,7 +127,7 @@ fn matrix_for(mut index: usize, result: &[usize], operand: &[usize]) -> usize {
 
 impl<A: Accumulator> Operands<'_, A> {
     fn all_weights(&self) -> Result<Vec<A::Number>> {
-        self.accumulator.numbers(self.weight, self.weight_zero_point)
+        self.accumulator.numbers(self.workspace, self.weight, self.weight_zero_point)
     }
 
     /// Fills `numbers` with the weight's elements from `start` on.
@@ -131,7 +138,7 @@ impl<A: Accumulator> Operands<'_, A> {
     /// The weight's matrix of this `index`, if it is stored column by column.
     fn panels_by_columns(&self, index: usize, depth: usize) -> Result<Panels<A::Number>> {
         let columns = self.bias.len();
-        Panels::from_columns(depth, columns, |first, numbers, scratch| {
+        Panels::from_columns(self.workspace, depth, columns, |first, numbers, scratch| {
             self.load_weights((index * columns + first) * depth, numbers, scratch)
         })
     }
@@ -240,7 +247,9 @@ impl<A: Accumulator> Operands<'_, A> {
                 self.finish(sums, lanes, chunk)
             };
         let work = rows.saturating_mul(depth * columns);
-        fill_chunks(out, chunk_rows * row_bytes, work, fill).map_err(EvalError::Unpredictable)
+        self.workspace
+            .fill_chunks(out, chunk_rows * row_bytes, work, fill)
+            .map_err(EvalError::Unpredictable)
     }
 
     /// Calls `add(taps, sums)` for each pixel of the result, whose sums start at zero.
@@ -259,7 +268,9 @@ impl<A: Accumulator> Operands<'_, A> {
             add(taps, sums);
             self.finish(sums, lanes, chunk)
         };
-        fill_chunks(out, columns * self.ty.width(), work, fill).map_err(EvalError::Unpredictable)
+        self.workspace
+            .fill_chunks(out, columns * self.ty.width(), work, fill)
+            .map_err(EvalError::Unpredictable)
     }
 
     /// Adds the bias to each row of `sums`, and stores it.

@@ -1,7 +1,7 @@
 //! From floats to block-scaled data.
 
 use super::{EvalError, Result, allocate};
-use crate::tensor::{BLOCK_SIZE, ElementType, MicroFormat, Scalar, Tensor, fill_chunks};
+use crate::tensor::{BLOCK_SIZE, ElementType, MicroFormat, Scalar, Tensor, Workspace};
 
 /// How many elements are quantized at a time.
 const CHUNK: usize = 64 * BLOCK_SIZE;
@@ -17,7 +17,7 @@ pub fn are_whole(shape: &[usize]) -> Result<()> {
 }
 
 /// Gives each block of floats its scale, and rounds them to `format` under that.
-pub fn quantize(input: &Tensor, format: MicroFormat) -> Result<Tensor> {
+pub fn quantize(workspace: &Workspace, input: &Tensor, format: MicroFormat) -> Result<Tensor> {
     let ty = ElementType::BlockScaled(format);
     are_whole(input.shape())?;
     if let Some(value) = input.as_splat() {
@@ -33,6 +33,6 @@ pub fn quantize(input: &Tensor, format: MicroFormat) -> Result<Tensor> {
         blocks.for_each(|(block, elements)| format.quantize(block, elements));
         Ok(())
     };
-    fill_chunks(&mut out, CHUNK * ty.width(), input.len(), fill)?;
+    workspace.fill_chunks(&mut out, CHUNK * ty.width(), input.len(), fill)?;
     Ok(Tensor::new(ty, input.shape(), out))
 }

@@ -4,7 +4,7 @@ use super::elementwise::{larger, smaller};
 use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic};
 use super::{Call, EvalError, Result, accumulator_type, allocate, check_size};
 use crate::dialect::OpKind;
-use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, fill_chunks};
+use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor};
 
 /// About how many elements are loaded at a time.
 const CHUNK: usize = 4096;
@@ -178,6 +178,8 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
         R::store(ty, &results, chunk);
         Ok(())
     };
-    fill_chunks(&mut out, row * ty.width(), input.len(), fill).map_err(EvalError::Unpredictable)?;
+    call.workspace
+        .fill_chunks(&mut out, row * ty.width(), input.len(), fill)
+        .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, &call.shape, out))
 }

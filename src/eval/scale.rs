@@ -69,10 +69,11 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
     let rule = if call.op.flag(Param::Scale32) { scale_32 } else { scale };
     let rounds_twice = call.op.rounds_twice();
     let (min, max) = to.range().into_inner();
-    let result = map(operands, to, &call.shape, |[value, multiplier, shift]: [i128; 3]| {
-        let moved = rule(value - input_zp, multiplier, shift, rounds_twice)? + output_zp;
-        i32::try_from(moved).map(|_| moved.clamp(min, max)).map_err(|_| OVERFLOW)
-    });
+    let result =
+        map(call.workspace, operands, to, &call.shape, |[value, multiplier, shift]: [i128; 3]| {
+            let moved = rule(value - input_zp, multiplier, shift, rounds_twice)? + output_zp;
+            i32::try_from(moved).map(|_| moved.clamp(min, max)).map_err(|_| OVERFLOW)
+        });
     Ok(result?.reinterpreted(call.ty))
 }
 
@@ -97,7 +98,7 @@ pub fn table(call: &Call) -> Result<Tensor> {
     };
     let entries = table.to_lanes::<i128>();
     let lowest = *ty.range().start();
-    map([input], call.ty, &call.shape, |[value]: [i128; 1]| {
+    map(call.workspace, [input], call.ty, &call.shape, |[value]: [i128; 1]| {
         let index = ((value - lowest) >> fraction_bits) as usize;
         let fraction = value & ((1 << fraction_bits) - 1);
         let slope = if fraction_bits == 0 { 0 } else { entries[index + 1] - entries[index] };

@@ -22,6 +22,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
                 return Err(malformed(Param::Size));
             }
             strided::gather(
+                call.workspace,
                 &call.operands[0],
                 start as usize,
                 &[(size as usize, 1)],

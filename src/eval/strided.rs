@@ -5,7 +5,7 @@ use bytes::Bytes;
 use super::copy::{Axis, TILE, copy_view, step};
 use super::{Result, check_size};
 use crate::storage::Allocation;
-use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, each_chunk};
+use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, Workspace};
 
 /// Bytes of the result per chunk of work.
 const CHUNK: usize = 1 << 16;
@@ -21,17 +21,17 @@ pub fn axes_of(shape: &[usize]) -> Vec<Axis> {
     axes
 }
 
-pub fn transpose(input: &Tensor, perms: &[usize]) -> Result<Tensor> {
+pub fn transpose(workspace: &Workspace, input: &Tensor, perms: &[usize]) -> Result<Tensor> {
     let all = axes_of(input.shape());
     let axes: Vec<_> = perms.iter().map(|&axis| all[axis]).collect();
-    gather(input, 0, &axes, &axes.iter().map(|axis| axis.0).collect::<Vec<_>>())
+    gather(workspace, input, 0, &axes, &axes.iter().map(|axis| axis.0).collect::<Vec<_>>())
 }
 
-pub fn broadcast(input: &Tensor, shape: &[usize]) -> Result<Tensor> {
+pub fn broadcast(workspace: &Workspace, input: &Tensor, shape: &[usize]) -> Result<Tensor> {
     if input.len() == shape.iter().product::<usize>() {
         return Ok(input.reshaped(shape));
     }
-    gather(input, 0, &broadcast_axes(input, shape), shape)
+    gather(workspace, input, 0, &broadcast_axes(input, shape), shape)
 }
 
 fn broadcast_axes(input: &Tensor, shape: &[usize]) -> Vec<Axis> {
@@ -78,7 +78,13 @@ impl Broadcast {
 }
 
 /// The elements of the view that starts at element `start`, under a `shape` that has as many.
-pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> Result<Tensor> {
+pub fn gather(
+    workspace: &Workspace,
+    input: &Tensor,
+    start: usize,
+    axes: &[Axis],
+    shape: &[usize],
+) -> Result<Tensor> {
     let ty = input.element_type();
 
     let buffer = match (input.as_splat(), input.buffer()) {
@@ -94,14 +100,13 @@ pub fn gather(input: &Tensor, start: usize, axes: &[Axis], shape: &[usize]) -> R
     let len = check_size(shape, ty.width())?;
     let view = View { source: buffer.clone(), ty, start, axes };
     if buffer.is_mapped() && Deferred::is_worth(len) {
-        return Ok(Tensor::new(ty, shape, view.deferred(len)));
+        return Ok(Tensor::new(ty, shape, view.deferred(workspace, len)));
     }
     input.compute_deferred();
     let view = view.ready_for_chunks();
     let mut out = Allocation::zeroed(len);
-    each_chunk(&mut out, view.chunk_bytes(), len / ty.width(), |scratch, index, chunk| {
-        view.fill(index, chunk, scratch)
-    });
+    let fill = |scratch: &mut _, index, chunk: &mut _| view.fill(index, chunk, scratch);
+    workspace.each_chunk(&mut out, view.chunk_bytes(), len / ty.width(), fill);
     Ok(Tensor::new(ty, shape, out))
 }
 
@@ -152,7 +157,7 @@ impl View {
         if self.is_sparse() || (before + after) * self.ty.width() <= 2 * self.chunk_bytes() {
             return self.clone();
         }
-        Self { source: Buffer::Decoded(self.source.decode().into()), ..self.clone() }
+        Self { source: Buffer::Computed(self.source.decode()), ..self.clone() }
     }
 
     fn fill(&self, index: usize, chunk: &mut [u8], scratch: &mut Vec<u8>) {
@@ -168,10 +173,10 @@ impl View {
         copy_view(self.ty, bytes, before, &axes, 0, chunk);
     }
 
-    fn deferred(self, len: usize) -> Deferred {
+    fn deferred(self, workspace: &Workspace, len: usize) -> Deferred {
         let mut head = vec![0; HEAD.next_multiple_of(self.ty.width())];
         self.fetch_runs(0, 1, &mut head);
-        Deferred::new(len, head, self.chunk_bytes(), move || {
+        Deferred::new(workspace, len, head, self.chunk_bytes(), move || {
             let view = self.ready_for_chunks();
             Box::new(move |index, chunk| view.fill(index, chunk, &mut Vec::new()))
         })

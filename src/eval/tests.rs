@@ -7,7 +7,7 @@ use rustc_apfloat::{Float, FloatConvert, Round};
 use super::*;
 use crate::dialect::{Builder, Module, NewOp, Opcode, Release};
 use crate::ir::{Attrs, Graph, Origin};
-use crate::tensor::{Buffer, FloatFormat, Scalar};
+use crate::tensor::{Buffer, FloatFormat, Scalar, Workspace};
 
 /// Evaluates an op of `kind` whose result is of type `ty`.
 fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
@@ -20,7 +20,7 @@ fn run(kind: OpKind, inputs: &[Tensor], ty: ElementType) -> Vec<u64> {
         Attrs::default(),
         Origin::default(),
     );
-    let mut module = Module::new(graph, root, Vec::new());
+    let mut module = Module::new(graph, root, Vec::new(), Workspace::default());
     let block = module.create_block();
     let argument = |input: &Tensor| {
         module.add_argument(block, Type::tensor(None, input.element_type()), Origin::default())
@@ -126,7 +126,10 @@ fn strided_copies_match_indexing() {
             input = Tensor::new(
                 ty,
                 &shape,
-                Buffer::leading_hex(&const_hex::encode(input.to_bytes()).into()),
+                Buffer::leading_hex(
+                    &Workspace::default(),
+                    &const_hex::encode(input.to_bytes()).into(),
+                ),
             );
         }
 
@@ -147,7 +150,8 @@ fn strided_copies_match_indexing() {
                 .flat_map(|base| (0..size as i64).map(move |step| base + step * stride as i64))
                 .collect()
         });
-        let found = strided::gather(&input, start, &axes, &[expected.len()]).unwrap();
+        let found = strided::gather(&Workspace::default(), &input, start, &axes, &[expected.len()])
+            .unwrap();
         assert!(found == Tensor::from_ints(ty, &expected), "{axes:?} of {shape:?}");
     }
 }
@@ -180,7 +184,13 @@ fn a_few_columns_of_a_wide_tensor_are_fetched_right() {
     let numbers: Vec<_> = (0..40 * 1000).collect();
     let input = Tensor::from_ints(ElementType::I32, &numbers);
     for (count, stride) in [(1, 1), (600, 1), (2, 3)] {
-        let view = strided::gather(&input, 39_005, &[(40, -1000), (count, stride)], &[40, count]);
+        let view = strided::gather(
+            &Workspace::default(),
+            &input,
+            39_005,
+            &[(40, -1000), (count, stride)],
+            &[40, count],
+        );
         let element =
             |at: usize| (39_005 - at / count * 1000 + at % count * stride as usize) as i128;
         assert_eq!(

@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
-use super::{BlockScaled, Resource, Text, Type, TypeKind};
-use crate::tensor::{ElementType, Scalar, Tensor};
+use super::{Blob, BlockScaled, Resource, Text, Type, TypeKind};
+use crate::tensor::{ElementType, Scalar, Tensor, Workspace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Elements {
@@ -33,13 +33,18 @@ pub enum Contents {
 
 impl Contents {
     /// From the real and imaginary part of each element, or of one for all.
-    pub fn complex(part: ElementType, shape: &[usize], bytes: Vec<u8>) -> Self {
+    pub fn complex(
+        workspace: &Workspace,
+        part: ElementType,
+        shape: &[usize],
+        bytes: Vec<u8>,
+    ) -> Self {
         let pair = 2 * part.width();
         Self::Complex(match bytes.get(..pair) {
             Some(first) if bytes.chunks(pair).all(|other| other == first) => {
                 Tensor::new(part, &[2], first.to_vec())
             }
-            _ => Tensor::new(part, &[shape, &[2]].concat(), bytes),
+            _ => Tensor::new(part, &[shape, &[2]].concat(), bytes).stored_in(workspace),
         })
     }
 }
@@ -106,7 +111,7 @@ pub struct ResourceView {
 
 impl ResourceView {
     fn read(&self, ty: &Type) -> Option<Tensor> {
-        let data = &self.resource.blob.get()?.data;
+        let Blob { data, workspace, .. } = self.resource.blob.get()?;
         let element = ty.data_element()?;
         let shape = ty.static_shape()?;
         let count = shape.iter().product::<usize>();
@@ -121,7 +126,7 @@ impl ResourceView {
         } else {
             return None;
         };
-        Some(ty.with_own_scales(tensor))
+        Some(ty.with_own_scales(tensor).stored_in(workspace))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::{Attr, Text};
-use crate::tensor::Buffer;
+use crate::tensor::{Buffer, Workspace};
 
 /// A blob with a name that is unique in its module. Several constants may view it, each with its
 /// own type.
@@ -20,6 +20,8 @@ pub struct Resource {
 pub struct Blob {
     pub alignment: u32,
     pub data: Buffer,
+    /// It stores the data of a view that has to unpack them.
+    pub workspace: Workspace,
 }
 
 /// How many attributes of a graph's ops view each resource. The graph keeps it up to date.

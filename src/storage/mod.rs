@@ -9,7 +9,15 @@ mod mapped;
 pub mod output;
 mod span;
 mod spill;
+mod spill_file;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use allocation::Allocation;
 pub use span::Span;
-pub use spill::{Spillable, with_spilling};
+pub use spill::{Spillable, Spiller};
+
+/// No panic can leave one of this module's values half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

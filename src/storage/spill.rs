@@ -1,98 +1,157 @@
 //! Computed bytes that move to a temporary file when there are too many. The oldest go first, so
 //! a value that a pass needs only for a moment never does.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use bytes::Bytes;
-use foldhash::HashMap;
+
+use super::lock;
+use super::spill_file::SpillFile;
 
 /// How many bytes stay in memory, beside the largest buffer so far.
 const BUDGET: usize = 32 << 20;
 /// A smaller buffer takes no more memory than its op does.
 const SMALLEST: usize = 512;
 
-thread_local! {
-    /// Set for as long as this thread is inside [`with_spilling`].
-    static CURRENT: RefCell<Option<Spiller>> = const { RefCell::new(None) };
+/// Keeps the buffers that it has admitted within one budget.
+pub struct Spiller {
+    queue: Mutex<Queue>,
+    /// The bytes of the buffers that are alive and in memory.
+    resident_bytes: AtomicUsize,
+    /// Why a buffer could not be read back, once that has happened.
+    failure: OnceLock<io::Error>,
 }
 
-/// Runs `work`, and keeps about 32 MiB of the tensors that it makes in memory, plus the largest.
-/// The older ones move to a nameless file in [`std::env::temp_dir`], or stay if that cannot be
-/// written. Other threads and later calls are not affected, and no result depends on it.
-///
-/// The file goes with the last tensor in it. A forked process must not use those tensors.
-pub fn with_spilling<T>(work: impl FnOnce() -> T) -> T {
-    with_budget(BUDGET, work)
-}
-
-fn with_budget<T>(budget: usize, work: impl FnOnce() -> T) -> T {
-    /// Also restores the setting if `work` panics.
-    struct Restore(Option<Spiller>);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            CURRENT.set(self.0.take());
-        }
-    }
-    let _restore = Restore(CURRENT.replace(Some(Spiller { budget, ..Spiller::default() })));
-    work()
+#[derive(Default)]
+struct Queue {
+    budget: usize,
+    largest: usize,
+    /// The buffers in memory, oldest first. Some may have been dropped.
+    resident: VecDeque<Weak<Spillable>>,
+    /// The file that is being filled. It goes with the last buffer in it.
+    file: Weak<SpillFile>,
 }
 
 /// Immutable bytes, which may move at any time.
 pub struct Spillable {
     len: usize,
     place: Mutex<Place>,
+    spiller: Arc<Spiller>,
 }
 
 #[derive(Clone)]
 enum Place {
-    Memory(Bytes, Arc<AtomicUsize>),
-    File(Arc<Mutex<SpillFile>>, u64),
+    Memory(Bytes),
+    File(Arc<SpillFile>, u64),
+}
+
+impl Spiller {
+    pub fn new() -> Arc<Self> {
+        Self::with_budget(BUDGET)
+    }
+
+    fn with_budget(budget: usize) -> Arc<Self> {
+        let queue = Mutex::new(Queue { budget, ..Queue::default() });
+        Arc::new(Self { queue, resident_bytes: AtomicUsize::new(0), failure: OnceLock::new() })
+    }
+
+    /// `None` if the bytes are too few to be worth it.
+    pub fn admit(self: &Arc<Self>, bytes: &Bytes) -> Option<Arc<Spillable>> {
+        let len = bytes.len();
+        if len < SMALLEST {
+            return None;
+        }
+        self.resident_bytes.fetch_add(len, Relaxed);
+        let place = Mutex::new(Place::Memory(bytes.clone()));
+        let admitted = Arc::new(Spillable { len, place, spiller: self.clone() });
+
+        let mut queue = lock(&self.queue);
+        queue.push(&admitted);
+        if self.spill(&mut queue).is_err() {
+            // There may well be enough memory, so the work goes on without the file.
+            queue.budget = usize::MAX;
+        }
+        Some(admitted)
+    }
+
+    /// Fails if any buffer could not be read back. Nothing computed since then can be trusted.
+    pub fn check(&self) -> io::Result<()> {
+        let Some(why) = self.failure.get() else { return Ok(()) };
+        Err(io::Error::other(format!("cannot read a constant back from its temporary file: {why}")))
+    }
+
+    fn spill(&self, queue: &mut Queue) -> io::Result<()> {
+        while self.resident_bytes.load(Relaxed) > queue.budget.saturating_add(queue.largest) {
+            let Some(oldest) = queue.resident.pop_front() else { break };
+            if let Some(oldest) = oldest.upgrade() {
+                oldest.move_to(queue.file_with_room()?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Queue {
+    fn push(&mut self, buffer: &Arc<Spillable>) {
+        self.largest = self.largest.max(buffer.len);
+        if self.resident.len() == self.resident.capacity() {
+            self.resident.retain(|buffer| buffer.upgrade().is_some());
+            self.resident.reserve(self.resident.len());
+        }
+        self.resident.push_back(Arc::downgrade(buffer));
+    }
+
+    fn file_with_room(&mut self) -> io::Result<Arc<SpillFile>> {
+        if let Some(file) = self.file.upgrade().filter(|file| file.takes_more()) {
+            return Ok(file);
+        }
+        let file = Arc::new(SpillFile::new()?);
+        self.file = Arc::downgrade(&file);
+        Ok(file)
+    }
 }
 
 impl Spillable {
-    /// `None` if the bytes are few, or outside [`with_spilling`].
-    pub fn new(bytes: &Bytes) -> Option<Arc<Self>> {
-        if bytes.len() < SMALLEST {
-            return None;
-        }
-        CURRENT.with_borrow_mut(|spiller| Some(spiller.as_mut()?.admit(bytes.clone())))
-    }
-
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// `None` once it is in the file.
+    /// `None` once it is in a file.
     pub fn in_memory(&self) -> Option<Bytes> {
         match &*lock(&self.place) {
-            Place::Memory(bytes, _) => Some(bytes.clone()),
+            Place::Memory(bytes) => Some(bytes.clone()),
             Place::File(..) => None,
         }
     }
 
     /// `out` must be as long as `range`.
+    ///
+    /// Hashing and comparing read too, and cannot fail. So a failed read gives zeros, and is left
+    /// for [`Spiller::check`] to report before any result is handed out.
     pub fn copy_to(&self, range: Range<usize>, out: &mut [u8]) {
         // A clone, so that other threads need not wait for the copy.
         let place = lock(&self.place).clone();
         match place {
-            Place::Memory(bytes, _) => out.copy_from_slice(&bytes[range]),
-            Place::File(file, start) => (lock(&file).read(start + range.start as u64, out))
-                .expect("a private file gives back what was written to it"),
+            Place::Memory(bytes) => out.copy_from_slice(&bytes[range]),
+            Place::File(file, start) => {
+                if let Err(why) = file.read(start + range.start as u64, out) {
+                    out.fill(0);
+                    self.spiller.failure.get_or_init(|| why);
+                }
+            }
         }
     }
 
-    fn move_to(&self, file: &Arc<Mutex<SpillFile>>) -> io::Result<()> {
+    fn move_to(&self, file: Arc<SpillFile>) -> io::Result<()> {
         let mut place = lock(&self.place);
-        if let Place::Memory(bytes, total) = &*place {
-            let start = lock(file).write(bytes)?;
-            total.fetch_sub(self.len, Relaxed);
-            *place = Place::File(file.clone(), start);
+        if let Place::Memory(bytes) = &*place {
+            let start = file.append(bytes)?;
+            self.spiller.resident_bytes.fetch_sub(self.len, Relaxed);
+            *place = Place::File(file, start);
         }
         Ok(())
     }
@@ -100,91 +159,10 @@ impl Spillable {
 
 impl Drop for Spillable {
     fn drop(&mut self) {
-        match &*lock(&self.place) {
-            Place::Memory(_, total) => _ = total.fetch_sub(self.len, Relaxed),
-            Place::File(file, start) => lock(file).free(*start, self.len),
+        if let Place::Memory(_) = &*lock(&self.place) {
+            self.spiller.resident_bytes.fetch_sub(self.len, Relaxed);
         }
     }
-}
-
-#[derive(Default)]
-struct Spiller {
-    budget: usize,
-    largest: usize,
-    /// Oldest first. Some may have been dropped.
-    in_memory: VecDeque<Weak<Spillable>>,
-    /// The bytes of those that have not.
-    total: Arc<AtomicUsize>,
-    file: Option<Arc<Mutex<SpillFile>>>,
-}
-
-impl Spiller {
-    fn admit(&mut self, bytes: Bytes) -> Arc<Spillable> {
-        let len = bytes.len();
-        self.largest = self.largest.max(len);
-        self.total.fetch_add(len, Relaxed);
-        let place = Mutex::new(Place::Memory(bytes, self.total.clone()));
-        let admitted = Arc::new(Spillable { len, place });
-        if self.in_memory.len() == self.in_memory.capacity() {
-            self.in_memory.retain(|buffer| buffer.upgrade().is_some());
-            self.in_memory.reserve(self.in_memory.len());
-        }
-        self.in_memory.push_back(Arc::downgrade(&admitted));
-        if self.spill().is_err() {
-            // There may well be enough memory, so the work goes on without the file.
-            self.budget = usize::MAX;
-        }
-        admitted
-    }
-
-    fn spill(&mut self) -> io::Result<()> {
-        while self.total.load(Relaxed) > self.budget.saturating_add(self.largest) {
-            let Some(oldest) = self.in_memory.pop_front() else { break };
-            let Some(oldest) = oldest.upgrade() else { continue };
-            let file = match &self.file {
-                Some(file) => file,
-                None => self.file.insert(Arc::new(Mutex::new(SpillFile::new()?))),
-            };
-            oldest.move_to(file)?;
-        }
-        Ok(())
-    }
-}
-
-struct SpillFile {
-    file: File,
-    len: u64,
-    /// Where buffers of each length have been. A weight's successor is mostly as long as it was.
-    gaps: HashMap<usize, Vec<u64>>,
-}
-
-impl SpillFile {
-    fn new() -> io::Result<Self> {
-        Ok(Self { file: tempfile::tempfile()?, len: 0, gaps: HashMap::default() })
-    }
-
-    /// Returns where the bytes start.
-    fn write(&mut self, bytes: &[u8]) -> io::Result<u64> {
-        let start = self.gaps.get_mut(&bytes.len()).and_then(Vec::pop).unwrap_or(self.len);
-        self.file.seek(SeekFrom::Start(start))?;
-        self.file.write_all(bytes)?;
-        self.len = self.len.max(start + bytes.len() as u64);
-        Ok(start)
-    }
-
-    fn read(&mut self, start: u64, out: &mut [u8]) -> io::Result<()> {
-        self.file.seek(SeekFrom::Start(start))?;
-        self.file.read_exact(out)
-    }
-
-    fn free(&mut self, start: u64, len: usize) {
-        self.gaps.entry(len).or_default().push(start);
-    }
-}
-
-/// No panic can leave one of these values half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -195,42 +173,45 @@ mod tests {
         (0..SMALLEST).map(|index| (index * 7 + number) as u8).collect()
     }
 
-    fn buffer(number: usize) -> Arc<Spillable> {
-        Spillable::new(&pattern(number).into()).unwrap()
+    fn admit(spiller: &Arc<Spiller>, numbers: Range<usize>) -> Vec<Arc<Spillable>> {
+        numbers.map(|number| spiller.admit(&pattern(number).into()).unwrap()).collect()
     }
 
     fn second_half(buffer: &Spillable) -> Vec<u8> {
-        let mut bytes = vec![0; SMALLEST / 2];
+        let mut bytes = vec![1; SMALLEST / 2];
         buffer.copy_to(SMALLEST / 2..SMALLEST, &mut bytes);
         bytes
     }
 
     #[test]
     fn the_oldest_move_and_keep_their_bytes() {
-        let buffers: Vec<_> = with_budget(SMALLEST, || (0..5).map(buffer).collect());
-        for (number, buffer) in buffers.iter().enumerate() {
+        let spiller = Spiller::with_budget(SMALLEST);
+        for (number, buffer) in admit(&spiller, 0..5).iter().enumerate() {
             assert_eq!(buffer.in_memory().is_some(), number >= 3);
             assert_eq!(second_half(buffer), pattern(number)[SMALLEST / 2..]);
         }
-        assert!(Spillable::new(&pattern(0).into()).is_none());
+        assert!(spiller.check().is_ok());
     }
 
     #[test]
-    fn what_is_dropped_makes_room_in_memory_and_in_the_file() {
-        with_budget(SMALLEST, || {
-            let first = buffer(0);
-            (1..100).for_each(|number| drop(buffer(number)));
-            assert!(first.in_memory().is_some());
+    fn what_is_dropped_makes_room_in_memory_and_on_disk() {
+        let spiller = Spiller::with_budget(SMALLEST);
+        let first = admit(&spiller, 0..1);
+        (1..100).for_each(|number| drop(admit(&spiller, number..number + 1)));
+        assert!(first[0].in_memory().is_some());
 
-            let mut live: VecDeque<_> = (1..4).map(buffer).collect();
-            for number in 4..100 {
-                live.pop_front();
-                live.push_back(buffer(number));
-            }
-            let Place::File(file, _) = lock(&first.place).clone() else { panic!("it must move") };
-            assert_eq!(lock(&file).len, 2 * SMALLEST as u64);
-            assert_eq!(second_half(&first), pattern(0)[SMALLEST / 2..]);
-            assert_eq!(second_half(&live[0]), pattern(97)[SMALLEST / 2..]);
-        });
+        let others = admit(&spiller, 1..4);
+        assert!(lock(&spiller.queue).file.upgrade().is_some());
+        drop((first, others));
+        assert!(lock(&spiller.queue).file.upgrade().is_none());
+    }
+
+    #[test]
+    fn a_failed_read_is_an_error_from_then_on() {
+        let spiller = Spiller::with_budget(SMALLEST);
+        let buffers = admit(&spiller, 0..3);
+        lock(&spiller.queue).file.upgrade().unwrap().lose_contents();
+        assert_eq!(second_half(&buffers[0]), [0; SMALLEST / 2]);
+        assert!(spiller.check().unwrap_err().to_string().contains("temporary file"));
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 
 use super::deferred::HEAD;
-use super::{Deferred, each_chunk, hex};
+use super::{Deferred, Workspace, hex};
 use crate::storage::{Allocation, Span, Spillable};
 
 /// How many bytes are decoded or encoded at a time, so that they stay in the cache.
@@ -17,32 +17,49 @@ const CHUNK: usize = 1 << 16;
 /// Shared and immutable.
 #[derive(Clone)]
 pub enum Buffer {
+    /// Part of an input.
     Decoded(Span),
     /// An even number of valid digits.
     Hex {
         digits: Span,
         has_lower_case: bool,
+        /// Its threads decode them.
+        workspace: Workspace,
     },
+    /// In memory, and counted against no budget.
+    Computed(Bytes),
     Spillable(Arc<Spillable>),
     Deferred(Arc<Deferred>),
 }
 
 impl Buffer {
     /// The hex digits that `text` starts with, less the last if their number is odd.
-    pub fn leading_hex(text: &Span) -> Self {
-        let upper = hex::count_digits(text, hex::Case::Upper);
-        let all = upper + hex::count_digits(&text.slice(upper..), hex::Case::Any);
-        Self::Hex { digits: text.slice(..all & !1), has_lower_case: all > upper }
+    pub fn leading_hex(workspace: &Workspace, text: &Span) -> Self {
+        let upper = hex::count_digits(workspace, text, hex::Case::Upper);
+        let all = upper + hex::count_digits(workspace, &text.slice(upper..), hex::Case::Any);
+        Self::Hex {
+            digits: text.slice(..all & !1),
+            has_lower_case: all > upper,
+            workspace: workspace.clone(),
+        }
     }
 
-    fn computed(bytes: Bytes) -> Self {
-        Spillable::new(&bytes).map_or_else(|| Self::Decoded(bytes.into()), Self::Spillable)
+    /// See [`super::Tensor::store_in`].
+    pub fn stored_in(self, workspace: &Workspace) -> Self {
+        self.admitted_to(workspace).unwrap_or(self)
+    }
+
+    /// `None` if it stays as it is.
+    pub(super) fn admitted_to(&self, workspace: &Workspace) -> Option<Self> {
+        let Self::Computed(bytes) = self else { return None };
+        workspace.admit(bytes).map(Self::Spillable)
     }
 
     pub fn len(&self) -> usize {
         match self {
             Self::Decoded(bytes) => bytes.len(),
             Self::Hex { digits, .. } => digits.len() / 2,
+            Self::Computed(bytes) => bytes.len(),
             Self::Spillable(bytes) => bytes.len(),
             Self::Deferred(bytes) => bytes.len(),
         }
@@ -56,21 +73,26 @@ impl Buffer {
     pub fn skip(&self, count: usize) -> Self {
         match self {
             Self::Decoded(bytes) => Self::Decoded(bytes.slice(count..)),
-            &Self::Hex { ref digits, has_lower_case } => {
-                Self::Hex { digits: digits.slice(2 * count..), has_lower_case }
-            }
-            Self::Spillable(_) | Self::Deferred(_) => Self::computed(self.decode().slice(count..)),
+            &Self::Hex { ref digits, has_lower_case, ref workspace } => Self::Hex {
+                digits: digits.slice(2 * count..),
+                has_lower_case,
+                workspace: workspace.clone(),
+            },
+            _ => Self::Computed(self.decode().slice(count..)),
         }
     }
 
     /// The bytes in `range`, which are put into `scratch` if they cannot be borrowed.
     pub fn read<'a>(&'a self, range: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
-        if let Self::Decoded(bytes) = self {
-            return bytes.read(range);
+        match self {
+            Self::Decoded(bytes) => bytes.read(range),
+            Self::Computed(bytes) => &bytes[range],
+            _ => {
+                scratch.resize(range.len(), 0);
+                self.copy_to(range.start, scratch);
+                scratch
+            }
         }
-        scratch.resize(range.len(), 0);
-        self.copy_to(range.start, scratch);
-        scratch
     }
 
     /// Fills `out` with the bytes from `start` on.
@@ -79,6 +101,7 @@ impl Buffer {
         match self {
             Self::Decoded(bytes) => out.copy_from_slice(bytes.read(start..end)),
             Self::Hex { digits, .. } => hex::decode(digits.read(2 * start..2 * end), out),
+            Self::Computed(bytes) => out.copy_from_slice(&bytes[start..end]),
             Self::Spillable(bytes) => bytes.copy_to(start..end, out),
             Self::Deferred(bytes) => bytes.copy_to(start, out),
         }
@@ -88,11 +111,17 @@ impl Buffer {
     pub fn decode(&self) -> Bytes {
         match self {
             Self::Decoded(bytes) => bytes.read_all(),
+            Self::Computed(bytes) => bytes.clone(),
             Self::Deferred(bytes) => bytes.keep().decode(),
             Self::Spillable(bytes) if let Some(bytes) = bytes.in_memory() => bytes,
-            _ => {
+            Self::Spillable(bytes) => {
+                let mut out = Allocation::zeroed(bytes.len());
+                bytes.copy_to(0..bytes.len(), &mut out);
+                out.freeze()
+            }
+            Self::Hex { workspace, .. } => {
                 let mut out = Allocation::zeroed(self.len());
-                each_chunk(&mut out, CHUNK, self.len(), |(), index, chunk| {
+                workspace.each_chunk(&mut out, CHUNK, self.len(), |(), index, chunk| {
                     self.copy_to(CHUNK * index, chunk);
                 });
                 out.freeze()
@@ -133,7 +162,7 @@ impl Buffer {
 
     /// Writes the bytes as upper-case hex digits.
     pub fn write_hex(&self, out: &mut impl Write) -> io::Result<()> {
-        if let Self::Hex { digits, has_lower_case: false } = self {
+        if let Self::Hex { digits, has_lower_case: false, .. } = self {
             return digits.pieces().try_for_each(|(_, piece)| out.write_all(piece));
         }
         let mut text = Vec::new();
@@ -166,7 +195,7 @@ impl fmt::Debug for Buffer {
 impl From<Vec<u8>> for Buffer {
     fn from(bytes: Vec<u8>) -> Self {
         // Without its spare capacity, which no budget would count.
-        Self::computed(bytes.into_boxed_slice().into())
+        Self::Computed(bytes.into_boxed_slice().into())
     }
 }
 
@@ -178,6 +207,6 @@ impl From<Deferred> for Buffer {
 
 impl From<Allocation> for Buffer {
     fn from(allocation: Allocation) -> Self {
-        Self::computed(allocation.freeze())
+        Self::Computed(allocation.freeze())
     }
 }

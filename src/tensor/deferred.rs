@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use super::{Buffer, each_chunk};
+use super::{Buffer, Workspace};
 use crate::storage::Allocation;
 
 /// So many bytes are known from the start. They are all that hashing and the test for a splat
@@ -21,6 +21,7 @@ pub struct Deferred {
     chunk: usize,
     prepare: Box<dyn Fn() -> Fill + Send + Sync>,
     kept: OnceLock<Buffer>,
+    workspace: Workspace,
 }
 
 impl Deferred {
@@ -32,12 +33,20 @@ impl Deferred {
     /// `head` has at least the first [`HEAD`] bytes. `prepare` is called whenever all are needed,
     /// and what it returns is called for each `chunk` bytes.
     pub fn new(
+        workspace: &Workspace,
         len: usize,
         head: Vec<u8>,
         chunk: usize,
         prepare: impl Fn() -> Fill + Send + Sync + 'static,
     ) -> Self {
-        Self { len, head, chunk, prepare: Box::new(prepare), kept: OnceLock::new() }
+        Self {
+            len,
+            head,
+            chunk,
+            prepare: Box::new(prepare),
+            kept: OnceLock::new(),
+            workspace: workspace.clone(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -59,8 +68,9 @@ impl Deferred {
         // Not under the lock, since this waits for threads that may be waiting for that.
         let fill = (self.prepare)();
         let mut bytes = Allocation::zeroed(self.len);
-        each_chunk(&mut bytes, self.chunk, self.len, |(), index, chunk| fill(index, chunk));
-        self.kept.get_or_init(|| bytes.into())
+        self.workspace
+            .each_chunk(&mut bytes, self.chunk, self.len, |(), index, chunk| fill(index, chunk));
+        self.kept.get_or_init(|| Buffer::from(bytes).stored_in(&self.workspace))
     }
 
     /// Shows `visit` all the bytes in order, and keeps none.

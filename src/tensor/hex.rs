@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::each_chunk;
+use super::Workspace;
 use crate::storage::Span;
 
 /// How many digits one thread checks at a time.
@@ -18,7 +18,7 @@ pub enum Case {
 }
 
 /// How many digits `text` starts with.
-pub fn count_digits(text: &Span, case: Case) -> usize {
+pub fn count_digits(workspace: &Workspace, text: &Span, case: Case) -> usize {
     let count_from = |start: usize| {
         let end = text.len().min(start + BLOCK);
         count_in(text.read(start.min(end)..end), case as u8)
@@ -29,7 +29,7 @@ pub fn count_digits(text: &Span, case: Case) -> usize {
         // The end is unknown, so it looks only as far ahead as it has come.
         let mut counts = vec![0; MAX_BLOCKS.min(count / BLOCK)];
         let work = (counts.len() - 1) * BLOCK;
-        each_chunk(&mut counts, 1, work, |(), index, slot| {
+        workspace.each_chunk(&mut counts, 1, work, |(), index, slot| {
             slot[0] = count_from(count + index * BLOCK);
         });
         let whole = counts.iter().take_while(|&&digits| digits == BLOCK).count();
@@ -80,12 +80,13 @@ mod tests {
 
     #[test]
     fn counting_stops_at_the_first_other_byte_in_any_block() {
+        let workspace = Workspace::default();
         for length in [0, 255, BLOCK - 1, BLOCK, 2 * BLOCK, 3 * BLOCK + 1, 4 * BLOCK] {
             let digits = "A".repeat(length);
-            assert_eq!(count_digits(&digits.clone().into(), Case::Upper), length);
+            assert_eq!(count_digits(&workspace, &digits.clone().into(), Case::Upper), length);
             let text = format!("{digits}a\"{digits}").into();
-            assert_eq!(count_digits(&text, Case::Upper), length);
-            assert_eq!(count_digits(&text, Case::Any), length + 1);
+            assert_eq!(count_digits(&workspace, &text, Case::Upper), length);
+            assert_eq!(count_digits(&workspace, &text, Case::Any), length + 1);
         }
     }
 }

@@ -13,6 +13,7 @@ mod packed;
 mod parallel;
 #[cfg(test)]
 mod tests;
+mod workspace;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -28,7 +29,8 @@ pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
 pub use micro::{BLOCK_SIZE, MicroFormat, MxInt8};
-pub use parallel::{each_chunk, fill_chunks, join, on_one_thread};
+pub use parallel::on_one_thread;
+pub use workspace::Workspace;
 
 /// The size of each dimension. The product of any of them fits an `i64`.
 pub type Shape = SmallVec<[usize; 4]>;
@@ -141,6 +143,32 @@ impl Tensor {
             Data::Splat(_) => None,
             Data::Elements(buffer) => Some(buffer),
         }
+    }
+
+    /// Lets `workspace` move its computed data to a temporary file. Whoever holds on to a new
+    /// tensor calls this, so that a model's constants stay within one budget.
+    pub fn store_in(&mut self, workspace: &Workspace) {
+        if let Data::Elements(buffer) = &mut self.data
+            && let Some(spillable) = buffer.admitted_to(workspace)
+        {
+            *buffer = Arc::new(spillable);
+        }
+    }
+
+    /// The same tensor, after [`Self::store_in`].
+    pub fn stored_in(mut self, workspace: &Workspace) -> Self {
+        self.store_in(workspace);
+        self
+    }
+
+    /// The same tensor, which no longer depends on a temporary file.
+    pub fn loaded(mut self) -> Self {
+        if let Data::Elements(buffer) = &mut self.data
+            && matches!(**buffer, Buffer::Spillable(_) | Buffer::Deferred(_))
+        {
+            *buffer = Arc::new(Buffer::Computed(buffer.decode()));
+        }
+        self
     }
 
     /// Computes deferred data now, so that threads that read it need not each do that.

@@ -3,9 +3,11 @@
 use std::cell::Cell;
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use super::Workspace;
 
 /// Below this many basic steps, waking another thread costs more than it saves.
 const THRESHOLD: usize = 1 << 17;
@@ -16,7 +18,8 @@ const RUNS_PER_THREAD: usize = 16;
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
-    /// Set for as long as this thread is inside [`on_one_thread`].
+    /// Set for as long as this thread is inside [`on_one_thread`]. No workspace can hold this: the
+    /// closure may use models that were read before it, and that other threads are using too.
     static IS_CONFINED: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -35,25 +38,21 @@ pub fn on_one_thread<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// The threads that help the caller, which does its own share and so never waits for them to wake.
-enum Helpers {
+enum Helpers<'w> {
     /// The caller is a thread of a rayon pool, and has thereby chosen it.
     CallersPool,
-    Own(&'static ThreadPool),
+    Own(&'w ThreadPool),
 }
 
-impl Helpers {
+impl<'w> Helpers<'w> {
     /// `None` if `work` is too little, or if the system has no threads to give.
-    fn for_work(work: usize) -> Option<Self> {
-        static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-            let helpers = thread_count().checked_sub(1).filter(|&helpers| helpers > 0)?;
-            ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build().ok()
-        });
+    fn for_work(workspace: &'w Workspace, work: usize) -> Option<Self> {
         if work < THRESHOLD || IS_CONFINED.get() {
             None
         } else if rayon::current_thread_index().is_some() {
             Some(Self::CallersPool)
         } else {
-            POOL.as_ref().map(Self::Own)
+            workspace.helpers.get_or_init(shared_pool).as_deref().map(Self::Own)
         }
     }
 
@@ -72,81 +71,101 @@ impl Helpers {
     }
 }
 
+/// Workspaces that are alive at the same time share their helpers, so that a hundred models do not
+/// start a hundred threads for each core. The threads end with the last of them.
+fn shared_pool() -> Option<Arc<ThreadPool>> {
+    static RUNNING: Mutex<Weak<ThreadPool>> = Mutex::new(Weak::new());
+    let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(pool) = running.upgrade() {
+        return Some(pool);
+    }
+    let helpers = thread_count().checked_sub(1).filter(|&helpers| helpers > 0)?;
+    let pool = ThreadPoolBuilder::new().num_threads(helpers).stack_size(STACK_BYTES).build();
+    let pool = Arc::new(pool.ok()?);
+    *running = Arc::downgrade(&pool);
+    Some(pool)
+}
+
 /// With the caller.
 fn thread_count() -> usize {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
     asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
-/// Runs both, side by side if their `work` is worth it.
-pub fn join<A, B: Send>(
-    work: usize,
-    a: impl FnOnce() -> A,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    let Some(helpers) = Helpers::for_work(work) else { return (a(), b()) };
-    let mut second = None;
-    let first = helpers.scope(|scope| {
-        scope.spawn(|_| second = Some(b()));
-        a()
-    });
-    (first, second.expect("a scope waits for its tasks"))
-}
+impl Workspace {
+    /// Runs both, side by side if their `work` is worth it.
+    pub fn join<A, B: Send>(
+        &self,
+        work: usize,
+        a: impl FnOnce() -> A,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        let Some(helpers) = Helpers::for_work(self, work) else { return (a(), b()) };
+        let mut second = None;
+        let first = helpers.scope(|scope| {
+            scope.spawn(|_| second = Some(b()));
+            a()
+        });
+        (first, second.expect("a scope waits for its tasks"))
+    }
 
-/// Calls `fill(scratch, index, chunk)` on each chunk of `out`, and returns the first error in
-/// their order. `work` estimates the steps in all. A thread reuses its scratch value.
-pub fn fill_chunks<T: Send, S: Default, E: Send>(
-    out: &mut [T],
-    chunk: usize,
-    work: usize,
-    fill: impl Fn(&mut S, usize, &mut [T]) -> Result<(), E> + Sync,
-) -> Result<(), E> {
-    let chunk = chunk.max(1);
-    let fill_run = |scratch: &mut S, first: usize, run: &mut [T]| {
-        (first..)
-            .zip(run.chunks_mut(chunk))
-            .try_for_each(|(index, chunk)| fill(scratch, index, chunk))
-    };
-    let count = out.len().div_ceil(chunk);
-    let Some(helpers) = Helpers::for_work(work).filter(|_| count > 1) else {
-        return fill_run(&mut S::default(), 0, out);
-    };
-
-    let per_run = count.div_ceil(RUNS_PER_THREAD * (helpers.count() + 1));
-    let runs = Mutex::new(out.chunks_mut(per_run * chunk).enumerate());
-    let errors = Mutex::new(Vec::new());
-    // Helpers start from the back, so that two threads seldom wait for one new page.
-    let take_runs = |is_helper: bool| {
-        let mut scratch = S::default();
-        let next = || {
-            let mut runs = runs.lock().expect("taking a run does not panic");
-            if is_helper { runs.next_back() } else { runs.next() }
+    /// Calls `fill(scratch, index, chunk)` on each chunk of `out`, and returns the first error in
+    /// their order. `work` estimates the steps in all. A thread reuses its scratch value.
+    pub fn fill_chunks<T: Send, S: Default, E: Send>(
+        &self,
+        out: &mut [T],
+        chunk: usize,
+        work: usize,
+        fill: impl Fn(&mut S, usize, &mut [T]) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let chunk = chunk.max(1);
+        let fill_run = |scratch: &mut S, first: usize, run: &mut [T]| {
+            (first..)
+                .zip(run.chunks_mut(chunk))
+                .try_for_each(|(index, chunk)| fill(scratch, index, chunk))
         };
-        for (index, run) in std::iter::from_fn(next) {
-            if let Err(error) = fill_run(&mut scratch, index * per_run, run) {
-                errors.lock().expect("noting an error does not panic").push((index, error));
-            }
-        }
-    };
-    helpers.scope(|scope| {
-        (0..helpers.count().min(count - 1)).for_each(|_| scope.spawn(|_| take_runs(true)));
-        take_runs(false);
-    });
-    let errors = errors.into_inner().expect("noting an error does not panic");
-    errors.into_iter().min_by_key(|&(index, _)| index).map_or(Ok(()), |(_, error)| Err(error))
-}
+        let count = out.len().div_ceil(chunk);
+        let Some(helpers) = Helpers::for_work(self, work).filter(|_| count > 1) else {
+            return fill_run(&mut S::default(), 0, out);
+        };
 
-/// Like [`fill_chunks`], for work that cannot fail.
-pub fn each_chunk<T: Send, S: Default>(
-    out: &mut [T],
-    chunk: usize,
-    work: usize,
-    fill: impl Fn(&mut S, usize, &mut [T]) + Sync,
-) {
-    let Ok(()) = fill_chunks(out, chunk, work, |scratch, index, chunk| {
-        fill(scratch, index, chunk);
-        Ok::<(), Infallible>(())
-    });
+        let per_run = count.div_ceil(RUNS_PER_THREAD * (helpers.count() + 1));
+        let runs = Mutex::new(out.chunks_mut(per_run * chunk).enumerate());
+        let errors = Mutex::new(Vec::new());
+        // Helpers start from the back, so that two threads seldom wait for one new page.
+        let take_runs = |is_helper: bool| {
+            let mut scratch = S::default();
+            let next = || {
+                let mut runs = runs.lock().expect("taking a run does not panic");
+                if is_helper { runs.next_back() } else { runs.next() }
+            };
+            for (index, run) in std::iter::from_fn(next) {
+                if let Err(error) = fill_run(&mut scratch, index * per_run, run) {
+                    errors.lock().expect("noting an error does not panic").push((index, error));
+                }
+            }
+        };
+        helpers.scope(|scope| {
+            (0..helpers.count().min(count - 1)).for_each(|_| scope.spawn(|_| take_runs(true)));
+            take_runs(false);
+        });
+        let errors = errors.into_inner().expect("noting an error does not panic");
+        errors.into_iter().min_by_key(|&(index, _)| index).map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Like [`Self::fill_chunks`], for work that cannot fail.
+    pub fn each_chunk<T: Send, S: Default>(
+        &self,
+        out: &mut [T],
+        chunk: usize,
+        work: usize,
+        fill: impl Fn(&mut S, usize, &mut [T]) + Sync,
+    ) {
+        let Ok(()) = self.fill_chunks(out, chunk, work, |scratch, index, chunk| {
+            fill(scratch, index, chunk);
+            Ok::<(), Infallible>(())
+        });
+    }
 }
 
 #[cfg(test)]
@@ -157,7 +176,8 @@ mod tests {
 
     fn stays_on_this_thread() -> bool {
         let here = thread::current().id();
-        join(THRESHOLD, || thread::current().id(), || thread::current().id()) == (here, here)
+        Workspace::default().join(THRESHOLD, || thread::current().id(), || thread::current().id())
+            == (here, here)
     }
 
     #[test]
@@ -172,12 +192,13 @@ mod tests {
     #[test]
     fn every_chunk_is_filled_once_and_the_first_error_wins() {
         let mut out = vec![0; 1000];
-        each_chunk(&mut out, 3, THRESHOLD, |(), index, chunk| {
+        let workspace = Workspace::default();
+        workspace.each_chunk(&mut out, 3, THRESHOLD, |(), index, chunk| {
             chunk.iter_mut().for_each(|it| *it += index)
         });
         assert!(out.iter().enumerate().all(|(position, &index)| index == position / 3));
         let fail_late =
             |_: &mut (), index, _: &mut [usize]| if index >= 300 { Err(index) } else { Ok(()) };
-        assert_eq!(fill_chunks(&mut out, 3, THRESHOLD, fail_late), Err(300));
+        assert_eq!(workspace.fill_chunks(&mut out, 3, THRESHOLD, fail_late), Err(300));
     }
 }

@@ -136,7 +136,8 @@ fn large_integers_round_once() {
 
 #[test]
 fn hex_is_a_splat_whatever_its_case() {
-    let hex = Buffer::leading_hex(&("aB01Ab01".repeat(100) + "\"").into());
+    let hex =
+        Buffer::leading_hex(&super::Workspace::default(), &("aB01Ab01".repeat(100) + "\"").into());
     let splat = Tensor::new(ElementType::I16, &[200], hex).as_splat();
     assert_eq!(splat.and_then(Scalar::as_int), Some(0x01AB));
 }

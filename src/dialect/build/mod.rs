@@ -92,6 +92,7 @@ impl<'m> Builder<'m> {
     }
 
     fn constant_parts(&self, tensor: Tensor, ty: &Type) -> (OpKind, Attrs) {
+        let tensor = tensor.stored_in(&self.module.workspace);
         let (kind, elements) = match self.module.release.storage_of(ty) {
             _ if ty.shape_length().is_some() => (OpKind::ConstShape, Elements::dense(tensor)),
             Some(storage) if ty.quantized().is_some() => {

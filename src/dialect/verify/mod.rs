@@ -20,14 +20,13 @@ mod windows;
 
 use super::{Module, Op, OpKind};
 use crate::diagnostic::Result;
-use crate::tensor::join;
 use repeats::Passed;
 
 /// Stops at the first error. As in `mlir-opt`, one in an op comes before one in the order of uses.
 pub fn verify(module: &Module) -> Result<()> {
     let mut passed = Passed::default();
     let check_ops = || verify_op(module.op(module.root), &mut passed);
-    let (ops, uses) = join(module.walk_work(), check_ops, || ssa::check(module));
+    let (ops, uses) = module.workspace.join(module.walk_work(), check_ops, || ssa::check(module));
     ops.and(uses)?;
     if passed.has_any(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
         control::check_variables(module)?;

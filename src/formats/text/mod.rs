@@ -16,6 +16,7 @@ use crate::dialect::{Module, Release, Releases, verify};
 use crate::formats::reading::PREFERENCE;
 use crate::formats::{Reading, early_ops};
 use crate::storage::Span;
+use crate::tensor::Workspace;
 use parse::Parsed;
 
 pub use parse::{attribute, element_type, word_type};
@@ -28,12 +29,15 @@ pub use value_names::written_names;
 /// All sections are of one release: the given one, or else the one that their markers point to.
 /// Markers that conflict are the outer error. But with only a target, each op may have its own.
 pub fn parse(
+    workspace: &Workspace,
     source: &Source,
     sections: &[Range<Position>],
     reading: Reading,
 ) -> Result<Vec<Result<Module>>> {
-    let sections: Vec<_> =
-        sections.iter().map(|range| Section { source, range: range.clone(), reading }).collect();
+    let sections: Vec<_> = sections
+        .iter()
+        .map(|range| Section { workspace, source, range: range.clone(), reading })
+        .collect();
     let parsed: Vec<_> = sections.iter().map(|section| section.parse(reading.release)).collect();
     let detected = || detect::detect(source, parsed.iter().flatten());
     let release = match reading.release.map_or_else(detected, Ok) {
@@ -64,6 +68,7 @@ pub fn splits(text: &Span, marker: Option<&str>) -> Vec<Range<Position>> {
 }
 
 struct Section<'s> {
+    workspace: &'s Workspace,
     source: &'s Source,
     range: Range<Position>,
     reading: Reading,
@@ -71,7 +76,7 @@ struct Section<'s> {
 
 impl Section<'_> {
     fn parse(&self, release: Option<Release>) -> Result<Parsed> {
-        let mut parsed = parse::section(self.source, self.range.clone(), release)?;
+        let mut parsed = parse::section(self.workspace, self.source, self.range.clone(), release)?;
         for spelling in &parsed.spellings {
             early_ops::modernize(&mut parsed.module, spelling.op, spelling.kind, self.reading);
         }

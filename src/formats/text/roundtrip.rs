@@ -17,8 +17,9 @@ fn check(module: &Module, generic: bool) -> Result<()> {
     let printed = Source::new("", text(module, generic));
     let whole = 0..printed.text().len();
     let reading = Reading { release: Some(module.release), target: None };
-    let reread =
-        parse(&printed, &[whole], reading)?.remove(0).map_err(|error| fail(&error.error().text))?;
+    let reread = parse(&module.workspace, &printed, &[whole], reading)?
+        .remove(0)
+        .map_err(|error| fail(&error.error().text))?;
     if text(&reread, generic) != **printed.text() {
         return Err(fail("it prints differently the second time"));
     }

@@ -51,7 +51,7 @@ fn unpacked(op: Op, elements: &Elements) -> Option<Elements> {
     (is_packed && op.module.release >= Release::Llvm23).then(|| {
         let bytes = blob.data.decode();
         let bools: Vec<u8> = (0..count).map(|index| bytes[index / 8] >> (index % 8) & 1).collect();
-        Elements::dense(Tensor::new(ElementType::I1, &shape, bools))
+        Elements::dense(Tensor::new(ElementType::I1, &shape, bools).stored_in(&op.module.workspace))
     })
 }
 

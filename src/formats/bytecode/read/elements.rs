@@ -8,7 +8,7 @@ use super::entries::{Entries, from_text};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::formats::reading::check_view;
 use crate::ir::{Attr, Contents, Elements, Type, TypeKind};
-use crate::tensor::{ElementType, Scalar, Shape, Tensor};
+use crate::tensor::{ElementType, Scalar, Shape, Tensor, Workspace};
 
 impl Entries<'_> {
     /// `array<…>`: a type, a count and the bytes.
@@ -40,13 +40,14 @@ impl Entries<'_> {
     pub fn dense(&mut self, cursor: &mut Cursor) -> Result<Attr> {
         let (ty, shape) = self.static_type(cursor)?;
         let data = cursor.blob()?;
+        let workspace = self.file.workspace;
         let contents = match (ty.element().kind(), ty.data_element()) {
             (TypeKind::Complex(part), _) if let Some(part) = part.number() => {
-                complex(part, &shape, data.rest())
+                complex(workspace, part, &shape, data.rest())
             }
             (TypeKind::MxInt8(_) | TypeKind::BlockScaled(_), Some(element)) => self
                 .tensor(element, &shape, data)
-                .map(|values| Contents::TypeFirst(ty.with_own_scales(values))),
+                .map(|values| Contents::TypeFirst(ty.with_own_scales(values).stored_in(workspace))),
             (_, Some(element)) if shape.contains(&0) && data.rest().len() == element.width() => {
                 let value = Scalar::from_bytes(element, data.rest());
                 Some(Contents::EmptySplat(Tensor::splat(value, &shape), value))
@@ -66,7 +67,7 @@ impl Entries<'_> {
             && let Some(bools) =
                 Tensor::from_packed(ty, shape, self.file.source.text().read(data.range()))
         {
-            return Some(bools);
+            return Some(bools.stored_in(self.file.workspace));
         }
         if bytes.len() == ty.width() {
             return Some(Tensor::splat(Scalar::from_bytes(ty, bytes), shape));
@@ -136,10 +137,17 @@ fn misfit(data: Cursor, what: &str) -> Diagnostic {
     data.error(format!("{} of data cannot be {what}", counted(data.rest().len(), "byte")))
 }
 
-fn complex(part: ElementType, shape: &[usize], bytes: &[u8]) -> Option<Contents> {
+fn complex(
+    workspace: &Workspace,
+    part: ElementType,
+    shape: &[usize],
+    bytes: &[u8],
+) -> Option<Contents> {
     let pair = 2 * part.width();
     let length = shape.iter().product::<usize>().checked_mul(pair)?;
-    [pair, length].contains(&bytes.len()).then(|| Contents::complex(part, shape, bytes.to_vec()))
+    [pair, length]
+        .contains(&bytes.len())
+        .then(|| Contents::complex(workspace, part, shape, bytes.to_vec()))
 }
 
 /// Data of a type that nothing computes on.

@@ -16,6 +16,7 @@ use crate::formats::reading::{MAX_NESTING, expansion_limit, too_deep};
 use crate::formats::text;
 use crate::ir::text::mentions;
 use crate::ir::{Attr, Resource, Text, Type};
+use crate::tensor::Workspace;
 
 /// An entry's own bytes count up to this many, since weights are shared and never walked.
 const HEAVIEST_ENTRY: usize = 64;
@@ -215,7 +216,11 @@ impl<'s> Entries<'s> {
         self.mentioned_resources
             .extend(mentions::resource_names(written).into_iter().map(Text::from));
         let attr = if self.file.is_ours() || mentions::distinct_ids(written).is_empty() {
-            text::attribute(self.file.source, data.position()..data.position() + written.len())?
+            text::attribute(
+                self.file.workspace,
+                self.file.source,
+                data.position()..data.position() + written.len(),
+            )?
         } else {
             from_text(data, with_own_distinct_ids(written, data))?
         };
@@ -241,6 +246,6 @@ pub fn distinct_id(entry: Cursor) -> u64 {
 /// Reads an attribute of a kind that is kept as text, so that it is checked as text is.
 pub fn from_text(place: Cursor, written: Vec<u8>) -> Result<Attr> {
     let source = Source::new("", written);
-    text::attribute(&source, 0..source.text().len())
+    text::attribute(&Workspace::default(), &source, 0..source.text().len())
         .map_err(|error| place.error(error.error().text.clone()))
 }

@@ -6,9 +6,10 @@ use super::cursor::Cursor;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::dialect::{OpDef, OpKind, Releases, lookup};
 use crate::formats::bytecode::codes::{MAGIC, Section, version};
-use crate::tensor::Buffer;
+use crate::tensor::{Buffer, Workspace};
 
 pub struct File<'s> {
+    pub workspace: &'s Workspace,
     pub source: &'s Source,
     pub version: u64,
     /// The name that the writing program gives itself.
@@ -30,7 +31,7 @@ pub struct OpName {
 }
 
 impl<'s> File<'s> {
-    pub fn open(source: &'s Source) -> Result<Self> {
+    pub fn open(workspace: &'s Workspace, source: &'s Source) -> Result<Self> {
         let mut cursor = Cursor::new(source.text());
         cursor.take(MAGIC.len() as u64)?;
         let version = cursor.varint()?;
@@ -47,8 +48,17 @@ impl<'s> File<'s> {
 
         let sections = sections(cursor)?;
         let (strings, dialects, op_names, properties) = Default::default();
-        let mut file =
-            Self { source, version, producer, sections, strings, dialects, op_names, properties };
+        let mut file = Self {
+            workspace,
+            source,
+            version,
+            producer,
+            sections,
+            strings,
+            dialects,
+            op_names,
+            properties,
+        };
         file.strings = strings_in(file.section(Section::Strings)?)?;
         file.read_dialects(file.section(Section::Dialects)?)?;
         if let Some(mut section) = file.optional_section(Section::Properties) {

@@ -18,6 +18,7 @@ use crate::dialect::{Module, verify};
 use crate::formats::Reading;
 use crate::formats::reading::root_module;
 use crate::ir::Origin;
+use crate::tensor::Workspace;
 use entries::Entries;
 use file::File;
 use ops::OpReader;
@@ -26,8 +27,8 @@ use releases::Labeller;
 const ADVICE: &str = "have the file's producer write it as text in generic form";
 
 /// Reads and verifies the module in `source`.
-pub fn read(source: &Source, reading: Reading) -> Result<Module> {
-    let file = File::open(source)?;
+pub fn read(workspace: &Workspace, source: &Source, reading: Reading) -> Result<Module> {
+    let file = File::open(workspace, source)?;
     let resources = resources::read(&file)?;
     let mut entries = Entries::read(&file, &resources.declared)?;
 
@@ -37,7 +38,8 @@ pub fn read(source: &Source, reading: Reading) -> Result<Module> {
     entries.nested_attrs.iter().for_each(|attr| graph.resources.add_uses(attr));
     let root = root_module(&mut graph, block, Origin::at(0));
 
-    let mut module = Module::new(graph, root, resources.groups(&entries.mentioned_resources));
+    let other_resources = resources.groups(&entries.mentioned_resources);
+    let mut module = Module::new(graph, root, other_resources, workspace.clone());
     Labeller::new(&mut module, &mut entries, reading)?.run(&known)?;
     verify(&module).map(|()| module)
 }

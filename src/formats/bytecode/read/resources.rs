@@ -92,7 +92,8 @@ fn value(file: &File, code: ResourceCode, mut cursor: Cursor) -> Result<Resource
                 .map_err(|_| cursor.error("the alignment of a blob must fit in 32 bits"))?;
             let length = cursor.varint()?;
             cursor.align(alignment.into())?;
-            ResourceValue::Blob(Blob { alignment, data: file.share(cursor.split(length)?) })
+            let data = file.share(cursor.split(length)?);
+            ResourceValue::Blob(Blob { alignment, data, workspace: file.workspace.clone() })
         }
     };
     cursor.finish("this resource").map(|()| value)

@@ -13,7 +13,7 @@ use crate::ir::{
     Attr, Contents, Dim, Elements, Location, LocationKind, Resource, Signedness, Text, Type,
     TypeKind,
 };
-use crate::tensor::{ElementType, Scalar, Tensor};
+use crate::tensor::{Buffer, ElementType, Scalar, Tensor, Workspace};
 
 #[derive(Default)]
 pub struct Entries {
@@ -24,6 +24,8 @@ pub struct Entries {
     /// Those that an attribute views, each under its name.
     pub resources: Vec<Arc<Resource>>,
     resource_names: Numbering<Text>,
+    /// It stores the booleans that have been packed.
+    workspace: Workspace,
 }
 
 struct Table<T> {
@@ -54,6 +56,10 @@ pub fn entry(code: u64, numbers: &[u64]) -> Pieces {
 }
 
 impl Entries {
+    pub fn new(workspace: &Workspace) -> Self {
+        Self { workspace: workspace.clone(), ..Self::default() }
+    }
+
     pub fn attr(&mut self, attr: &Attr) -> u64 {
         let key = self.keys.key(attr);
         if let Some(index) = self.attrs.indices.find(&key) {
@@ -185,7 +191,9 @@ impl Entries {
             return Some(entry(AttrCode::ResourceElements as u64, &[self.ty(&elements.ty), index]));
         }
         let data = match &elements.contents {
-            Contents::Dense(tensor) if elements.ty.number().is_some() => dense_data(tensor),
+            Contents::Dense(tensor) if elements.ty.number().is_some() => {
+                dense_data(&self.workspace, tensor)
+            }
             Contents::Sparse(parts) if parts[0].len() > 0 && elements.ty.number().is_some() => {
                 let [indices, values] =
                     parts.clone().map(|part| self.attr(&Elements::dense(part).into()));
@@ -266,7 +274,7 @@ impl Entries {
 }
 
 /// A splat is stored once, and a boolean takes a bit.
-fn dense_data(tensor: &Tensor) -> Pieces {
+fn dense_data(workspace: &Workspace, tensor: &Tensor) -> Pieces {
     let mut data = Pieces::default();
     let ty = tensor.element_type();
     match (tensor.as_splat(), tensor.buffer()) {
@@ -275,7 +283,7 @@ fn dense_data(tensor: &Tensor) -> Pieces {
         }
         (Some(value), _) => data.push(&value.bits().to_le_bytes()[..ty.width()]),
         (_, Some(buffer)) if ty.bits() > 1 => data.push_shared(buffer),
-        _ => data.push_shared(&tensor.to_packed().into()),
+        _ => data.push_shared(&Buffer::from(tensor.to_packed()).stored_in(workspace)),
     }
     data
 }

@@ -24,12 +24,12 @@ pub struct OpWriter<'m> {
 
 impl<'m> OpWriter<'m> {
     pub fn new(module: &'m Module, locations: Resolver<'m>, version: u64) -> Self {
-        let (entries, names, properties, value_numbers, block_numbers) = Default::default();
+        let (names, properties, value_numbers, block_numbers) = Default::default();
         Self {
             module,
             version,
             locations,
-            entries,
+            entries: Entries::new(&module.workspace),
             names,
             properties,
             value_numbers,

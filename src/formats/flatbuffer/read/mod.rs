@@ -17,18 +17,20 @@ use crate::formats::reading::root_module;
 use crate::ir::FILE_VERSION_ATTRIBUTE;
 use crate::ir::TENSOR_NAME_ATTRIBUTE;
 use crate::ir::{Attr, Attrs, Graph, Location, Origin, Type};
+use crate::tensor::Workspace;
 use blocks::BlockReader;
 use regions::NamedBlock;
 use tables::{Table, Tables};
 
 /// Reads and verifies the model in `source`, as one of LLVM 22 if it is TOSA 1.0, and else of LLVM 24.
-pub fn read(source: &Source) -> Result<Module> {
+pub fn read(workspace: &Workspace, source: &Source) -> Result<Module> {
     let limits = tables::limits(source);
     let strings = Bump::new();
-    let mut tables = Tables::new(source, &limits, &strings);
+    let mut tables = Tables::new(workspace, source, &limits, &strings);
     let root = tables.root()?;
     let version = version(&mut tables, root)?;
-    let read_as = |release| module(Tables::new(source, &limits, &strings), root, version, release);
+    let read_as =
+        |release| module(Tables::new(workspace, source, &limits, &strings), root, version, release);
     if !version.is_1_0() {
         return read_as(Release::Llvm24);
     }
@@ -74,7 +76,7 @@ fn module(mut tables: Tables, root: Table, version: Version, release: Release) -
     graph[id].kind.release = release;
     graph.set_attr(id, FILE_VERSION_ATTRIBUTE, Attr::string(version.to_string()));
 
-    let module = Module::new(graph, id, Vec::new());
+    let module = Module::new(graph, id, Vec::new(), tables.workspace.clone());
     let mut reader = BlockReader::new(tables, module, regions::by_name(&all));
     let mut attrs = Attrs::default();
     attrs.set("sym_name", Attr::string(schema::ENTRY));

@@ -131,7 +131,9 @@ impl<'s> Tables<'s> {
             let range = self.vector(table, operator::LOCATION_TEXT, 1)?;
             let written = &self.source.text()[range.clone()];
             // Arm's translator writes an MLIR location, but the text may be anything.
-            let parsed = written.starts_with(b"loc(").then(|| text::attribute(self.source, range));
+            let parsed = written
+                .starts_with(b"loc(")
+                .then(|| text::attribute(self.workspace, self.source, range));
             location = match parsed {
                 Some(Ok(Attr::Location(parsed))) => parsed,
                 _ if written.is_empty() => location,

@@ -11,6 +11,7 @@ use flatbuffers::{InvalidFlatbuffer, Verifier, VerifierOptions};
 use crate::diagnostic::{Diagnostic, Position, Result, Source};
 use crate::formats::flatbuffer::schema::{DataFields, Field};
 use crate::formats::reading::expansion_limit;
+use crate::tensor::Workspace;
 
 /// A table, by its position in the file.
 #[derive(Clone, Copy)]
@@ -24,6 +25,7 @@ impl Table {
 }
 
 pub struct Tables<'s> {
+    pub workspace: &'s Workspace,
     pub source: &'s Source,
     verifier: Verifier<'s, 's>,
     /// Names are copied here. In the file they lie between the weights, and each use of one would
@@ -51,8 +53,13 @@ fn damage(position: Position, field: &str) -> impl FnOnce(InvalidFlatbuffer) -> 
 }
 
 impl<'s> Tables<'s> {
-    pub fn new(source: &'s Source, limits: &'s VerifierOptions, strings: &'s Bump) -> Self {
-        Self { source, strings, verifier: Verifier::new(limits, source.text()) }
+    pub fn new(
+        workspace: &'s Workspace,
+        source: &'s Source,
+        limits: &'s VerifierOptions,
+        strings: &'s Bump,
+    ) -> Self {
+        Self { workspace, source, strings, verifier: Verifier::new(limits, source.text()) }
     }
 
     pub fn root(&mut self) -> Result<Table> {

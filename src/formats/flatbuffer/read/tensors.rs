@@ -118,6 +118,7 @@ impl<'s> Tables<'s> {
         let scales =
             self.elements(declared, ElementType::SCALE, &[values.len() / BLOCK_SIZE], data)?;
         Tensor::block_scaled(&values, &scales)
+            .map(|scaled| scaled.stored_in(self.workspace))
             .ok_or_else(|| table.error(format!("a {ty} does not divide into whole blocks")))
     }
 
@@ -147,11 +148,12 @@ impl<'s> Tables<'s> {
             return Err(declared.table.error(message));
         }
         let bytes = self.source.text().slice(data.start..data.start + length);
-        Ok(if is_packed {
+        let tensor = if is_packed {
             Tensor::from_packed(ty, shape, &bytes.read_all()).expect("the length fits")
         } else {
             Tensor::from_file(ty, shape, Buffer::Decoded(bytes))
-        })
+        };
+        Ok(tensor.stored_in(self.workspace))
     }
 }
 

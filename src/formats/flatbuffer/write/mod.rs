@@ -109,7 +109,10 @@ mod tests {
         );
         let source = Source::new("", text);
         let whole = text::splits(source.text(), None);
-        let module = text::parse(&source, &whole, Reading::default()).unwrap().remove(0).unwrap();
+        let module = text::parse(&Default::default(), &source, &whole, Reading::default())
+            .unwrap()
+            .remove(0)
+            .unwrap();
         let data = |module: &Module| module.ops().find_map(|op| op.results().next()?.constant());
 
         let files = [u64::MAX, 1024].map(|limit| {
@@ -124,7 +127,8 @@ mod tests {
         let is_vector = |file: &[u8]| file[..file.len() - 4 * 4096].ends_with(&vector_length);
         assert_eq!(files.each_ref().map(|file| is_vector(file)), [true, false]);
         for file in files {
-            let reread = flatbuffer::read(&Source::binary("", file.into())).unwrap();
+            let reread =
+                flatbuffer::read(&module.workspace, &Source::binary("", file.into())).unwrap();
             assert_eq!(data(&reread).unwrap(), data(&module).unwrap());
         }
     }

@@ -8,7 +8,7 @@ use crate::dialect::Op;
 use crate::formats::Pieces;
 use crate::formats::flatbuffer::schema::{self, compatibility, shape, tensor};
 use crate::ir::{Attr, Contents, Type};
-use crate::tensor::{BLOCK_SIZE, ElementType, Tensor};
+use crate::tensor::{BLOCK_SIZE, Buffer, ElementType, Tensor, Workspace};
 
 /// What a tensor's table says.
 pub struct Declaration<'a> {
@@ -33,10 +33,11 @@ pub fn data_of(op: Op, value: &Attr) -> Result<Tensor> {
 impl Writer<'_> {
     pub fn shape(&mut self, declared: Declaration, length: usize) -> Result<Offset> {
         let length = narrow(declared.op, length)?.cast_unsigned();
+        let data = declared.data.as_ref().map(|data| elements(&self.module.workspace, data));
         Ok(self.file.table([
             (shape::NAME, Value::Offset(declared.name)),
             (shape::LENGTH, Value::Word(length)),
-            (shape::DATA, Value::Bytes(declared.data.as_ref().map(elements).unwrap_or_default())),
+            (shape::DATA, Value::Bytes(data.unwrap_or_default())),
         ]))
     }
 
@@ -63,7 +64,8 @@ impl Writer<'_> {
             let element = data.element_type();
             return Err(no_place(op, format_args!("data of type {element} in a {ty}")));
         }
-        let values = data.as_ref().map(|data| elements(&data.unscaled()));
+        let workspace = &self.module.workspace;
+        let values = data.as_ref().map(|data| elements(workspace, &data.unscaled()));
         fields.extend(self.file.data(tensor::DATA, values.unwrap_or_default()));
         if ty.block_scaled().is_some() {
             self.features |= compatibility::BLOCK_SCALED_TYPES;
@@ -72,7 +74,8 @@ impl Writer<'_> {
                 Value::Word(self.element_code(op, &ElementType::SCALE.into())?),
             ));
             fields.push((tensor::BLOCK_SIZE, Value::Word(BLOCK_SIZE as u32)));
-            let scales = data.and_then(|data| data.scales()).map(|scales| elements(&scales));
+            let scales =
+                data.and_then(|data| data.scales()).map(|scales| elements(workspace, &scales));
             fields.extend(self.file.data(tensor::SCALES, scales.unwrap_or_default()));
         }
         fields.extend(variable.map(|_| (tensor::IS_VARIABLE, Value::Byte(1))));
@@ -88,7 +91,7 @@ impl Writer<'_> {
 }
 
 /// Every element, even of a splat.
-fn elements(tensor: &Tensor) -> Pieces {
+fn elements(workspace: &Workspace, tensor: &Tensor) -> Pieces {
     let ty = tensor.element_type();
     let count = tensor.len();
     let mut data = Pieces::default();
@@ -101,8 +104,10 @@ fn elements(tensor: &Tensor) -> Pieces {
         (Some(value), _) => {
             data.push_repeated(&value.bits().to_le_bytes()[..ty.width()], count as u64)
         }
-        (_, Some(buffer)) if !schema::is_packed(ty) => data.push_shared(buffer),
-        _ => data.push_shared(&tensor.to_packed().into()),
+        (_, Some(buffer)) if !schema::is_packed(ty) => {
+            data.push_shared(&buffer.clone().stored_in(workspace))
+        }
+        _ => data.push_shared(&Buffer::from(tensor.to_packed()).stored_in(workspace)),
     }
     data
 }

@@ -151,7 +151,10 @@ impl Parser<'_> {
         let Some(digits) = self.rest.strip_prefix(b"\"0x") else {
             return Err(self.expected("hex data such as \"0x0A1B\""));
         };
-        let hex = Buffer::leading_hex(&self.source.text().slice(self.position() + 3..self.end));
+        let hex = Buffer::leading_hex(
+            self.workspace,
+            &self.source.text().slice(self.position() + 3..self.end),
+        );
         let (odd, why) = match &digits[2 * hex.len()..] {
             [b'"', ..] => {
                 self.advance(2 * hex.len() + 4);
@@ -185,14 +188,14 @@ impl Parser<'_> {
         let message = match data {
             Data::Single(value) => return Ok(Tensor::splat(value, shape)),
             Data::Lists(written, bytes) if *written == *shape => {
-                return Ok(Tensor::new(ty, shape, bytes));
+                return Ok(Tensor::new(ty, shape, bytes).stored_in(self.workspace));
             }
             Data::Lists(written, _) => misshapen(&written, shape),
             Data::Hex(hex)
                 if ty.bits() == 1
                     && let Some(bools) = self.bools(&hex, shape, position) =>
             {
-                return Ok(bools.reinterpreted(ty));
+                return Ok(bools.reinterpreted(ty).stored_in(self.workspace));
             }
             Data::Hex(hex) if hex.len() == ty.width() && ty.bits() > 1 => {
                 return Ok(Tensor::splat(Scalar::from_bytes(ty, &hex.decode()), shape));
@@ -258,7 +261,7 @@ impl Parser<'_> {
                 ));
             }
         };
-        Ok(Contents::complex(ty, shape, bytes))
+        Ok(Contents::complex(self.workspace, ty, shape, bytes))
     }
 }
 

@@ -35,7 +35,7 @@ impl Parser<'_> {
         let origin = self.origin_of_file(section_start, start);
         let root = root_module(&mut self.graph, block, origin);
         let other_resources = self.resources.finish()?;
-        let module = Module::new(self.graph, root, other_resources);
+        let module = Module::new(self.graph, root, other_resources, self.workspace.clone());
         Ok(Parsed {
             module,
             spellings: self.spellings,

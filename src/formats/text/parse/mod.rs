@@ -39,6 +39,7 @@ use crate::dialect::{Feature, Opcode, Release};
 use crate::formats::reading::PROVISIONAL;
 
 use crate::ir::{Attr, Graph, Location, Type};
+use crate::tensor::Workspace;
 use foldhash::HashSet;
 pub use releases::{Marker, Parsed, Spelling};
 use std::hash::Hash;
@@ -52,16 +53,17 @@ type Key = Box<[u8]>;
 
 /// Reads one module. `release` is only needed to tell two readings of `i1` data apart.
 pub fn section(
+    workspace: &Workspace,
     source: &Source,
     range: Range<Position>,
     release: Option<Release>,
 ) -> Result<Parsed> {
-    Parser::new(source, range, release).file()
+    Parser::new(workspace, source, range, release).file()
 }
 
 /// Reads one attribute or type that is all of `range`, as other formats have them.
-pub fn attribute(source: &Source, range: Range<Position>) -> Result<Attr> {
-    let mut parser = Parser::new(source, range, None);
+pub fn attribute(workspace: &Workspace, source: &Source, range: Range<Position>) -> Result<Attr> {
+    let mut parser = Parser::new(workspace, source, range, None);
     let attr = parser.attr()?;
     match parser.peek() {
         Some(_) => Err(parser.expected("the end of the attribute")),
@@ -70,6 +72,7 @@ pub fn attribute(source: &Source, range: Range<Position>) -> Result<Attr> {
 }
 
 struct Parser<'s> {
+    workspace: &'s Workspace,
     source: &'s Source,
     rest: &'s [u8],
     /// The position at which `rest` ends.
@@ -105,8 +108,14 @@ struct Parser<'s> {
 }
 
 impl<'s> Parser<'s> {
-    fn new(source: &'s Source, range: Range<Position>, release: Option<Release>) -> Self {
+    fn new(
+        workspace: &'s Workspace,
+        source: &'s Source,
+        range: Range<Position>,
+        release: Option<Release>,
+    ) -> Self {
         let mut parser = Self {
+            workspace,
             source,
             rest: &[],
             end: range.end,

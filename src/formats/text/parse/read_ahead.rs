@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Parser;
 use super::literals::Literal;
 use crate::diagnostic::Position;
-use crate::tensor::{ElementType, each_chunk};
+use crate::tensor::ElementType;
 
 const OPENING: &[u8] = b"dense<[";
 /// A list of fewer bytes is no sign that the file is made of numbers.
@@ -66,11 +66,11 @@ impl Parser<'_> {
         let starts =
             memchr::memmem::find_iter(piece, OPENING).map(|at| position + at + OPENING.len() - 1);
         let mut lists: Vec<_> = starts.map(|start| List { start, ty, literal: None }).collect();
-        let source = self.source;
+        let Self { workspace, source, .. } = *self;
         let end = position + piece.len();
         let work = 4 * SHORTEST * lists.len();
-        each_chunk(&mut lists, 16, work, |(), _, lists| {
-            let mut parser = Parser::new(source, position..end, None);
+        workspace.each_chunk(&mut lists, 16, work, |(), _, lists| {
+            let mut parser = Parser::new(workspace, source, position..end, None);
             for list in lists {
                 parser.seek(list.start);
                 list.literal = parser.literal(ty, false).ok().map(|it| (it, parser.token_end));

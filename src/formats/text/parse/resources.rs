@@ -125,7 +125,9 @@ impl Parser<'_> {
         let header =
             hex.read(0..hex.len().min(4), &mut Vec::new()).try_into().map(u32::from_le_bytes);
         match header.ok().filter(|&alignment| alignment == 0 || alignment.is_power_of_two()) {
-            Some(alignment) => Ok(Blob { alignment, data: hex.skip(4) }),
+            Some(alignment) => {
+                Ok(Blob { alignment, data: hex.skip(4), workspace: self.workspace.clone() })
+            }
             None => Err(Diagnostic::new(
                 position,
                 "a blob must start with its alignment: four bytes that are a power of two",

@@ -28,7 +28,7 @@ impl Parser<'_> {
                 if let (Some(part), Some(b'[')) = (part.number(), self.peek()) =>
             {
                 let parts = self.typed_data(part, &[&shape[..], &[2]].concat())?;
-                Contents::complex(part, &shape, parts.to_bytes().into())
+                Contents::complex(self.workspace, part, &shape, parts.to_bytes().into())
             }
             _ => {
                 let message = format!("the data of a {ty} must come before its type");
@@ -55,7 +55,7 @@ impl Parser<'_> {
         if *written != *shape {
             return Err(Diagnostic::new(position, misshapen(&written, shape)));
         }
-        Ok(Tensor::new(element, shape, bytes))
+        Ok(Tensor::new(element, shape, bytes).stored_in(self.workspace))
     }
 
     /// `1 : i8`, where `name` is `i8`.

@@ -20,7 +20,6 @@ use crate::formats::output_size::{self, TextContents};
 use crate::ir::text::{Style, Writer};
 use crate::ir::{Attr, Resolver};
 use crate::ir::{OpId, ValueId};
-use crate::tensor::join;
 
 type Few<T> = smallvec::SmallVec<[T; 8]>;
 
@@ -95,7 +94,7 @@ pub fn print(
     };
     let mut out = Writer::new(out, 1 << 16, style);
     let root = module.op(module.root);
-    let (names, has_aliases) = join(
+    let (names, has_aliases) = module.workspace.join(
         module.walk_work(),
         || names::Names::assign(module, options.generic),
         || options.locations || module.ops().chain([root]).any(may_need_alias),

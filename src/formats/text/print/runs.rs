@@ -7,7 +7,6 @@ use super::Printer;
 use crate::dialect::{Module, Op};
 use crate::ir::text::Writer;
 use crate::ir::{Attr, OpId, Resolver, Resource};
-use crate::tensor::fill_chunks;
 
 /// About how many bytes of text an op has, beside its data.
 const OP_BYTES: usize = 100;
@@ -66,7 +65,7 @@ impl Printer<'_, '_> {
         let Printer { module, source, options, names, indent, .. } = *self;
         let style = self.out.style();
         let work = batch.len() * RUN_BYTES;
-        fill_chunks(batch, 1, work, |(), _, runs| {
+        module.workspace.fill_chunks(batch, 1, work, |(), _, runs| {
             let Run { ops, bytes, text, resources } = &mut runs[0];
             text.reserve(*bytes);
             let out = &mut Writer::new(text, 1 << 12, style);

@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Module, Op, OpKind, Param};
 use crate::ir::{Attr, Blob, Contents, Elements, OpId, Resource, Text, Type, TypeKind, ValueId};
 use crate::passes::legalize::casts::Casts;
-use crate::tensor::{ElementType, Tensor};
+use crate::tensor::{ElementType, Tensor, Workspace};
 
 /// The parameters whose type is that of the op's data.
 const TYPED: [Param; 7] = [
@@ -157,8 +157,9 @@ impl Change<'_> {
                 Contents::Sparse(Box::new([parts[0].clone(), convert(&parts[1])?]))
             }
             (_, Some(tensor)) => {
-                let tensor = convert(tensor)?;
-                match resources.successor(old, &tensor) {
+                let workspace = &op.module.workspace;
+                let tensor = convert(tensor)?.stored_in(workspace);
+                match resources.successor(workspace, old, &tensor) {
                     Some(resource) => return Ok(Elements::from_resource(&ty, resource)),
                     None => Contents::Dense(tensor),
                 }
@@ -188,11 +189,17 @@ impl Resources {
         Self(views.into_keys().map(|name| (name.clone(), None)).collect())
     }
 
-    fn successor(&mut self, old: &Elements, data: &Tensor) -> Option<Arc<Resource>> {
+    fn successor(
+        &mut self,
+        workspace: &Workspace,
+        old: &Elements,
+        data: &Tensor,
+    ) -> Option<Arc<Resource>> {
         let resource = old.resource()?;
         let successor = self.0.get_mut(&resource.name)?.get_or_insert_with(|| {
             let alignment = data.element_type().width().next_power_of_two() as u32;
-            let blob = Blob { alignment, data: data.to_buffer() };
+            let data = data.to_buffer().stored_in(workspace);
+            let blob = Blob { alignment, data, workspace: workspace.clone() };
             Arc::new(Resource { name: resource.name.clone(), blob: blob.into() })
         });
         Some(successor.clone())

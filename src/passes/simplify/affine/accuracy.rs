@@ -10,7 +10,7 @@
 use super::numbers::{Numbers, joint_shape};
 use crate::dialect::{Op, Value};
 use crate::eval;
-use crate::tensor::{ElementType, FloatFormat, Tensor};
+use crate::tensor::{ElementType, FloatFormat, Tensor, Workspace};
 
 /// A float of 16 bits or more. A cast to a narrower one is meant to quantize, and so nothing moves
 /// across it.
@@ -65,7 +65,12 @@ fn far_larger(format: FloatFormat) -> f64 {
 
 /// Whether the `later` of two offsets keeps its digits in their sum. The earlier one need not: it
 /// was added to the value first, and has lost them there if the value is of the later one's size.
-pub fn keeps_digits(earlier: &Tensor, later: &Tensor, format: FloatFormat) -> bool {
+pub fn keeps_digits(
+    workspace: &Workspace,
+    earlier: &Tensor,
+    later: &Tensor,
+    format: FloatFormat,
+) -> bool {
     // An element that happens to be near zero counts as much as its neighbours. Not so one that is
     // of another order altogether, as an epsilon is, or the open part of a mask.
     const LARGEST_SPREAD: f64 = 65536.0;
@@ -77,8 +82,9 @@ pub fn keeps_digits(earlier: &Tensor, later: &Tensor, format: FloatFormat) -> bo
         !is_exact && earlier.abs() > ratio * size
     };
     let shape = joint_shape(earlier, later);
-    let losses =
-        eval::combine([earlier, later], ElementType::F32, &shape, |a, b| is_lost(a, b).into());
+    let losses = eval::combine(workspace, [earlier, later], ElementType::F32, &shape, |a, b| {
+        is_lost(a, b).into()
+    });
     losses.is_ok_and(|losses| losses.stored_scalars().all(|loss| loss.to_float() == 0.0))
 }
 

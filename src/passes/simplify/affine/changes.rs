@@ -11,7 +11,7 @@ use crate::eval;
 use crate::ir::ValueId;
 use crate::passes::context::{Room, growth};
 use crate::rewrite::{Edit, Patch, Rewriter, Rule, SMALL_RESULT};
-use crate::tensor::{FloatFormat, Tensor};
+use crate::tensor::{FloatFormat, Tensor, Workspace};
 
 /// A search gives up after this many ops.
 pub const MAX_VISITED_OPS: usize = 64;
@@ -203,7 +203,9 @@ const NOT_FINITE: &str = "an offset would not be finite";
 
 fn with_bias(product: Op, offsets: &Numbers) -> Result<NewOp, &'static str> {
     let ty = product.ty();
-    let bias = ty.number().and_then(|element| eval::convert(offsets.tensor(), element).ok());
+    let workspace = &product.module.workspace;
+    let bias =
+        ty.number().and_then(|element| eval::convert(workspace, offsets.tensor(), element).ok());
     let bias = bias.filter(|bias| largest(bias).is_finite()).ok_or(NOT_FINITE)?;
     Ok(NewOp::new(OpKind::Add, [NewOp::like(product).into(), Expr::constant(bias, ty)], ty))
 }
@@ -214,6 +216,10 @@ fn largest(numbers: &Tensor) -> f64 {
 }
 
 impl Change<'_> {
+    fn workspace(&self) -> &Workspace {
+        &self.stored.user.module.workspace
+    }
+
     fn compute(&self) -> Result<Tensor, &'static str> {
         let old = &self.old;
         let new = match &self.update {
@@ -230,28 +236,35 @@ impl Change<'_> {
         if is_bias && largest(&new) > harmless_offset(self.stored.format).max(largest(old)) {
             return Err("a sum could overflow before it gets its bias");
         }
-        Ok(new)
+        Ok(new.stored_in(self.workspace()))
     }
 
     fn scaled(&self, factors: &Tensor) -> Result<Tensor, &'static str> {
         let shape = joint_shape(&self.old, factors);
-        let old = eval::broadcast(&self.old, &shape).map_err(|_| TOO_LARGE)?;
-        let new = eval::multiply(&old, factors).map_err(|_| TOO_LARGE)?;
+        let workspace = self.workspace();
+        let old = eval::broadcast(workspace, &self.old, &shape).map_err(|_| TOO_LARGE)?;
+        let new = eval::multiply(workspace, &old, factors).map_err(|_| TOO_LARGE)?;
         // No sum hides a subnormal factor behind its normal neighbours, so each is a channel of its own.
         let is_factor = self.stored.user.kind() == OpKind::Mul;
         let channels = if is_factor { &shape } else { factors.shape() };
-        let factors = eval::broadcast(factors, channels).map_err(|_| TOO_LARGE)?;
-        check_range(self.stored.format, &old, &new, &factors).map(|()| new)
+        let factors = eval::broadcast(workspace, factors, channels).map_err(|_| TOO_LARGE)?;
+        check_range(workspace, self.stored.format, &old, &new, &factors).map(|()| new)
     }
 
     fn sum(&self, earlier: &Tensor, later: &Tensor) -> Result<Tensor, &'static str> {
         let shape = joint_shape(earlier, later);
-        let sum = eval::combine([earlier, later], self.old.element_type(), &shape, |a, b| a + b);
+        let sum = eval::combine(
+            self.workspace(),
+            [earlier, later],
+            self.old.element_type(),
+            &shape,
+            |a, b| a + b,
+        );
         let sum = sum.map_err(|_| TOO_LARGE)?;
         if !largest(&sum).is_finite() {
             return Err(NOT_FINITE);
         }
-        if !keeps_digits(earlier, later, self.stored.format) {
+        if !keeps_digits(self.workspace(), earlier, later, self.stored.format) {
             return Err("an offset would lose its digits beside a far larger one");
         }
         Ok(sum)

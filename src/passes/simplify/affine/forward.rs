@@ -58,9 +58,10 @@ impl<'m> Search<'m> {
                 numbers.clone()
             }
             OpKind::Sub if self.effect == Effect::Offset && user.input(1) == value => {
+                let offsets = numbers.negated(&user.module.workspace)?;
                 return self
                     .changes
-                    .push(Stored::operand(user, 0)?, Update::EarlierOffset(numbers.negated()?));
+                    .push(Stored::operand(user, 0)?, Update::EarlierOffset(offsets));
             }
             OpKind::MatMul if self.effect == Effect::Scale && user.input(1) == value => {
                 return self.changes.push(
@@ -79,6 +80,7 @@ impl<'m> Search<'m> {
     }
 
     fn make_up_in_step(&mut self, step: &Step<'m>, numbers: &Numbers) -> Option<()> {
+        let workspace = &step.op.module.workspace;
         let own = || Stored::operand(step.op, step.constant_index);
         match (self.effect, step.effect) {
             (Effect::Scale, Effect::Offset) => None,
@@ -86,7 +88,7 @@ impl<'m> Search<'m> {
                 self.changes.push(own()?, Update::Scale(numbers.clone()))
             }
             (Effect::Offset, Effect::Scale) => {
-                let scaled = numbers.times(&step.numbers)?;
+                let scaled = numbers.times(workspace, &step.numbers)?;
                 if !may_postpone(step.input, numbers) || !may_postpone(step.op.result(), &scaled) {
                     return None;
                 }
@@ -94,7 +96,8 @@ impl<'m> Search<'m> {
             }
             (Effect::Offset, Effect::Offset) => {
                 let is_subtracted = step.op.kind() == OpKind::Sub;
-                let offsets = if is_subtracted { numbers.negated()? } else { numbers.clone() };
+                let offsets =
+                    if is_subtracted { numbers.negated(workspace)? } else { numbers.clone() };
                 self.changes.push(own()?, Update::EarlierOffset(offsets))
             }
         }
@@ -150,7 +153,8 @@ fn passes_scale_on(product: Op, factors: &Numbers) -> bool {
 fn on_left_weight(product: Op, factors: &Numbers) -> Option<Numbers> {
     let rank = factors.tensor().shape().len();
     let swap: Vec<_> = (0..rank.checked_sub(2)?).chain([rank - 1, rank - 2]).collect();
-    let swapped =
-        factors.transposed(&swap).filter(|_| is_linear(product) && factors.are_per_row())?;
+    let swapped = factors
+        .transposed(&product.module.workspace, &swap)
+        .filter(|_| is_linear(product) && factors.are_per_row())?;
     swapped.fits(product.input(0).ty()).then_some(swapped)
 }

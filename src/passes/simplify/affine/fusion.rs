@@ -128,7 +128,12 @@ impl<'m> Walk<'m> {
         if effect == Effect::Scale {
             next.scale.iter_mut().zip(&numbers).for_each(|(scale, factor)| *scale *= factor);
             next.bias.iter_mut().zip(&numbers).for_each(|(bias, factor)| *bias *= factor);
-        } else if keeps_digits(&as_tensor(&next.bias), &as_tensor(&numbers), format_of(value)?) {
+        } else if keeps_digits(
+            &op.module.workspace,
+            &as_tensor(&next.bias),
+            &as_tensor(&numbers),
+            format_of(value)?,
+        ) {
             next.bias.iter_mut().zip(&numbers).for_each(|(bias, offset)| *bias += offset);
         } else {
             return None;

@@ -5,7 +5,7 @@ use crate::dialect::{Op, OpKind, Param, Value};
 use crate::eval;
 use crate::ir::{Dim, Type};
 use crate::passes::analyses::Regrouping;
-use crate::tensor::{ElementType, Scalar, Tensor, element_count};
+use crate::tensor::{ElementType, Scalar, Tensor, Workspace, element_count};
 
 /// The most numbers that are spelled out to follow a reshape.
 const MAX_SPELLED_OUT: usize = 1 << 16;
@@ -73,45 +73,47 @@ impl Numbers {
         self.0.shape().last() == Some(&1)
     }
 
-    pub fn negated(&self) -> Option<Self> {
+    pub fn negated(&self, workspace: &Workspace) -> Option<Self> {
         let minus_one = Scalar::from_float(ElementType::F64, -1.0).into();
-        eval::multiply(&self.0, &minus_one).ok().map(Self)
+        eval::multiply(workspace, &self.0, &minus_one).ok().map(Self)
     }
 
     /// `None` if the product would have more elements than either has.
-    pub fn times(&self, other: &Self) -> Option<Self> {
+    pub fn times(&self, workspace: &Workspace, other: &Self) -> Option<Self> {
         let shape = joint_shape(&self.0, &other.0);
         if shape.iter().product::<usize>() > self.0.len().max(other.0.len()) {
             return None;
         }
-        eval::combine([&self.0, &other.0], ElementType::F64, &shape, |a, b| a * b)
+        eval::combine(workspace, [&self.0, &other.0], ElementType::F64, &shape, |a, b| a * b)
             .ok()
             .map(Self::new)
     }
 
-    pub fn transposed(&self, perms: &[usize]) -> Option<Self> {
+    pub fn transposed(&self, workspace: &Workspace, perms: &[usize]) -> Option<Self> {
         let fits = perms.len() == self.0.shape().len();
-        if fits { eval::transpose(&self.0, perms).ok().map(Self) } else { None }
+        if fits { eval::transpose(workspace, &self.0, perms).ok().map(Self) } else { None }
     }
 
     /// For the result of a reshape or a transpose, from those for its input.
     pub fn after(&self, op: Op) -> Option<Self> {
+        let workspace = &op.module.workspace;
         match op.kind() {
-            OpKind::Reshape => self.reshaped(op.input(0).ty(), op.ty()),
-            _ => self.transposed(&op.sizes(Param::Perms)?),
+            OpKind::Reshape => self.reshaped(workspace, op.input(0).ty(), op.ty()),
+            _ => self.transposed(workspace, &op.sizes(Param::Perms)?),
         }
     }
 
     /// The other way round.
     pub fn before(&self, op: Op) -> Option<Self> {
+        let workspace = &op.module.workspace;
         match op.kind() {
-            OpKind::Reshape => self.reshaped(op.ty(), op.input(0).ty()),
-            _ => self.transposed(&inverse(&op.sizes(Param::Perms)?)),
+            OpKind::Reshape => self.reshaped(workspace, op.ty(), op.input(0).ty()),
+            _ => self.transposed(workspace, &inverse(&op.sizes(Param::Perms)?)),
         }
     }
 
     /// For the value of the type `from`, once it is reshaped to `to`.
-    fn reshaped(&self, from: &Type, to: &Type) -> Option<Self> {
+    fn reshaped(&self, workspace: &Workspace, from: &Type, to: &Type) -> Option<Self> {
         if let Some(number) = self.0.as_splat() {
             return Some(Self(Tensor::splat(number, &vec![1; to.rank()?])));
         }
@@ -123,7 +125,9 @@ impl Numbers {
         if whole.iter().product::<usize>() > MAX_SPELLED_OUT.max(self.0.len()) {
             return None;
         }
-        Some(Self(eval::broadcast(&self.0, &whole).ok()?.reshaped(&regrouping.apply(&whole)?)))
+        Some(Self(
+            eval::broadcast(workspace, &self.0, &whole).ok()?.reshaped(&regrouping.apply(&whole)?),
+        ))
     }
 
     /// With dynamic sizes, they must vary along one axis, which the reshape keeps whole. It has the

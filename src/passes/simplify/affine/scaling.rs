@@ -3,11 +3,12 @@
 use multiversion::multiversion;
 
 use crate::eval;
-use crate::tensor::{FloatFormat, Tensor};
+use crate::tensor::{FloatFormat, Tensor, Workspace};
 
 /// Fails with the reason if a weight has overflowed or become zero, or if all those that share a
 /// factor have become subnormal. The model has computed ordinary numbers from those weights.
 pub fn check_range(
+    workspace: &Workspace,
     format: FloatFormat,
     before: &Tensor,
     after: &Tensor,
@@ -26,8 +27,9 @@ pub fn check_range(
     let end = (0..shape.len()).rfind(varies).map_or(first, |last| last + 1);
     let mut channels = vec![1; shape.len()];
     channels[first..end].copy_from_slice(&shape[first..end]);
-    let factors: Vec<f64> =
-        eval::broadcast(factors, &channels).map_err(|_| "a constant is too large")?.to_lanes();
+    let factors: Vec<f64> = eval::broadcast(workspace, factors, &channels)
+        .map_err(|_| "a constant is too large")?
+        .to_lanes();
     let run = shape[end..].iter().product();
     Scaling { format, before, after, factors: &factors, channels: factors.len(), run }.check()
 }

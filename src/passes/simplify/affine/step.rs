@@ -39,7 +39,7 @@ impl<'m> Step<'m> {
         }
         let mut numbers = Numbers::of(op.input(constant_index), input.ty())?;
         if op.kind() == OpKind::Sub {
-            numbers = numbers.negated()?;
+            numbers = numbers.negated(&op.module.workspace)?;
         }
         Some(Self { op, effect, input, format, constant_index, numbers })
     }

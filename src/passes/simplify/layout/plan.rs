@@ -9,6 +9,7 @@ use crate::dialect::{Op, Value};
 use crate::ir::{OpId, ValueId};
 use crate::passes::context::Room;
 use crate::rewrite::{Patch, Place, Planned, Rewriter, Rule};
+use crate::tensor::Workspace;
 
 /// Values in other layouts, so that each is built once however many regions want it.
 pub type Transposed = HashMap<(ValueId, Perms), ValueId>;
@@ -51,25 +52,26 @@ impl Plan {
         known: &Transposed,
     ) -> Option<Planned> {
         let Source { value, route, .. } = source;
+        let module = value.owner()?.module;
         let AxisChange::Permute(perms) = change else {
-            return self.follow(route, Place::Before(source.first_user));
+            return self.follow(&module.workspace, route, Place::Before(source.first_user));
         };
         let key = (value.id, perms.clone());
-        let module = value.owner()?.module;
         let is_live = |value: &Value| value.op().is_none_or(|op| module.is_live(op.id));
         if let Some(known) = known.get(&key).map(|&id| module.value(id)).filter(is_live) {
             self.freed.extend(source.is_exclusive.then_some(value.id));
             return Some(known.into());
         }
         // There, later regions can see it too.
-        let planned = self.follow(route, Place::After(value.id, self.patch.subject))?;
+        let planned =
+            self.follow(&module.workspace, route, Place::After(value.id, self.patch.subject))?;
         self.transposed.push((key, planned.clone()));
         Some(planned)
     }
 
-    fn follow(&mut self, route: &Route, place: Place) -> Option<Planned> {
+    fn follow(&mut self, workspace: &Workspace, route: &Route, place: Place) -> Option<Planned> {
         self.added_bytes += route.added_bytes();
-        Some(self.patch.plan(place, route.build()?, &route.ty()))
+        Some(self.patch.plan(place, route.build(workspace)?, &route.ty()))
     }
 
     pub fn apply(

@@ -9,7 +9,7 @@ use crate::passes::analyses::plain_dims;
 use crate::passes::context::{Room, growth};
 use crate::passes::rules::build::reshape_to;
 use crate::rewrite::{Planned, SMALL_RESULT, Splats};
-use crate::tensor::Tensor;
+use crate::tensor::{Tensor, Workspace};
 
 pub enum Route<'m> {
     /// The value is there already.
@@ -107,11 +107,12 @@ impl Route<'_> {
         if let Self::Constant { added, .. } = self { *added } else { 0 }
     }
 
-    pub fn build(&self) -> Option<Expr> {
+    pub fn build(&self, workspace: &Workspace) -> Option<Expr> {
         match self {
             Self::Existing(value) => Some((*value).into()),
             Self::Constant { data, perms: Some(perms), ty, .. } => {
-                Some(Expr::constant(eval::transpose(data, perms.axes()).ok()?, ty))
+                let transposed = eval::transpose(workspace, data, perms.axes()).ok()?;
+                Some(Expr::constant(transposed.stored_in(workspace), ty))
             }
             Self::Constant { data, perms: None, ty, .. } => {
                 Some(Expr::constant(data.reshaped(&ty.static_shape()?), ty))
