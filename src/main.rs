@@ -1,7 +1,5 @@
 //! The `tosa-opt` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::run_command_line()
+    tosa_opt::run_command_line()
 }

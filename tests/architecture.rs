@@ -65,6 +65,26 @@ fn a_module_imports_only_those_before_it() {
     }
 }
 
+/// It is compiled inside the library, so the compiler would let it reach the private modules.
+#[test]
+fn the_program_uses_only_public_items() {
+    let private = LAYERS.join("|");
+    forbid("cli", &format!(r"\btosa_opt::(?:\{{[^;]*?)?\b({private})\b"), &[]);
+    forbid("cli", r"(\bcrate::|super::super::)", &[]);
+    forbid("cli/mod", r"(\bsuper::)", &[]);
+    // A public type may have methods that are not.
+    for code in sources(".").values() {
+        for method in captures(r"pub\(crate\) fn (\w+)", code) {
+            forbid("cli", &format!(r"(\.{method}\()"), &[]);
+        }
+    }
+}
+
+#[test]
+fn only_on_one_thread_keeps_state_in_a_thread() {
+    forbid(".", r"(thread_local!)", &["tensor/parallel.rs"]);
+}
+
 #[test]
 fn only_the_library_and_the_formats_know_a_file_format() {
     for layer in ["eval", "rewrite", "passes", "check"] {
