@@ -30,6 +30,7 @@ from measure import Command, Cost, measure, measure_once
 
 PEER = "mlir-opt-22"
 FOLD = "--tosa-layerwise-constant-fold --canonicalize"
+FOLD_PIPELINE = ",".join(FOLD.replace("--", "").split())
 
 # The peer's `--tosa-to-linalg-pipeline` without its `tosa-validate`, which rejects MiniLM.
 PEER_LOWERING = (
@@ -318,7 +319,7 @@ def python(bench: Bench) -> Iterator[Row]:
         out = bench.output("python")
         out.unlink(missing_ok=True)
         start = time.perf_counter()
-        tosa_opt.load(source).run_passes(",".join(FOLD.replace("--", "").split())).save(out)
+        tosa_opt.load(source).run_passes(FOLD_PIPELINE).save(out)
         return time.perf_counter() - start
 
     for name in bench.selected(["resnet18_unfolded"]):
@@ -345,6 +346,17 @@ def peak_memory(command: Command, largest_tensor: int) -> Row:
     }
 
 
+def folding_in_python(source: Path, out: Path, emit: str) -> Command:
+    """With the installed package. `emit` is the program's flag for the output's format."""
+    script = (
+        "import sys, tosa_opt\n"
+        "source, passes, out, format = sys.argv[1:]\n"
+        "tosa_opt.load(source).run_passes(passes).save(out, format=format)"
+    )
+    format_name = emit.removeprefix("--emit-") or "text"
+    return Command([sys.executable, "-c", script, source, FOLD_PIPELINE, out, format_name], out)
+
+
 def memory(bench: Bench) -> Iterator[Row]:
     """One run of each job on a large model. The output is in the input's format, and on disk."""
     generated, out = bench.work / "2-GB.mlir", bench.work / "large.out"
@@ -368,6 +380,8 @@ def memory(bench: Bench) -> Iterator[Row]:
             script = f'cat "$1" | "$0" {FOLD} {emit} -o "$2"'
             command = Command(["sh", "-c", script, bench.program, source, out], out)
             yield row | {"job": "folding from a pipe"} | peak_memory(command, tensor_bytes)
+            command = folding_in_python(source, out, emit)
+            yield row | {"job": "folding in Python"} | peak_memory(command, tensor_bytes)
             source.unlink()
     out.unlink()
 

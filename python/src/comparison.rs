@@ -47,17 +47,18 @@ pub fn compare(
     tolerance: Option<f64>,
 ) -> PyResult<Verdict> {
     let (first, second) = (first.0.clone(), second.0.clone());
-    worker::run(py, move |interrupt| {
+    worker::run(py, move |cancellation| {
         let mut options = CompareOptions::default();
         options.arguments = arguments.map(tensors).transpose()?;
         options.function = function;
         options.tolerance = tolerance;
+        options.cancellation = cancellation.clone();
         // A wrong request must not pass for a difference.
         if options.function.is_some() || options.arguments.is_some() {
             let function = first.function(options.function.as_deref())?;
             options.arguments.iter().try_for_each(|arguments| function.accepts(arguments))?;
         }
-        let equivalence = first.compare(&second, &options, |_| interrupt.check());
+        let equivalence = first.compare(&second, &options, |_| {});
         Ok(Verdict {
             differences: equivalence.differences.into_iter().map(Difference::from).collect(),
             fault: equivalence.verdict.as_ref().err().map(Fault::from),

@@ -3,7 +3,6 @@
 mod arrays;
 mod buffer;
 mod comparison;
-mod input;
 mod messages;
 mod model;
 mod worker;

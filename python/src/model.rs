@@ -1,20 +1,20 @@
 //! The model that a `tosa_opt.Model` wraps.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{
-    Encoded, Error, Inspection, Model, Pass, Pipeline, Port, ReadOptions, Release, Source, Target,
+    Cancellation, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass, Pipeline, Port,
+    ReadOptions, Release, Source, Target,
 };
 
 use crate::arrays::{Array, array, arrays, tensors};
 use crate::buffer::Buffer;
-use crate::input;
 use crate::messages::{in_python, warning_text};
-use crate::worker::{self, Interrupt, Interruptible, failure};
+use crate::worker::{self, Interruptible, failure};
 
 #[pyclass(frozen, module = "tosa_opt._native")]
 pub struct Module(pub Arc<Model>);
@@ -50,8 +50,7 @@ impl Module {
             options.converts_to = converts_to.map(release_numbered).transpose()?;
             let source = match input {
                 Input::Contents(contents) => Source::new(&name, contents),
-                Input::File(path) => input::read(&name, &path)
-                    .map_err(|why| failure(&format!("cannot read {name}"), why))?,
+                Input::File(path) => copy_of_file(&name, &path)?,
             };
             let model = Model::read(&source, &options)?.remove(0).model?;
             match options.converts_to {
@@ -101,27 +100,27 @@ impl Module {
         strict_float: bool,
         emulate: bool,
     ) -> PyResult<Transformed> {
-        self.work(py, move |model, interrupt| {
+        self.work(py, move |model, cancellation| {
             let mut pipeline = Pipeline::parse(&passes)?;
             pipeline.fast_math = fast_math;
             pipeline.strict_float = strict_float;
             pipeline.emulates = emulate;
-            transform(model, pipeline, interrupt)
+            transform(model, pipeline, cancellation)
         })
     }
 
     fn for_target(&self, py: Python, name: String, fast_math: bool) -> PyResult<Transformed> {
-        self.work(py, move |model, interrupt| {
+        self.work(py, move |model, cancellation| {
             let mut pipeline = Pipeline::new(Pass::for_target(target_named(&name)?));
             pipeline.fast_math = fast_math;
-            transform(model, pipeline, interrupt)
+            transform(model, pipeline, cancellation)
         })
     }
 
     fn convert(&self, py: Python, release: i64) -> PyResult<Transformed> {
-        self.work(py, move |model, interrupt| {
+        self.work(py, move |model, cancellation| {
             let conversion = Pass::conversion(release_numbered(release)?);
-            transform(model, Pipeline::new(vec![conversion]), interrupt)
+            transform(model, Pipeline::new(vec![conversion]), cancellation)
         })
     }
 
@@ -134,36 +133,42 @@ impl Module {
         names: Option<Vec<String>>,
         stops_at_nan: bool,
     ) -> PyResult<Evaluated> {
-        self.work(py, move |model, interrupt| {
+        self.work(py, move |model, cancellation| {
             let mut values = Vec::new();
             let mut keep = |name: &str, tensor| values.push((name.to_owned(), tensor));
             let mut inspection = Inspection::default();
             inspection.stops_at_nan = stops_at_nan;
+            inspection.cancellation = cancellation.clone();
             if let Some(names) = names {
                 inspection.names = names;
                 inspection.on_value = Some(&mut keep);
             }
             let function = model.function(function.as_deref())?;
-            let results =
-                function.run_inspected(&tensors(arguments)?, inspection, |_| interrupt.check())?;
+            let results = function.run_inspected(&tensors(arguments)?, inspection, |_| {})?;
             let values = values.into_iter().map(|(name, tensor)| Ok((name, array(&tensor)?)));
             Ok((arrays(&results)?, values.collect::<Result<_, Error>>()?))
         })
     }
 
     fn to_bytes(&self, py: Python, format: String) -> PyResult<Vec<u8>> {
-        self.work(py, move |model, interrupt| {
+        self.work(py, move |model, cancellation| {
             let mut buffer = Buffer::default();
-            let written = File::of(model, &format)?.write(Interruptible(&mut buffer, interrupt));
-            written.map_err(|why| failure("cannot write the model", why))?;
+            let written = File::of(model, format_named(&format)?)?
+                .write(Interruptible(&mut buffer, cancellation));
+            let other_failure = |why| failure("cannot write the model", why);
+            written.map_err(|why| why.downcast().unwrap_or_else(other_failure))?;
             Ok(buffer.0)
         })
     }
 
-    fn save(&self, py: Python, path: PathBuf, format: String) -> PyResult<()> {
-        self.work(py, move |model, interrupt| {
-            let file = File::of(model, &format)?;
-            tosa_opt::write_file(&path, |out| file.write(Interruptible(out, interrupt)))
+    fn save(&self, py: Python, path: PathBuf, format: Option<String>) -> PyResult<()> {
+        self.work(py, move |model, cancellation| {
+            let format = match format {
+                Some(name) => format_named(&name)?,
+                None => format_of(&path)?,
+            };
+            let file = File::of(model, format)?;
+            tosa_opt::write_file(&path, |out| file.write(Interruptible(out, cancellation)))
         })
     }
 }
@@ -176,10 +181,10 @@ impl Module {
     fn work<T: Send + 'static>(
         &self,
         py: Python,
-        work: impl FnOnce(&Model, &Interrupt) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&Model, &Cancellation) -> Result<T, Error> + Send + 'static,
     ) -> PyResult<T> {
         let model = self.0.clone();
-        worker::run(py, move |interrupt| work(&model, interrupt))
+        worker::run(py, move |cancellation| work(&model, cancellation))
     }
 }
 
@@ -190,12 +195,11 @@ enum File<'m> {
 }
 
 impl<'m> File<'m> {
-    fn of(model: &'m Model, format: &str) -> Result<Self, Error> {
+    fn of(model: &'m Model, format: Format) -> Result<Self, Error> {
         match format {
-            "text" => Ok(Self::Text(model)),
-            "bytecode" => model.to_bytecode(None).map(Self::Binary),
-            "tosa" => model.to_tosa().map(Self::Binary),
-            _ => Err(unknown("format", format, "text, bytecode, tosa")),
+            Format::Bytecode => model.to_bytecode(None).map(Self::Binary),
+            Format::Tosa => model.to_tosa().map(Self::Binary),
+            _ => Ok(Self::Text(model)),
         }
     }
 
@@ -210,13 +214,13 @@ impl<'m> File<'m> {
 fn transform(
     model: &Model,
     mut pipeline: Pipeline,
-    interrupt: &Interrupt,
+    cancellation: &Cancellation,
 ) -> Result<Transformed, Error> {
     pipeline.groups_errors = true;
+    pipeline.cancellation = cancellation.clone();
     let mut output = String::new();
     let mut warnings = Vec::new();
     let model = pipeline.run(model.clone(), |log, _| {
-        interrupt.check();
         output += &log.output;
         warnings.extend(log.warnings.iter().map(warning_text));
     })?;
@@ -225,6 +229,28 @@ fn transform(
 
 fn release_numbered(number: i64) -> Result<Release, Error> {
     number.to_string().parse().map_err(|why| Error::new(None, format!("{why}, found {number}")))
+}
+
+fn format_named(name: &str) -> Result<Format, Error> {
+    match name {
+        "text" => Ok(Format::Text),
+        "bytecode" => Ok(Format::Bytecode),
+        "tosa" => Ok(Format::Tosa),
+        _ => Err(unknown("format", name, "text, bytecode, tosa")),
+    }
+}
+
+fn format_of(path: &Path) -> Result<Format, Error> {
+    Format::of_path(path).ok_or_else(|| {
+        let name = path.file_name().unwrap_or_default().display();
+        Error::new(None, format!("the name `{name}` stands for no format: choose one with format="))
+    })
+}
+
+/// It is copied and not mapped, since a model must survive its file being overwritten.
+fn copy_of_file(name: &str, path: &Path) -> Result<Source, Error> {
+    let source = std::fs::File::open(path).and_then(|file| Source::copy(name, &file));
+    source.map_err(|why| failure(&format!("cannot read {name}"), why).of_kind(ErrorKind::File))
 }
 
 fn target_named(name: &str) -> Result<Target, Error> {

@@ -2,12 +2,11 @@
 
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use tosa_opt::Error;
+use tosa_opt::{Cancellation, Error};
 
 use crate::messages::exception;
 
@@ -17,25 +16,12 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
 /// How long interrupted work gets to remove its temporary file. After that it ends unobserved.
 const GRACE: Duration = Duration::from_millis(250);
 
-/// Tells the work that nobody waits for it any more.
-#[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
-
-/// A writer that stops at an interrupt.
-pub struct Interruptible<'a, W>(pub W, pub &'a Interrupt);
-
-impl Interrupt {
-    /// Unwinds after an interrupt, since the library's observers cannot return an error.
-    pub fn check(&self) {
-        if self.0.load(Ordering::Relaxed) {
-            panic::resume_unwind(Box::new("interrupted"));
-        }
-    }
-}
+/// A writer that fails once the work is cancelled.
+pub struct Interruptible<'a, W>(pub W, pub &'a Cancellation);
 
 impl<W: Write> Write for Interruptible<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check();
+        self.1.check().map_err(io::Error::other)?;
         self.0.write(bytes)
     }
 
@@ -47,17 +33,17 @@ impl<W: Write> Write for Interruptible<'_, W> {
 /// Does `work` without the GIL. Its error, or its panic, becomes a `tosa_opt.Error`.
 pub fn run<T: Send + 'static>(
     py: Python,
-    work: impl FnOnce(&Interrupt) -> Result<T, Error> + Send + 'static,
+    work: impl FnOnce(&Cancellation) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
     // A pool for each call: the threads of a lasting one would be missing after a fork.
     let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|why| exception(py, &failure("cannot start a thread", why)))?;
 
-    let interrupt = Interrupt::default();
+    let cancellation = Cancellation::default();
     let (sender, receiver) = mpsc::channel();
-    let workers_interrupt = interrupt.clone();
+    let workers_cancellation = cancellation.clone();
     pool.spawn(move || {
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&workers_interrupt)));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&workers_cancellation)));
         // It fails only if the caller has been interrupted.
         let _ = sender.send(outcome.unwrap_or_else(|payload| Err(internal_error(&*payload))));
     });
@@ -69,7 +55,7 @@ pub fn run<T: Send + 'static>(
             return outcome.map_err(|error| exception(py, &error));
         }
         if let Err(signal) = py.check_signals() {
-            interrupt.0.store(true, Ordering::Relaxed);
+            cancellation.cancel();
             wait(GRACE);
             return Err(signal);
         }

@@ -42,3 +42,22 @@ func.func @main(%x: {tensor}) -> {tensor} {{
   return %0 : {tensor}
 }}
 """
+
+
+FOLD = "tosa-layerwise-constant-fold{max-growth=1000000000}"
+
+
+def tiled_pairs(count: int) -> str:
+    """Result `n` is the pair `[n, -1]`, tiled to 4 MiB."""
+    tiled, pair, shape = "tensor<1048576xi32>", "tensor<2xi32>", "!tosa.shape<1>"
+    types = ", ".join([tiled] * count)
+    lines = [
+        f"func.func @main() -> ({types}) {{",
+        f"%times = tosa.const_shape {{values = dense<524288> : tensor<1xindex>}} : () -> {shape}",
+    ]
+    for n in range(count):
+        values = f"dense<[{n}, -1]> : {pair}"
+        lines.append(f'%c{n} = "tosa.const"() <{{values = {values}}}> : () -> {pair}')
+        lines.append(f"%t{n} = tosa.tile %c{n}, %times : ({pair}, {shape}) -> {tiled}")
+    results = ", ".join(f"%t{n}" for n in range(count))
+    return "\n".join([*lines, f"return {results} : {types}", "}"])

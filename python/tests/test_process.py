@@ -70,6 +70,68 @@ def test_a_forked_child_can_work():
     assert said == "7"
 
 
+def test_a_large_model_is_folded_saved_and_loaded_in_little_memory(tmp_path: Path) -> None:
+    path = tmp_path / "model.mlirbc"
+    said = output_of(f"""
+        def peak():
+            return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) << 10
+
+        before = peak()
+        tosa_opt.load(tiled_pairs(40)).run_passes(FOLD).save({str(path)!r})
+        model = tosa_opt.load({str(path)!r})
+        os.truncate({str(path)!r}, 0)
+        model.save({str(path)!r})
+        print(peak() - before)
+    """)
+    # The constants have 160 MiB.
+    assert int(said) < 80 << 20
+    results = tosa_opt.load(path).run()
+    assert len(results) == 40
+    for n, result in enumerate(results):
+        assert (result.reshape(-1, 2) == [n, -1]).all()
+
+
+def test_a_forked_child_keeps_the_constants_that_its_parent_drops() -> None:
+    said = output_of("""
+        original = tosa_opt.load(tiled_pairs(12))
+        folded = original.run_passes(FOLD)
+        expected = folded.to_bytes()
+        reading, writing = os.pipe()
+        if os.fork() == 0:
+            os.read(reading, 1)
+            again = original.run_passes(FOLD)
+            os._exit(7 if folded.to_bytes() == again.to_bytes() == expected else 1)
+        again = original.run_passes(FOLD)
+        del folded
+        os.write(writing, b"!")
+        print(os.waitstatus_to_exitcode(os.wait()[1]), again.to_bytes() == expected)
+    """)
+    assert said == "7 True"
+
+
+def test_a_damaged_temporary_file_is_an_error(tmp_path: Path) -> None:
+    said = output_of(f"""
+        os.environ["TMPDIR"] = folder = {str(tmp_path)!r}
+        model = tosa_opt.load(tiled_pairs(12)).run_passes(FOLD)
+        for link in list(Path("/proc/self/fd").iterdir()):
+            if link.is_symlink() and os.readlink(link).startswith(folder):
+                os.truncate(link, 0)
+        for call in [
+            model.run,
+            model.to_bytes,
+            lambda: str(model),
+            lambda: model.run_passes("cse"),
+            lambda: model.save(folder + "/model.tosa"),
+        ]:
+            try:
+                call()
+            except tosa_opt.Error as error:
+                print(error.kind, "temporary file" in error.message)
+    """)
+    assert said.splitlines() == ["file True"] * 5
+    assert not list(tmp_path.iterdir())
+
+
 def test_memory_stays_flat():
     said = output_of("""
         weights = f'dense<"0x{os.urandom(1 << 16).hex()}"> : tensor<65536xi8>'

@@ -17,7 +17,6 @@ from ._errors import Error, warn
 
 Results = tuple[Array, ...]
 
-EXTENSIONS = {".mlir": "text", ".mlirbc": "bytecode", ".tosa": "tosa"}
 # A summary lists no more inputs or outputs than this.
 LISTED_PORTS = 3
 
@@ -163,12 +162,7 @@ class Model:
 
         An existing file is replaced whole, or not at all.
         """
-        file = Path(path)
-        chosen = format or EXTENSIONS.get(file.suffix.lower())
-        if chosen is None:
-            known = ", ".join(EXTENSIONS)
-            raise Error(f"{file.name!r} ends in none of {known}: choose a format with format=")
-        self._module.save(file.absolute(), chosen)
+        self._module.save(Path(path).absolute(), format)
 
     def __str__(self) -> str:
         return self.to_bytes("text").decode(errors="replace")
