@@ -1,0 +1,5 @@
+// LLVM 22: bitwise_xor element=i32. Results: reference model.
+func.func @main(%v1: tensor<33xi32>, %v2: tensor<33xi32>) -> (tensor<33xi32>) {
+  %v3 = tosa.bitwise_xor %v1, %v2 : (tensor<33xi32>, tensor<33xi32>) -> (tensor<33xi32>)
+  return %v3 : tensor<33xi32>
+}

@@ -1,0 +1,5 @@
+// LLVM 22: identity element=f32. Results: reference model.
+func.func @main(%v1: tensor<33xf32>) -> (tensor<33xf32>) {
+  %v2 = tosa.identity %v1 : (tensor<33xf32>) -> (tensor<33xf32>)
+  return %v2 : tensor<33xf32>
+}

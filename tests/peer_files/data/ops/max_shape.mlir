@@ -1,0 +1,8 @@
+// LLVM 22: max_shape. Results: reference model.
+func.func @main(%v4: tensor<1x1x1xi8>) -> (tensor<8x5x11xi8>) {
+  %v1 = tosa.const_shape  {values = dense<[8, 5, 1]> : tensor<3xindex>} : () -> (!tosa.shape<3>)
+  %v2 = tosa.const_shape  {values = dense<[2, 2, 11]> : tensor<3xindex>} : () -> (!tosa.shape<3>)
+  %v3 = tosa.max_shape %v1, %v2 : (!tosa.shape<3>, !tosa.shape<3>) -> (!tosa.shape<3>)
+  %v5 = tosa.tile %v4, %v3 : (tensor<1x1x1xi8>, !tosa.shape<3>) -> (tensor<8x5x11xi8>)
+  return %v5 : tensor<8x5x11xi8>
+}

@@ -1,0 +1,5 @@
+// LLVM 22: tanh element=f32. Results: reference model.
+func.func @main(%v1: tensor<32xf32>) -> (tensor<32xf32>) {
+  %v2 = tosa.tanh %v1 : (tensor<32xf32>) -> (tensor<32xf32>)
+  return %v2 : tensor<32xf32>
+}

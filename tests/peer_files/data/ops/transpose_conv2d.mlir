@@ -1,0 +1,7 @@
+// LLVM 22: transpose_conv2d types=f32,f32,f32,f32 zero_points=False local_bound=True. Results: reference model.
+func.func @main(%v1: tensor<2x4x1x2xf32>, %v2: tensor<2x2x2x2xf32>, %v3: tensor<1xf32>) -> (tensor<2x11x2x2xf32>) {
+  %v4 = "tosa.const"() <{values = dense<[0x00000000]> : tensor<1xf32>}> : () -> (tensor<1xf32>)
+  %v5 = "tosa.const"() <{values = dense<[0x00000000]> : tensor<1xf32>}> : () -> (tensor<1xf32>)
+  %v6 = tosa.transpose_conv2d %v1, %v2, %v3, %v4, %v5 {acc_type = f32, local_bound = true, out_pad = array<i64: 2, 1, 1, -1>, stride = array<i64: 2, 3>} : (tensor<2x4x1x2xf32>, tensor<2x2x2x2xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> (tensor<2x11x2x2xf32>)
+  return %v6 : tensor<2x11x2x2xf32>
+}
