@@ -6,10 +6,10 @@ use std::fs;
 use fancy_regex::Regex;
 
 pub fn declared() -> BTreeSet<String> {
-    let by_name = Regex::new(r#"\bRule::\w+\(\s*"([^"]+)""#).unwrap();
+    let by_name = Regex::new(r#"\bRule::[a-z_]+\(\s*"([^"]+)""#).unwrap();
     // A file that builds a rule from a variable has the names in a table.
-    let from_variable = Regex::new(r#"\bRule \{|\bRule::\w+\(\s*\w"#).unwrap();
-    let in_table = Regex::new(r#""(\w+(?:-\w+)+)""#).unwrap();
+    let from_variable = Regex::new(r#"\bRule \{\s*name\b|\bRule::[a-z_]+\(\s*\w"#).unwrap();
+    let in_table = Regex::new(r#"\(\s*"(\w+(?:-\w+)+)","#).unwrap();
 
     let root = glob::Pattern::escape(env!("CARGO_MANIFEST_DIR"));
     let mut names = BTreeSet::new();
