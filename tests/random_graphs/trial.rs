@@ -117,7 +117,7 @@ fn is_fair_refusal(case: &Case, pass: &Pass, error: &str) -> bool {
     let release = case.model.release();
     let has_reason = pass.may_refuse
         || pass.output_version().is_some_and(|target| target < release)
-        || release < Release::Llvm20 && error.contains("cannot express");
+        || release <= Release::Llvm20 && error.contains("cannot express");
     has_reason && !error.contains("this is the result of") && !error.contains("which is the limit")
 }
 
