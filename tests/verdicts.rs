@@ -229,3 +229,49 @@ fn results_of_another_type_or_scale_are_not_equal() {
     passes.check_equivalence(&constant("i64", "i64"), &models[5], |_| {}).verdict.unwrap();
     assert!(passes.check_equivalence(&quantized, &models[1], |_| {}).verdict.is_err());
 }
+
+#[test]
+fn a_small_element_shows_beside_huge_ones() {
+    let masked = "m: 4xf32 = [1.0e9, 1.0e9, 1.0e9, 0.0]; a: 4xf32 = abs x; r: 4xf32 = add a m";
+    differs("x: 4xf32", masked, "abs", "identity");
+    differs("x: 4xf32", masked, " 0.0]", " 50.0]");
+}
+
+#[test]
+fn thresholds_are_traced_through_bitwise_ops() {
+    let end = "t: 1xi32 = 50256; e: 4xi1 = equal f t; r: 4xi1 = logical_or e e";
+    for start in ["k: 1xi32 = 77; f: 4xi32 = bitwise_xor x k", "f: 4xi32 = bitwise_not x"] {
+        differs("x: 4xi32", &format!("{start}; {end}"), "logical_or", "logical_xor");
+    }
+}
+
+#[test]
+fn nan_is_tried_where_only_one_function_handles_it() {
+    let relu = "r: 8xf32 = clamp x {min_val = 0.0 : f32, max_val = 6.0 : f32, nan_mode = IGNORE}";
+    differs("x: 8xf32", relu, "IGNORE", "PROPAGATE");
+    let cleaned = "e: 8xi1 = equal x x; z: 1xf32 = 0.0; r: 8xf32 = select e x z";
+    differs("x: 8xf32", cleaned, cleaned, "r: 8xf32 = identity x");
+}
+
+#[test]
+fn a_tolerance_of_0_tries_special_values_and_tells_zeros_apart() {
+    let complaint = |first: &str, second: &str| {
+        agrees("x: 1xf32", first, second);
+        let mut options = CompareOptions::default();
+        options.tolerance = Some(0.0);
+        let [first, second] = [first, second].map(|body| model("x: 1xf32", body));
+        first.compare(&second, &options, |_| {}).verdict.unwrap_err().message().to_owned()
+    };
+    assert!(complaint("r: 1xf32 = sub x x", "r: 1xf32 = 0.0").contains("differs by up to inf"));
+    let plus_zero = complaint("z: 1xf32 = 0.0; r: 1xf32 = add x z", "r: 1xf32 = identity x");
+    assert!(plus_zero.contains("the sign of a zero"), "{plus_zero}");
+}
+
+#[test]
+fn a_narrowed_value_that_is_still_equal_is_not_blamed() {
+    let wide = "w: 64xf64 = cast x; k: 1xf64 = 0.7; m: 64xf64 = mul w k; f: 64xf64 = floor m;
+        r: 64xi32 = cast f";
+    let models = [wide, &wide.replace("f64", "f32")].map(|body| model("x: 64xi16", body));
+    let error = compare(&models[0], &models[1]).verdict.unwrap_err().to_string();
+    assert!(error.contains("tosa.mul: this is the first op whose value differs"), "{error}");
+}

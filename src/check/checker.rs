@@ -10,9 +10,10 @@ use super::evidence::Counterexample;
 use super::finding::{Finding, Side};
 use super::functions::{Functions, Path, are_identical};
 use super::outputs::Callable;
-use super::plan::{Plan, ops_in, thresholds};
+use super::plan::{Plan, Step, ops_in, thresholds};
 use super::reach::{ArgumentLandmarks, argument_landmarks};
 use super::signature::{TypeChanges, check_arguments, check_results};
+use super::special_values;
 use super::trial::{OPS_FOR_CALLEES, Runs, Trial};
 use crate::diagnostic::{Diagnostic, Setting};
 use crate::dialect::{Module, Op, OpKind};
@@ -184,6 +185,7 @@ impl<'a> Checker<'a> {
             self.fail(Side::Second, error);
         }
         let modules = self.modules();
+        let special = self.special_sets(functions);
         let mut trial = Trial::new(path, self.callables(functions), &mut self.runs);
         match given {
             Some(arguments) => trial.try_given(arguments),
@@ -191,7 +193,9 @@ impl<'a> Checker<'a> {
                 let survey = self.survey.get_or_init(|| Survey::of(modules));
                 let budget =
                     if survey.are_identical { None } else { Some(survey.steps_per_function) };
-                trial.try_plan(&survey.plan(functions), budget);
+                let mut plan = survey.plan(functions);
+                plan.special = special;
+                trial.try_plan(&plan, budget);
             }
         }
         let mut evidence = trial.evidence;
@@ -199,6 +203,15 @@ impl<'a> Checker<'a> {
         self.argument_sets = self.argument_sets.max(evidence.sets);
         self.differences.extend(evidence.differences.into_values());
         self.counterexamples.extend(evidence.counterexample);
+    }
+
+    /// Passes merge and drop ops, so only between two files does a count of ops mean anything.
+    fn special_sets(&self, functions: [Op; 2]) -> Vec<Step> {
+        match self.type_changes {
+            _ if self.runs.tolerance == Some(0.0) => special_values::all(),
+            TypeChanges::OfFiles(_) => special_values::nans(functions),
+            TypeChanges::OfPasses => Vec::new(),
+        }
     }
 
     /// One error for all the changed blocks that have not run, unless a difference is known anyway.

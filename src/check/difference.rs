@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor};
 
-/// Attention masks add this or less. Such numbers say nothing of the size of the others.
-const MASKED: f64 = -9e3;
+/// Attention masks add or subtract at least this. Such numbers say nothing of the size of the others.
+const MASKED: f64 = 9e3;
 /// How many times the first function's rounding noise the second one may have.
 const NOISE_FACTOR: f64 = 2.0;
 /// An element that is this many times as noisy as nine in ten has crossed a threshold.
@@ -79,7 +79,9 @@ impl ResultDifference {
     /// The text of the error, for the two tensors that it was made from.
     pub(crate) fn complaint(&self, expected: &Tensor, found: &Tensor) -> String {
         let subject = format!("{} of {}", self.subject(), self.function);
-        if expected.shape() == found.shape() {
+        if self.largest == 0.0 {
+            format!("{subject} differs by the sign of a zero {}", self.bound())
+        } else if expected.shape() == found.shape() {
             let share = self.tolerance.filter(|_| self.largest.is_finite());
             let share = share.map(|_| format!(", or {} of its size", brief(self.relative)));
             let largest = brief(self.largest) + &share.unwrap_or_default();
@@ -132,6 +134,8 @@ pub struct Allowance<'a> {
     pub wide: Option<&'a Tensor>,
     /// Noise whose mean is larger than this drowns the result, and is not allowed for.
     pub most_noise: f64,
+    /// Whether `0.0` differs from `-0.0`.
+    pub tells_zeros_apart: bool,
 }
 
 /// Integers must be equal. A float may be off by the tolerance times its own size plus the median
@@ -168,7 +172,8 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
     let are_splats = [expected, found].into_iter().chain(wide).all(|it| it.as_splat().is_some());
     let count = if are_splats { 1 } else { usize::MAX };
     let pairs = || expected.scalars().zip(found.scalars()).take(count);
-    let is_masked = |a: Scalar, b: Scalar| a.to_float() <= MASKED && a.to_float() == b.to_float();
+    let is_masked =
+        |a: Scalar, b: Scalar| a.to_float().abs() >= MASKED && a.to_float() == b.to_float();
     let median = median_size(pairs().filter(|&(a, b)| !is_masked(a, b)).map(|(a, _)| a));
     let ruler = Ruler { base: tolerance.map(|_| median.max(allowance.least_size)) };
 
@@ -200,7 +205,15 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
         }
     }
     difference.is_acceptable = difference.relative <= difference.tolerance.unwrap_or(0.0);
+    if allowance.tells_zeros_apart && pairs().any(|(a, b)| are_opposite_zeros(a, b)) {
+        difference.is_acceptable = false;
+    }
     difference
+}
+
+fn are_opposite_zeros(a: Scalar, b: Scalar) -> bool {
+    let [a, b] = [a, b].map(Scalar::to_float);
+    a == 0.0 && b == 0.0 && a.is_sign_negative() != b.is_sign_negative()
 }
 
 /// Measures in the unit of the tolerance.

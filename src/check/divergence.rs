@@ -128,7 +128,10 @@ fn differing_constant(matching: &Matching, pair: Pair) -> Option<Pair> {
 fn describe([a, b]: [&Node; 2], are_partners: bool) -> Vec<(Side, Diagnostic)> {
     let size =
         if (are_partners || a.op.kind() == b.op.kind()) && a.tensor.shape() == b.tensor.shape() {
-            format!(", by up to {}", brief(compare(&a.tensor, &b.tensor, None).largest))
+            match compare(&a.tensor, &b.tensor, None).largest {
+                0.0 => String::new(),
+                largest => format!(", by up to {}", brief(largest)),
+            }
         } else {
             String::new()
         };

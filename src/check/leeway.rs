@@ -43,6 +43,7 @@ impl Leeway {
             least_size: self.usual_sizes.get(slot).copied().unwrap_or(0.0),
             wide: wide.map(|output| &output.tensor),
             most_noise: self.most_noise,
+            tells_zeros_apart: tolerance == Some(0.0),
         }
     }
 }

@@ -198,7 +198,9 @@ fn magnitude(tensor: &Tensor) -> f64 {
 
 pub fn are_alike(a: &Tensor, b: &Tensor, agreement: Agreement) -> bool {
     match agreement {
-        Agreement::SameBits => a == b,
+        Agreement::SameBits if a.element_type() == b.element_type() => a == b,
+        // A value that a pass has narrowed may still be the same number.
+        Agreement::SameBits => compare(a, b, Some(0.0)).is_acceptable,
         Agreement::Close(tolerance) => compare(a, b, tolerance).is_acceptable,
     }
 }

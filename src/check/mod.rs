@@ -23,6 +23,7 @@ mod samples;
 mod saved;
 mod signature;
 mod sizes;
+mod special_values;
 mod tables;
 mod thresholds;
 mod trace;

@@ -31,7 +31,7 @@ impl Step {
         Self { draw, is_probe: false, is_required }
     }
 
-    fn probe(draw: Draw, is_required: bool) -> Self {
+    pub fn probe(draw: Draw, is_required: bool) -> Self {
         Self { draw, is_probe: true, is_required }
     }
 }
@@ -45,6 +45,8 @@ pub struct Plan {
     thresholds: Vec<f64>,
     /// Whether one function compares with a constant that the other does not.
     have_thresholds_changed: bool,
+    /// The sets with NaN, infinity or zeros that give a fair verdict.
+    pub special: Vec<Step>,
 }
 
 impl Plan {
@@ -56,6 +58,7 @@ impl Plan {
         Self {
             arguments: (0..types[0].len()).map(argument).collect(),
             thresholds,
+            special: Vec::new(),
             have_thresholds_changed: ours.len() != theirs.len()
                 || ours.iter().any(|it| !theirs.contains(it)),
         }

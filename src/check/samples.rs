@@ -25,6 +25,8 @@ pub enum Draw {
     Around(Vec<f64>),
     /// All are this number, or its neighbour that many steps away.
     All(f64, i8),
+    /// About half the floats, and always the first, are among these numbers.
+    Special(Vec<f64>),
     /// Each is 0 or 1, as in a mask.
     Mask,
     /// For each argument, which of its elements are positive or true. The list repeats.
@@ -123,6 +125,13 @@ impl<'a> Sampler<'a> {
                 self.near(number, steps)
             }
             Draw::All(number, steps) => self.near(*number, *steps),
+            Draw::Special(numbers) => {
+                if self.argument.element().is_float() && (position == 0 || self.random.bool()) {
+                    self.argument.scalar(numbers[self.random.usize(..numbers.len())])
+                } else {
+                    self.between(-1.0..=1.0, 0..=7)
+                }
+            }
             Draw::Mask => self.argument.scalar(f64::from(u8::from(self.random.bool()))),
             Draw::Signs(signs) => {
                 let signs = &signs[self.index];

@@ -63,6 +63,8 @@ pub fn of_input(op: Op, index: usize, wanted: &Landmarks) -> Landmarks {
         }
         (Sub, _) => offset(wanted, other(), ty).before_linear(-1.0, 0.0, ty),
         (Negate, 0) => wanted.before_linear(-1.0, 0.0, ty),
+        (BitwiseNot, _) => wanted.before_linear(-1.0, -1.0, ty),
+        (BitwiseXor, _) => flipped(wanted, &other()),
         (Exp, _) => wanted.before(f64::ln),
         (Log, _) => wanted.before(f64::exp),
         (Tanh, _) => wanted.before(f64::atanh),
@@ -80,7 +82,7 @@ pub fn of_input(op: Op, index: usize, wanted: &Landmarks) -> Landmarks {
             spread
         }
         (Select, 1 | 2)
-        | (Identity | TensorCast | ReduceMax | ReduceMin | BitwiseAnd, _)
+        | (Identity | TensorCast | ReduceMax | ReduceMin | BitwiseAnd | BitwiseOr, _)
         | (MaxPool2d | AvgPool2d | Resize | Gather | RowGather | Scatter, _) => wanted.clone(),
         _ if op.family() == Family::Layout => wanted.clone(),
         _ => Landmarks::default(),
@@ -169,6 +171,12 @@ fn mul(op: Op, factors: &[f64], ty: ElementType, wanted: &Landmarks) -> Landmark
 fn scaled(wanted: &Landmarks, factors: impl Iterator<Item = f64>, ty: ElementType) -> Landmarks {
     factors
         .fold(Landmarks::default(), |all, factor| all.and(&wanted.before_linear(factor, 0.0, ty)))
+}
+
+/// The same for `x` with the bits of each of `masks` flipped.
+fn flipped(wanted: &Landmarks, masks: &[f64]) -> Landmarks {
+    let before = |&mask: &f64| wanted.before(|result| (result as i128 ^ mask as i128) as f64);
+    masks.iter().map(before).fold(Landmarks::default(), |all, one| all.and(&one))
 }
 
 /// The same for its sum with each of `terms`. Without any, the other operand is not a constant.

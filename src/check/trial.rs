@@ -83,6 +83,11 @@ impl<'t, 'a> Trial<'t, 'a> {
             return;
         }
         self.try_other_sizes(plan, sizes, fitting);
+        if plan.arguments.iter().any(|argument| argument.element().is_float()) {
+            for (step, seed) in plan.special.iter().zip(50..) {
+                self.try_step(plan, step, sizes, seed);
+            }
+        }
         for (step, seed) in plan.probes(sizes).zip(100..) {
             if !self.is_wanted(&step) {
                 break;
