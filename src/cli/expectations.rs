@@ -83,6 +83,10 @@ impl Checklist {
         let mut by_line = HashMap::<_, Vec<usize>>::default();
         for (index, expected) in expected.iter().enumerate() {
             by_line.entry(expected.line).or_default().push(index);
+            // `mlir-opt` reports a fault at the end of an op's custom form where the next op starts.
+            if ignores_wording && expected.text.starts_with("custom op '") {
+                by_line.entry(Some(line_of(&expected.origin) - 1)).or_default().push(index);
+            }
         }
         // Another tool's notes and warnings say nothing about ours.
         let is_met = expected.iter().map(|it| ignores_wording && it.severity != "error").collect();

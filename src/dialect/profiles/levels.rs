@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use super::Check;
 use super::causes::Cause;
+use super::{Check, older};
 use crate::dialect::shape::{self, MAX_KERNEL};
 use crate::dialect::{Family, OpKind, Param};
 use crate::ir::{Level, Type};
@@ -119,6 +119,7 @@ fn windows(check: &mut Check) {
     use OpKind::*;
     let op = check.op;
     let &Limits { kernel, stride, scale, .. } = limits(check);
+    let scale = older::largest_scale(check).unwrap_or(scale);
     let by_param = [
         (Param::Kernel, kernel),
         (Param::Pad, kernel),
@@ -138,7 +139,10 @@ fn windows(check: &mut Check) {
         Conv2d | Conv2dBlockScaled | Conv3d | DepthwiseConv2d | TransposeConv2d => {
             shape::kernel_sizes(op)
         }
-        Fft2d | Rfft2d => vec![op.input(0).ty().size(1), op.input(0).ty().size(2)],
+        Fft2d | Rfft2d => {
+            let largest = |axis| op.inputs().filter_map(|part| part.ty().size(axis)).max();
+            vec![largest(1), largest(2)]
+        }
         _ => return,
     };
     let dilations = op.ints(Param::Dilation).unwrap_or(vec![1; sizes.len()]);

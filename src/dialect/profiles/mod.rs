@@ -6,6 +6,7 @@ mod capabilities;
 mod causes;
 mod extensions;
 mod levels;
+mod older;
 mod signature;
 mod support;
 mod table;
@@ -25,6 +26,7 @@ struct Check<'a> {
     op: Op<'a>,
     target: &'a Capabilities,
     is_strict: bool,
+    emulates: bool,
     violations: &'a mut Vec<Violation>,
 }
 
@@ -34,6 +36,8 @@ pub struct Validator {
     pub is_strict: bool,
     pub allows_any_types: bool,
     checks_signatures: bool,
+    /// Whether a file from before TOSA 1.0 also gets the checks of its own release.
+    pub emulates: bool,
 }
 
 impl Check<'_> {
@@ -70,18 +74,25 @@ impl Validator {
             is_strict: requirements.is_strict,
             allows_any_types: requirements.allows_any_types,
             checks_signatures: requirements.checks_signatures,
+            emulates: false,
         })
     }
 
     fn violations(&self, op: Op) -> Vec<Violation> {
         let mut violations = Vec::new();
         let target = &self.target;
-        let check =
-            &mut Check { op, target, is_strict: self.is_strict, violations: &mut violations };
+        let check = &mut Check {
+            op,
+            target,
+            is_strict: self.is_strict,
+            emulates: self.emulates,
+            violations: &mut violations,
+        };
         if self.checks_signatures {
             check.blaming(causes::of_types, support::function_signature);
         }
-        if op.def().is_tosa() {
+        if op.def().is_tosa() && !older::skips(check) {
+            older::check(check);
             let types = |op: Op| causes::of_types(op).or_else(|| causes::of_support(op, target));
             check.blaming(types, |check| support::check(check, self.allows_any_types));
             levels::check(check);
@@ -96,6 +107,9 @@ impl Validator {
 
     /// `in_groups`, the errors of one kind are reported as one.
     pub fn check(&self, module: &Module, in_groups: bool) -> Result<(), Vec<Diagnostic>> {
+        if self.emulates {
+            older::check_variables(module)?;
+        }
         let violations: Vec<_> = module.ops().flat_map(|op| self.violations(op)).collect();
         if violations.is_empty() { Ok(()) } else { Err(causes::explained(violations, in_groups)) }
     }
@@ -106,7 +120,13 @@ pub fn need_for_draft(op: Op) -> Option<Diagnostic> {
     let violations = |version| {
         let mut violations = Vec::new();
         let target = &Capabilities::whole(version);
-        let check = &mut Check { op, target, is_strict: true, violations: &mut violations };
+        let check = &mut Check {
+            op,
+            target,
+            is_strict: true,
+            emulates: false,
+            violations: &mut violations,
+        };
         support::check(check, false);
         arguments::check(check);
         violations

@@ -6,7 +6,7 @@ use super::elements::are_stored_alike;
 use super::require;
 use super::sizes::{agree, count};
 use crate::diagnostic::Result;
-use crate::dialect::{Module, Op, OpKind, Release, Value};
+use crate::dialect::{Module, Op, OpKind, Release, Releases, Value};
 use crate::ir::Type;
 use crate::tensor::ElementType;
 
@@ -86,10 +86,15 @@ pub fn types(op: Op) -> Result<()> {
 
 /// From LLVM 21 on, a variable is declared once in its module, and used with its type.
 pub fn check_variables(module: &Module) -> Result<()> {
+    check_variables_of(module, Releases::since(21))
+}
+
+/// The same for the ops of these `releases`.
+pub fn check_variables_of(module: &Module, releases: Releases) -> Result<()> {
     use OpKind::{Variable, VariableRead, VariableWrite};
     let is_checked = |op: &Op| {
         matches!(op.kind(), Variable | VariableRead | VariableWrite)
-            && op.release() >= Release::Llvm21
+            && releases.contains(op.release())
     };
     let ops: Vec<Op> = module.ops().filter(is_checked).collect();
     let mut declared = HashMap::default();
@@ -103,7 +108,7 @@ pub fn check_variables(module: &Module) -> Result<()> {
             let is_global = op.parent().is_some_and(|parent| parent.kind() == OpKind::Module);
             require!(
                 op,
-                is_global || op.release() == Release::Llvm21,
+                is_global || op.release() <= Release::Llvm21,
                 "must be directly inside a module"
             );
             if let Some(first) = declared.insert(key, op) {

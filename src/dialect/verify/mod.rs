@@ -18,6 +18,8 @@ mod structure;
 mod types;
 mod windows;
 
+pub(super) use control::check_variables_of;
+
 use super::{Module, Op, OpKind};
 use crate::diagnostic::Result;
 use repeats::Passed;

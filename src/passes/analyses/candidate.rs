@@ -27,6 +27,8 @@ pub enum Reason {
     BlockScaledWeight,
     #[error("tosa-optimize leaves a widening rescale with its user")]
     WideningRescale,
+    #[error("mlir-opt leaves it, and so does emulation")]
+    Emulation,
     #[error(transparent)]
     Evaluation(#[from] EvalError),
 }

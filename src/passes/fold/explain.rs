@@ -33,7 +33,7 @@ pub fn explain(module: &Module, context: &Context) -> Vec<Leftover> {
     let options = context.last_fold;
     let allowance = &mut context.allowance.clone();
     let room = Room { allowance, max_growth: options.max_growth, splats: context.policy.splats };
-    let mut folder = Folder::new(module, options, room);
+    let mut folder = Folder::new(module, options, room, context.policy.emulates());
     let decisions = constant_ops(module, &mut folder);
     let groups = evaluable_groups(module, &mut folder);
     let group_of: HashMap<_, _> =
@@ -89,7 +89,7 @@ impl Adviser<'_> {
             | Reason::FloatWeight
             | Reason::BlockScaledWeight
             | Reason::WideningRescale => Some(the_pass_itself()),
-            Reason::Quantized | Reason::Evaluation(_) => None,
+            Reason::Quantized | Reason::Emulation | Reason::Evaluation(_) => None,
         }
     }
 

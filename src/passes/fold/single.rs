@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::emulation::mlir_opt_folds;
 use super::quantization::protected_ops;
 use crate::dialect::{Family, Module, Op, Value};
 use crate::eval::{self, Results};
@@ -16,6 +17,8 @@ const RULE: Rule = Rule::exact("fold");
 pub struct Folder<'a> {
     pub options: FoldOptions,
     pub room: Room<'a>,
+    /// Whether it folds only what `mlir-opt` does.
+    pub emulates: bool,
     /// Ops that stay whatever else folds, so that they are not evaluated again.
     pub kept: HashMap<OpId, Reason>,
     /// Whether an op on constants has stayed since this was last cleared.
@@ -30,9 +33,9 @@ pub struct Folded {
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(module: &Module, options: FoldOptions, room: Room<'a>) -> Self {
+    pub fn new(module: &Module, options: FoldOptions, room: Room<'a>, emulates: bool) -> Self {
         let kept = if options.is_for_consumer { protected_ops(module) } else { HashMap::default() };
-        Self { options, room, kept, has_declined: false }
+        Self { options, room, emulates, kept, has_declined: false }
     }
 
     /// Returns whether the op was evaluated, even if a user then rejected the value as a parameter.
@@ -72,6 +75,9 @@ impl<'a> Folder<'a> {
         let op = candidate.op;
         if let Some(reason) = self.kept.get(&op.id) {
             return Err(reason.clone());
+        }
+        if self.emulates && !mlir_opt_folds(op, self.options.reduces_shared) {
+            return Err(Reason::Emulation);
         }
         let freed = self.freed_bytes(candidate)?;
         let mut results = candidate.compute(|bytes| self.check_growth(op.module, bytes, freed));

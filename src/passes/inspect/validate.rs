@@ -6,7 +6,9 @@ use crate::ir::{Attr, TargetEnv};
 use crate::passes::context::{Context, PassResult};
 
 pub fn run(module: &mut Module, context: &mut Context, requirements: &Requirements) -> PassResult {
-    Validator::new(module, requirements)?.check(module, context.groups_errors)
+    let mut validator = Validator::new(module, requirements)?;
+    validator.emulates = context.policy.emulates();
+    validator.check(module, context.groups_errors)
 }
 
 pub fn attach_target(module: &mut Module, _: &mut Context, target: &TargetEnv) -> PassResult {

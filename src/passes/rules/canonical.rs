@@ -61,6 +61,40 @@ static HIDING_SPECIAL_VALUES: Patterns = Patterns::new(&[
 /// These change integers, so fast math does not take them, although its grade is higher.
 static ONLY_FOR_EMULATION: Patterns = Patterns::new(&[windows::INTEGER_RESIZE_TO_SAME]);
 
+/// The rules that `mlir-opt` applies in passing, in every pass that runs patterns to a fixed point.
+pub static INCIDENTAL: Patterns = Patterns::new(&[
+    constants::EVALUATE,
+    arithmetic::ABS_OF_ABS,
+    arithmetic::ADD_ZERO,
+    arithmetic::ADD_FLOAT_ZERO,
+    arithmetic::ARGMAX_OF_ONE,
+    arithmetic::DIVIDE_BY_ONE,
+    arithmetic::DIVIDE_ZERO,
+    arithmetic::EQUAL_TO_ITSELF,
+    arithmetic::MULTIPLY_BY_ZERO,
+    arithmetic::MULTIPLY_BY_ONE,
+    arithmetic::NEGATE_OF_NEGATE,
+    arithmetic::REDUCE_ONE,
+    arithmetic::SUM_ONE_FLOAT,
+    arithmetic::EVALUATE_IDENTITY,
+    arithmetic::MULTIPLY_BY_FLOAT_ZERO,
+    arithmetic::SELECT_DECIDED,
+    casts::CAST_TO_SAME,
+    concat::CONCAT_OF_CONCAT,
+    layout::PAD_NOTHING,
+    layout::RESHAPE_TO_SAME,
+    layout::RESHAPE_OF_RESHAPE,
+    layout::REVERSE_NOTHING,
+    layout::TILE_ONCE,
+    layout::TRANSPOSE_NOTHING,
+    slice::WHOLE_SLICE,
+    windows::EXACT_RESIZE_TO_SAME,
+    windows::RESIZE_TO_SAME,
+    windows::INTEGER_RESIZE_TO_SAME,
+    constants::CONSTANT_TO_THE_RIGHT,
+    constants::FLOAT_EXTREMUM_CONSTANT_TO_THE_RIGHT,
+]);
+
 /// Applies the first of the rules that matches `op`.
 pub fn simplify(rewriter: &mut Rewriter, op: OpId) {
     if rewriter.try_patterns(op, &CANONICAL) || rewriter.try_patterns(op, &HIDING_SPECIAL_VALUES) {

@@ -34,7 +34,7 @@ impl Parser<'_> {
 
         let origin = self.origin_of_file(section_start, start);
         let root = root_module(&mut self.graph, block, origin);
-        let other_resources = self.resources.finish()?;
+        let other_resources = self.resources.finish(self.release)?;
         let module = Module::new(self.graph, root, other_resources, self.workspace.clone());
         Ok(Parsed {
             module,

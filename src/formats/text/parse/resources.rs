@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Parser;
 use super::cursor::lossy;
 use crate::diagnostic::{Diagnostic, Position, Result};
-use crate::dialect::{ResourceGroup, ResourceValue};
+use crate::dialect::{Release, ResourceGroup, ResourceValue};
 use crate::formats::reading::{check_view, mentioned_blobs};
 use crate::ir::text::mentions;
 use crate::ir::{Attr, Blob, Elements, Resource, Text, Type};
@@ -37,10 +37,14 @@ impl Resources {
     }
 
     /// Checks that each blob fits the types that view it, and returns the entries that are not blobs.
-    pub fn finish(self) -> Result<Vec<ResourceGroup>> {
-        self.views
-            .iter()
-            .try_for_each(|(resource, ty, position)| check_view(resource, ty, *position))?;
+    pub fn finish(self, release: Option<Release>) -> Result<Vec<ResourceGroup>> {
+        // LLVM 19 never reads a blob, and its own tests have one that does not fit. Such a constant
+        // has no value here either: it only prints back.
+        if release != Some(Release::Llvm19) {
+            self.views
+                .iter()
+                .try_for_each(|(resource, ty, position)| check_view(resource, ty, *position))?;
+        }
         let mentioned = self.mentioned.iter().filter_map(|name| self.by_name.get(name));
         Ok(mentioned_blobs(mentioned.map(Arc::as_ref)).into_iter().chain(self.others).collect())
     }

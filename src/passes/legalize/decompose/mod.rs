@@ -6,10 +6,11 @@ mod transposed;
 
 use std::ops::Range;
 
-use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, shape};
+use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, Release, shape};
 use crate::ir::{Dim, OpId};
 use crate::passes::context::Context;
-use crate::rewrite::{Edit, Grade, Patch, Planned, Policy, Rule};
+use crate::passes::rules::canonical;
+use crate::rewrite::{Edit, Grade, MAX_ITERATIONS, Patch, Planned, Policy, Rewriter, Rule};
 use crate::tensor::Scalar;
 
 /// Adds its steps to the patch, and returns the last, which takes the convolution's place.
@@ -25,9 +26,27 @@ fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
 }
 
 pub fn run(module: &mut Module, context: &mut Context) {
+    let emulates = context.policy.emulates();
+    // LLVM 17 keeps new constants in the order of the text, as we do. Later releases reverse it.
+    if emulates && module.op(module.root).release() > Release::Llvm17 {
+        return context.under(Policy::with_rounding, |context| decompose_and_fold(module, context));
+    }
     let made = context.under(Policy::with_rounding, |context| decompose_all(module, context));
     made.into_iter().for_each(|ops| lead_with_constants(module, ops));
-    context.rewriter(module).tidy();
+    if emulates {
+        context.rewriter(module).run_patterns(&canonical::INCIDENTAL);
+    } else {
+        context.rewriter(module).tidy();
+    }
+}
+
+/// `mlir-opt` also folds every op that it comes across.
+fn decompose_and_fold(module: &mut Module, context: &mut Context) {
+    let visit = |rewriter: &mut Rewriter, op| match decompose(rewriter.module().op(op)) {
+        Some((rule, patch)) => _ = rewriter.apply(rule, patch),
+        None => _ = rewriter.try_patterns(op, &canonical::INCIDENTAL),
+    };
+    context.rewriter(module).iterate(MAX_ITERATIONS, |rewriter| rewriter.sweep(visit));
 }
 
 /// Returns the ops that each decomposition has made.
@@ -36,13 +55,19 @@ fn decompose_all(module: &mut Module, context: &mut Context) -> Vec<Range<OpId>>
     let mut made = Vec::new();
     for op in rewriter.module().op_ids() {
         let first = rewriter.module().next_op_id();
-        if let Some((rule, patch)) = decompose(rewriter.module().op(op))
+        let op = rewriter.module().op(op);
+        if has_constant_zero_points(op)
+            && let Some((rule, patch)) = decompose(op)
             && rewriter.apply(rule, patch).is_ok()
         {
             made.push(first..rewriter.module().next_op_id());
         }
     }
     made
+}
+
+fn has_constant_zero_points(op: Op) -> bool {
+    op.is_convolution() && op.scalar(Param::InputZp).and(op.scalar(Param::WeightZp)).is_some()
 }
 
 fn decompose(op: Op) -> Option<(Rule, Patch)> {
@@ -74,8 +99,9 @@ struct Convolution {
     weight_shape: [usize; 4],
     result_dims: [Dim; 4],
     stride: [usize; 2],
-    input_zp: Scalar,
-    weight_zp: Scalar,
+    /// `None` if it is not a constant.
+    input_zp: Option<Scalar>,
+    weight_zp: Option<Scalar>,
 }
 
 impl Convolution {
@@ -92,8 +118,8 @@ impl Convolution {
             weight_shape: op.input(1).ty().static_shape()?[..].try_into().ok()?,
             result_dims: result_dims.try_into().ok()?,
             stride: op.sizes(Param::Stride)?.try_into().ok()?,
-            input_zp: op.scalar(Param::InputZp)?,
-            weight_zp: op.scalar(Param::WeightZp)?,
+            input_zp: op.scalar(Param::InputZp),
+            weight_zp: op.scalar(Param::WeightZp),
         };
         let is_empty = conv.weight_shape.contains(&0) || conv.input_dims.contains(&Some(0));
         (is_consistent && !is_empty).then_some(conv)

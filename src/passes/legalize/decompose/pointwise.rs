@@ -17,7 +17,7 @@ pub fn as_fully_connected(patch: &mut Patch, op: Op, conv: Convolution) -> Optio
     }
     let rows = build::product(&conv.result_dims[..3]);
     let padding = [&[0, 0], &*op.sizes(Param::Pad)?, &[0, 0]].concat();
-    let input = pad(patch, conv.input, &padding, PadFill::Value(conv.input_zp))?;
+    let input = pad(patch, conv.input, &padding, PadFill::Value(conv.input_zp?))?;
     let input = reshape(patch, input, &[rows, Some(channels)])?;
     let weight = reshape(patch, conv.weight, &[outputs, channels].map(Some))?;
     let ty = op.ty().with_dims(Some(vec![rows, Some(outputs)]));
@@ -38,7 +38,7 @@ pub fn as_mul(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
                 || factor.class() == element.class() && factor.bits() < element.bits()
         })
     };
-    if !fits(&conv.input, conv.input_zp) || !fits(&conv.weight, conv.weight_zp) {
+    if !fits(&conv.input, conv.input_zp?) || !fits(&conv.weight, conv.weight_zp?) {
         return None;
     }
 
@@ -46,8 +46,8 @@ pub fn as_mul(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
     let input = reshape(patch, conv.input, &[batch, height, width, Some(channels), Some(1)])?;
     let input = widen(patch, input, op.ty());
     let weight = widen(patch, conv.weight, op.ty());
-    let input = subtract(patch, input, conv.input_zp)?;
-    let weight = subtract(patch, weight, conv.weight_zp)?;
+    let input = subtract(patch, input, conv.input_zp?)?;
+    let weight = subtract(patch, weight, conv.weight_zp?)?;
     let padding = [&[0, 0], &*op.sizes(Param::Pad)?, &[0; 4]].concat();
     let input = pad(patch, input, &padding, PadFill::Value(Scalar::from_int(element, 0)))?;
     let weight = reshape(patch, weight, &[1, 1, 1, channels, times].map(Some))?;

@@ -67,14 +67,14 @@ fn strided(
     };
 
     let padding = [0, 0, 0, taps_y * stride_y - kernel_y, 0, taps_x * stride_x - kernel_x, 0, 0];
-    let weight = pad(patch, conv.weight, &padding, PadFill::ZeroPoint(conv.weight_zp))?;
+    let weight = pad(patch, conv.weight, &padding, PadFill::ZeroPoint(conv.weight_zp?))?;
     let split = [outputs, taps_y, stride_y, taps_x, stride_x, channels].map(Some);
     let merged = [phases, taps_y, taps_x, channels].map(Some);
     let weight = shuffle(patch, weight, &split, [2, 4, 0, 1, 3, 5], &merged)?;
     let weight = mirror(patch, weight);
 
     let padding = [0, 0, taps_y - 1, taps_y - 1, taps_x - 1, taps_x - 1, 0, 0];
-    let input = pad(patch, conv.input, &padding, PadFill::ZeroPoint(conv.input_zp))?;
+    let input = pad(patch, conv.input, &padding, PadFill::ZeroPoint(conv.input_zp?))?;
     let ty = plain.results[0].clone();
     let zero = Scalar::from_int(ty.number()?, 0);
     let no_bias = patch.constant(Tensor::splat(zero, &[phases]), &ty.with_shape(&[phases]));

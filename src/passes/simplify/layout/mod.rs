@@ -5,6 +5,7 @@
 //! such ops takes one together. `transposes` and `reshapes` look for the regions that gain by it.
 
 mod change;
+mod emulation;
 mod perms;
 mod plan;
 mod region;

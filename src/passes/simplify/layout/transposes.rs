@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use petgraph::unionfind::UnionFind;
 
 use super::change::{AxisChange, can_be_permuted, permuted_inputs};
+use super::emulation;
 use super::perms::Perms;
 use super::plan::{Plan, Source, Transposed};
 use super::region::{Exit, Region};
@@ -43,18 +44,16 @@ struct Balance {
 }
 
 pub fn reduce(mut rewriter: Rewriter, mut room: Room, options: Options) {
+    let emulates = rewriter.policy().emulates();
     let mut known = Transposed::default();
     rewriter.erase_dead_ops();
-    for op in rewriter.module().op_ids() {
-        if let Some(plan) = absorb_into_producer(rewriter.module().op(op), &mut room, &known) {
-            plan.apply(ABSORB, &mut rewriter, &mut room, &mut known);
-        }
-    }
-    rewriter.erase_dead_ops();
-    for ops in connected_ops(rewriter.module(), options) {
+    absorb_all(&mut rewriter, &mut room, &mut known);
+    for ops in connected_ops(rewriter.module(), options, emulates) {
         let Some(region) = in_best_layout(rewriter.module(), &ops, &mut room) else { continue };
         let Some(Balance { removed, added }) = balance(&region, options) else { continue };
-        if removed <= added || added > 0 && !options.relocates {
+        if emulates && !emulation::takes_region(&region) {
+            rewriter.refuse(CHANGE_LAYOUT, ops[0], "mlir-opt leaves it, and so does emulation");
+        } else if removed <= added || added > 0 && !options.relocates {
             let why = format!("it would remove {} and add {added}", counted(removed, "transpose"));
             rewriter.refuse(CHANGE_LAYOUT, ops[0], why);
         } else if let Some(plan) = region.plan(region.ops[0], &known) {
@@ -62,12 +61,35 @@ pub fn reduce(mut rewriter: Rewriter, mut room: Room, options: Options) {
         }
     }
     rewriter.erase_dead_ops();
+    if emulates {
+        // Only now are the producers free that a transpose shared with a region.
+        absorb_all(&mut rewriter, &mut room, &mut known);
+    }
+}
+
+fn absorb_all(rewriter: &mut Rewriter, room: &mut Room, known: &mut Transposed) {
+    let emulates = rewriter.policy().emulates();
+    for op in rewriter.module().op_ids() {
+        if let Some(plan) = absorb_into_producer(rewriter.module().op(op), room, known, emulates) {
+            plan.apply(ABSORB, rewriter, room, known);
+        }
+    }
+    rewriter.erase_dead_ops();
 }
 
 /// Removes a transpose that comes right after a constant, a reshape or its own inverse.
-fn absorb_into_producer(op: Op, room: &mut Room, known: &Transposed) -> Option<Plan> {
-    let change = AxisChange::Permute(Perms::of(op)?);
+fn absorb_into_producer(
+    op: Op,
+    room: &mut Room,
+    known: &Transposed,
+    emulates: bool,
+) -> Option<Plan> {
+    let perms = Perms::of(op)?;
     let value = op.input(0);
+    if emulates && !emulation::absorbs(value, &perms, |_| false) {
+        return None;
+    }
+    let change = AxisChange::Permute(perms);
     let is_exclusive = value.users().len() == 1;
     let route = Router::new(op.module, room).route(value, &change, is_exclusive)?;
     let is_absorbed = match route {
@@ -88,11 +110,11 @@ fn absorb_into_producer(op: Op, room: &mut Room, known: &Transposed) -> Option<P
 }
 
 /// Each set of connected ops that work in any layout, in the order of the text.
-fn connected_ops(module: &Module, options: Options) -> Vec<Vec<OpId>> {
+fn connected_ops(module: &Module, options: Options, emulates: bool) -> Vec<Vec<OpId>> {
     let is_shuffle =
         |op| options.crosses_shuffles && Shuffle::ending_at(op).is_some_and(|it| it.moves_data());
-    let movable: Vec<_> =
-        module.ops().filter(|&op| can_be_permuted(op) || is_shuffle(op)).collect();
+    let candidates = module.ops().filter(|&op| !emulates || emulation::is_elementwise(op));
+    let movable: Vec<_> = candidates.filter(|&op| can_be_permuted(op) || is_shuffle(op)).collect();
     let mut sets = UnionFind::new(module.next_op_id().index());
     let mut seen = HashSet::default();
     for &op in &movable {
