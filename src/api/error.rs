@@ -160,8 +160,8 @@ impl Message {
         };
         let mut main = message(severity, diagnostic.error());
         main.origin = main.origin.map(|origin| origin.at_op(diagnostic.op()));
-        let label = diagnostic.label().filter(|_| source.0.is_binary());
-        let label = label.map(|label| Remark::new(None, format!("the file calls it `{label}`")));
+        let label =
+            diagnostic.label().map(|label| Remark::new(None, format!("the op comes from {label}")));
         let notes = label.iter().chain(diagnostic.notes());
         main.notes = notes.map(|note| message(Severity::Note, note)).collect();
         main

@@ -4,10 +4,15 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use super::Error;
 use crate::api::ErrorKind;
 use crate::storage::output::{self, Draft, Stream};
+
+/// How long to wait for the reader of a full pipe.
+const PAUSE: Duration = Duration::from_millis(1);
 
 /// A file that is being written. Dropping it without [`Self::commit`] leaves the path as it was.
 ///
@@ -76,7 +81,14 @@ impl OutputFile {
 
 impl Write for &OutputFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.lock().as_mut().ok_or_else(closed)?.writer().write(bytes)
+        loop {
+            let written = self.lock().as_mut().ok_or_else(closed)?.writer().write(bytes);
+            match written {
+                // Whoever opened the pipe has made it non-blocking, and it is full.
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => thread::sleep(PAUSE),
+                written => return written,
+            }
+        }
     }
 
     /// It has no buffer.

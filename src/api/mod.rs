@@ -2,6 +2,7 @@
 
 mod cancellation;
 mod comparison;
+mod coverage;
 mod encoded;
 mod error;
 mod file;
@@ -11,6 +12,7 @@ mod intact;
 mod model;
 mod npy;
 mod npz;
+mod part;
 mod pipeline;
 mod report;
 mod source;
@@ -19,6 +21,7 @@ mod tensor;
 
 pub use cancellation::Cancellation;
 pub use comparison::{CompareOptions, Equivalence};
+pub use coverage::Coverage;
 pub use encoded::{EncodeOptions, Encoded};
 pub use error::{Error, ErrorKind, Message, Severity};
 pub use file::{OutputFile, write_file};
@@ -26,6 +29,7 @@ pub use function::{Function, Port, Progress};
 pub use inspection::{Inspection, OnValue};
 pub use model::{Model, ReadOptions, Split};
 pub use npz::{NpzWriter, read_npz};
+pub use part::Part;
 pub use pipeline::{Pass, PassLog, Pipeline, Rewrite};
 pub use report::{Census, Leftover, Report, Weight};
 pub use source::{Origin, Source};

@@ -118,7 +118,7 @@ impl Model {
         text::print(&self.module, &self.source.0, options, &mut out)
     }
 
-    fn check_text_size(&self, options: PrintOptions) -> Result<(), Error> {
+    pub(super) fn check_text_size(&self, options: PrintOptions) -> Result<(), Error> {
         text::check_size(&self.module, &self.source.0, options)
             .map_err(|error| Error::in_source(ErrorKind::Output, &self.source, error))
     }

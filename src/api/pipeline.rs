@@ -39,6 +39,16 @@ impl Pass {
         target.passes().into_iter().map(|pass| Self(pass, Some(target.format()))).collect()
     }
 
+    /// Such as `cse`.
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// What LLVM 22's `mlir-opt` calls it in a dump, such as `CSE`.
+    pub fn title(&self) -> String {
+        passes::title(&self.0)
+    }
+
     /// The name of each pass that [`Self::new`] knows, with a line on what it does.
     pub fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
         REGISTRY.iter().map(|entry| (entry.name, entry.summary))
@@ -127,6 +137,11 @@ impl Pipeline {
         let passes =
             passes::parse_pipeline(text).map_err(|error| Error::new(None, error.to_string()))?;
         Ok(Self::new(passes.into_iter().map(|pass| Pass(pass, None)).collect()))
+    }
+
+    /// The text of each pass or nest of passes, as `mlir-opt` lays them out in `builtin.module(…)`.
+    pub fn entries(&self) -> Vec<String> {
+        passes::print_pipeline(&self.passes.iter().map(|pass| &pass.0).collect::<Vec<_>>())
     }
 
     /// `observe` gets the log of each pass, also of one that fails, and the model that the pass has

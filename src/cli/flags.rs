@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{
     Arg, ArgAction, ArgGroup, ArgMatches, Command, CommandFactory, FromArgMatches, Parser,
@@ -14,6 +15,8 @@ use clap_complete::Shell;
 use tosa_opt::{Format, Pass, Pipeline, PrintOptions, ReadOptions, Release, Target};
 
 use super::Failure;
+use super::dumps::DumpFlags;
+use super::statistics::Grouping;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,12 +52,9 @@ const MORE: &str = "--help lists every flag and pass, with examples.";
 
 /// Flags of `mlir-opt` that only tune how it reports, or ask for what is always so here.
 const WITHOUT_EFFECT: &[&str] = &[
-    "mlir-diagnostic-verbosity-level",
     "mlir-print-assume-verified",
-    "mlir-print-ir-module-scope",
     "mlir-print-op-on-diagnostic",
     "mlir-print-stacktrace-on-diagnostic",
-    "mlir-timing-display",
 ];
 
 /// mlir-opt for the TOSA dialect: reads MLIR text, MLIR bytecode or a .tosa file, runs passes, and writes the result.
@@ -84,7 +84,7 @@ pub struct Flags {
     #[arg(long, conflicts_with = "run")]
     emit_bytecode: bool,
     /// The version of that format, 6 by default
-    #[arg(long, value_name = "N", requires = "emit_bytecode", conflicts_with_all = ["emit_tosa", "emit_text"], value_parser = clap::value_parser!(u64).range(..=6))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["emit_tosa", "emit_text"], value_parser = clap::value_parser!(u64).range(..=6))]
     pub emit_bytecode_version: Option<u64>,
     /// Write a .tosa flatbuffer, not text
     #[arg(long, conflicts_with_all = ["run", "emit_bytecode"])]
@@ -97,7 +97,10 @@ pub struct Flags {
     pass_pipeline: Vec<String>,
     /// Do as LLVM N's mlir-opt does, for lit suites; also TOSA_OPT_EMULATE
     #[arg(long, value_name = "N", env = "TOSA_OPT_EMULATE", hide_env = true)]
-    emulate: Option<Release>,
+    pub emulate: Option<Release>,
+    /// Hand what only mlir-opt can do to it; also TOSA_OPT_FALLBACK
+    #[arg(long, value_name = "PROGRAM")]
+    fallback: Option<OsString>,
     /// Allow rewrites that change how floats round
     #[arg(long)]
     fast_math: bool,
@@ -107,6 +110,9 @@ pub struct Flags {
     /// Print completions for bash, zsh, fish, ...
     #[arg(long, value_name = "SHELL", hide_possible_values = true)]
     pub completions: Option<Shell>,
+    /// Print the name of each pass
+    #[arg(long)]
+    pub list_passes: bool,
     /// Print the main flags
     #[arg(short = 'h')]
     summary: bool,
@@ -174,7 +180,7 @@ pub struct Flags {
 
     /// List each rule that is applied or refused, with its place
     #[arg(long, help_heading = "Running")]
-    print_rewrites: bool,
+    pub print_rewrites: bool,
 
     /// Treat each part between `// -----` lines on its own
     #[arg(long, help_heading = "Testing", value_name = "MARKER", num_args = 0..=1, require_equals = true)]
@@ -195,12 +201,28 @@ pub struct Flags {
     /// Accepted: other dialects' generic ops always pass
     #[arg(long, help_heading = "Testing")]
     allow_unregistered_dialect: bool,
-    /// Print the module to standard error after each pass
+    /// Put no module around the file's one op
     #[arg(long, help_heading = "Testing")]
-    pub mlir_print_ir_after_all: bool,
+    pub no_implicit_module: bool,
+    /// Show errors, or warnings too, as by default
+    #[arg(long, help_heading = "Testing", value_name = "LEVEL", hide_possible_values = true)]
+    pub mlir_diagnostic_verbosity_level: Option<Verbosity>,
+    /// Print the pipeline to standard error
+    #[arg(long, help_heading = "Testing")]
+    pub dump_pass_pipeline: bool,
+    /// Count the rules that each pass applies
+    #[arg(long, help_heading = "Testing")]
+    pub mlir_pass_statistics: bool,
+    /// Count by pipeline, or as a list by name
+    #[arg(long, help_heading = "Testing", value_name = "FORM", default_value = "pipeline")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    pub mlir_pass_statistics_display: Grouping,
     /// Print the time of each step to standard error
     #[arg(long, help_heading = "Testing")]
     pub mlir_timing: bool,
+    /// Show times in order (tree), or longest first (list)
+    #[arg(long, help_heading = "Testing", value_name = "FORM", hide_possible_values = true)]
+    pub mlir_timing_display: Option<TimingForm>,
     /// Use one thread
     #[arg(long, help_heading = "Testing")]
     pub mlir_disable_threading: bool,
@@ -214,6 +236,9 @@ pub struct Flags {
     /// Print no aliases and no resources
     #[arg(long, help_heading = "Printing")]
     mlir_print_local_scope: bool,
+    /// Call values by the names in their locations
+    #[arg(long, help_heading = "Printing")]
+    mlir_use_nameloc_as_prefix: bool,
     /// Leave out constants of more than N elements
     #[arg(long, help_heading = "Printing", value_name = "N")]
     mlir_elide_elementsattrs_if_larger: Option<usize>,
@@ -223,6 +248,9 @@ pub struct Flags {
     /// Use hex above N elements, not 100; -1 for never
     #[arg(long, help_heading = "Printing", value_name = "N", allow_negative_numbers = true)]
     mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
+
+    #[command(flatten)]
+    pub dumps: DumpFlags,
 
     #[arg(skip = Pipeline::new(Vec::new()))]
     pub pipeline: Pipeline,
@@ -242,6 +270,19 @@ pub enum Expectations {
 pub enum ReportForm {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum TimingForm {
+    Tree,
+    List,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Verbosity {
+    Errors,
+    Warnings,
+    Remarks,
 }
 
 #[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
@@ -299,6 +340,7 @@ impl Flags {
         options.generic = self.mlir_print_op_generic;
         options.locations = self.mlir_print_debuginfo;
         options.local_scope = self.mlir_print_local_scope;
+        options.names_from_locations = self.mlir_use_nameloc_as_prefix;
         if let Some(limit) = self.mlir_print_elementsattrs_with_hex_if_larger {
             options.hex_above = limit.try_into().ok();
         }
@@ -334,13 +376,20 @@ pub fn command() -> Command {
 pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure> {
     let command = command();
     let arguments = normalized(&command, arguments);
-    let matches = command.try_get_matches_from(arguments)?;
+    let matches = command.try_get_matches_from(arguments).map_err(refusal)?;
     let mut flags = Flags::from_arg_matches(&matches)?;
     if flags.summary {
         return Err(summary().into());
     }
     flags.apply_emulation(&matches);
-    flags.pipeline.passes = passes(&matches)?;
+    let unknown = |error: tosa_opt::Error| Failure::Unknown(error.to_string());
+    flags.pipeline.passes = passes(&matches).map_err(unknown)?;
+    for name in flags.dumps.named_passes() {
+        Pass::new(name, "").map_err(unknown)?;
+    }
+    if flags.emit_bytecode_version.is_some() && flags.output_format() != Format::Bytecode {
+        return Err(Failure::VersionWithoutBytecode);
+    }
     flags.pipeline.passes.extend(flags.target.into_iter().flat_map(Pass::for_target));
     flags.pipeline.passes.extend(flags.output_version.map(Pass::conversion));
     flags.pipeline.strict_float = flags.strict_float;
@@ -348,9 +397,20 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     flags.pipeline.tolerance = flags.tolerance;
     flags.pipeline.fast_math = flags.fast_math;
     flags.pipeline.groups_errors = flags.verify_diagnostics.is_none();
-    flags.pipeline.verify_each = flags.verify_each || flags.mlir_print_ir_after_all;
-    flags.pipeline.records_rewrites = flags.print_rewrites;
+    flags.pipeline.verify_each = flags.verify_each || flags.dumps.is_on();
+    flags.pipeline.records_rewrites = flags.print_rewrites || flags.mlir_pass_statistics;
     Ok(flags)
+}
+
+/// A flag that clap does not know may be one of `mlir-opt`'s.
+fn refusal(error: clap::Error) -> Failure {
+    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if error.kind() != ErrorKind::UnknownArgument || !argument.starts_with('-') {
+        return error.into();
+    }
+    let similar = error.get(ContextKind::SuggestedArg);
+    let hint = similar.map(|flag| format!(", but there is `{flag}`")).unwrap_or_default();
+    Failure::Unknown(format!("there is no pass or flag `{argument}`{hint}"))
 }
 
 /// Clap gives help as an error. Its own short help would make the long one three times as tall.
@@ -397,7 +457,7 @@ fn normalized(command: &Command, arguments: impl Iterator<Item = OsString>) -> V
 }
 
 /// In the order of the command line.
-fn passes(matches: &ArgMatches) -> Result<Vec<Pass>, Failure> {
+fn passes(matches: &ArgMatches) -> Result<Vec<Pass>, tosa_opt::Error> {
     let occurrences = |id| {
         matches
             .indices_of(id)

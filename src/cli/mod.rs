@@ -2,16 +2,20 @@
 
 mod arrays;
 mod destinations;
+mod dumps;
 mod expectations;
+mod fallback;
 mod flags;
 mod input;
 mod output;
 mod progress;
 mod relay;
+mod response_files;
 mod run;
 mod session;
 #[cfg(unix)]
 mod signals;
+mod statistics;
 mod timing;
 mod wording;
 
@@ -19,6 +23,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use fallback::Fallback;
 use output::write_file;
 
 /// What ends a run, other than errors in the input.
@@ -42,8 +47,19 @@ enum Failure {
     BinarySplits(usize),
     #[error("binary output would garble the terminal: name a file with -o, or use a pipe")]
     BinaryToTerminal,
+    #[error(
+        "--emit-bytecode-version needs --emit-bytecode, or an output whose name ends in .mlirbc"
+    )]
+    VersionWithoutBytecode,
+    /// A flag, a pass, an option or an anchor that we lack, and that `mlir-opt` may have.
+    #[error("{0}")]
+    Unknown(String),
+    #[error("cannot run the fallback {program}: {source}")]
+    Fallback { program: String, source: io::Error },
+    #[error("the fallback leads back to tosa-opt: name the real mlir-opt")]
+    FallbackLoop,
     #[error(transparent)]
-    Pipeline(#[from] tosa_opt::Error),
+    Other(#[from] tosa_opt::Error),
     #[error(transparent)]
     Usage(#[from] clap::Error),
 }
@@ -66,7 +82,7 @@ pub fn run_command_line() -> ExitCode {
 pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
     #[cfg(unix)]
     signals::install();
-    match flags::parse(arguments).and_then(|flags| execute(&flags)) {
+    match dispatch(arguments) {
         Ok(succeeded) => succeeded,
         Err(Failure::Usage(usage)) => {
             let is_shown = usage.print().or_else(output::forgive_closed_pipe).is_ok();
@@ -82,17 +98,45 @@ pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
                 "tosa-opt: error: {}\n",
                 tosa_opt::Error::new(None, failure.to_string())
             ));
+            if matches!(failure, Failure::Unknown(_)) {
+                tell(
+                    "note: --fallback=PROGRAM hands a command that is meant for mlir-opt to the real one\n",
+                );
+            }
             false
         }
     }
 }
 
-fn execute(flags: &flags::Flags) -> Result<bool, Failure> {
+/// Does the command, or has the fallback do it.
+fn dispatch(arguments: impl Iterator<Item = OsString>) -> Result<bool, Failure> {
+    fallback::check_for_loop()?;
+    let arguments = response_files::expand(arguments)?;
+    let fallback = Fallback::of(&arguments);
+    match (flags::parse(arguments.into_iter()), fallback) {
+        (Err(Failure::Unknown(_)), Some(fallback)) => fallback.run(),
+        (flags, fallback) => execute(&flags?, fallback.as_ref()),
+    }
+}
+
+fn execute(flags: &flags::Flags, fallback: Option<&Fallback>) -> Result<bool, Failure> {
+    let run = || session::run(flags, fallback);
     match flags.completions {
         Some(shell) => write_completions(shell, flags),
-        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(|| session::run(flags)),
-        None => session::run(flags),
+        None if flags.list_passes => list_passes(),
+        None if flags.mlir_disable_threading => tosa_opt::on_one_thread(run),
+        None => run(),
     }
+}
+
+fn list_passes() -> Result<bool, Failure> {
+    let mut passes: Vec<_> = tosa_opt::Pass::all().collect();
+    passes.sort_unstable();
+    write_file("-".as_ref(), |out| {
+        writeln!(out, "Passes:")?;
+        passes.iter().try_for_each(|(name, summary)| writeln!(out, "  --{name:40} -   {summary}"))
+    })?;
+    Ok(true)
 }
 
 fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Result<bool, Failure> {

@@ -7,8 +7,8 @@ use tosa_opt::{CompareOptions, Equivalence, Error, Inspection, Model, OnValue, T
 use super::arrays::{self, counted, miscounted};
 use super::flags::Flags;
 use super::progress::ProgressLine;
-use super::tell;
 use super::wording::flag_for;
+use super::{deliver, tell};
 
 pub fn evaluate(model: &Model, flags: &Flags) -> Result<Vec<Tensor>, Error> {
     let function = model.function(flags.function())?;
@@ -68,7 +68,7 @@ pub fn compare(model: &Model, other: &Model, flags: &Flags) -> Result<(), Error>
 
 /// Shows the differences, saves the arguments that show one, and returns the verdict.
 fn conclude(equivalence: Equivalence, flags: &Flags) -> Result<(), Error> {
-    equivalence.differences.iter().for_each(|difference| tell(&format!("{difference}\n")));
+    equivalence.differences.iter().try_for_each(|difference| report(&difference.to_string()))?;
     for warning in &equivalence.warnings {
         tell(&format!("{}\n", warning.clone().worded(&flag_for)));
     }
@@ -82,7 +82,12 @@ fn conclude(equivalence: Equivalence, flags: &Flags) -> Result<(), Error> {
         })?;
     }
     if equivalence.verdict.is_ok() {
-        tell(&format!("equal on {} of arguments\n", counted(equivalence.argument_sets, "set")));
+        report(&format!("equal on {} of arguments", counted(equivalence.argument_sets, "set")))?;
     }
     equivalence.verdict
+}
+
+/// The user has asked for a check's findings, so to lose them is an error.
+fn report(line: &str) -> Result<(), Error> {
+    deliver(|out| writeln!(out, "{line}")).map_err(|failure| Error::new(None, failure.to_string()))
 }

@@ -5,13 +5,16 @@ use std::ops::Range;
 use std::path::Path;
 
 use tosa_opt::{
-    EncodeOptions, Encoded, Error, Format, Message, Model, PassLog, ReadOptions, Release, Source,
-    Split, Tensor,
+    EncodeOptions, Encoded, Error, Format, Message, Model, Pass, PassLog, ReadOptions, Release,
+    Source, Split, Tensor,
 };
 
-use super::flags::{Flags, ReportForm};
+use super::dumps::Dumps;
+use super::fallback::{self, Fallback};
+use super::flags::{Flags, ReportForm, TimingForm, Verbosity};
 use super::input::Input;
 use super::output::Output;
+use super::statistics::Statistics;
 use super::timing::Timing;
 use super::wording::flag_for;
 use super::{Failure, deliver, destinations, expectations, run, tell};
@@ -42,7 +45,7 @@ enum Product {
 }
 
 /// Returns whether it succeeded. Errors in the input have been shown by then.
-pub fn run(flags: &Flags) -> Result<bool, Failure> {
+pub fn run(flags: &Flags, fallback: Option<&Fallback>) -> Result<bool, Failure> {
     let mut timing = Timing::start();
     destinations::check_distinct(flags)?;
     let input = Input::read(&flags.input, &flags.output)?;
@@ -50,8 +53,14 @@ pub fn run(flags: &Flags) -> Result<bool, Failure> {
     if source.bytes().is_empty() && binary_format_of(&flags.input).is_some() {
         tell("tosa-opt: warning: the input is empty, so it is read as a module without ops\n");
     }
-    let outputs = open_outputs(flags)?;
     let splits = timing.measure("Parser", || Model::read(source, &flags.read_options()));
+    if let Some(fallback) = fallback
+        && flags.emulate.is_some()
+        && fallback::is_needed_for(&splits, flags)
+    {
+        return fallback.run_on(&flags.input, source);
+    }
+    let outputs = open_outputs(flags)?;
 
     let other =
         flags.compare.as_deref().map(|path| Input::read(path, &flags.output)).transpose()?;
@@ -147,6 +156,9 @@ impl Session<'_> {
                 .measure("Output", || self.outputs.into_iter().try_for_each(Output::commit))?;
         }
         if self.flags.mlir_timing {
+            if self.flags.mlir_timing_display == Some(TimingForm::List) {
+                self.timing.sort_by_time();
+            }
             deliver(|out| out.write_all(self.timing.to_string().as_bytes()))?;
         }
         Ok(())
@@ -154,7 +166,11 @@ impl Session<'_> {
 
     /// A failure waits for the end of the run, since a pass cannot be stopped from here.
     fn deliver(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        if let Err(failure) = deliver(write) {
+        self.remember(deliver(write));
+    }
+
+    fn remember(&mut self, delivery: Result<(), Failure>) {
+        if let Err(failure) = delivery {
             self.lost_delivery.get_or_insert(failure);
         }
     }
@@ -182,11 +198,18 @@ impl Session<'_> {
 
     fn process(&mut self, model: Model) -> Result<Product, Error> {
         let flags = self.flags;
+        let is_bare = flags.no_implicit_module && model.top_level_op()?.parent().is_some();
+        if is_bare && flags.output_format() != Format::Text {
+            return Err(Error::new(
+                self.source.origin(0),
+                "a binary output needs a module, and --no-implicit-module adds none",
+            ));
+        }
         if flags.verify_roundtrip {
             self.timing.measure("verify-roundtrip", || model.verify_roundtrip())?;
         }
         let original = flags.check_equivalence.then(|| model.clone());
-        let model = self.run_passes(model)?;
+        let model = self.run_passes(model, is_bare)?;
         if let Some(original) = original {
             self.timing
                 .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
@@ -219,9 +242,37 @@ impl Session<'_> {
         })
     }
 
-    fn run_passes(&mut self, model: Model) -> Result<Model, Error> {
+    /// `is_bare` is whether the module around the file's one op is to stay unseen.
+    fn run_passes(&mut self, model: Model, is_bare: bool) -> Result<Model, Error> {
         let flags = self.flags;
-        let observe = |log, model: Option<&Model>| self.after_pass(log, model);
+        let passes = &flags.pipeline.passes;
+        if flags.dump_pass_pipeline {
+            let entries = flags.pipeline.entries();
+            self.deliver_text(&format!("Pass Manager with {} passes:\n", entries.len()));
+            self.deliver_text(&format!("builtin.module(\n{}\n)\n\n", entries.join(",\n")));
+        }
+        let mut dumps = Dumps::new(&flags.dumps, flags.print_options(), passes, is_bare);
+        let mut statistics = Statistics::new(flags.mlir_pass_statistics_display);
+        let mut titles = passes.iter().map(Pass::title);
+        self.remember(dumps.before_pass(&model));
+        let model = self.run_and_report(model, |session, log, model| {
+            statistics.add(titles.next().unwrap_or_default(), &log);
+            session.show_log(log);
+            session.remember(dumps.after_pass(model));
+        })?;
+        if flags.mlir_pass_statistics {
+            self.deliver_text(&statistics.to_string());
+        }
+        Ok(model)
+    }
+
+    fn run_and_report(
+        &mut self,
+        model: Model,
+        mut after_pass: impl FnMut(&mut Self, PassLog, Option<&Model>),
+    ) -> Result<Model, Error> {
+        let flags = self.flags;
+        let observe = |log, model: Option<&Model>| after_pass(self, log, model);
         let Some(form) = flags.report else { return flags.pipeline.run(model, observe) };
         let (model, report) = flags.pipeline.run_with_report(model, observe)?;
         let report = report.worded(flag_for);
@@ -230,24 +281,21 @@ impl Session<'_> {
         Ok(model)
     }
 
-    fn after_pass(&mut self, log: PassLog, model: Option<&Model>) {
+    fn show_log(&mut self, log: PassLog) {
         self.timing.add(log.pass, log.time);
         if let Some(time) = log.verifier_time {
             self.timing.add("Verifier", time);
         }
-        if !log.rewrites.is_empty() {
+        if self.flags.print_rewrites && !log.rewrites.is_empty() {
             let lines: String = log.rewrites.iter().map(|rewrite| format!("{rewrite}\n")).collect();
             self.deliver_text(&format!("// -----// Rewrites of {} //----- //\n{lines}", log.pass));
         }
         self.deliver_text(&log.output);
         for warning in log.warnings.into_iter().map(|warning| warning.worded(&flag_for)) {
-            tell(&format!("{warning}\n"));
+            if self.flags.mlir_diagnostic_verbosity_level != Some(Verbosity::Errors) {
+                tell(&format!("{warning}\n"));
+            }
             self.warnings.push(warning);
-        }
-        if let Some(model) = model.filter(|_| self.flags.mlir_print_ir_after_all) {
-            self.deliver_text(&format!("// -----// IR Dump After {} //----- //\n", log.pass));
-            let options = self.flags.print_options();
-            self.deliver(|out| model.write_with(options, out));
         }
     }
 
@@ -260,6 +308,10 @@ impl Session<'_> {
         };
         let outputs = &mut self.outputs;
         self.timing.measure("Output", || match product {
+            Product::Model(model) if self.flags.no_implicit_module => {
+                let op = model.top_level_op().map_err(Failure::Refused)?;
+                outputs[0].write(|out| op.write_with(options, out))
+            }
             Product::Model(model) => outputs[0].write(|out| model.write_with(options, out)),
             Product::Agreement => Ok(()),
             Product::Encoded(encoded) => outputs[0].write(|out| encoded.write(out)),

@@ -20,6 +20,10 @@ impl Timing {
         result
     }
 
+    pub fn sort_by_time(&mut self) {
+        self.steps.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
+    }
+
     /// Steps of the same name add up.
     pub fn add(&mut self, name: &'static str, time: Duration) {
         match self.steps.iter_mut().find(|(other, _)| *other == name) {

@@ -20,9 +20,11 @@ struct Contents {
     error: Remark,
     /// The name of the op that it is about.
     op: Option<String>,
-    /// The name in that op's location, by which a user finds it in a binary file.
+    /// What that op's location says, such as its layer and the line of Python that made it.
     label: Option<String>,
     notes: Vec<Remark>,
+    /// Further errors that the same check has found.
+    others: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +52,13 @@ impl Diagnostic {
     #[cold]
     pub fn new(position: Position, text: impl Into<String>) -> Self {
         let error = Remark::new(Some(position), text.into());
-        Self(Box::new(Contents { error, op: None, label: None, notes: Vec::new() }))
+        Self(Box::new(Contents {
+            error,
+            op: None,
+            label: None,
+            notes: Vec::new(),
+            others: Vec::new(),
+        }))
     }
 
     pub fn at_op(mut self, name: &str) -> Self {
@@ -60,6 +68,12 @@ impl Diagnostic {
 
     pub fn labelled(mut self, label: Option<String>) -> Self {
         self.0.label = label;
+        self
+    }
+
+    /// Takes `others` along. They show once it becomes a list of errors.
+    pub fn followed_by(mut self, others: Vec<Self>) -> Self {
+        self.0.others = others;
         self
     }
 
@@ -104,8 +118,9 @@ impl Diagnostic {
 }
 
 impl From<Diagnostic> for Vec<Diagnostic> {
-    fn from(diagnostic: Diagnostic) -> Self {
-        vec![diagnostic]
+    fn from(mut first: Diagnostic) -> Self {
+        let others = std::mem::take(&mut first.0.others);
+        [first].into_iter().chain(others).collect()
     }
 }
 

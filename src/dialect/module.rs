@@ -15,6 +15,8 @@ pub struct Module {
     revision: u64,
     /// The outermost `module` op.
     pub root: OpId,
+    /// Whether the file has left that op out.
+    pub is_root_implied: bool,
     /// The release that new ops are built for, and that the text is printed in.
     pub release: Release,
     pub other_resources: Vec<ResourceGroup>,
@@ -53,7 +55,16 @@ impl Module {
         workspace: Workspace,
     ) -> Self {
         let release = graph[root].kind.release;
-        Self { release, graph, revision: 0, root, other_resources, workspace, reach: None }
+        Self {
+            release,
+            graph,
+            revision: 0,
+            root,
+            is_root_implied: false,
+            other_resources,
+            workspace,
+            reach: None,
+        }
     }
 
     /// Stays the same for as long as nothing asks to change the graph.

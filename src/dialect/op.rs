@@ -66,7 +66,7 @@ impl<'m> Op<'m> {
     pub fn error(self, message: impl Display) -> Diagnostic {
         Diagnostic::new(self.origin().position, format!("{}: {message}", self.name()))
             .at_op(self.name())
-            .labelled(self.label())
+            .labelled(self.module[self.id].origin.location.as_ref().and_then(|it| it.summary()))
     }
 
     /// The name that its location gives it.

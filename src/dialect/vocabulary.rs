@@ -32,6 +32,11 @@ impl Feature {
             )) => (format.into(), Llvm20),
             TypeKind::Shape(_) => ("!tosa.shape", Llvm20),
             TypeKind::Quantized(quantized)
+                if quantized.stored_as().is_some_and(|it| it.is_float()) =>
+            {
+                ("quantized types that are stored as floats", Llvm24)
+            }
+            TypeKind::Quantized(quantized)
                 if matches!(quantized.granularity(), Granularity::SubChannel { .. }) =>
             {
                 ("sub-channel quantized types", Llvm21)

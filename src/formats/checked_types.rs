@@ -74,11 +74,11 @@ pub fn expressed(ty: Type) -> Result<Type, String> {
 }
 
 pub fn storage(ty: ElementType, min: i128, max: i128) -> Result<Storage, String> {
-    if min < max && ty.range().contains(&min) && ty.range().contains(&max) {
+    let whole = Storage::whole(ty);
+    if min < max && whole.range.contains(&min) && whole.range.contains(&max) {
         return Ok(Storage { ty, range: min..=max });
     }
-    let sign = if ty.is_unsigned() { 'u' } else { 'i' };
-    Err(format!("{min} to {max} is not a range within {sign}{}", ty.bits()))
+    Err(format!("{min} to {max} is not a range within {}", whole.type_name()))
 }
 
 /// `factor` is an `f64`.

@@ -9,6 +9,9 @@ use crate::diagnostic::{Position, Source};
 /// A call stack starts anew at this depth, since printing and parsing one recurse.
 const MAX_CALL_STACK: usize = 64;
 
+/// How many parts of a location are searched. They are shared, so a walk of all could take for ever.
+const MAX_SEARCHED: usize = 256;
+
 /// No file is long enough to have this position.
 const WHOLE_INPUT: Position = Position::MAX;
 
@@ -119,6 +122,44 @@ impl Location {
             LocationKind::Named(name, _) if !name.is_empty() => Some(name),
             _ => None,
         }
+    }
+
+    /// The first name anywhere in it.
+    pub fn first_name(&self) -> Option<&[u8]> {
+        self.parts().find_map(Self::name)
+    }
+
+    /// Its first name and its first place in a file, for a message.
+    pub fn summary(&self) -> Option<String> {
+        let name = self.first_name().map(|name| format!("`{}`", String::from_utf8_lossy(name)));
+        let place = self.parts().find_map(|part| match part.kind() {
+            LocationKind::File { name, start: (line, column), .. } => {
+                Some(format!("{}:{line}:{column}", String::from_utf8_lossy(name)))
+            }
+            _ => None,
+        });
+        match (name, place) {
+            (Some(name), Some(place)) => Some(format!("{name} at {place}")),
+            (name, place) => name.or(place),
+        }
+    }
+
+    /// Itself and the first of the locations inside it, in the order of the text.
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        let next = move || {
+            let part = pending.pop()?;
+            match part.kind() {
+                LocationKind::Named(_, child) => pending.push(child),
+                LocationKind::CallSite { callee, caller } => pending.extend([caller, callee]),
+                LocationKind::Fused { parts, .. } => {
+                    pending.extend(parts.iter().take(MAX_SEARCHED).rev())
+                }
+                _ => {}
+            }
+            Some(part)
+        };
+        std::iter::from_fn(next).take(MAX_SEARCHED)
     }
 
     pub fn kind(&self) -> &LocationKind {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Type;
-use crate::tensor::{ElementType, MicroFormat, Scalar, Tensor};
+use crate::tensor::{ElementType, FloatFormat, MicroFormat, Scalar, Tensor};
 
 /// A type of the `quant` dialect. `expressed` is the float type that the integers stand for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,11 +16,34 @@ pub enum Quantized {
     Calibrated { expressed: Type, min: Scalar, max: Scalar },
 }
 
-/// The integer type that holds a quantized number, and the part of its range that is in use.
+/// The type that holds a quantized number, and the part of its range that is in use.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Storage {
     pub ty: ElementType,
     pub range: RangeInclusive<i128>,
+}
+
+impl Storage {
+    /// The floats that may hold a quantized number, from LLVM 24 on.
+    pub const FLOATS: [FloatFormat; 3] =
+        [FloatFormat::F8E4M3FN, FloatFormat::F8E5M2, FloatFormat::F4E2M1FN];
+
+    /// With all of the type's range in use.
+    pub fn whole(ty: ElementType) -> Self {
+        let range = match ty {
+            ElementType::Float(format) => -format.largest() as i128..=format.largest() as i128,
+            _ => ty.range(),
+        };
+        Self { ty, range }
+    }
+
+    /// `i8`, `u8` or `f8E5M2`.
+    pub fn type_name(&self) -> String {
+        match self.ty {
+            ty if ty.is_float() => ty.to_string(),
+            ty => format!("{}{}", if ty.is_unsigned() { 'u' } else { 'i' }, ty.bits()),
+        }
+    }
 }
 
 /// Which elements share a scale.
@@ -59,8 +82,13 @@ pub struct BlockScaled {
 }
 
 impl Quantized {
-    /// `None` for a calibrated type.
+    /// The integers that hold it. `None` for a calibrated type, and for one that is stored as floats.
     pub fn storage(&self) -> Option<ElementType> {
+        self.stored_as().filter(|ty| !ty.is_float())
+    }
+
+    /// `None` for a calibrated type.
+    pub fn stored_as(&self) -> Option<ElementType> {
         match self {
             Self::Uniform { storage, .. } | Self::Any { storage, .. } => Some(storage.ty),
             Self::Calibrated { .. } => None,

@@ -28,9 +28,11 @@ mod targets;
 mod registry;
 
 pub use crate::dialect::profiles::need_for_draft;
-pub use context::{Context, Pass};
+pub use context::{Anchor, Context, Pass};
 pub use convert::isolate::isolate_regions;
 pub use fold::explain;
 pub use inspect::costs::{multiply_adds, peak_activation_bytes};
-pub use registry::{REGISTRY, conversion, for_consumer, parse_pass, parse_pipeline};
+pub use registry::{
+    REGISTRY, conversion, for_consumer, nesting, parse_pass, parse_pipeline, print_pipeline, title,
+};
 pub use targets::{CONSUMERS, Consumer};

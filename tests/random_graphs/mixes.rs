@@ -79,6 +79,7 @@ pub const ALL_OPS: Mix = Mix {
         exact("--tosa-convert-integer-type-to-signless", "ui8", 2),
         close("--tosa-narrow-i64-to-i32=aggressive-rewrite", "i64>", 5).only_once(),
         close("--tosa-narrow-f64-to-f32=aggressive-rewrite", "f64>", 5).only_once(),
+        exact("--tosa-gather-scatter-hardening", "tosa.minimum", 1).or_refusing(),
         exact("--tosa-arith-const-to-tosa-const", "arith.constant", 30),
         exact("--output-version=17", "\"tosa.", 15),
         exact("--output-version=18", "value =", 15),
@@ -268,6 +269,7 @@ const WIDE: Mix = Mix {
         (&["i64"], wide::integers),
         (&["i32", "i64"], wide::index),
         (&["f32", "f32", "f16", "f64"], wide::floats),
+        (&["f16", "f16", "bf16"], wide::singles),
         (&["i64", "f64"], identities::meet_special_values),
     ]),
     passes: &[
@@ -275,6 +277,7 @@ const WIDE: Mix = Mix {
         exact("--tosa-narrow-i64-to-i32=convert-function-boundaries", "i64>", 20).or_refusing(),
         exact("--strict-float --tosa-narrow-f64-to-f32", "f64>", 1).or_refusing().only_once(),
         close("--tosa-narrow-f64-to-f32", "f64>", 3).or_refusing().only_once(),
+        exact("--strict-float --tosa-narrow-f32-to-f16", "f32>", 1).or_refusing().only_once(),
         exact("--strict-float --target=iree", "64>", 20).or_refusing(),
         exact("--tosa-optimize", ANY_OP, 20),
     ],

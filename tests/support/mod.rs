@@ -11,7 +11,9 @@ use std::process::{Command, Output};
 /// The program, shielded from the environment of whoever runs the tests.
 pub fn tosa_opt() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tosa-opt"));
-    for name in ["TOSA_OPT_INPUT_VERSION", "TOSA_OPT_EMULATE", "CLICOLOR_FORCE"] {
+    for name in
+        ["TOSA_OPT_INPUT_VERSION", "TOSA_OPT_EMULATE", "TOSA_OPT_FALLBACK", "CLICOLOR_FORCE"]
+    {
         command.env_remove(name);
     }
     command

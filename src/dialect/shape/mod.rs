@@ -131,7 +131,7 @@ pub fn broadcast(shapes: impl Iterator<Item = Dims>) -> Inferred {
 
 /// Whether a matrix product has any number of batch dimensions, and they broadcast.
 pub fn broadcasts_batches(op: Op) -> bool {
-    op.release() >= Release::Llvm24 && matches!(op.kind(), OpKind::MatMul | OpKind::MatMulT)
+    op.kind() == OpKind::MatMulT || op.kind() == OpKind::MatMul && op.release() >= Release::Llvm24
 }
 
 /// The dimensions of an operand of a matrix product.

@@ -166,7 +166,7 @@ pub static OPS: &[OpDef] = &[
     ]),
     OpDef::new(FullyConnected, "tosa.fully_connected").types(&[RANK2, RANK2, RANK1], &[RANK2]).params(&[CONV_ZERO_POINTS]).until(20),
     OpDef::new(MatMul, "tosa.matmul").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]),
-    OpDef::new(MatMulT, "tosa.matmul_t").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]).since(24),
+    OpDef::new(MatMulT, "tosa.matmul_t").types(&[RANK3, RANK3], &[RANK3]).params(&[MATMUL_ZERO_POINTS]).since(23),
     OpDef::new(Fft2d, "tosa.fft2d").types(&[RANK3; 2], &[RANK3; 2]).params(&[&[flag(Param::Inverse)], LOCAL_BOUND]),
     OpDef::new(Rfft2d, "tosa.rfft2d").types(&[RANK3], &[RANK3; 2]).params(&[LOCAL_BOUND]),
     image(Resize, "tosa.resize").params(&[

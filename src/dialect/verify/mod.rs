@@ -21,19 +21,37 @@ mod windows;
 pub(super) use control::check_variables_of;
 
 use super::{Module, Op, OpKind};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use repeats::Passed;
 
-/// Stops at the first error. As in `mlir-opt`, one in an op comes before one in the order of uses.
+/// Finds the first error of each function. As in `mlir-opt`, one in an op comes before one in the order of uses.
 pub fn verify(module: &Module) -> Result<()> {
     let mut passed = Passed::default();
     let check_ops = || verify_op(module.op(module.root), &mut passed);
     let (ops, uses) = module.workspace.join(module.walk_work(), check_ops, || ssa::check(module));
-    ops.and(uses)?;
+    ops.and(uses).map_err(|error| with_other_functions(module, error))?;
     if passed.has_any(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
         control::check_variables(module)?;
     }
     if passed.has_any(&[OpKind::Call]) { structure::check_calls(module) } else { Ok(()) }
+}
+
+/// The first error of each function, in order. If `found` is outside the functions, it stands alone.
+#[cold]
+fn with_other_functions(module: &Module, found: Diagnostic) -> Diagnostic {
+    let is_outermost = |op: &Op| op.ancestors().all(|outer| outer.kind() != OpKind::Function);
+    let mut passed = Passed::default();
+    let mut uses = ssa::Checker::new(module);
+    let first_error = |function: Op| {
+        verify_op(function, &mut passed).and_then(|()| uses.regions(function.id)).err()
+    };
+    let mut errors: Vec<_> =
+        module.functions().filter(is_outermost).filter_map(first_error).collect();
+    if errors.iter().all(|error| error.error() != found.error()) {
+        return found;
+    }
+    let first = errors.remove(0);
+    first.followed_by(errors)
 }
 
 impl Op<'_> {

@@ -8,19 +8,22 @@ use crate::dialect::{Module, Op, OpKind, Value};
 use crate::ir::{BlockId, Definition, Dominators, OpId, RegionId};
 
 pub fn check(module: &Module) -> Result<()> {
-    Checker { module, finished: module.op_table(), dominators: HashMap::default() }
-        .regions(module.root)
+    Checker::new(module).regions(module.root)
 }
 
-struct Checker<'m> {
+pub struct Checker<'m> {
     module: &'m Module,
     /// The ops that end earlier in the text than the one being checked.
     finished: SecondaryMap<OpId, bool>,
     dominators: HashMap<RegionId, Dominators>,
 }
 
-impl Checker<'_> {
-    fn regions(&mut self, owner: OpId) -> Result<()> {
+impl<'m> Checker<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self { module, finished: module.op_table(), dominators: HashMap::default() }
+    }
+
+    pub fn regions(&mut self, owner: OpId) -> Result<()> {
         let module = self.module;
         for block in module.blocks_in(owner) {
             for op in module.ops_in(block).map(|op| module.op(op)) {

@@ -181,7 +181,7 @@ fn is_number(op: Op, ty: &Type) -> bool {
     let is_weight = || has_weight() && op.input(1).ty() == ty;
     match ty.element().kind() {
         TypeKind::Quantized(quantized) => {
-            quantized.storage().is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
+            quantized.stored_as().is_some_and(|storage| matches!(storage.bits(), 4 | 8 | 16 | 32))
         }
         &TypeKind::Number(number) if op.release() <= Release::Llvm18 => match number {
             Signless(1 | 8 | 16 | 32 | 48 | 64) | Unsigned(8 | 16) => true,

@@ -20,7 +20,7 @@ use crate::tensor::Workspace;
 use parse::Parsed;
 
 pub use parse::{attribute, element_type, word_type};
-pub use print::{PrintOptions, check_size, print, printed_names};
+pub use print::{PrintOptions, check_size, print, print_op, printed_names};
 pub use roundtrip::verify_roundtrip;
 pub use value_names::written_names;
 

@@ -30,10 +30,10 @@ impl Writer<'_> {
     }
 
     /// `i8`, `u8` or `i8<-127:127>`.
-    fn storage(&mut self, Storage { ty, range }: &Storage) -> io::Result<()> {
-        write!(self, "{}{}", if ty.is_unsigned() { 'u' } else { 'i' }, ty.bits())?;
-        if *range != ty.range() {
-            write!(self, "<{}:{}>", range.start(), range.end())?;
+    fn storage(&mut self, storage: &Storage) -> io::Result<()> {
+        self.put(storage.type_name())?;
+        if *storage != Storage::whole(storage.ty) {
+            write!(self, "<{}:{}>", storage.range.start(), storage.range.end())?;
         }
         Ok(())
     }

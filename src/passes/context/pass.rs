@@ -13,6 +13,8 @@ type Action = dyn Fn(&mut Module, &mut Context) -> PassResult + Send + Sync + Re
 pub struct Pass {
     pub name: &'static str,
     action: Arc<Action>,
+    /// As the user wrote them. They are only shown.
+    pub options: String,
     /// What a pipeline nests it under, from the outside in.
     pub anchors: Vec<Anchor>,
     /// Whether it needs [`Context::value_names`], which take a while to gather.
@@ -20,10 +22,13 @@ pub struct Pass {
 }
 
 /// The kind of op that a nested pipeline runs on.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::EnumString)]
 pub enum Anchor {
+    #[strum(serialize = "builtin.module")]
     Module,
+    #[strum(serialize = "func.func")]
     Function,
+    #[strum(serialize = "any")]
     Any,
 }
 
@@ -40,7 +45,13 @@ impl Pass {
         name: &'static str,
         run: impl Fn(&mut Module, &mut Context) -> PassResult + Send + Sync + RefUnwindSafe + 'static,
     ) -> Self {
-        Self { name, action: Arc::new(run), anchors: Vec::new(), names_values: false }
+        Self {
+            name,
+            action: Arc::new(run),
+            options: String::new(),
+            anchors: Vec::new(),
+            names_values: false,
+        }
     }
 
     /// A pass that has no options and cannot fail.
@@ -49,6 +60,10 @@ impl Pass {
             run(module, context);
             Ok(())
         })
+    }
+
+    pub fn written_with(self, options: &str) -> Self {
+        Self { options: options.into(), ..self }
     }
 
     pub fn naming_values(self) -> Self {
@@ -80,7 +95,7 @@ fn reach(module: &Module, anchors: &[Anchor]) -> Option<Vec<OpId>> {
 }
 
 impl Anchor {
-    fn names(self, op: Op) -> bool {
+    pub fn names(self, op: Op) -> bool {
         match self {
             Self::Module => op.kind() == OpKind::Module,
             Self::Function => op.kind() == OpKind::Function,

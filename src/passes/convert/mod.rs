@@ -92,6 +92,8 @@ fn convert_op(
         OpKind::ArithConstant | OpKind::TensorCast if target >= Release::Llvm23 => {
             arm_tools::in_tosa(op)
         }
+        // Files of LLVM 23's time may have a `matmul_t`, but that release's tools do not.
+        OpKind::MatMulT if target < Release::Llvm24 => Some(translate(op, dynamic)?),
         _ if op.def().is_tosa() && op.release() != target => {
             Some(without_idle_nan_mode(op, translate(op, dynamic)?))
         }
@@ -126,7 +128,11 @@ fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
         Mul => elementwise::check_old_mul(op).map(|()| new)?,
         ArgMin if is_missing => draft_ops::reversed_argmax(op),
         FullyConnected if is_missing => products::fully_connected_as_conv(op, new)?,
-        MatMul | MatMulT if shape::broadcasts_batches(op) => products::with_one_batch(op, dynamic)?,
+        MatMul | MatMulT
+            if shape::broadcasts_batches(op) && op.module.release < Release::Llvm24 =>
+        {
+            products::with_one_batch(op, dynamic)?
+        }
         Clamp => elementwise::check_unsigned_bounds(op).map(|()| new)?,
         RowGather if is_missing => draft_ops::plain_gather(op).unwrap_or(new),
         AvgPool2dAdaptive | MaxPool2dAdaptive if is_missing => draft_ops::plain_pool(op),

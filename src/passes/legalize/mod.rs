@@ -2,6 +2,7 @@
 
 mod casts;
 pub mod decompose;
+pub mod harden;
 pub mod infer_shapes;
 pub mod local;
 pub mod retype;

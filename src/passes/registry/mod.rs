@@ -1,5 +1,6 @@
 //! The only place that knows passes and their options as text.
 
+mod counterparts;
 mod options;
 mod pipeline;
 mod shapes;
@@ -9,7 +10,8 @@ use super::context::Pass;
 use super::targets::{Consumer, legalize};
 use super::{convert, inspect, optimize};
 use crate::dialect::Release;
-pub use pipeline::parse_pipeline;
+pub use counterparts::{nesting, title};
+pub use pipeline::{parse_pipeline, print_pipeline};
 pub use table::REGISTRY;
 
 #[derive(Debug, thiserror::Error)]

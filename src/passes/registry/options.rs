@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_till1, take_until};
+use nom::bytes::complete::{tag, take_till1, take_until};
 use nom::character::complete::{char, multispace0};
 use nom::combinator::{all_consuming, opt};
 use nom::multi::many0;
@@ -24,12 +24,7 @@ impl<'t> OptionText<'t> {
     pub fn parse(text: &'t str) -> Result<Self> {
         let quoted =
             |open, close: &'static str| delimited(char(open), take_until(close), tag(close));
-        let value = alt((
-            quoted('"', "\""),
-            quoted('\'', "'"),
-            quoted('{', "}"),
-            take_till(char::is_whitespace),
-        ));
+        let value = alt((quoted('"', "\""), quoted('\'', "'"), unquoted));
         let entry =
             (take_till1(|c: char| c == '=' || c.is_whitespace()), opt(preceded(char('='), value)));
         let parsed: nom::IResult<_, _> =
@@ -55,24 +50,25 @@ impl<'t> OptionText<'t> {
         expected: &str,
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
-        self.get_with_default_value(name, "", expected, read)
+        Ok(self.each(name, "", expected, read)?.pop())
     }
 
-    fn get_with_default_value<T>(
+    /// Every value that was given. `bare` stands in where there is only the name.
+    fn each<T>(
         &mut self,
         name: &'static str,
         bare: &'static str,
         expected: &str,
         read: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
+    ) -> Result<Vec<T>> {
         self.asked.push(name);
-        let mut last = None;
+        let mut values = Vec::new();
         for (_, value) in self.given.iter().filter(|(given, _)| *given == name) {
             let text = value.unwrap_or(bare);
             let complaint = || format!("`{name}` must be {expected}, found `{text}`");
-            last = Some(read(text).ok_or_else(complaint)?);
+            values.push(read(text).ok_or_else(complaint)?);
         }
-        Ok(last)
+        Ok(values)
     }
 
     /// A switch that is off unless it is given.
@@ -87,7 +83,7 @@ impl<'t> OptionText<'t> {
             "false" | "False" | "FALSE" | "0" => Some(false),
             _ => None,
         };
-        Ok(self.get_with_default_value(name, "true", "true or false", truth)?.unwrap_or(default))
+        Ok(self.each(name, "true", "true or false", truth)?.pop().unwrap_or(default))
     }
 
     pub fn number<T: FromStr>(&mut self, name: &'static str, expected: &str) -> Result<Option<T>> {
@@ -98,9 +94,10 @@ impl<'t> OptionText<'t> {
         Ok(self.get(name, "text", |text| Some(text.to_owned()))?.unwrap_or_default())
     }
 
-    /// Words with commas between them.
+    /// Words with commas between them. A list that is given again grows.
     pub fn words(&mut self, name: &'static str) -> Result<Vec<String>> {
-        Ok(items(&self.text(name)?).map(str::to_owned).collect())
+        let lists = self.each(name, "", "text", |text| Some(text.to_owned()))?;
+        Ok(lists.iter().flat_map(|list| items(list)).map(str::to_owned).collect())
     }
 
     pub fn choice<T: FromStr + VariantNames>(&mut self, name: &'static str) -> Result<Option<T>> {
@@ -114,11 +111,24 @@ impl<'t> OptionText<'t> {
         known: &[&str],
         read: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<Vec<T>>> {
-        let list = self.get(name, &format!("some of {}", known.join(", ")), |text| {
+        let lists = self.each(name, "", &format!("some of {}", known.join(", ")), |text| {
             items(text).map(&read).collect::<Option<Vec<_>>>()
         })?;
-        Ok(list.filter(|list| !list.is_empty()))
+        let list: Vec<T> = lists.into_iter().flatten().collect();
+        Ok(Some(list).filter(|list| !list.is_empty()))
     }
+}
+
+/// A value up to the first space outside braces. Braces around the whole are not part of it.
+fn unquoted(text: &str) -> nom::IResult<&str, &str> {
+    let mut depth = 0;
+    let end = text.find(|c: char| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth <= 0 && c.is_whitespace()
+    });
+    let (value, rest) = text.split_at(end.unwrap_or(text.len()));
+    let inner = value.strip_prefix('{').and_then(|value| value.strip_suffix('}'));
+    Ok((rest, inner.unwrap_or(value)))
 }
 
 fn items(list: &str) -> impl Iterator<Item = &str> {

@@ -1,7 +1,10 @@
 //! A pipeline as text: `builtin.module(func.func(canonicalize{max-iterations=2}),cse)`.
 
-use super::{PipelineError, parse_pass};
+use super::{PipelineError, nesting, parse_pass};
 use crate::passes::context::{Anchor, Pass};
+
+/// No module nests deeper than this.
+const MAX_ANCHORS: usize = 256;
 
 /// The passes in order, each with the anchors that it is nested under.
 pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
@@ -17,6 +20,9 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
         let mut options = "";
         rest = after;
         if let Some(inner) = after.strip_prefix('(') {
+            if anchors.len() == MAX_ANCHORS {
+                return Err(malformed(after));
+            }
             anchors.push(anchor(name)?);
             rest = inner;
             continue;
@@ -42,12 +48,28 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<Pass>, PipelineError> {
 }
 
 fn anchor(name: &str) -> Result<Anchor, PipelineError> {
-    match name {
-        "builtin.module" => Ok(Anchor::Module),
-        "func.func" => Ok(Anchor::Function),
-        "any" => Ok(Anchor::Any),
-        _ => Err(PipelineError::UnknownAnchor(name.into())),
-    }
+    name.parse().map_err(|_| PipelineError::UnknownAnchor(name.into()))
+}
+
+/// The passes and nests of the outermost level, indented and with one pass on each line.
+pub fn print_pipeline(passes: &[&Pass]) -> Vec<String> {
+    entries(passes, 0)
+}
+
+/// `passes` share their first `depth` anchors. Neighbours that were given the same next one are a nest.
+fn entries(passes: &[&Pass], depth: usize) -> Vec<String> {
+    let indent = "  ".repeat(depth + 1);
+    let next_anchor = |pass: &Pass| nesting(pass).get(depth).copied();
+    let nests = passes
+        .chunk_by(|a, b| a.anchors.len() > depth && a.anchors.get(depth) == b.anchors.get(depth));
+    let text = |nest: &[&Pass]| match (next_anchor(nest[0]), nest[0]) {
+        (Some(anchor), _) => {
+            format!("{indent}{anchor}(\n{}\n{indent})", entries(nest, depth + 1).join(",\n"))
+        }
+        (None, pass) if pass.options.is_empty() => format!("{indent}{}", pass.name),
+        (None, pass) => format!("{indent}{}{{{}}}", pass.name, pass.options),
+    };
+    nests.map(text).collect()
 }
 
 /// The outermost anchor names the file's own module, unless that is left out.

@@ -10,7 +10,7 @@ use crate::passes::context::{FoldOptions, Pass};
 use crate::passes::convert::downgrade;
 use crate::passes::inspect::{extract, op_stats, validate, view_op_graph};
 use crate::passes::legalize::{
-    decompose, infer_shapes, local, retype, scale_reciprocal, set_input_shapes,
+    decompose, harden, infer_shapes, local, retype, scale_reciprocal, set_input_shapes,
 };
 use crate::passes::simplify::{
     affine, canonicalize, cse, inline, layout, strip_debuginfo, symbol_dce,
@@ -35,7 +35,7 @@ impl Entry {
     pub(super) fn with_options(&self, text: &str) -> Result<Pass> {
         let mut options = OptionText::parse(text)?;
         let pass = (self.make)(self.name, &mut options)?;
-        options.finish().map(|()| pass)
+        options.finish().map(|()| pass.written_with(text.trim()))
     }
 }
 
@@ -82,6 +82,10 @@ pub static REGISTRY: &[Entry] = &[
         |name, text| Ok(Pass::new(name, retype::narrow_integers, narrowing(text)?))),
     entry("tosa-narrow-f64-to-f32", "Narrow f64 tensors to f32",
         |name, text| Ok(Pass::new(name, retype::narrow_floats, narrowing(text)?))),
+    entry("tosa-narrow-f32-to-f16", "Narrow f32 tensors to f16",
+        |name, text| Ok(Pass::new(name, retype::narrow_to_halves, narrowing(text)?))),
+    entry("tosa-gather-scatter-hardening", "Hold the indices of gather and scatter in range",
+        |name, _| Ok(Pass::without_options(name, harden::run))),
     entry("tosa-arith-const-to-tosa-const", "Turn tensor arith.constant into tosa.const",
         |name, _| Ok(Pass::plain(name, local::own_constants))),
     entry("tosa-downgrade-1-1-to-1-0", "Rewrite the 1.1 draft's ops as TOSA 1.0's",
@@ -139,6 +143,7 @@ fn canonicalizing(text: &mut OptionText) -> Result<canonicalize::Options> {
     if let Some(limit) = text.number::<i64>("max-iterations", "a whole number")? {
         options.max_iterations = limit.try_into().unwrap_or(MANY);
     }
+    no_limit(text, "max-num-rewrites")?;
     // These tune how mlir-opt walks, and are accepted so that its command lines work.
     const LEVELS: [&str; 5] = ["disabled", "normal", "aggressive", "true", "false"];
     text.flag("top-down")?;
@@ -147,9 +152,24 @@ fn canonicalizing(text: &mut OptionText) -> Result<canonicalize::Options> {
     Ok(options)
 }
 
+/// A limit that we do not have. A pipeline that `mlir-opt` has dumped spells out that it is off.
+fn no_limit(text: &mut OptionText, name: &'static str) -> Result<()> {
+    let is_off = |limit: &str| matches!(limit, "-1" | "4294967295").then_some(());
+    text.get(name, "-1, since there is no such limit here", is_off).map(drop)
+}
+
+/// The passes of `default-pipeline`. Reading them recurses, so their nesting has a limit.
+fn inner_pipeline(text: &str) -> Option<Vec<Pass>> {
+    const MAX_NESTING: usize = 8;
+    if text.matches("default-pipeline").count() >= MAX_NESTING {
+        return None;
+    }
+    parse_pipeline(text).ok()
+}
+
 fn inlining(text: &mut OptionText) -> Result<inline::Options> {
-    let clean_up =
-        text.get("default-pipeline", "a list of passes", |it| parse_pipeline(it).ok())?;
+    let clean_up = text.get("default-pipeline", "a list of passes", inner_pipeline)?;
+    no_limit(text, "inlining-threshold")?;
     // One round inlines everything. This is accepted so that mlir-opt's command lines work.
     text.number::<i64>("max-iterations", "a whole number")?;
     let usual = || vec![Pass::new("canonicalize", canonicalize::run, Default::default())];

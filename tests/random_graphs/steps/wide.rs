@@ -45,6 +45,14 @@ fn some_steps(b: &mut Builder, x: &Value, element: Element, steps: &[Step]) -> V
     result
 }
 
+/// One op on `f16` data that is computed in `f32`, as exporters write it.
+pub fn singles(b: &mut Builder, x: &Value) -> Option<Value> {
+    let wide = cast(b, x, "f32");
+    let name = b.pick(&["abs", "ceil", "floor", "exp", "reciprocal"]);
+    let result = b.like(name, &[&wide], "");
+    Some(cast(b, &result, x.element))
+}
+
 fn cast(b: &mut Builder, x: &Value, element: Element) -> Value {
     if x.element == element { x.clone() } else { b.op("cast", &[x], "", &x.shape, element) }
 }

@@ -40,6 +40,7 @@ pub fn read(workspace: &Workspace, source: &Source, reading: Reading) -> Result<
 
     let other_resources = resources.groups(&entries.mentioned_resources);
     let mut module = Module::new(graph, root, other_resources, workspace.clone());
+    module.is_root_implied = module.owner_of(block) == Some(root);
     Labeller::new(&mut module, &mut entries, reading)?.run(&known)?;
     verify(&module).map(|()| module)
 }

@@ -149,12 +149,14 @@ impl Entries<'_> {
         self.count_bytes(array.len().saturating_mul(size_of::<Scale>()), start).map(|()| array)
     }
 
-    /// Flags that hold the sign, and an integer type.
+    /// Flags that hold the sign, and an integer type or a narrow float.
     fn stored(&mut self, cursor: &mut Cursor) -> Result<ElementType> {
         let (_, is_signed) = cursor.flagged()?;
         let start = *cursor;
         let ty = self.ty(cursor)?;
+        let mut floats = Storage::FLOATS.into_iter().map(ElementType::Float);
         match ty.bits().filter(|_| ty.is_integer()) {
+            _ if let Some(float) = floats.find(|&float| ty == float.into()) => Ok(float),
             Some(bits @ 1..=32) if is_signed => Ok(ElementType::Signless(bits as u8)),
             Some(bits @ 1..=32) => Ok(ElementType::Unsigned(bits as u8)),
             _ => Err(start.error(format!("expected a storage type of up to 32 bits, found {ty}"))),

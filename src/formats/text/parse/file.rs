@@ -35,7 +35,8 @@ impl Parser<'_> {
         let origin = self.origin_of_file(section_start, start);
         let root = root_module(&mut self.graph, block, origin);
         let other_resources = self.resources.finish(self.release)?;
-        let module = Module::new(self.graph, root, other_resources, self.workspace.clone());
+        let mut module = Module::new(self.graph, root, other_resources, self.workspace.clone());
+        module.is_root_implied = module.owner_of(block) == Some(root);
         Ok(Parsed {
             module,
             spellings: self.spellings,

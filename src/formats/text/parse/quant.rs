@@ -68,18 +68,20 @@ impl Parser<'_> {
         checked_types::expressed(self.ty()?).map_err(|why| Diagnostic::new(position, why))
     }
 
-    /// `i8`, `u8` or `i8<-127:127>`.
+    /// `i8`, `u8`, `f8E5M2` or `i8<-127:127>`.
     fn storage(&mut self) -> Result<Storage> {
         let word = str::from_utf8(self.peek_word()).unwrap_or_default();
         let (sign, bits) = word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+        let float = Storage::FLOATS.into_iter().find(|&format| <&str>::from(format) == word);
         let ty = match (sign, bits.parse()) {
+            _ if let Some(format) = float => ElementType::Float(format),
             ("i" | "si", Ok(bits @ 1..=32)) => ElementType::Signless(bits),
             ("u" | "ui", Ok(bits @ 1..=32)) => ElementType::Unsigned(bits),
             _ => return Err(self.expected("a storage type of up to 32 bits, such as `i8` or `u8`")),
         };
         self.advance(word.len());
         if self.peek() != Some(b'<') {
-            return Ok(Storage { ty, range: ty.range() });
+            return Ok(Storage::whole(ty));
         }
         let position = self.position();
         let (min, max) =

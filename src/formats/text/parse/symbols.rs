@@ -47,6 +47,8 @@ impl<'s> Parser<'s> {
             if let Some(attr) = known {
                 self.leave_data(&symbol, end)?;
                 self.note_feature(Feature::of_attr(&attr));
+                // MLIR takes a type after any dialect's attribute, and TOSA's have no use for it.
+                self.optional_type()?;
                 return Ok(attr);
             }
             self.seek(end);

@@ -33,6 +33,8 @@ pub struct PrintOptions {
     pub locations: bool,
     /// No aliases and no resources, as if the module stood inside something else.
     pub local_scope: bool,
+    /// Values are called by the names in their locations, where they have any.
+    pub names_from_locations: bool,
     /// Data of more elements than this is written as hex. The default is 100.
     pub hex_above: Option<usize>,
     /// Data of more elements than this is left out.
@@ -47,6 +49,7 @@ impl Default for PrintOptions {
             generic: false,
             locations: false,
             local_scope: false,
+            names_from_locations: false,
             hex_above: Style::default().hex_above,
             elide_elements_above: None,
             elide_resources_above: None,
@@ -56,7 +59,7 @@ impl Default for PrintOptions {
 
 /// The name that each value has in the custom form, in the order of the text.
 pub fn printed_names(module: &Module) -> Vec<(String, ValueId)> {
-    let names = names::Names::assign(module, false);
+    let names = names::Names::assign(module.op(module.root), PrintOptions::default());
     let name_of = |value: ValueId| {
         let mut text = Vec::new();
         let mut out = Writer::new(&mut text, 0, Style::default());
@@ -87,17 +90,30 @@ pub fn print(
     options: PrintOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    print_op(module.op(module.root), source, options, out)
+}
+
+/// Prints `root` as if it were all of the file. It must use no value from outside.
+pub fn print_op(
+    root: Op,
+    source: &Source,
+    options: PrintOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let module = root.module;
     let style = Style {
         hex_above: options.hex_above,
         elide_above: options.elide_elements_above,
         packs_bools: module.release < Release::Llvm23,
     };
     let mut out = Writer::new(out, 1 << 16, style);
-    let root = module.op(module.root);
     let (names, has_aliases) = module.workspace.join(
         module.walk_work(),
-        || names::Names::assign(module, options.generic),
-        || options.locations || module.ops().chain([root]).any(may_need_alias),
+        || names::Names::assign(root, options),
+        || {
+            options.locations
+                || !options.local_scope && module.ops().chain([root]).any(may_need_alias)
+        },
     );
     let print_root = |out: &mut Writer| {
         let locations = Resolver::new(Some(source));

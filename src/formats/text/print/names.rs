@@ -5,11 +5,12 @@ use std::io;
 use cranelift_entity::SecondaryMap;
 use foldhash::HashSet;
 
+use super::PrintOptions;
 use super::formatted::fits_format;
 use crate::dialect::{Module, Op, OpKind, Param, Release};
 use crate::formats::text::syntax;
 use crate::ir::text::Writer;
-use crate::ir::{Attr, BlockId, RegionId, ValueId};
+use crate::ir::{Attr, BlockId, Origin, RegionId, ValueId};
 use crate::tensor::ElementType;
 
 #[derive(Default)]
@@ -42,6 +43,7 @@ struct Counters {
 struct Assigner<'m> {
     module: &'m Module,
     is_generic: bool,
+    uses_locations: bool,
     names: Names,
     next: Counters,
     /// The words in use in the region being named and in those around it.
@@ -49,10 +51,14 @@ struct Assigner<'m> {
 }
 
 impl Names {
-    pub fn assign(module: &Module, is_generic: bool) -> Self {
+    pub fn assign(root: Op, options: PrintOptions) -> Self {
+        let module = root.module;
+        let is_generic = options.generic;
+        let uses_locations = options.names_from_locations;
         let (names, next, taken) = Default::default();
-        let mut assigner = Assigner { module, is_generic, names, next, taken };
-        module[module.root].regions().iter().for_each(|&region| assigner.region(region));
+        let mut assigner = Assigner { module, is_generic, uses_locations, names, next, taken };
+        assigner.results(root);
+        module[root.id].regions().iter().for_each(|&region| assigner.region(region));
         assigner.names
     }
 
@@ -102,9 +108,18 @@ impl Assigner<'_> {
         for (index, &block) in module.blocks(region).iter().enumerate() {
             self.names.blocks[block] = index;
             let mut stems = self.argument_stems(block).into_iter();
-            for &argument in module.arguments(block) {
+            for (position, &argument) in module.arguments(block).iter().enumerate() {
+                let usual = stems.next().map(String::from);
+                let origin = &module.argument_origins(block)[position];
                 self.names.of[argument] = match index {
-                    _ if let Some(stem) = stems.next() => Name::Word(self.word(stem.into())),
+                    _ if let Some(stem) = self.stem_in(origin).or(usual) => {
+                        Name::Word(self.word(stem))
+                    }
+                    // A location may have the name `arg0` too.
+                    0 if self.uses_locations => {
+                        let number = take(&mut self.next.argument);
+                        Name::Word(self.word(format!("arg{number}")))
+                    }
                     0 => Name::Argument(take(&mut self.next.argument)),
                     _ => Name::Number(take(&mut self.next.value)),
                 };
@@ -138,7 +153,13 @@ impl Assigner<'_> {
     fn results(&mut self, op: Op) {
         let count = op.results().len();
         let stems = syntax::result_names(op.kind());
-        if !self.is_generic && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant) {
+        if count > 0
+            && let Some(stem) = self.stem_in(&self.module[op.id].origin)
+        {
+            self.share_word(op, stem);
+        } else if !self.is_generic
+            && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant)
+        {
             self.names.of[op.result().id] = Name::Word(self.word(constant_word(op)));
         } else if !self.is_generic
             && matches!(op.kind(), OpKind::GlobalLoad | OpKind::GlobalLoadConst)
@@ -151,10 +172,7 @@ impl Assigner<'_> {
                 self.names.of[result.id] = Name::Word(self.word(stem.into()));
             }
         } else if !self.is_generic && count > 1 && op.kind() == OpKind::LinalgReduce {
-            let word = self.word(stems[0].into());
-            for (index, result) in op.results().enumerate() {
-                self.names.of[result.id] = Name::WordMember(word, index as u32);
-            }
+            self.share_word(op, stems[0].into());
         } else if count > 0 {
             let number = take(&mut self.next.value);
             for (index, result) in op.results().enumerate() {
@@ -164,6 +182,25 @@ impl Assigner<'_> {
                     Name::Member(number, index as u32)
                 };
             }
+        }
+    }
+
+    /// The name in a location, if values are to be called by those.
+    fn stem_in(&self, origin: &Origin) -> Option<String> {
+        if !self.uses_locations {
+            return None;
+        }
+        origin.location.as_ref()?.first_name().map(symbol_word)
+    }
+
+    /// Gives all results of `op` one word.
+    fn share_word(&mut self, op: Op, stem: String) {
+        let word = self.word(stem);
+        for (index, result) in op.results().enumerate() {
+            self.names.of[result.id] = match op.results().len() {
+                1 => Name::Word(word),
+                _ => Name::WordMember(word, index as u32),
+            };
         }
     }
 

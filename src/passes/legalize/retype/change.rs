@@ -111,6 +111,7 @@ impl Change<'_> {
             .filter(changes)
             .flat_map(|op| TYPED.map(|param| Some((op, param, op.attr(param)?))))
             .flatten()
+            .filter(|&(_, param, attr)| !self.keeps_accumulator(param, attr))
             .collect();
         let mut resources =
             Resources::new(module, old.iter().filter_map(|(.., attr)| attr.as_elements()));
@@ -119,6 +120,11 @@ impl Change<'_> {
             new.extend(self.attr(op, attr, &mut resources)?.map(|attr| (op.id, param, attr)));
         }
         Ok(new)
+    }
+
+    /// An op on `f16` may still sum in `f32`, and loses far less that way.
+    fn keeps_accumulator(&self, param: Param, attr: &Attr) -> bool {
+        param == Param::AccType && attr.as_type().and_then(self.element) == Some(ElementType::F16)
     }
 
     /// `None` if it stays.

@@ -8,6 +8,6 @@ mod safety;
 mod signless;
 mod storage;
 
-pub use narrow::{Options, narrow_floats, narrow_integers};
+pub use narrow::{Options, narrow_floats, narrow_integers, narrow_to_halves};
 pub use signless::drop_signs;
 pub use storage::{drop_quantized_types, drop_storage_casts};

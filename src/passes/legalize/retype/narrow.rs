@@ -1,8 +1,8 @@
-//! `tosa-narrow-i64-to-i32` and `tosa-narrow-f64-to-f32`. They change nothing unless that is safe
-//! for every op, or the user accepts the risk.
+//! `tosa-narrow-i64-to-i32`, `-f64-to-f32` and `-f32-to-f16`. They change nothing unless that is
+//! safe for every op, or the user accepts the risk.
 
 use super::change::Change;
-use super::safe_floats::FloatSafety;
+use super::safe_floats::{FloatSafety, is_held_by, largest};
 use super::safe_integers::IntegerSafety;
 use super::safety::{Safety, Scope};
 use crate::diagnostic::{Diagnostic, Setting};
@@ -16,7 +16,7 @@ pub struct Options {
     pub accepts_risk: bool,
     /// Whether functions and calls get the narrow type too, instead of casts at them.
     pub converts_signatures: bool,
-    /// Whether floats may round even in a function that has `f64` in its signature.
+    /// Whether floats may round even in a function that has the wide type in its signature.
     pub rounds_anywhere: bool,
 }
 
@@ -25,17 +25,37 @@ pub fn narrow_integers(
     context: &mut Context,
     options: &Options,
 ) -> PassResult {
-    let scope = scope(context, options, ElementType::I64);
+    let scope = scope(context, options, ElementType::I64, ElementType::I32);
     let safety = IntegerSafety::new(module, scope);
     narrow(module, context, options, scope, &safety)
 }
 
 pub fn narrow_floats(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
-    let scope = scope(context, options, ElementType::F64);
-    // A function without `f64` in its signature promises no more than the precision of `f32`.
+    let scope = scope(context, options, ElementType::F64, ElementType::F32);
+    narrow_floats_in(module, context, options, scope)
+}
+
+pub fn narrow_to_halves(
+    module: &mut Module,
+    context: &mut Context,
+    options: &Options,
+) -> PassResult {
+    let scope = scope(context, options, ElementType::F32, ElementType::F16);
+    narrow_floats_in(module, context, options, scope)
+}
+
+fn narrow_floats_in(
+    module: &mut Module,
+    context: &Context,
+    options: &Options,
+    scope: Scope,
+) -> PassResult {
+    // A function whose signature has only floats that the narrow type holds promises no more precision.
+    let is_precise =
+        |ty: &Type| ty.number().is_some_and(|it| it.is_float() && !is_held_by(it, scope.narrow));
     let may_round = |function: Op| {
         let (inputs, results) = function.signature();
-        let hides_precision = inputs.iter().chain(results).all(|ty| !scope.is_wide(ty));
+        let hides_precision = inputs.iter().chain(results).all(|ty| !is_precise(ty));
         !context.policy.is_strict() && (options.rounds_anywhere || hides_precision)
     };
     let rounding =
@@ -44,10 +64,11 @@ pub fn narrow_floats(module: &mut Module, context: &mut Context, options: &Optio
     narrow(module, context, options, scope, &safety)
 }
 
-fn scope(context: &Context, options: &Options, wide: ElementType) -> Scope {
+fn scope(context: &Context, options: &Options, wide: ElementType, narrow: ElementType) -> Scope {
     let converts_signatures = options.converts_signatures;
     Scope {
         wide,
+        narrow,
         converts_signatures,
         trusts_arguments: converts_signatures || context.policy.emulates(),
     }
@@ -82,10 +103,10 @@ fn narrow(
 }
 
 fn narrowing(wide: ElementType) -> fn(&Type) -> Option<ElementType> {
-    if wide.is_float() {
-        |ty| (ty.number()? == ElementType::F64).then_some(ElementType::F32)
-    } else {
-        |ty| (ty.number()? == ElementType::I64).then_some(ElementType::I32)
+    match wide {
+        ElementType::F64 => |ty| (ty.number()? == ElementType::F64).then_some(ElementType::F32),
+        ElementType::F32 => |ty| (ty.number()? == ElementType::F32).then_some(ElementType::F16),
+        _ => |ty| (ty.number()? == ElementType::I64).then_some(ElementType::I32),
     }
 }
 
@@ -94,11 +115,11 @@ fn mlir_opt_trusts(op: Op) -> bool {
     matches!(op.kind(), OpKind::Cast | OpKind::Yield) || matches!(op.family(), Family::Layout)
 }
 
-/// The largest `f64` stands for "no bound", and stays finite.
+/// The largest wide float stands for "no bound", and stays finite.
 fn saturate(numbers: &Tensor, ty: ElementType) -> Tensor {
     let narrow = |number: Scalar| match number.to_float() {
-        value if value.abs() == f64::MAX => {
-            Scalar::from_float(ty, f64::from(f32::MAX).copysign(value))
+        value if ty.is_float() && value.abs() == largest(number.ty()) => {
+            Scalar::from_float(ty, largest(ty).copysign(value))
         }
         _ => number.saturate_to(ty),
     };
@@ -113,11 +134,17 @@ fn refusal(op: Op, why: &str, scope: Scope, context: &Context) -> Diagnostic {
     if context.policy.is_strict() {
         return error.note(None, "floats are strict, so it is narrowed only if every bit stays");
     }
-    let pass = match (scope.wide.is_float(), scope.converts_signatures) {
-        (false, false) => "tosa-narrow-i64-to-i32{aggressive-rewrite}",
-        (false, true) => "tosa-narrow-i64-to-i32{aggressive-rewrite convert-function-boundaries}",
-        (true, false) => "tosa-narrow-f64-to-f32{aggressive-rewrite}",
-        (true, true) => "tosa-narrow-f64-to-f32{aggressive-rewrite convert-function-boundaries}",
+    let pass = match (scope.wide, scope.converts_signatures) {
+        (ElementType::F32, false) => "tosa-narrow-f32-to-f16{aggressive-rewrite}",
+        (ElementType::F32, true) => {
+            "tosa-narrow-f32-to-f16{aggressive-rewrite convert-function-boundaries}"
+        }
+        (ElementType::F64, false) => "tosa-narrow-f64-to-f32{aggressive-rewrite}",
+        (ElementType::F64, true) => {
+            "tosa-narrow-f64-to-f32{aggressive-rewrite convert-function-boundaries}"
+        }
+        (_, false) => "tosa-narrow-i64-to-i32{aggressive-rewrite}",
+        (_, true) => "tosa-narrow-i64-to-i32{aggressive-rewrite convert-function-boundaries}",
     };
     error.advise("{} accepts the risk, and narrows it regardless", [Setting::Passes(pass)])
 }

@@ -1,5 +1,5 @@
-//! When `f64` can become `f32`: if every value stays the same, or else if it only rounds on its way
-//! from floats to floats.
+//! When a float type can become a narrower one: if every value stays the same, or else if it only
+//! rounds on its way from floats to floats.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,20 +7,38 @@ use super::safety::{Safety, Scope, is_idle_bound};
 use crate::dialect::{Family, Module, Op, OpKind, Param, Value};
 use crate::ir::{OpId, ValueId};
 use crate::passes::analyses::{Interval, Ranges};
-use crate::tensor::{ElementType, Scalar};
+use crate::tensor::{ElementType, FloatFormat, Scalar};
 
-/// The whole numbers up to here are exact in `f32`. The floats that enter `f64` arithmetic are taken
-/// to be no larger: with no bound at all, not even their sum would be safe.
-const ORDINARY: Interval = Interval::new(-16_777_216.0, 16_777_216.0);
-const FINITE: Interval = Interval::new(f32::MIN as f64, f32::MAX as f64);
+/// The whole numbers up to here are exact in the float type `narrow`. The floats that enter wide
+/// arithmetic are taken to be no larger: with no bound at all, not even their sum would be safe.
+fn ordinary(narrow: ElementType) -> Interval {
+    let bound = 2f64.powi(format(narrow).precision() as i32);
+    Interval::new(-bound, bound)
+}
+
+pub fn largest(float: ElementType) -> f64 {
+    format(float).largest()
+}
+
+/// Whether `narrow` has every value of the float type `other`. An `f16` lacks most of `bf16`'s.
+pub fn is_held_by(other: ElementType, narrow: ElementType) -> bool {
+    let ElementType::Float(other) = other else { return narrow.holds(other) };
+    let narrow = format(narrow);
+    other.precision() <= narrow.precision() && other.largest() <= narrow.largest()
+}
+
+fn format(float: ElementType) -> FloatFormat {
+    let ElementType::Float(format) = float else { unreachable!("only floats are narrowed here") };
+    format
+}
 
 pub struct FloatSafety {
     scope: Scope,
     /// The functions in which values may round.
     rounding: HashSet<OpId>,
-    /// The casts that may bring in an integer which an `f32` does not hold.
+    /// The casts that may bring in an integer which the narrow type does not hold.
     lossy_casts: HashSet<OpId>,
-    /// The wide values that an `f32` may not hold.
+    /// The wide values that the narrow type may not hold.
     inexact: HashSet<ValueId>,
     /// Of each operand and result of the ops on the wide type, while ordinary numbers enter.
     ranges: HashMap<ValueId, Interval>,
@@ -47,7 +65,9 @@ impl FloatSafety {
             Some(op) => !self.scope.includes(op) || self.scope.is_handed_over(value),
             None => true,
         };
-        let assumed = |value: Value| (value.ty().is_float() && enters(value)).then_some(ORDINARY);
+        let assumed = |value: Value| {
+            (value.ty().is_float() && enters(value)).then_some(ordinary(self.scope.narrow))
+        };
         let all = Ranges::of(module, |op| is_wide(op.result()), &assumed);
         let wide_ops = module.ops().filter(|op| op.operands().chain(op.results()).any(is_wide));
         let values = wide_ops.flat_map(|op| op.operands().chain(op.results()));
@@ -85,23 +105,42 @@ impl FloatSafety {
         op.operands().any(|operand| self.inexact.contains(&operand.id))
     }
 
-    /// Whether an `f32` holds each element of `op`'s wide result.
+    /// Whether the narrow type holds each element of `op`'s wide result.
     fn is_exact(&self, op: Op) -> bool {
         use OpKind::*;
         let picks_an_operand = match op.kind() {
             // One whose data is not at hand is judged as it is converted.
             _ if op.family() == Family::Constant => {
-                return op.result().constant().is_none_or(|data| data.stored_scalars().all(is_f32));
+                return op
+                    .result()
+                    .constant()
+                    .is_none_or(|data| data.stored_scalars().all(|it| self.holds(it)));
             }
-            Cast => !self.lossy_casts.contains(&op.id),
+            Cast => {
+                let source = op.input(0).ty();
+                let is_too_precise = !self.scope.is_wide(source)
+                    && source
+                        .number()
+                        .is_some_and(|it| it.is_float() && !is_held_by(it, self.scope.narrow));
+                !is_too_precise && !self.lossy_casts.contains(&op.id)
+            }
             Clamp => [Param::MinVal, Param::MaxVal]
                 .iter()
-                .all(|&bound| op.scalar(bound).is_some_and(is_f32)),
+                .all(|&bound| op.scalar(bound).is_some_and(|it| self.holds(it))),
             Abs | Ceil | Floor | Negate | Identity | TensorCast | Select => true,
             Maximum | Minimum | ReduceMax | ReduceMin | MaxPool2d => true,
             _ => op.family() == Family::Layout,
         };
         picks_an_operand && !self.has_inexact_operand(op)
+    }
+
+    fn holds(&self, number: Scalar) -> bool {
+        let value = number.to_float();
+        value.is_nan() || Scalar::from_float(self.scope.narrow, value).to_float() == value
+    }
+
+    fn is_narrowing_cast(&self, op: Op) -> bool {
+        op.kind() == OpKind::Cast && op.ty().number() == Some(self.scope.narrow)
     }
 
     fn may_round(&self, op: Op) -> bool {
@@ -111,15 +150,18 @@ impl FloatSafety {
     fn may_divide_by_zero(&self, op: Op) -> bool {
         let is_near_zero = |value: Value| {
             self.inexact.contains(&value.id)
-                && self.ranges[&value.id].least_magnitude() < f32::MIN_POSITIVE.into()
+                && self.ranges[&value.id].least_magnitude()
+                    < format(self.scope.narrow).smallest_normal()
         };
         has_pole_at_zero(op) && self.scope.is_wide(op.ty()) && is_near_zero(op.input(0))
     }
 
-    /// Whether its result leaves the range of `f32` on ordinary numbers, and goes on as an `f64`.
+    /// Whether its result leaves the narrow type's range on ordinary numbers, and goes on as a wide one.
     fn may_overflow(&self, op: Op) -> bool {
-        let fits = |value: Value| self.ranges[&value.id].is_within(FINITE);
-        let goes_on = |result: Value| result.users().any(|user| !is_cast_to_f32(user));
+        let largest = largest(self.scope.narrow);
+        let fits =
+            |value: Value| self.ranges[&value.id].is_within(Interval::new(-largest, largest));
+        let goes_on = |result: Value| result.users().any(|user| !self.is_narrowing_cast(user));
         op.operands().len() > 0
             && op.operands().filter(|it| it.ty().is_float()).all(fits)
             && op
@@ -130,13 +172,17 @@ impl FloatSafety {
 
 impl Safety for FloatSafety {
     fn check(&self, op: Op) -> Result<(), String> {
+        let Scope { wide, narrow, .. } = self.scope;
         let is_inexact = |value: &Value| self.inexact.contains(&value.id);
         let leaves =
             op.kind() == OpKind::Cast && op.ty().is_float() && !self.scope.is_wide(op.ty());
         if leaves && self.has_inexact_operand(op) && reaches_step(op.result()) {
-            return Err("an integer or a truth value is computed from its result, which rounding to f32 could change".into());
+            return Err(format!(
+                "an integer or a truth value is computed from its result, which rounding to {narrow} could change"
+            ));
         }
-        if op.family() == Family::Constant || op.kind() == OpKind::Dim || is_cast_to_f32(op) {
+        if op.family() == Family::Constant || op.kind() == OpKind::Dim || self.is_narrowing_cast(op)
+        {
             return Ok(());
         }
         if !self.may_round(op) {
@@ -145,32 +191,38 @@ impl Safety for FloatSafety {
                 return Err(self.scope.complaint_about(operand));
             }
             if op.results().any(|result| is_inexact(&result)) {
-                return Err("its result may need all the bits of f64".into());
+                return Err(format!("its result may need all the bits of {wide}"));
             }
         }
         if self.has_inexact_operand(op) && steps_with_its_operand(op) {
-            return Err("rounding its operand to f32 could change its result, which is a whole number or a truth value".into());
+            return Err(format!(
+                "rounding its operand to {narrow} could change its result, which is a whole number or a truth value"
+            ));
         }
         if self.lossy_casts.contains(&op.id) {
-            return Err("f32 cannot hold every integer that it is given".into());
+            return Err(format!("{narrow} cannot hold every integer that it is given"));
         }
         if self.may_divide_by_zero(op) {
-            return Err("its operand may round to zero in f32, where its result is infinite".into());
+            return Err(format!(
+                "its operand may round to zero in {narrow}, where its result is infinite"
+            ));
         }
         if self.may_overflow(op) {
-            return Err("its result may overflow f32".into());
+            return Err(format!("its result may overflow {narrow}"));
         }
         Ok(())
     }
 
     fn may_convert(&self, op: Op, number: Scalar) -> bool {
         let magnitude = number.to_float().abs();
-        let is_normal = (f32::MIN_POSITIVE.into()..=f32::MAX.into()).contains(&magnitude);
-        // As a bound, it saturates. Only the largest `f64` stays finite then, as a constant must.
-        let is_no_bound =
-            magnitude == f64::MAX || op.kind() == OpKind::Clamp && magnitude > FINITE.high;
-        is_f32(number)
-            || self.may_round(op) && (is_normal || is_no_bound && is_idle_bound(op, number))
+        let narrow = format(self.scope.narrow);
+        let is_normal = (narrow.smallest_normal()..=narrow.largest()).contains(&magnitude);
+        // As a bound, it saturates. Only the largest wide float stays finite then, as a constant must.
+        let is_no_bound = magnitude == largest(self.scope.wide)
+            || op.kind() == OpKind::Clamp && magnitude > narrow.largest();
+        self.holds(number)
+            || self.may_round(op)
+                && (is_normal || is_no_bound && is_idle_bound(op, number, self.scope))
     }
 }
 
@@ -180,7 +232,8 @@ fn lossy_casts(module: &Module, scope: Scope) -> HashSet<OpId> {
         op.kind() == OpKind::Cast && scope.is_wide(op.ty()) && !op.input(0).ty().is_float()
     };
     let ranges = Ranges::of(module, casts_integers, &|_| None);
-    let is_lossy = |op: &Op| casts_integers(*op) && !ranges.get(op.result()).is_within(ORDINARY);
+    let is_lossy =
+        |op: &Op| casts_integers(*op) && !ranges.get(op.result()).is_within(ordinary(scope.narrow));
     module.ops().filter(is_lossy).map(|op| op.id).collect()
 }
 
@@ -213,15 +266,6 @@ fn reaches_step(value: Value) -> bool {
         }
     }
     false
-}
-
-fn is_f32(number: Scalar) -> bool {
-    let value = number.to_float();
-    value.is_nan() || f64::from(value as f32) == value
-}
-
-fn is_cast_to_f32(op: Op) -> bool {
-    op.kind() == OpKind::Cast && op.ty().number() == Some(ElementType::F32)
 }
 
 /// Whether its operands become the values of a signature, a region or a variable.

@@ -94,7 +94,7 @@ impl Safety for IntegerSafety {
 
     fn may_convert(&self, op: Op, number: Scalar) -> bool {
         NARROW.low <= number.to_float() && number.to_float() <= NARROW.high
-            || is_idle_bound(op, number)
+            || is_idle_bound(op, number, self.scope)
     }
 }
 

@@ -16,6 +16,7 @@ pub trait Safety {
 #[derive(Clone, Copy)]
 pub struct Scope {
     pub wide: ElementType,
+    pub narrow: ElementType,
     pub converts_signatures: bool,
     /// Whether each argument fits the narrow type. It does if that is its new type.
     pub trusts_arguments: bool,
@@ -63,13 +64,17 @@ impl Scope {
 
 /// Whether `number` is a bound that no narrow value reaches: the upper one of a `clamp` or a
 /// `minimum` if it is positive, and else the lower one. `op` holds it.
-pub fn is_idle_bound(op: Op, number: Scalar) -> bool {
+pub fn is_idle_bound(op: Op, number: Scalar, scope: Scope) -> bool {
     let is_upper = number.to_float() > 0.0;
     if op.kind() == OpKind::Clamp {
         let other = if is_upper { Param::MinVal } else { Param::MaxVal };
         // The other bound must not lie out there too, where it would lift every value.
+        let reach = match scope.narrow {
+            ElementType::Float(format) => format.largest(),
+            _ => i32::MAX.into(),
+        };
         return op.scalar(other).is_some_and(|other| {
-            other.to_float().abs() <= i32::MAX.into() || (other.to_float() > 0.0) != is_upper
+            other.to_float().abs() <= reach || (other.to_float() > 0.0) != is_upper
         });
     }
     let bounded = if is_upper { OpKind::Minimum } else { OpKind::Maximum };
