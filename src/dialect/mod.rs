@@ -5,6 +5,7 @@ mod build;
 mod def;
 mod element_types;
 mod groups;
+mod habits;
 mod idioms;
 mod kind;
 mod markers;

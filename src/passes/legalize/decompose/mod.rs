@@ -6,7 +6,7 @@ mod transposed;
 
 use std::ops::Range;
 
-use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, Release, shape};
+use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, shape};
 use crate::ir::{Dim, OpId};
 use crate::passes::context::Context;
 use crate::passes::rules::canonical;
@@ -27,8 +27,7 @@ fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
 
 pub fn run(module: &mut Module, context: &mut Context) {
     let emulates = context.policy.emulates();
-    // LLVM 17 keeps new constants in the order of the text, as we do. Later releases reverse it.
-    if emulates && module.op(module.root).release() > Release::Llvm17 {
+    if emulates && module.habits().reverses_new_constants {
         return context.under(Policy::with_rounding, |context| decompose_and_fold(module, context));
     }
     let made = context.under(Policy::with_rounding, |context| decompose_all(module, context));
