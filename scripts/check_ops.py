@@ -24,11 +24,11 @@ from differential.outcome import CI_SEED, Outcome, check_variant
 from differential.variants import Variant
 
 # How many variants must have a judge, in each round of a run without `--only`.
-LEAST_JUDGED = {"kernels": 1380, "lowering": 1186, "rewrites": 253, "flatbuffers": 1230}
+LEAST_JUDGED = {"kernels": 1380, "lowering": 1225, "rewrites": 253, "flatbuffers": 1230}
 # Every other op must have a judge for some variant.
 NEVER_JUDGED = {
     # These are not lowered to linalg.
-    "lowering": r"variable|row_gather|.*_block_scaled",
+    "lowering": r"variable|(reshape|row_gather)_block_scaled",
     # Arm's translator or reference model lacks these, or lacks their release.
     "flatbuffers": r"apply_scale|call|div|exp2_shape|fully_connected|int_div|reduce_prod",
 }

@@ -1,6 +1,5 @@
-// From LLVM 19 on, `tensor.expand_shape` is told its sizes. Lowering converts it too.
+// From LLVM 19 on, `tensor.expand_shape` is told its sizes.
 // RUN: tosa-opt --input-version=17 --output-version=22 %s | FileCheck %s
-// RUN: tosa-opt --input-version=17 --tosa-to-linalg %s | FileCheck %s
 // RUN: tosa-opt --input-version=17 --output-version=22 %s | tosa-opt --output-version=17 | FileCheck %s --check-prefix=BACK
 
 // CHECK: tensor.expand_shape %arg0 {{.*}} output_shape [2, 3] :

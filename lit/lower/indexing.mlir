@@ -2,7 +2,8 @@
 // RUN: tosa-opt --tosa-to-linalg %s | FileCheck %s
 
 // CHECK-LABEL: @reverse
-// CHECK: %[[AT:.*]] = arith.subi %c3,
+// CHECK: %[[LAST:.*]] = arith.subi %dim, %c1
+// CHECK-NEXT: %[[AT:.*]] = arith.subi %[[LAST]],
 // CHECK-NEXT: tensor.extract %arg0[%[[AT]]]
 // CHECK-NEXT: linalg.yield %extracted : !quant.uniform
 !q = !quant.uniform<i8:f32, 0.5>
@@ -12,7 +13,7 @@ func.func @reverse(%a: tensor<4x!q>) -> tensor<4x!q> {
 }
 
 // CHECK-LABEL: @tile
-// CHECK: tensor.collapse_shape {{.*}} : tensor<3x2xf32> into tensor<6xf32>
+// CHECK: tosa.reshape {{.*}} : (tensor<3x2xf32>, !tosa.shape<1>) -> tensor<6xf32>
 func.func @tile(%a: tensor<2xf32>) -> tensor<6xf32> {
   %m = tosa.const_shape {values = dense<3> : tensor<1xindex>} : () -> !tosa.shape<1>
   %0 = tosa.tile %a, %m : (tensor<2xf32>, !tosa.shape<1>) -> tensor<6xf32>
@@ -21,14 +22,14 @@ func.func @tile(%a: tensor<2xf32>) -> tensor<6xf32> {
 
 // CHECK-LABEL: @gather
 // CHECK: %[[ROW:.*]] = arith.index_cast %in : i32 to index
-// CHECK-NEXT: tensor.extract %arg0[%{{.*}}, %[[ROW]], %
+// CHECK: tensor.extract %arg0[%{{.*}}, %[[ROW]], %
 func.func @gather(%a: tensor<1x4x2xf32>, %i: tensor<1x3xi32>) -> tensor<1x3x2xf32> {
   %0 = tosa.gather %a, %i : (tensor<1x4x2xf32>, tensor<1x3xi32>) -> tensor<1x3x2xf32>
   return %0 : tensor<1x3x2xf32>
 }
 
 // CHECK-LABEL: @table
-// CHECK: %[[AT:.*]] = arith.subi {{.*}}, %c-128 : index
+// CHECK: %[[AT:.*]] = arith.addi {{.*}}, %c128 : index
 // CHECK-NEXT: tensor.extract %arg1[%[[AT]]]
 func.func @table(%a: tensor<4xi8>, %t: tensor<256xi8>) -> tensor<4xi8> {
   %0 = tosa.table %a, %t : (tensor<4xi8>, tensor<256xi8>) -> tensor<4xi8>

@@ -18,9 +18,9 @@ func.func @conv(%a: tensor<?x3x4x2xi8>, %w: tensor<5x2x2x2xi8>, %bias: tensor<5x
 
 // CHECK-LABEL: @depthwise
 // CHECK: linalg.depthwise_conv_2d_nhwc_hwcm {{.*}} -> tensor<1x2x2x2x3xf32>
+// CHECK-NEXT: tosa.cast {{.*}} -> tensor<1x2x2x2x3xf16>
 // CHECK-NEXT: tensor.collapse_shape
-// CHECK: arith.addf
-// CHECK-NEXT: arith.truncf {{.*}} : f32 to f16
+// CHECK: arith.addf {{.*}} : f16
 func.func @depthwise(%a: tensor<1x3x3x2xf16>, %w: tensor<2x2x2x3xf16>, %bias: tensor<6xf16>, %z: tensor<1xf16>) -> tensor<1x2x2x6xf16> {
   %0 = tosa.depthwise_conv2d %a, %w, %bias, %z, %z {acc_type = f32, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>, dilation = array<i64: 1, 1>} : (tensor<1x3x3x2xf16>, tensor<2x2x2x3xf16>, tensor<6xf16>, tensor<1xf16>, tensor<1xf16>) -> tensor<1x2x2x6xf16>
   return %0 : tensor<1x2x2x6xf16>
@@ -45,7 +45,7 @@ func.func @matmul_with_runtime_zero_points(%a: tensor<1x2x2xi8>, %z: tensor<1xi8
 
 // CHECK-LABEL: @average
 // CHECK: linalg.pooling_nhwc_sum {dilations = dense<1> : vector<2xi64>, strides = dense<1> : vector<2xi64>}
-// CHECK: %[[COUNT:.*]] = arith.constant 4.000000e+00 : f32
+// CHECK: %[[COUNT:.*]] = arith.sitofp
 // CHECK-NEXT: arith.divf %in, %[[COUNT]]
 func.func @average(%a: tensor<1x3x3x1xf32>, %z: tensor<1xf32>) -> tensor<1x2x2x1xf32> {
   %0 = tosa.avg_pool2d %a, %z, %z {acc_type = f32, kernel = array<i64: 2, 2>, stride = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>} : (tensor<1x3x3x1xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x2x2x1xf32>

@@ -1,4 +1,4 @@
-// IGNORE adds a compare and a select for floats. A search starts from infinity, or from NaN if it skips NaN.
+// IGNORE adds a compare and a select for floats. Where there is nothing but NaN, the result is NaN.
 // RUN: tosa-opt --tosa-to-linalg-named --tosa-to-linalg %s | FileCheck %s
 
 // CHECK-LABEL: @propagate
@@ -41,9 +41,10 @@ func.func @clamp(%a: tensor<4xf32>) -> tensor<4xf32> {
 // CHECK: arith.constant 0xFF800000 : f32
 // CHECK: %reduced = linalg.reduce {{.*}} dimensions = [1]
 // CHECK: %expanded = tensor.expand_shape %reduced {{.*}} output_shape [2, 1]
-// CHECK: arith.constant 0x7FC00000 : f32
-// CHECK: linalg.reduce
+// CHECK: %[[FOUND:.*]]:2 = linalg.reduce
 // CHECK: arith.cmpf uno
+// CHECK: arith.constant 0x7FC00000 : f32
+// CHECK: linalg.select ins(%[[FOUND]]#1,
 func.func @reduce(%a: tensor<2x3xf32>) -> (tensor<2x1xf32>, tensor<2x1xf32>) {
   %0 = tosa.reduce_max %a {axis = 1 : i32} : (tensor<2x3xf32>) -> tensor<2x1xf32>
   %1 = tosa.reduce_max %a {axis = 1 : i32, nan_mode = IGNORE} : (tensor<2x3xf32>) -> tensor<2x1xf32>
@@ -66,7 +67,8 @@ func.func @argmax(%a: tensor<2x3xf32>) -> (tensor<2xi32>, tensor<2xi32>) {
 // CHECK: linalg.pooling_nhwc_max
 // CHECK: %[[NAN:.*]] = arith.constant 0x7FC00000 : f32
 // CHECK: tensor.yield %[[NAN]]
-// CHECK: linalg.fill ins(%[[NAN]] : f32)
+// CHECK: %[[START:.*]] = arith.constant 0x7FC00000 : f32
+// CHECK: linalg.fill ins(%[[START]] : f32)
 // CHECK: linalg.generic
 // CHECK: arith.cmpf uno
 func.func @max_pool(%a: tensor<1x3x3x1xf32>) -> (tensor<1x2x2x1xf32>, tensor<1x2x2x1xf32>) {

@@ -6,7 +6,7 @@
 // CHECK: arith.constant dense<[30, 40]> : tensor<2xi8>
 // CHECK: arith.extui %in : i8 to i32
 // CHECK: arith.subi {{.*}}, %c128_i32
-// CHECK: tosa.apply_scale {{.*}}, %c1073741824_i32, %in_0 {rounding_mode = DOUBLE_ROUND}
+// CHECK: tosa.apply_scale {{.*}}, %in_{{.}}, %in_{{.}} {rounding_mode = DOUBLE_ROUND}
 // WIDE-NOT: tosa.
 // WIDE: arith.muli {{.*}} : i64
 // WIDE: arith.shrsi {{.*}} : i64

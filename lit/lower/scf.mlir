@@ -38,7 +38,7 @@ func.func @loop(%a: tensor<1xi32>, %limit: tensor<1xi32>) -> tensor<1xi32> {
 // CHECK-LABEL: @scatter
 // CHECK: scf.for {{.*}} to %c2 step
 // CHECK: scf.for {{.*}} to %c3 step
-// CHECK: tensor.insert_slice {{.*}} : tensor<1x1x5xf32> into tensor<2x4x5xf32>
+// CHECK: tensor.insert_slice {{.*}} : tensor<?x?x?xf32> into tensor<2x4x5xf32>
 func.func @scatter(%a: tensor<2x4x5xf32>, %i: tensor<2x3xi32>, %rows: tensor<2x3x5xf32>) -> tensor<2x4x5xf32> {
   %0 = tosa.scatter %a, %i, %rows : (tensor<2x4x5xf32>, tensor<2x3xi32>, tensor<2x3x5xf32>) -> tensor<2x4x5xf32>
   return %0 : tensor<2x4x5xf32>

@@ -1,7 +1,8 @@
-// reshape, slice, pad and concat become tensor ops, and their shapes go.
+// reshape, slice, pad and concat become tensor ops.
 // RUN: tosa-opt --tosa-to-tensor %s | FileCheck %s
 
 // CHECK-LABEL: @split_only
+// CHECK-NEXT: tosa.const_shape
 // CHECK-NEXT: tensor.expand_shape %arg0 {{\[}}[0, 1], [2]] output_shape [2, 3, 4]
 // CHECK-NEXT: return
 func.func @split_only(%a: tensor<6x4xf32>) -> tensor<2x3x4xf32> {
@@ -10,9 +11,18 @@ func.func @split_only(%a: tensor<6x4xf32>) -> tensor<2x3x4xf32> {
   return %0 : tensor<2x3x4xf32>
 }
 
+// Later passes make plain loops of just this grouping.
+// CHECK-LABEL: @ones_join_the_run_before
+// CHECK{LITERAL}: [[0], [1, 2], [3], [4]]
+func.func @ones_join_the_run_before(%a: tensor<1x2x8x4xf32>) -> tensor<1x2x1x8x4xf32> {
+  %s = tosa.const_shape {values = dense<[1, 2, 1, 8, 4]> : tensor<5xindex>} : () -> !tosa.shape<5>
+  %0 = tosa.reshape %a, %s : (tensor<1x2x8x4xf32>, !tosa.shape<5>) -> tensor<1x2x1x8x4xf32>
+  return %0 : tensor<1x2x1x8x4xf32>
+}
+
 // CHECK-LABEL: @open_size
-// CHECK: %[[ROWS:.*]] = arith.divsi {{.*}}, %c2 : index
-// CHECK-NEXT: %collapsed = tensor.collapse_shape %arg0
+// CHECK: %collapsed = tensor.collapse_shape %arg0
+// CHECK: %[[ROWS:.*]] = arith.divsi %dim, %c2 : index
 // CHECK-NEXT: tensor.expand_shape %collapsed {{.*}} output_shape [%[[ROWS]], 2]
 func.func @open_size(%a: tensor<?x4xf32>) -> tensor<?x2xf32> {
   %s = tosa.const_shape {values = dense<[-1, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
@@ -32,7 +42,7 @@ func.func @slice_to_the_end(%a: tensor<?xf32>) -> tensor<?xf32> {
 
 // CHECK-LABEL: @pad_with_runtime_value
 // CHECK: %extracted = tensor.extract %arg1[%c0]
-// CHECK-NEXT: tensor.pad %arg0 low[1] high[2]
+// CHECK: tensor.pad %arg0 low[%c1] high[%c2]
 // CHECK: tensor.yield %extracted : ui8
 func.func @pad_with_runtime_value(%a: tensor<2xui8>, %v: tensor<1xui8>) -> tensor<5xui8> {
   %p = tosa.const_shape {values = dense<[1, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>

@@ -3,7 +3,7 @@
 // RUN: tosa-opt --tosa-to-linalg %s | FileCheck %s --check-prefix=LOWERED
 
 // CHECK{LITERAL}: [[[[1.000000e+00], [2.000000e+00], [2.000000e+00]]]]
-// LOWERED: arith.constant 256 : index
+// LOWERED: arith.cmpf oge, {{.*}} : bf16
 func.func @main() -> tensor<1x1x3x1xf32> {
   %f = "tosa.const"() <{values = dense<[[[[1.0], [2.0]]]]> : tensor<1x1x2x1xf32>}> : () -> tensor<1x1x2x1xf32>
  %a = tosa.cast %f : (tensor<1x1x2x1xf32>) -> tensor<1x1x2x1xbf16>

@@ -14,6 +14,9 @@ LOWERING = (
     "--tosa-to-linalg",
     "--tosa-to-arith=include-apply-rescale",
     "--tosa-to-tensor",
+    # The runner's release. A conversion would refuse the unused constants of newer ones.
+    "--cse",
+    "--output-version=22",
 )
 
 

@@ -80,7 +80,8 @@ fn merge_and_fold(module: &mut Module, context: &mut Context, max_growth: usize)
     fold::run(module, context, &folding)
 }
 
-/// Ids are never reused, so the same list means that no op came, went or folded.
+/// Ids are never reused, so the same list means that no op came, went or folded. A `tensor.cast`
+/// does not count, since each round of shape inference may split one that folding merges again.
 fn outline(module: &Module) -> Vec<(OpId, OpKind)> {
-    module.ops().map(|op| (op.id, op.kind())).collect()
+    module.ops().filter(|op| op.kind() != OpKind::TensorCast).map(|op| (op.id, op.kind())).collect()
 }

@@ -50,6 +50,14 @@ impl Policy {
         self
     }
 
+    /// For a pass that has no use for fast math.
+    pub fn without_rounding(mut self) -> Self {
+        if self.requested == Grade::Rounding {
+            self.requested = Grade::Exact;
+        }
+        self
+    }
+
     /// For a pass that `mlir-opt` lacks, and that so has nothing to emulate.
     pub fn without_emulation(mut self) -> Self {
         if self.emulates() {

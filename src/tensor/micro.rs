@@ -8,7 +8,8 @@ use crate::storage::Allocation;
 pub const BLOCK_SIZE: usize = 32;
 
 /// An `mxint8` is an `i8` that counts steps of this size.
-const INT8_STEP: f64 = 1.0 / 64.0;
+/// What a step of the fixed-point format is worth.
+pub const INT8_STEP: f64 = 1.0 / 64.0;
 
 /// A format that the values of a block can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,7 +66,12 @@ impl MicroFormat {
         }
     }
 
-    fn largest(self) -> f64 {
+    /// The value that a NaN is stored as.
+    pub fn stand_in_for_nan(self) -> f64 {
+        self.widen(self.narrow(f64::NAN))
+    }
+
+    pub fn largest(self) -> f64 {
         match self {
             Self::Float(format) => format.largest(),
             Self::Int8(_) => f64::from(i8::MAX) * INT8_STEP,
@@ -73,7 +79,7 @@ impl MicroFormat {
     }
 
     /// The distance between the two largest values.
-    fn widest_step(self) -> f64 {
+    pub fn widest_step(self) -> f64 {
         self.largest() - self.widen(self.narrow(self.largest()) - 1)
     }
 

@@ -28,7 +28,7 @@ pub use deferred::{Deferred, HEAD};
 pub use element::{Class, ElementType, Scalar};
 pub use float::FloatFormat;
 pub use lanes::Lane;
-pub use micro::{BLOCK_SIZE, MicroFormat, MxInt8};
+pub use micro::{BLOCK_SIZE, INT8_STEP, MicroFormat, MxInt8};
 pub use parallel::on_one_thread;
 pub use workspace::Workspace;
 

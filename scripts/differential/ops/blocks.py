@@ -111,7 +111,7 @@ def cast_to(b: Builder, op: str, element: str, into: str) -> Instance:
     x = b.input(element, shape, numbers_to_scale(b, element, into, shape))
     data, scales = to_blocks(b, x, into)
     unit_scales = constant(b, SCALE, np.full(of_scales(shape), 127))
-    ones = constant(b, INT8, np.full(shape, 64))
+    ones = constant(b, "f8E4M3FN", np.full(shape, 0x38))
     return b.finish(from_blocks(b, [data, unit_scales]), from_blocks(b, [ones, scales]))
 
 

@@ -29,7 +29,7 @@ impl Casts {
         module.set_operands(op, &operands);
     }
 
-    fn cast(&mut self, module: &mut Module, value: ValueId, ty: &Type, user: OpId) -> ValueId {
+    pub fn cast(&mut self, module: &mut Module, value: ValueId, ty: &Type, user: OpId) -> ValueId {
         *self.made.entry((value, ty.clone())).or_insert_with(|| {
             let origin = module.value(value).op().unwrap_or(module.op(user)).origin();
             let mut builder = Builder::after_definition(module, value, origin);

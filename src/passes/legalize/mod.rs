@@ -1,6 +1,6 @@
 //! Passes that put a model into a form that its consumer can take.
 
-mod casts;
+pub mod casts;
 pub mod decompose;
 pub mod harden;
 pub mod infer_shapes;

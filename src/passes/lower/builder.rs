@@ -4,21 +4,35 @@ use std::fmt::Display;
 
 use super::term::{Term, Val, signless};
 use crate::diagnostic::{Diagnostic, Result, counted};
-use crate::dialect::{Builder, Module, Op, OpKind, Param};
+use crate::dialect::{Builder, Module, NewOp, Op, OpKind, Param};
 use crate::eval::accumulator_type;
 use crate::ir::{Attr, Attrs, BlockId, Dim, OpId, RegionId, Type, ValueId};
-use crate::tensor::{ElementType, Scalar};
+use crate::passes::legalize::casts::Casts;
+use crate::tensor::ElementType;
 
 /// A value for each result. The driver casts one whose type knows more or fewer sizes.
 pub type Lowered = Result<Vec<ValueId>>;
+
+/// What the options of a pass, and the mode of the run, decide.
+#[derive(Clone, Copy, Default)]
+pub struct Choices {
+    pub prefers_hwcf: bool,
+    pub lowers_apply_scale: bool,
+    pub avoids_64_bits: bool,
+    /// Whether a search for an extreme starts from infinity even under emulation.
+    pub allows_non_finites: bool,
+    /// Whether to follow `mlir-opt` where its result is off for some values.
+    pub emulates: bool,
+}
 
 pub struct Lowering<'m> {
     pub module: &'m mut Module,
     source: OpId,
     /// The body that is being built. Other ops go just before the source.
     body: Option<BlockId>,
-    /// Those that the next op can see.
-    pub constants: Vec<(Scalar, ValueId)>,
+    pub choices: Choices,
+    /// The tensors of this pass whose sign has been cast away.
+    signless: &'m mut Casts,
     /// Set while a term stands for each element of a vector or tensor of this static shape.
     pub lanes: Option<Type>,
 }
@@ -33,8 +47,13 @@ pub fn tensor_type(sizes: &[Val], element: impl Into<Type>) -> Type {
 
 /// The op that is being lowered.
 impl<'m> Lowering<'m> {
-    pub fn new(module: &'m mut Module, source: OpId) -> Self {
-        Self { module, source, body: None, constants: Vec::new(), lanes: None }
+    pub fn new(
+        module: &'m mut Module,
+        source: OpId,
+        choices: Choices,
+        signless: &'m mut Casts,
+    ) -> Self {
+        Self { module, source, body: None, choices, signless, lanes: None }
     }
 
     pub fn op(&self) -> Op<'_> {
@@ -106,24 +125,53 @@ impl<'m> Lowering<'m> {
         Ok(self.emit_as(value, ty))
     }
 
-    /// Old releases do not check that operands agree in `what`, and linalg does.
-    pub fn require_equal(&self, what: &str, first: &[Val], second: &[Val]) -> Result<()> {
-        let mut known = first.iter().zip(second).filter_map(|(a, b)| a.dim().zip(b.dim()));
+    /// Old releases do not check that sizes agree, and linalg does.
+    pub fn require_equal(&self, what: &str, first: &[Dim], second: &[Dim]) -> Result<()> {
+        let mut known = first.iter().zip(second).filter_map(|(a, b)| a.zip(*b));
         known.find(|(a, b)| a != b).map_or(Ok(()), |(a, b)| {
-            Err(self
-                .error(format_args!("its operands must have the same {what}, found {a} and {b}")))
+            Err(self.error(format_args!("expected the same {what}, found {a} and {b}")))
         })
     }
 
-    /// `sizes`, with those that only the result's type knows filled in.
-    pub fn fit(&mut self, sizes: impl IntoIterator<Item: Into<Term>>) -> Vec<Val> {
-        let mut declared = self.op().ty().dims().unwrap_or_default().to_vec().into_iter();
-        let fit = |size| match (self.emit(size), declared.next()) {
-            (Val::Runtime(..), Some(Some(size))) => Val::index(size as i64),
-            (size, _) => size,
-        };
-        sizes.into_iter().map(fit).collect()
+    /// The dimensions that the first result is declared with.
+    pub fn declared(&self) -> Vec<Dim> {
+        self.op().results().next().map(|result| self.dims(result.id)).unwrap_or_default()
     }
+
+    /// `sizes`, of which just those are known that the result's type has.
+    pub fn as_declared(&mut self, sizes: &[Val]) -> Result<Vec<Val>> {
+        self.require_result(&sizes.iter().map(|size| size.dim()).collect::<Vec<_>>())?;
+        let declared = self.declared().into_iter().zip(sizes);
+        Ok(declared.map(|(dim, &size)| known(dim).unwrap_or_else(|| self.spell(size))).collect())
+    }
+
+    /// The sizes of the result, each of which is that of a tensor along an axis.
+    pub fn result_sizes(&mut self, sources: &[(ValueId, usize)]) -> Result<Vec<Val>> {
+        let dims: Vec<_> = sources.iter().map(|&(tensor, axis)| self.dims(tensor)[axis]).collect();
+        self.require_result(&dims)?;
+        let declared = self.declared().into_iter().zip(sources);
+        let size = |(dim, &(tensor, axis))| known(dim).unwrap_or_else(|| self.dim(tensor, axis));
+        Ok(declared.map(size).collect())
+    }
+
+    /// Fails unless the result's type admits these dimensions.
+    pub fn require_result(&self, dims: &[Dim]) -> Result<()> {
+        let declared = self.op().ty();
+        let found = declared.with_dims(Some(dims.to_vec()));
+        if found.has_compatible_shape(declared) {
+            Ok(())
+        } else {
+            Err(self.mismatch(&found, declared))
+        }
+    }
+
+    fn mismatch(&self, found: &Type, declared: &Type) -> Diagnostic {
+        self.error(format_args!("it computes a {found}, but declares a {declared}"))
+    }
+}
+
+pub fn known(dim: Dim) -> Option<Val> {
+    dim.map(|size| Val::index(size as i64))
 }
 
 /// Values.
@@ -140,32 +188,59 @@ impl Lowering<'_> {
         self.ty(value).storage().expect("the driver checked the types")
     }
 
+    /// A size, which takes ops only if it is dynamic.
     pub fn size(&mut self, tensor: ValueId, axis: usize) -> Val {
-        if let Some(size) = self.dims(tensor)[axis] {
-            return Val::index(size as i64);
-        }
-        let operands = [tensor, self.id(Val::index(axis as i64))];
-        let index = ElementType::Index;
-        Val::Runtime(
-            self.value(OpKind::TensorDim, &operands, &index.into(), Attrs::default()),
-            index,
-        )
+        known(self.dims(tensor)[axis]).unwrap_or_else(|| self.dim(tensor, axis))
     }
 
     pub fn sizes(&mut self, tensor: ValueId) -> Vec<Val> {
         (0..self.dims(tensor).len()).map(|axis| self.size(tensor, axis)).collect()
     }
 
-    /// The sizes of a tensor that must have this rank.
-    pub fn sizes_of_rank(&mut self, tensor: ValueId, rank: usize) -> Result<Vec<Val>> {
+    /// A `tensor.dim`, even of a static size.
+    pub fn dim(&mut self, tensor: ValueId, axis: usize) -> Val {
+        self.dim_at(tensor, Val::index(axis as i64))
+    }
+
+    pub fn dim_at(&mut self, tensor: ValueId, axis: Val) -> Val {
+        let operands = [tensor, self.id(axis)];
+        let size =
+            self.value(OpKind::TensorDim, &operands, &ElementType::Index.into(), Attrs::default());
+        self.load(size)
+    }
+
+    /// A size as a value of the IR. The constant for its axis stays, even if the size is static.
+    pub fn spelled_size(&mut self, tensor: ValueId, axis: usize) -> Val {
+        let at = self.index(axis as i64);
+        match known(self.dims(tensor)[axis]) {
+            Some(size) => self.spell(size),
+            None => self.dim_at(tensor, at),
+        }
+    }
+
+    /// The dimensions of a tensor that must have this rank.
+    pub fn dims_of_rank(&self, tensor: ValueId, rank: usize) -> Result<Vec<Dim>> {
         match self.ty(tensor) {
-            ty if ty.rank() == Some(rank) => Ok(self.sizes(tensor)),
+            ty if ty.rank() == Some(rank) => Ok(self.dims(tensor)),
             ty => Err(self.error(format_args!("expected a tensor of rank {rank}, found {ty}"))),
         }
     }
 
+    pub fn ranked<const RANK: usize>(&self, tensor: ValueId) -> Result<[Dim; RANK]> {
+        self.dims_of_rank(tensor, RANK).map(|dims| std::array::from_fn(|axis| dims[axis]))
+    }
+
     pub fn shape<const RANK: usize>(&mut self, tensor: ValueId) -> Result<[Val; RANK]> {
-        self.sizes_of_rank(tensor, RANK).map(|sizes| std::array::from_fn(|axis| sizes[axis]))
+        self.ranked::<RANK>(tensor).map(|_| std::array::from_fn(|axis| self.size(tensor, axis)))
+    }
+
+    /// The same tensor with signless integers. One cast after its definition serves all its users.
+    pub fn without_sign(&mut self, tensor: ValueId) -> ValueId {
+        let ty = signless_type(&self.ty(tensor));
+        let source = self.module.value(tensor).producer(OpKind::UnrealizedCast);
+        let source = source.and_then(|cast| cast.operands().next()).map(|source| source.id);
+        let fitting = [tensor].into_iter().chain(source).find(|&id| self.ty(id) == ty);
+        fitting.unwrap_or_else(|| self.signless.cast(self.module, tensor, &ty, self.source))
     }
 
     pub fn extract(
@@ -190,21 +265,24 @@ impl Lowering<'_> {
         Ok(self.extract(tensor, vec![Val::index(0); rank]))
     }
 
-    /// The same tensor under a type that knows other sizes, or is quantized in another way.
-    pub fn cast(&mut self, value: ValueId, ty: &Type) -> Result<ValueId> {
+    /// The same tensor under a type that knows other sizes, has a sign, or is quantized.
+    pub fn cast(&mut self, mut value: ValueId, ty: &Type) -> Result<ValueId> {
         let found = self.ty(value);
-        let fits =
-            found.is_tensor() && found.has_compatible_shape(ty) && found.storage() == ty.storage();
-        if found == *ty {
-            Ok(value)
-        } else if !fits {
-            Err(self.error(format_args!("it computes a {found}, but declares a {ty}")))
-        } else if found.element() != ty.element() {
-            Ok(self.reinterpret(value, ty))
-        } else {
-            Ok(self.value(OpKind::TensorCast, &[value], ty, Attrs::default()))
+        let stores_alike = found.storage().map(signless) == ty.storage().map(signless);
+        if found != *ty && !(found.is_tensor() && found.has_compatible_shape(ty) && stores_alike) {
+            return Err(self.mismatch(&found, ty));
         }
+        let resized = if found == *ty { found.clone() } else { ty.with_element(found.element()) };
+        if found != resized {
+            value = self.value(OpKind::TensorCast, &[value], &resized, Attrs::default());
+        }
+        Ok(self.reinterpret(value, ty))
     }
+}
+
+/// A number's type, or a tensor's, without the sign that it may have.
+pub fn signless_type(ty: &Type) -> Type {
+    ty.number().map_or_else(|| ty.clone(), |number| ty.with_element(signless(number)))
 }
 
 /// New ops.
@@ -255,16 +333,24 @@ impl Lowering<'_> {
             .map(|ty| self.module.add_argument(block, ty, origin.clone()))
             .collect();
         let outer = self.body.replace(block);
-        let visible = self.constants.len();
         let built = build(self, &arguments);
         self.body = outer;
-        self.constants.truncate(visible);
         (region, built)
     }
 
     /// Moves `op` to where new ops go.
     pub fn adopt(&mut self, op: OpId) {
         self.module.place(op, self.body.expect("a body is being built"), None);
+    }
+
+    /// A TOSA op, which a later pass lowers.
+    pub fn tosa(&mut self, op: NewOp) -> Result<ValueId> {
+        self.builder().value(op)
+    }
+
+    /// Whether the module's release has this op.
+    pub fn has(&self, kind: OpKind) -> bool {
+        kind.def().releases.contains(self.module.release)
     }
 
     pub fn terminate(&mut self, kind: OpKind, operands: &[ValueId]) {

@@ -92,30 +92,31 @@ pub fn scatter(b: &mut Lowering) -> Lowered {
     let values = b.input(0);
     let indices = b.input(1);
     let rows = b.input(2);
-    let [batch, count] = b.shape(indices)?;
-    let [.., channels] = b.shape::<3>(rows)?;
-    b.shape::<3>(values)?;
-    let zero = Val::index(0);
-    let one = Val::index(1);
-    let result = repeat(b, batch, values, |b, n, values| {
-        repeat(b, count, values, |b, w, values| {
+    b.ranked::<3>(values)?;
+    let rows_and_count = &b.ranked::<3>(rows)?[..2];
+    b.require_equal("number of rows", rows_and_count, &b.ranked::<2>(indices)?)?;
+    let [batch, count, channels] = [0, 1, 2].map(|axis| b.spelled_size(rows, axis));
+    let [zero, one] = [0, 1].map(|number| b.index(number));
+    let result = repeat(b, [zero, batch, one], values, |b, n, values| {
+        repeat(b, [zero, count, one], values, |b, w, values| {
             let target = b.extract(indices, [n, w]);
             let offsets = [n, b.emit_as(target, ElementType::Index), zero];
-            let row = b.extract_slice(rows, &[n, w, zero], &[one, one, channels]);
-            b.insert_slice(row, values, &offsets)
+            let sizes = [one, one, channels];
+            let row = b.extract_slice(rows, &[n, w, zero], &sizes, one);
+            b.insert_slice(row, values, &offsets, &sizes, one)
         })
     });
     Ok(vec![result])
 }
 
-/// An `scf.for` from 0 to `count`, whose body maps the counter and a tensor to the next tensor.
+/// An `scf.for` with these `bounds` and step, whose body maps the counter and a tensor to the next.
 fn repeat(
     b: &mut Lowering,
-    count: Val,
+    bounds: [Val; 3],
     initial: ValueId,
     step: impl FnOnce(&mut Lowering, Val, ValueId) -> ValueId,
 ) -> ValueId {
-    let mut operands = b.ids(&[Val::index(0), count, Val::index(1)]);
+    let mut operands = b.ids(&bounds);
     let ty = b.ty(initial);
     operands.push(initial);
     let (body, ()) = b.region([ElementType::Index.into(), ty.clone()], |b, arguments| {

@@ -1,7 +1,8 @@
 //! Elementwise ops: a `linalg.generic` around a line of arithmetic.
 
 use super::builder::{Lowered, Lowering};
-use super::term::{Math, Operator, Relation, Term, Val, at_least_f32};
+use super::casts::cast;
+use super::term::{Math, Operator, Term, Val, at_least_f32};
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::Param;
 use crate::eval::clamp_bound;
@@ -21,7 +22,7 @@ pub fn lower(b: &mut Lowering) -> Lowered {
             let formula = specific.or(for_any(kind));
             let formula =
                 formula.ok_or_else(|| b.error(format_args!("it is not defined on {ty}")))?;
-            b.map(&b.inputs(), formula)?
+            b.map(formula)?
         }
     };
     Ok(vec![result])
@@ -58,8 +59,11 @@ fn for_floats(kind: OpKind) -> Option<Formula> {
         Erf => |_, x| x[0].apply(MathErf),
         Rsqrt => |_, x| x[0].apply(MathRsqrt),
         Reciprocal => |_, x| Term::from(1) / x[0],
-        Sigmoid => |_, x| {
-            Term::from(1) / (x[0].to(at_least_f32(x[0].ty())).apply(ArithNegF).apply(MathExp) + 1)
+        Sigmoid => |b, x| {
+            // In `f16`, the exponential overflows long before the result is 0.
+            let ty = if b.choices.emulates { x[0].ty() } else { at_least_f32(x[0].ty()) };
+            let one = b.int(ty, 1);
+            one / (x[0].to(ty).apply(ArithNegF).apply(MathExp) + one)
         },
         _ => return None,
     })
@@ -78,15 +82,21 @@ fn for_integers(kind: OpKind) -> Option<Formula> {
         BitwiseNot | LogicalNot => |_, x| x[0] ^ -1,
         LogicalLeftShift => |_, x| x[0] << x[1],
         LogicalRightShift => |_, x| x[0].unsigned() >> x[1],
-        ArithmeticRightShift => |b, x| {
-            if b.op().flag(Param::Round) {
-                (x[0] >> x[1]) + x[1].exceeds(0).select((x[0] >> (x[1] - 1)) & 1, 0)
-            } else {
-                x[0] >> x[1]
-            }
-        },
+        ArithmeticRightShift => |b, x| shift_right(b, x[0], x[1]),
         _ => return None,
     })
+}
+
+/// To round is to add the last bit that was shifted out.
+fn shift_right(b: &mut Lowering, x: Val, places: Val) -> Term {
+    let shifted = b.emit(x >> places);
+    if !b.op().flag(Param::Round) {
+        return shifted.into();
+    }
+    let [one, zero] = [1, 0].map(|number| b.int(x.ty(), number));
+    let [no, yes] = [0, 1].map(|truth| b.int(ElementType::I1, truth));
+    let last_bit = (x >> (places - one)).to(ElementType::I1) & yes;
+    shifted + places.exceeds(zero).select(last_bit, no)
 }
 
 /// Whether the op skips NaN among numbers of this type.
@@ -108,7 +118,11 @@ fn clamp(b: &mut Lowering, ty: ElementType) -> Lowered {
     let bound = |param| b.op().scalar(param).map(|bound| Val::Known(clamp_bound(bound, ty)));
     let bounds = bound(Param::MinVal).zip(bound(Param::MaxVal));
     let (low, high) = bounds.ok_or_else(|| b.error("its bounds must be numbers"))?;
-    let result = b.map(&b.inputs(), |b, x| {
+    let result = b.map(|b, x| {
+        let [low, high] = [low, high].map(|bound| b.spell(bound));
+        if !ty.is_float() {
+            return b.clamp(x[0], [low, high]).into();
+        }
         let clamped = b.emit(x[0].min(high).max(low));
         if skips_nan(b, ty) { x[0].is_nan().select(low, clamped) } else { clamped.into() }
     })?;
@@ -116,58 +130,51 @@ fn clamp(b: &mut Lowering, ty: ElementType) -> Lowered {
 }
 
 fn multiply(b: &mut Lowering) -> Lowered {
-    let shift = b.param(Param::Shift, ElementType::I8)?;
+    let is_fixed = b.varying_parameters().is_empty();
+    let fixed = is_fixed.then(|| b.param(Param::Shift, ElementType::I8)).transpose()?;
     let ty = b.result_number();
     let is_narrow = b.number(b.input(0)).range().end() <= ElementType::I32.range().end();
-    if !is_narrow && shift.as_int().is_some_and(|shift| shift != 0) {
+    if !is_narrow && fixed.is_some_and(|shift| shift.as_int() != Some(0)) {
         return Err(b.error("a product that is shifted must fit 64 bits"));
     }
-    let result = b.map(&b.inputs(), |b, x| match shift.as_int() {
-        Some(0) => x[0].to(ty) * x[1],
-        Some(_) if ty.bits() <= 32 => {
-            b.apply_scale(x[0].to(ElementType::I32), x[1], shift, false).into()
+    let result = b.map(|b, x| {
+        let shift = fixed.unwrap_or_else(|| x[2]);
+        if shift.as_int() == Some(0) {
+            return x[0].to(ty) * x[1];
         }
-        _ => {
-            let shift = b.emit_as(shift, ElementType::I64);
-            let half = (Val::int(ElementType::Unsigned(64), 1) << shift) >> 1;
-            (x[0].to(ElementType::I64) * x[1] + half) >> shift
+        if is_narrow && ty.bits() <= 32 {
+            let shift = b.emit_as(shift, ElementType::I8);
+            let shift = b.spell(shift);
+            let [left, right] = [x[0], x[1]].map(|factor| b.emit_as(factor, ElementType::I32));
+            return b.apply_scale([left, right, shift], false).into();
         }
+        let shift = b.emit_as(shift, ElementType::I64);
+        let half = (Val::int(ElementType::Unsigned(64), 1) << shift) >> 1;
+        (x[0].to(ElementType::I64) * x[1] + half) >> shift
     })?;
     Ok(vec![result])
 }
 
-/// Narrow types are negated in 32 bits, and then saturate.
+/// The input is taken from the sum of the zero points, in a type that holds the result, which then
+/// saturates.
 fn negate(b: &mut Lowering, ty: ElementType) -> Lowered {
-    let wide = if ty.bits() < 32 { ElementType::I32 } else { ty };
-    let offset =
-        b.zero_point(Param::InputZp, ty, wide)? + b.zero_point(Param::OutputZp, ty, wide)?;
-    let offset = b.emit(offset);
-    Ok(vec![b.map(&b.inputs(), |_, x| (offset - x[0]).saturate(wide, ty))?])
-}
-
-fn cast(b: &mut Lowering, x: Val) -> Term {
-    let is_float = x.ty().is_float();
-    let to = b.result_number();
-    match to {
-        ElementType::I1 => x.compare(Relation::Unequal, 0),
-        _ if is_float && !to.is_float() => round_to_integer(b, x, to),
-        _ if !is_float && b.op().flag(Param::InputUnsigned) => x.unsigned().to(to),
-        _ => x.to(to),
+    const I64: ElementType = ElementType::I64;
+    let mut fixed = None;
+    if b.varying_parameters().is_empty() {
+        let sum =
+            b.zero_point(Param::InputZp, ty, I64)? + b.zero_point(Param::OutputZp, ty, I64)?;
+        fixed = Some(b.emit(sum));
     }
-}
-
-/// Rounds to even, and saturates.
-fn round_to_integer(b: &mut Lowering, x: Val, to: ElementType) -> Term {
-    let ty = at_least_f32(x.ty());
-    let (least, most) = to.range().into_inner();
-    let rounded = b.emit(x.to(ty).apply(MathRoundEven));
-    let low = Val::int(ty, least);
-    let high = Val::int(ty, most);
-    match ty {
-        ElementType::Float(format) if to.bits() <= format.precision() => {
-            rounded.min(high).max(low).to(to)
-        }
-        // The largest integer is no float, so `high` is the power of two just above it.
-        _ => rounded.at_least(high).select(Val::int(to, most), rounded.max(low).to(to)),
-    }
+    let largest = fixed.and_then(Val::as_int).map(|sum| ty.range().end() + sum.abs() + 1);
+    let holds = |wide: &ElementType| largest.is_some_and(|it| it <= *wide.range().end());
+    let wide = [ElementType::I16, ElementType::I32].into_iter().find(holds).unwrap_or(I64);
+    let result = b.map(|b, x| {
+        let sum =
+            fixed.map_or_else(|| x[1].read_as(ty).to(wide) + x[2].read_as(ty), |sum| sum.to(wide));
+        let sum = b.emit(sum);
+        let sum = b.spell(sum);
+        let difference = b.emit(sum - x[0]);
+        b.saturate(difference, ty).into()
+    })?;
+    Ok(vec![result])
 }

@@ -1,8 +1,7 @@
 //! Builders for linalg's loop nests.
 
 use super::builder::{Lowering, attrs, tensor_type};
-use super::term::{Math, Term, Val};
-use crate::diagnostic::Result;
+use super::term::{Term, Val};
 use crate::dialect::{BodyBuilder, Grouping, OpKind, SEGMENTS, iterator_type};
 use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, RegionId, Type, ValueId};
 use crate::tensor::ElementType;
@@ -122,7 +121,18 @@ impl Lowering<'_> {
         compute: impl FnOnce(&mut Self, &[Val]) -> Term,
     ) -> ValueId {
         let out = self.empty(sizes, element);
-        self.generic(ins, [out], identity(sizes.len()), |b, elements| [compute(b, elements)])[0]
+        self.overwrite(out, ins, compute)
+    }
+
+    /// The same in the place of `out`.
+    pub fn overwrite(
+        &mut self,
+        out: ValueId,
+        ins: Vec<Access>,
+        compute: impl FnOnce(&mut Self, &[Val]) -> Term,
+    ) -> ValueId {
+        let everywhere = identity(self.dims(out).len());
+        self.generic(ins, [out], everywhere, |b, elements| [compute(b, elements)])[0]
     }
 
     /// The same numbers in another type.
@@ -133,96 +143,5 @@ impl Lowering<'_> {
         }
         let sizes = self.sizes(tensor);
         self.generate(&sizes, &element, vec![(tensor, identity(sizes.len()))], |_, x| x[0].into())
-    }
-
-    /// The op's result, from the elements of `inputs`, which broadcast against each other.
-    pub fn map(
-        &mut self,
-        inputs: &[ValueId],
-        compute: impl FnOnce(&mut Self, &[Val]) -> Term,
-    ) -> Result<ValueId> {
-        let rank = inputs.iter().map(|&input| self.dims(input).len()).max().unwrap_or(0);
-        let mut sizes = vec![Val::index(1); rank];
-        let mut may_stretch = vec![false; inputs.len()];
-        for (depth, size) in sizes.iter_mut().rev().enumerate() {
-            let axis = |b: &Self, input| b.dims(input).len().checked_sub(depth + 1);
-            let rivals: Vec<_> = (inputs.iter().enumerate())
-                .filter_map(|(index, &input)| Some((index, input, axis(self, input)?)))
-                .filter(|&(_, input, axis)| self.dims(input)[axis] != Some(1))
-                .collect();
-            for &(index, input, axis) in &rivals {
-                let own = self.size(input, axis);
-                let is_alone = rivals.iter().all(|rival| rival.1 == input);
-                may_stretch[index] |= own.dim().is_none() && !is_alone;
-                *size = match size.dim() {
-                    _ if is_alone || own.dim().is_some() => own,
-                    Some(1) => own,
-                    Some(_) => *size,
-                    None => self.emit(size.equals(1).select(own, *size)),
-                };
-            }
-        }
-        let inputs: Vec<_> = inputs.iter().copied().zip(may_stretch).collect();
-        let sizes = self.fit(sizes);
-        self.broadcast(&sizes, &self.element(), &inputs, compute)
-    }
-
-    /// Like [`Self::generate`], for inputs whose last dimensions are those of the result, or 1.
-    ///
-    /// An indexing map cannot say that a dynamic size may turn out to be 1, so an input that is
-    /// marked as having such a size is read in the body instead.
-    pub fn broadcast(
-        &mut self,
-        sizes: &[Val],
-        element: &Type,
-        inputs: &[(ValueId, bool)],
-        compute: impl FnOnce(&mut Self, &[Val]) -> Term,
-    ) -> Result<ValueId> {
-        let mut ins = Vec::new();
-        let mut stretched = Vec::new();
-        for (index, &(input, may_stretch)) in inputs.iter().enumerate() {
-            let map = self.broadcast_map(input, sizes)?;
-            if may_stretch {
-                let last: Vec<_> =
-                    self.sizes(input).into_iter().map(|size| self.emit(size - 1)).collect();
-                stretched.push((index, input, last));
-            } else {
-                ins.push((input, map));
-            }
-        }
-        Ok(self.generate(sizes, element, ins, |b, elements| {
-            let mut elements = elements.to_vec();
-            for (index, input, last) in stretched {
-                let loops = sizes.len() - last.len()..;
-                let indices: Vec<_> = (loops.zip(last))
-                    .map(|(dim, last)| match last.as_int() {
-                        Some(0) => last.into(),
-                        Some(_) => b.position(dim).into(),
-                        None => b.position(dim).min(last),
-                    })
-                    .collect();
-                elements.insert(index, b.extract(input, indices));
-            }
-            compute(b, &elements)
-        }))
-    }
-
-    fn broadcast_map(&self, input: ValueId, sizes: &[Val]) -> Result<AffineMap> {
-        let access = |(&dim, axis): (_, usize)| match (dim, sizes[axis].dim()) {
-            (Some(1), size) if size != Some(1) => Some(AffineExpr::Constant(0)),
-            (Some(dim), Some(size)) if dim != size => None,
-            _ => Some(AffineExpr::Dim(axis)),
-        };
-        let dims = self.dims(input);
-        let ty = self.ty(input);
-        let first = sizes.len().checked_sub(dims.len());
-        let results = first
-            .and_then(|first| dims.iter().zip(first..).map(access).collect::<Option<Vec<_>>>());
-        results.map(|results| AffineMap::new(sizes.len(), results)).ok_or_else(|| {
-            self.error(format_args!(
-                "{ty} does not broadcast to {}",
-                tensor_type(sizes, ty.element())
-            ))
-        })
     }
 }

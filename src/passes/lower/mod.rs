@@ -1,17 +1,26 @@
-//! The passes that lower TOSA to linalg, arith, tensor, scf and ml_program. Each op has one rule,
+//! The passes that lower TOSA to linalg, arith, tensor, scf and ml_program. Each op has one recipe,
 //! in one pass.
+//!
+//! Tests and later pipelines depend on the text that `mlir-opt` prints. So a recipe builds its ops
+//! in that order, down to constants that nothing uses.
 
+mod apply_scale;
+mod blocks;
+mod broadcast;
 mod builder;
+mod casts;
 mod control;
 mod driver;
 mod elementwise;
-mod images;
+mod fourier;
 mod layout;
 mod loops;
 mod pools;
 mod products;
 mod quantized;
 mod reductions;
+mod reshape;
+mod resize;
 mod rules;
 mod scalars;
 mod shapes;
@@ -21,12 +30,13 @@ mod variables;
 mod window;
 
 use super::context::{Context, FoldOptions, PassResult};
+use super::fold;
 use super::legalize::{decompose, infer_shapes};
+use super::rules::canonical::MAKING_CONSTANTS;
 use super::simplify::canonicalize;
-use super::{convert, fold};
-use crate::dialect::{Family, Module, Op, Release};
+use crate::dialect::{Module, Op, OpKind};
+pub use builder::Choices;
 use driver::Recipe;
-pub use rules::Choices;
 use rules::{Stage, left_to, rule_for};
 
 pub struct PipelineOptions {
@@ -50,13 +60,18 @@ pub fn pipeline(
     let inferring = infer_shapes::Options { folds_shapes: true, refines_results: false };
     infer_shapes::run(module, context, &inferring)?;
     // The named ops go first, so that folding does not spend its time transposing weights.
-    driver::run(module, rules_of(&[Stage::LinalgNamed], choices))?;
+    lower(module, context, Stage::LinalgNamed, choices)?;
     fold::run(module, context, &FoldOptions { reduces_shared, ..FoldOptions::default() })?;
-    lower(module, context, rules_of(&[Stage::LinalgNamed, Stage::Linalg], choices))
+    lower(module, context, Stage::LinalgNamed, choices)?;
+    to_linalg(module, context, &choices)
 }
 
-pub fn to_linalg(module: &mut Module, context: &mut Context) -> PassResult {
-    lower(module, context, linalg)
+pub fn to_linalg(module: &mut Module, context: &mut Context, choices: &Choices) -> PassResult {
+    let left_over =
+        |op: Op| rule_for(op.kind(), *choices).filter(|_| is_left_by_mlir_opt(op)).map(|it| it.1);
+    driver::run(module, context, *choices, left_over)?;
+    driver::fold_first(module, context, |op| linalg(op).is_some());
+    driver::run(module, context, *choices, linalg)
 }
 
 pub fn to_linalg_named(
@@ -64,66 +79,44 @@ pub fn to_linalg_named(
     context: &mut Context,
     choices: &Choices,
 ) -> PassResult {
-    lower(module, context, rules_of(&[Stage::LinalgNamed], *choices))
+    lower(module, context, Stage::LinalgNamed, *choices)
 }
 
 pub fn to_arith(module: &mut Module, context: &mut Context, choices: &Choices) -> PassResult {
-    lower(module, context, rules_of(&[Stage::Arith], *choices))
+    lower(module, context, Stage::Arith, *choices)
 }
 
 pub fn to_tensor(module: &mut Module, context: &mut Context) -> PassResult {
-    lower(module, context, rules_of(&[Stage::Tensor], Choices::default()))
+    lower(module, context, Stage::Tensor, Choices::default())
 }
 
 pub fn to_scf(module: &mut Module, context: &mut Context) -> PassResult {
-    lower(module, context, rules_of(&[Stage::Scf], Choices::default()))
+    lower(module, context, Stage::Scf, Choices::default())
 }
 
-pub fn to_ml_program(module: &mut Module, context: &mut Context) -> PassResult {
-    variables::lower(module)?;
-    convert_the_rest(module, context)
+pub fn to_ml_program(module: &mut Module, _: &mut Context) -> PassResult {
+    Ok(variables::lower(module)?)
 }
 
-fn lower(
-    module: &mut Module,
-    context: &mut Context,
-    rule: impl Fn(Op) -> Option<Recipe>,
-) -> PassResult {
-    driver::run(module, rule)?;
-    convert_the_rest(module, context)
+fn lower(module: &mut Module, context: &mut Context, stage: Stage, choices: Choices) -> PassResult {
+    let emulates = context.policy.emulates();
+    let recipe_for = |op: Op| {
+        let (own, recipe) = rule_for(op.kind(), choices)?;
+        (own == stage && !(emulates && is_left_by_mlir_opt(op))).then_some(recipe)
+    };
+    // Two passes of `mlir-opt` also fold the ops that they leave. One cannot make a constant.
+    driver::fold_first(module, context, |op| match stage {
+        Stage::Arith => emulates || recipe_for(op).is_some(),
+        Stage::Tensor => (emulates || recipe_for(op).is_some()) && !MAKING_CONSTANTS.matches(op),
+        _ => recipe_for(op).is_some(),
+    });
+    driver::run(module, context, choices, recipe_for)
 }
 
-/// What is emitted is LLVM 22's, so the TOSA ops that remain must become that too.
-fn convert_the_rest(module: &mut Module, context: &mut Context) -> PassResult {
-    if module.release == Release::Llvm22 {
-        return Ok(());
-    }
-    // An op that LLVM 22 cannot express may yet be lowered, if another of these passes follows.
-    let unconverted = module.ops().any(awaits_lowering).then(|| module.clone());
-    match (convert::run(module, Release::Llvm22), unconverted) {
-        (Err(errors), Some(unconverted)) => {
-            *module = unconverted;
-            let stays = format!("the text stays LLVM {}'s for now: ", module.release);
-            context
-                .journal
-                .warnings
-                .extend(errors.into_iter().take(1).map(|why| why.prefixed(&stays)));
-            Ok(())
-        }
-        (result, _) => result,
-    }
-}
-
-fn awaits_lowering(op: Op) -> bool {
-    op.def().is_tosa() && op.def().is_pure && op.family() != Family::Constant
-}
-
-fn rules_of(stages: &[Stage], choices: Choices) -> impl Fn(Op) -> Option<Recipe> {
-    move |op| {
-        rule_for(op.kind(), choices)
-            .filter(|(stage, _)| stages.contains(stage))
-            .map(|(_, rule)| rule)
-    }
+/// `mlir-opt` has no named op for these. Under emulation they wait for `tosa-to-linalg`.
+fn is_left_by_mlir_opt(op: Op) -> bool {
+    use OpKind::*;
+    matches!(op.kind(), TransposeConv2d | Conv2dBlockScaled | MatMulTBlockScaled)
 }
 
 fn linalg(op: Op) -> Option<Recipe> {

@@ -1,78 +1,154 @@
-//! Fixed-point arithmetic: `rescale`, `table` and `apply_scale`.
+//! Fixed-point arithmetic: `rescale` and `table`.
 
+use super::apply_scale::LAST_SHORT_SHIFT;
 use super::builder::{Lowered, Lowering};
-use super::term::{Math, Term, Val, signless};
+use super::loops::{Access, identity};
+use super::term::{Math, Term::Spelled, Val, signless};
 use crate::diagnostic::Result;
-use crate::dialect::{NewOp, OpKind, Param};
-use crate::ir::{Attr, Attrs, Case, ValueId};
+use crate::dialect::{OpKind, Param};
+use crate::ir::AffineMap;
 use crate::tensor::{ElementType, Scalar, Tensor};
 
 const I32: ElementType = ElementType::I32;
-const I64: ElementType = ElementType::I64;
 
-/// Double rounding moves a product this far from zero, if the shift is above [`LAST_SINGLE_SHIFT`].
-const NUDGE: i64 = 1 << 30;
-const LAST_SINGLE_SHIFT: i64 = 31;
+/// A longer shift leaves nothing of any product.
+const LONGEST_SHIFT: i128 = 63;
 
-impl Lowering<'_> {
-    /// A `tosa.apply_scale`, which is left for `--tosa-to-arith` or for a backend that has one.
-    pub fn apply_scale(
-        &mut self,
-        value: impl Into<Term>,
-        multiplier: impl Into<Term>,
-        shift: impl Into<Term>,
-        rounds_twice: bool,
-    ) -> Val {
-        let operands =
-            [self.emit(value), self.emit_as(multiplier, I32), self.emit_as(shift, ElementType::I8)];
-        let mode = Attr::Case(if rounds_twice { Case::DoubleRound } else { Case::SingleRound });
-        let op = NewOp::new(OpKind::ApplyScale, self.ids(&operands), &I32.into());
-        let scaled = self.builder().value(op.with(Param::RoundingMode, mode));
-        Val::Runtime(scaled.expect("every release has this op"), I32)
+/// Where the body of a rescale gets a parameter from.
+#[derive(Clone, Copy)]
+enum Source {
+    Outside(Val),
+    /// An element of the input at this position.
+    Input(usize),
+}
+
+impl Source {
+    fn of_input(ins: &mut Vec<Access>, access: Access) -> Self {
+        ins.push(access);
+        Self::Input(ins.len() - 1)
+    }
+
+    fn get(self, elements: &[Val]) -> Val {
+        match self {
+            Self::Outside(value) => value,
+            Self::Input(index) => elements[index],
+        }
     }
 }
 
 pub fn rescale(b: &mut Lowering) -> Lowered {
     let (from, to) = integer_types(b)?;
     let with_sign = |ty: ElementType, param| {
-        if b.op().flag(param) { ElementType::Unsigned(ty.bits() as u8) } else { ty }
+        match b.op().flag(param) {
+            true => ElementType::Unsigned(ty.bits() as u8),
+            // Where there are flags, `mlir-opt` goes by those alone.
+            false if b.choices.emulates && b.op().setting(param).is_some() => signless(ty),
+            false => ty,
+        }
     };
     let from = with_sign(from, Param::InputUnsigned);
     let to = with_sign(to, Param::OutputUnsigned);
     let wide = match from {
         ElementType::I48 => from,
         _ if from.range().end() <= I32.range().end() => I32,
-        _ => I64,
+        _ => ElementType::I64,
     };
-    let input_zp = b.zero_point(Param::InputZp, from, wide)?;
-    let output_zp = b.zero_point(Param::OutputZp, to, I32)?;
+    let input = b.input(0);
+    let sizes = b.sizes(input);
+    let mut ins = vec![(input, identity(sizes.len()))];
+    let constants = constant_factors(b);
+    let has_long_shift =
+        |shifts: &Tensor| shifts.stored_scalars().any(|it| it.as_int() > Some(LAST_SHORT_SHIFT));
     let rounds_twice = b.op().rounds_twice()
         && b.op().flag(Param::Scale32)
-        && b.op().tensor(Param::Shift).is_none_or(|shifts| has_long_shift(&shifts));
+        && constants[1].as_ref().is_none_or(has_long_shift);
+    let [multipliers, shifts] = constants;
+    let multiplier = factor(b, Param::Multiplier, multipliers, &sizes, &mut ins)?;
+    let shift = factor(b, Param::Shift, shifts, &sizes, &mut ins)?;
+    let input_zp = one_number(b, Param::InputZp, from, &mut ins)?;
+    let output_zp = one_number(b, Param::OutputZp, to, &mut ins)?;
 
-    let mut inputs = b.inputs();
-    let mut factors = [None; 2];
-    for (factor, param) in factors.iter_mut().zip([Param::Multiplier, Param::Shift]) {
-        if b.op().flag(Param::PerChannel) && b.op().scalar(param).is_none() {
-            inputs.push(per_channel(b, param)?);
-        } else {
-            *factor = Some(b.param(param, I32)?);
-        }
-    }
-    let result = b.map(&inputs, |b, x| {
-        let mut next = 0;
-        let [multiplier, shift] = factors.map(|factor| {
-            next += usize::from(factor.is_none());
-            factor.unwrap_or(x[next])
-        });
-        let scaled =
-            b.apply_scale(x[0].read_as(from).to(wide) - input_zp, multiplier, shift, rounds_twice);
-        (scaled + output_zp).saturate(I32, to)
-    })?;
+    let result = b.generate(&sizes, &b.element(), ins, |b, x| {
+        let [input_zp, output_zp] =
+            [(input_zp, from, wide), (output_zp, to, I32)].map(|(source, own, ty)| {
+                let value = source.get(x);
+                let value = b.emit_as(
+                    if value.ty().bits() == own.bits() { value.read_as(own) } else { value },
+                    ty,
+                );
+                b.spell(value)
+            });
+        let centred = b.emit(x[0].read_as(from).to(wide) - input_zp);
+        let scaled = b.apply_scale([centred, multiplier.get(x), shift.get(x)], rounds_twice);
+        let moved = b.emit(scaled + output_zp);
+        b.saturate(moved, to).into()
+    });
     Ok(vec![result])
 }
 
-fn integer_types(b: &Lowering) -> Result<(ElementType, ElementType)> {
+/// The multipliers as `i32` and the shifts as `i8`, where they are constant.
+fn constant_factors(b: &Lowering) -> [Option<Tensor>; 2] {
+    let shifts = b.op().ints(Param::Shift);
+    let is_void = |index| {
+        shifts
+            .as_ref()
+            .and_then(|it| it.get(index))
+            .is_some_and(|&it: &i64| i128::from(it) > LONGEST_SHIFT)
+    };
+    [(Param::Multiplier, I32), (Param::Shift, ElementType::I8)].map(|(param, ty)| {
+        let numbers = b.op().ints(param)?.into_iter().enumerate();
+        let numbers: Vec<_> =
+            numbers.map(|(index, it)| if is_void(index) { 0 } else { it }).collect();
+        Some(Tensor::from_ints(ty, &numbers))
+    })
+}
+
+/// A multiplier or a shift, of which there may be one for each channel.
+fn factor(
+    b: &mut Lowering,
+    param: Param,
+    constant: Option<Tensor>,
+    sizes: &[Val],
+    ins: &mut Vec<Access>,
+) -> Result<Source> {
+    let is_per_channel = b.op().flag(Param::PerChannel);
+    let list = match (constant, b.op().param_operand(param)) {
+        (Some(numbers), _) if numbers.len() > 1 && is_per_channel => b.dense(numbers),
+        (Some(numbers), _) => {
+            let first: Option<Scalar> = numbers.scalars().next();
+            let first =
+                first.ok_or_else(|| b.error(format_args!("`{}` is empty", param.into_str())))?;
+            return Ok(Source::Outside(b.spell(Val::Known(first))));
+        }
+        (None, Some(list))
+            if is_per_channel && list.ty().rank() == Some(1) && list.ty().number().is_some() =>
+        {
+            list.id
+        }
+        _ => return one_number(b, param, I32, ins),
+    };
+    Ok(Source::of_input(ins, b.broadcasting(list, sizes)?))
+}
+
+fn one_number(
+    b: &mut Lowering,
+    param: Param,
+    like: ElementType,
+    ins: &mut Vec<Access>,
+) -> Result<Source> {
+    let operand = b.op().param_operand(param).filter(|operand| {
+        operand.constant().is_none()
+            && operand.ty().number().is_some()
+            && operand.ty().dims() == Some(&[Some(1)])
+    });
+    let Some(operand) = operand.map(|operand| operand.id) else {
+        return b.param(param, like).map(Source::Outside);
+    };
+    let nowhere = AffineMap::picking(b.dims(b.input(0)).len(), []);
+    Ok(Source::of_input(ins, (b.collapse(operand, &[]), nowhere)))
+}
+
+pub fn integer_types(b: &Lowering) -> Result<(ElementType, ElementType)> {
     let mut types = b.op().inputs().chain(b.op().results()).map(|value| value.ty());
     match types.find(|ty| ty.number().is_none_or(ElementType::is_float)) {
         Some(ty) => Err(b.error(format_args!("expected integers, found {ty}"))),
@@ -80,116 +156,31 @@ fn integer_types(b: &Lowering) -> Result<(ElementType, ElementType)> {
     }
 }
 
-fn has_long_shift(shifts: &Tensor) -> bool {
-    let is_long = |shift: Scalar| shift.as_int() > Some(LAST_SINGLE_SHIFT.into());
-    shifts.as_splat().map_or_else(|| shifts.scalars().any(is_long), is_long)
-}
-
-fn per_channel(b: &mut Lowering, param: Param) -> Result<ValueId> {
-    match (b.op().param_operand(param), b.op().tensor(param)) {
-        (Some(operand), _) if operand.ty().rank() == Some(1) && operand.ty().number().is_some() => {
-            Ok(operand.id)
-        }
-        (None, Some(numbers)) => Ok(b.dense(numbers)),
-        _ => Err(b.error(format_args!("`{}` must be a tensor of rank 1", param.into_str()))),
-    }
-}
-
 pub fn table(b: &mut Lowering) -> Lowered {
+    let input = b.input(0);
     let table = b.input(1);
     let (from, _) = integer_types(b)?;
-    b.shape::<1>(table)?;
-    let result = match signless(from) {
-        ElementType::I8 => b.map(&[b.input(0)], |b, x| {
-            b.extract(table, [x[0].to(ElementType::Index) - Val::extreme(from, false)]).into()
-        }),
+    b.ranked::<1>(table)?;
+    if !matches!(signless(from), ElementType::I8 | ElementType::I16) {
+        return Err(b.error(format_args!("expected an input of i8 or i16, found {from}")));
+    }
+    let lowest = *from.range().start() as i64;
+    let rank = b.dims(input).len();
+    let sizes = b.result_sizes(&(0..rank).map(|axis| (input, axis)).collect::<Vec<_>>())?;
+    let result = b.generate(&sizes, &b.element(), vec![(input, identity(rank))], |b, x| {
+        if from.bits() == 8 {
+            return b.extract(table, [x[0].to(ElementType::Index) + Spelled(-lowest)]).into();
+        }
         // The high nine bits pick two neighbours, and the low seven interpolate between them.
-        ElementType::I16 => b.map(&[b.input(0)], |b, x| {
-            let offset = b.emit(x[0].to(I32) - Val::extreme(from, false));
-            let index = b.emit_as(offset >> 7, ElementType::Index);
-            let base = b.extract(table, [index]);
-            let next = b.extract(table, [index + 1]);
-            let base = b.emit_as(base, I32);
-            (base << 7) + (next.to(I32) - base) * (offset & 127)
-        }),
-        _ => Err(b.error(format_args!("expected an input of i8 or i16, found {from}"))),
-    }?;
+        let value = b.emit_as(x[0], I32);
+        let [bias, seven, one, mask] = [-lowest, 7, 1, 127].map(|number| b.int(I32, number.into()));
+        let offset = b.emit(value + bias);
+        let index = b.emit(offset.with(OpKind::ArithShrUi, seven));
+        let fraction = b.emit(offset & mask);
+        let indices = [index, b.emit(index + one)].map(|it| b.emit_as(it, ElementType::Index));
+        let entries = indices.map(|index| b.extract(table, [index]));
+        let [base, next] = entries.map(|entry| b.emit_as(entry, I32));
+        (base << seven) + (next - base) * fraction
+    });
     Ok(vec![result])
-}
-
-pub fn apply_scale(b: &mut Lowering) -> Lowered {
-    on_each_lane(b, |b, x| {
-        let value = x[0];
-        let shift = b.emit_as(x[2].unsigned(), I64);
-        let mut product = value.to(I64) * x[1] + ((Val::int(I64, 1).unsigned() << shift) >> 1);
-        if b.op().rounds_twice() {
-            let nudge = value.at_least(0).select(Val::int(I64, NUDGE.into()), -NUDGE);
-            product = product + shift.exceeds(LAST_SINGLE_SHIFT).select(nudge, 0);
-        }
-        product >> shift
-    })
-}
-
-/// For targets without 64-bit integers: the product is a low and a high half.
-pub fn apply_scale_in_halves(b: &mut Lowering) -> Lowered {
-    if b.inputs().iter().any(|&input| b.ty(input).number().is_none_or(|ty| ty.bits() > 32)) {
-        return apply_scale(b);
-    }
-    on_each_lane(b, |b, x| {
-        let [value, multiplier, shift] = [x[0], x[1], x[2].unsigned()].map(|x| b.emit_as(x, I32));
-        let factors = b.ids(&[value, multiplier]);
-        let ty = b.scalar_type(I32);
-        let halves = b.values(
-            OpKind::ArithMulSiExtended,
-            &factors,
-            &[ty.clone(), ty],
-            Attrs::default(),
-            &[],
-        );
-        let mut sum = [Val::Runtime(halves[0], I32).unsigned(), Val::Runtime(halves[1], I32)];
-
-        let half = b.emit(Val::int(I32, 1) << ((shift - 1) & 31));
-        let half_is_high = b.emit(shift.exceeds(32));
-        sum = add_halves(b, sum, half_is_high.select(0, half), half_is_high.select(half, 0));
-        let is_long = b.emit(shift.exceeds(LAST_SINGLE_SHIFT));
-        if b.op().rounds_twice() {
-            let nudge = value.at_least(0).select(Val::int(I32, NUDGE.into()), -NUDGE);
-            let nudge = b.emit(is_long.select(nudge, 0));
-            sum = add_halves(b, sum, nudge.into(), nudge >> 31);
-        }
-        let [low, high] = sum;
-        let places = b.emit(shift & 31);
-        is_long.select(high >> places, (high << ((Term::from(32) - places) & 31)) | (low >> places))
-    })
-}
-
-fn add_halves(
-    b: &mut Lowering,
-    [low, high]: [Val; 2],
-    more_low: Term,
-    more_high: Term,
-) -> [Val; 2] {
-    let sum = b.emit(low + more_low);
-    [sum, b.emit(high + more_high + low.exceeds(sum))]
-}
-
-/// arith works on vectors and tensors as it does on numbers, but its constants need static sizes.
-fn on_each_lane(b: &mut Lowering, compute: fn(&mut Lowering, &[Val]) -> Term) -> Lowered {
-    let ty = &b.op().ty().clone();
-    let inputs = b.inputs();
-    let (_, to) = integer_types(b)?;
-    let are_alike = inputs.iter().all(|&input| b.ty(input).with_element(to) == *ty);
-    if are_alike && (ty.element() == ty || ty.static_shape().is_some()) {
-        b.lanes = Some(ty.clone());
-        let operands: Vec<_> = inputs.iter().map(|&input| b.load(input)).collect();
-        let result = compute(b, &operands);
-        return Ok(vec![b.store(result, ty)]);
-    }
-    match inputs.iter().map(|&input| b.ty(input)).find(|ty| !ty.is_tensor() || ty.rank().is_none())
-    {
-        Some(other) => {
-            Err(b.error(format_args!("expected operands shaped like {ty}, found {other}")))
-        }
-        None => Ok(vec![b.map(&inputs, compute)?]),
-    }
 }

@@ -1,9 +1,10 @@
 //! For each TOSA op, the pass that lowers it and how.
 
-use super::builder::Lowering;
+use super::builder::{Choices, Lowering};
 use super::driver::Recipe::{self, Compute, Move, Structure};
 use super::{
-    control, elementwise, images, layout, pools, products, quantized, reductions, tensors,
+    apply_scale, blocks, control, elementwise, fourier, layout, pools, products, quantized,
+    reductions, reshape, resize, tensors,
 };
 use crate::diagnostic::{Diagnostic, Setting};
 use crate::dialect::{OpKind, elementwise, not_tosa};
@@ -18,14 +19,6 @@ pub enum Stage {
     Scf,
 }
 
-/// The options that choose between rules.
-#[derive(Clone, Copy, Default)]
-pub struct Choices {
-    pub prefers_hwcf: bool,
-    pub lowers_apply_scale: bool,
-    pub avoids_64_bits: bool,
-}
-
 /// For an op that an earlier `pass` should have lowered.
 pub fn left_to(pass: &'static str, b: &Lowering) -> Diagnostic {
     b.error("another pass has to lower it")
@@ -38,12 +31,11 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Recipe)> {
     use OpKind::*;
     use Stage::*;
     Some(match kind {
-        Conv2d if !choices.prefers_hwcf => (LinalgNamed, Compute(products::conv_filters_first)),
-        Conv2d | Conv3d => (LinalgNamed, Compute(products::conv_filters_last)),
+        Conv2d | Conv2dBlockScaled | Conv3d => (LinalgNamed, Compute(products::conv)),
         DepthwiseConv2d => (LinalgNamed, Compute(products::depthwise_conv)),
         TransposeConv2d => (LinalgNamed, Compute(products::transpose_conv)),
         FullyConnected => (LinalgNamed, Compute(products::fully_connected)),
-        MatMul | MatMulT => (LinalgNamed, Compute(products::matmul)),
+        MatMul | MatMulT | MatMulTBlockScaled => (LinalgNamed, Compute(products::matmul)),
         AvgPool2d | AvgPool2dAdaptive => (LinalgNamed, Compute(pools::average)),
         MaxPool2d | MaxPool2dAdaptive => (LinalgNamed, Compute(pools::maximum)),
         Transpose => (LinalgNamed, Move(layout::transpose)),
@@ -55,18 +47,21 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Recipe)> {
         ArgMax | ArgMin => (Linalg, Compute(reductions::position)),
         Rescale => (Linalg, Compute(quantized::rescale)),
         Table => (Linalg, Compute(quantized::table)),
-        Resize => (Linalg, Compute(images::resize)),
-        Fft2d | Rfft2d => (Linalg, Compute(images::fourier)),
+        Resize => (Linalg, Compute(resize::lower)),
+        Fft2d | Rfft2d => (Linalg, Compute(fourier::lower)),
         Reverse => (Linalg, Move(layout::reverse)),
         Tile => (Linalg, Move(layout::tile)),
         Gather => (Linalg, Move(layout::gather)),
+        RowGather => (Linalg, Move(layout::row_gather)),
+        CastFromBlockScaled => (Linalg, Compute(blocks::cast_from)),
+        CastToBlockScaled => (Linalg, Compute(blocks::cast_to)),
 
         Const => (Arith, Structure(tensors::constant)),
         ApplyScale if !choices.lowers_apply_scale => return None,
-        ApplyScale if choices.avoids_64_bits => (Arith, Structure(quantized::apply_scale_in_halves)),
-        ApplyScale => (Arith, Structure(quantized::apply_scale)),
+        ApplyScale if choices.avoids_64_bits => (Arith, Structure(apply_scale::in_halves)),
+        ApplyScale => (Arith, Structure(apply_scale::in_64_bits)),
 
-        Reshape => (Tensor, Move(tensors::reshape)),
+        Reshape => (Tensor, Move(reshape::lower)),
         Slice => (Tensor, Move(tensors::slice)),
         Pad => (Tensor, Move(tensors::pad)),
         Concat => (Tensor, Move(tensors::concat)),
@@ -79,8 +74,7 @@ pub fn rule_for(kind: OpKind, choices: Choices) -> Option<(Stage, Recipe)> {
         Variable | VariableRead | VariableWrite => {
             (Linalg, Structure(|b| Err(left_to("tosa-to-mlprogram", b))))
         }
-        Custom | RowGather | AssertEqualShape | CastFromBlockScaled
-        | CastToBlockScaled | MatMulTBlockScaled | Conv2dBlockScaled | ReshapeBlockScaled | RowGatherBlockScaled => {
+        Custom | AssertEqualShape | ReshapeBlockScaled | RowGatherBlockScaled => {
             (Linalg, Structure(|b| Err(b.error("linalg, arith, tensor and scf have nothing like it"))))
         }
         Yield | ConstShape | Dim | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape

@@ -7,9 +7,6 @@ use crate::dialect::{FLOAT_PREDICATES, INTEGER_PREDICATES, conversion};
 use crate::ir::{Attr, Attrs, Elements, Type, ValueId};
 use crate::tensor::{ElementType, Scalar, Tensor};
 
-/// How many of the latest constants are looked through for an equal one.
-const REMEMBERED_CONSTANTS: usize = 32;
-
 impl Operator {
     fn kind(self, ty: ElementType) -> OpKind {
         let [float, signed, unsigned] = match self {
@@ -27,6 +24,7 @@ impl Operator {
             Self::BitXor => [ArithXorI; 3],
             Self::Shl => [ArithShlI; 3],
             Self::Shr => [ArithShrSi, ArithShrSi, ArithShrUi],
+            Self::Just(kind) => [kind; 3],
         };
         if ty.is_float() {
             float
@@ -63,6 +61,8 @@ impl Relation {
             Self::Greater => ["ogt", "sgt", "ugt"],
             Self::GreaterEqual => ["oge", "sge", "uge"],
             Self::Unequal => ["une", "ne", "ne"],
+            Self::NotLess => ["uge", "sge", "uge"],
+            Self::NeitherLessNorGreater => ["ueq", "eq", "eq"],
             Self::NotLessEqual => ["ugt", "sgt", "ugt"],
             Self::Ordered => ["ord", "eq", "eq"],
             Self::Unordered => ["uno", "ne", "ne"],
@@ -81,6 +81,7 @@ impl Lowering<'_> {
         match term.into() {
             Term::Val(value) => value,
             Term::Literal(value) => Val::index(value),
+            Term::Spelled(value) => self.index(value),
             Term::Unary(kind, operand) => {
                 let operand = self.emit(*operand);
                 self.scalar_op(kind, &[operand], operand.ty(), Attrs::default())
@@ -112,6 +113,7 @@ impl Lowering<'_> {
     pub fn emit_as(&mut self, term: impl Into<Term>, ty: ElementType) -> Val {
         let value = match term.into() {
             Term::Literal(value) => return Val::int(ty, value.into()),
+            Term::Spelled(value) => return self.int(ty, value.into()),
             term => self.emit(term),
         };
         match (value, conversion(value.ty(), ty)) {
@@ -132,12 +134,32 @@ impl Lowering<'_> {
     }
 
     fn alike(&mut self, [left, right]: [Term; 2]) -> [Val; 2] {
-        if let Term::Literal(_) = left {
+        if let Term::Literal(_) | Term::Spelled(_) = left {
             let right = self.emit(right);
             return [self.emit_as(left, right.ty()), right];
         }
         let left = self.emit(left);
         [left, self.emit_as(right, left.ty())]
+    }
+
+    /// A conversion by just this op.
+    pub fn convert_by(&mut self, kind: OpKind, value: Val, ty: ElementType) -> Val {
+        self.scalar_op(kind, &[value], ty, Attrs::default())
+    }
+
+    /// The nearest integer between two bounds.
+    pub fn clamp(&mut self, value: Val, [low, high]: [Val; 2]) -> Val {
+        let raised = self.emit(low.max(value));
+        self.emit(high.min(raised))
+    }
+
+    /// The nearest value of the integer type `to`.
+    pub fn saturate(&mut self, value: Val, to: ElementType) -> Val {
+        let (least, most) = value.ty().range().into_inner();
+        let (low, high) = to.range().into_inner();
+        let bounds = [low.max(least), high.min(most)].map(|bound| self.int(value.ty(), bound));
+        let clamped = self.clamp(value, bounds);
+        self.emit_as(clamped, to)
     }
 
     fn scalar_op(&mut self, kind: OpKind, operands: &[Val], ty: ElementType, attrs: Attrs) -> Val {
@@ -155,35 +177,45 @@ impl Lowering<'_> {
         values.iter().map(|&value| self.id(value)).collect()
     }
 
-    /// The IR's value for a number, which for a known one is a constant.
+    /// The IR's value for a number, in a type that arith takes. A known one becomes a constant here.
     pub fn id(&mut self, value: Val) -> ValueId {
+        let ty = self.scalar_type(value.ty());
         let scalar = match value {
-            Val::Runtime(id, _) => return id,
+            Val::Runtime(id, _) => return self.reinterpret(id, &ty),
             Val::Known(scalar) => Scalar::from_bits(signless(scalar.ty()), scalar.bits()),
         };
-        let mut latest = self.constants.iter().rev().take(REMEMBERED_CONSTANTS);
-        if let Some(&(_, id)) = latest.find(|entry| entry.0 == scalar) {
-            return id;
-        }
-        let ty = self.scalar_type(scalar.ty());
         let attr = ty.static_shape().map_or(Attr::Number(scalar), |shape| {
             Elements { ty: ty.clone(), ..Elements::dense(Tensor::splat(scalar, &shape)) }.into()
         });
-        let id = self.value(ArithConstant, &[], &ty, attrs([("value", attr)]));
-        self.constants.push((scalar, id));
-        id
+        self.value(ArithConstant, &[], &ty, attrs([("value", attr)]))
     }
 
-    /// An element of a tensor as a number. arith takes no signed, unsigned or quantized types.
-    pub fn load(&mut self, element: ValueId) -> Val {
-        let ty = self.number(element);
-        Val::Runtime(self.reinterpret(element, &self.scalar_type(ty)), ty)
+    /// Gives a known number its constant now, for all its later uses.
+    pub fn spell(&mut self, value: Val) -> Val {
+        Val::Runtime(self.id(value), value.ty())
+    }
+
+    pub fn index(&mut self, value: i64) -> Val {
+        self.spell(Val::index(value))
+    }
+
+    pub fn int(&mut self, ty: ElementType, value: i128) -> Val {
+        self.spell(Val::int(ty, value))
+    }
+
+    pub fn float(&mut self, ty: ElementType, value: f64) -> Val {
+        self.spell(Val::float(ty, value))
+    }
+
+    /// An element of a tensor as a number.
+    pub fn load(&self, element: ValueId) -> Val {
+        Val::Runtime(element, self.number(element))
     }
 
     /// Undoes [`Self::load`], after converting the number if need be.
     pub fn store(&mut self, term: impl Into<Term>, element: &Type) -> ValueId {
         let value = self.emit_as(term, element.storage().expect("the driver checked the types"));
-        let id = self.id(value);
+        let id = if let Val::Runtime(id, _) = value { id } else { self.id(value) };
         self.reinterpret(id, element)
     }
 

@@ -8,7 +8,8 @@ use crate::dialect::OpKind;
 use crate::ir::ValueId;
 use crate::tensor::{ElementType, Scalar};
 
-/// A number that is at hand, and so can be used any number of times.
+/// A number that is at hand, and so can be used any number of times. Arithmetic on known numbers
+/// takes no op, and each other use of one takes a constant.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Val {
     Known(Scalar),
@@ -19,6 +20,8 @@ pub enum Term {
     Val(Val),
     /// Takes the type of what it is combined with, or else is an index.
     Literal(i64),
+    /// A literal that is a constant in the IR, so that even `x + 0` takes its ops.
+    Spelled(i64),
     Unary(OpKind, Box<Term>),
     /// The right operand is converted to the type of the left one.
     Binary(Operator, Box<[Term; 2]>),
@@ -43,6 +46,8 @@ pub enum Operator {
     BitXor,
     Shl,
     Shr,
+    /// This op, whatever the type.
+    Just(OpKind),
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +57,9 @@ pub enum Relation {
     GreaterEqual,
     // These also hold if either side is NaN.
     Unequal,
+    NotLess,
     NotLessEqual,
+    NeitherLessNorGreater,
     // These only ask whether either side is NaN.
     Ordered,
     Unordered,
@@ -77,6 +84,15 @@ impl Val {
             Scalar::from_float(ty, if is_highest { f64::INFINITY } else { f64::NEG_INFINITY });
         // A format without infinities has its largest number just below its NaN.
         Self::Known(Scalar::from_bits(ty, limit.bits() - u64::from(limit.to_float().is_nan())))
+    }
+
+    /// The same, but finite.
+    pub fn finite_extreme(ty: ElementType, is_highest: bool) -> Self {
+        match ty {
+            ElementType::Float(format) if is_highest => Self::float(ty, format.largest()),
+            ElementType::Float(format) => Self::float(ty, -format.largest()),
+            _ => Self::extreme(ty, is_highest),
+        }
     }
 
     pub fn ty(self) -> ElementType {
@@ -130,6 +146,10 @@ pub trait Math: Into<Term> {
         Term::Unary(kind, Box::new(self.into()))
     }
 
+    fn with(self, kind: OpKind, other: impl Into<Term>) -> Term {
+        self.binary(Operator::Just(kind), other)
+    }
+
     fn max(self, other: impl Into<Term>) -> Term {
         self.binary(Operator::Max, other)
     }
@@ -157,14 +177,6 @@ pub trait Math: Into<Term> {
     /// Rounds to a float, and wraps to a narrower integer.
     fn to(self, ty: ElementType) -> Term {
         Term::Convert(Box::new(self.into()), ty)
-    }
-
-    /// From the integer type `from` to the nearest value of the integer type `to`.
-    fn saturate(self, from: ElementType, to: ElementType) -> Term {
-        let (least, most) = from.range().into_inner();
-        let (low, high) = to.range().into_inner();
-        let raised = if least < low { self.max(Val::int(from, low)) } else { self.into() };
-        if most > high { raised.min(Val::int(from, high)) } else { raised }.to(to)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The sliding window that convolutions and pools share.
 
-use super::builder::{Lowering, attrs};
-use super::term::{Term, Val};
+use super::builder::{Lowering, attrs, known};
+use super::term::{Math, Term, Term::Spelled, Val};
 use crate::diagnostic::Result;
-use crate::dialect::Param;
+use crate::dialect::{OpKind, Param, shape};
 use crate::ir::{Attrs, Elements, Type, ValueId};
 use crate::tensor::{ElementType, Tensor};
 
@@ -13,6 +13,8 @@ pub struct Window {
     pub stride: Vec<i64>,
     pub dilation: Vec<i64>,
     pub pad: Vec<i64>,
+    /// The tensor that a convolution has its kernel's sizes from, and the axis of the first.
+    weights: Option<(ValueId, usize)>,
 }
 
 impl Window {
@@ -24,13 +26,24 @@ impl Window {
             stride: vec![1; rank],
             dilation: vec![1; rank],
             pad: vec![0; 2 * rank],
+            weights: None,
         }
     }
 
-    pub fn of_convolution(b: &Lowering, kernel: &[Val]) -> Result<Self> {
+    /// The kernel's `rank` sizes start at `first_axis` of the weights.
+    pub fn of_convolution(
+        b: &mut Lowering,
+        weights: ValueId,
+        first_axis: usize,
+        rank: usize,
+    ) -> Result<Self> {
+        b.dims_of_rank(weights, rank + 2)?;
+        let kernel: Vec<_> =
+            (first_axis..first_axis + rank).map(|axis| b.size(weights, axis)).collect();
         Ok(Self {
-            dilation: b.list(Param::Dilation, kernel.len(), 1)?,
-            ..Self::strided(b, kernel)?
+            dilation: b.list(Param::Dilation, rank, 1)?,
+            weights: Some((weights, first_axis)),
+            ..Self::strided(b, &kernel)?
         })
     }
 
@@ -46,35 +59,50 @@ impl Window {
         Ok(Self { stride, pad, ..Self::dense(kernel) })
     }
 
-    /// The batch and the spatial sizes of the result, and then `channels`.
-    pub fn result_sizes(
-        &self,
-        b: &mut Lowering,
-        input: ValueId,
-        channels: Val,
-    ) -> Result<Vec<Val>> {
-        let input = b.sizes_of_rank(input, self.kernel.len() + 2)?;
-        let declared = b.op().ty().dims().unwrap_or_default().to_vec();
-        let mut sizes = vec![input[0]];
-        for (dim, &kernel) in self.kernel.iter().enumerate() {
-            let padded = input[dim + 1] + self.pad[2 * dim] + self.pad[2 * dim + 1];
-            let size =
-                b.emit((padded - (kernel - 1) * self.dilation[dim] - 1) / self.stride[dim] + 1);
+    /// The result's size along a spatial axis, whose number counts from 0.
+    pub fn result_size(&self, b: &mut Lowering, input: ValueId, dim: usize) -> Result<Val> {
+        let extent = b.dims_of_rank(input, self.kernel.len() + 2)?[dim + 1];
+        let declared = b.dims_of_rank(b.op().result().id, self.kernel.len() + 2)?[dim + 1];
+        if let Some(size) = known(declared) {
             // Old releases let a result leave out the last windows.
-            let fewer = declared.get(dim + 1).copied().flatten().filter(|&n| Some(n) < size.dim());
-            sizes.push(fewer.map_or(size, |count| Val::index(count as i64)));
+            let overhang = known(extent)
+                .filter(|_| self.kernel[dim].dim().is_some())
+                .map(|extent| self.overhang(b, dim, size, extent));
+            return match overhang.and_then(Val::as_int) {
+                Some(pixels) if pixels > self.pad[2 * dim + 1].into() => {
+                    Err(b.error(format_args!("its result is too large in dimension {}", dim + 1)))
+                }
+                _ => Ok(size),
+            };
         }
-        sizes.push(channels);
-        Ok(b.fit(sizes))
+        let extent = b.dim(input, dim + 1);
+        let kernel = match self.weights {
+            Some((weights, first_axis)) => b.dim(weights, first_axis + dim),
+            None => b.spell(self.kernel[dim]),
+        };
+        let one = b.index(1);
+        let padded = b.emit(extent + Spelled(self.pad[2 * dim]) + Spelled(self.pad[2 * dim + 1]));
+        let gaps = b.emit(kernel - one);
+        let travel = padded - (Spelled(self.dilation[dim]) * gaps + one);
+        Ok(b.emit(travel.with(OpKind::ArithDivUi, Spelled(self.stride[dim])) + one))
+    }
+
+    /// How far the last of `count` windows reaches past the input.
+    pub fn overhang(&self, b: &mut Lowering, dim: usize, count: Val, extent: Val) -> Val {
+        let span = (self.kernel[dim] - 1) * self.dilation[dim] + 1;
+        b.emit((count - 1) * self.stride[dim] + span - self.pad[2 * dim] - extent)
     }
 
     pub fn pad(&self, b: &mut Lowering, input: ValueId, value: impl Into<Term>) -> ValueId {
         if self.pad.iter().all(|&amount| amount == 0) {
             return input;
         }
-        let amounts: Vec<_> =
-            [&[0, 0], &self.pad[..], &[0, 0]].concat().into_iter().map(Val::index).collect();
-        b.pad(input, &amounts, value)
+        let amounts = [&[0, 0], &self.pad[..], &[0, 0]].concat();
+        let unknown = || vec![None; amounts.len() / 2];
+        let dims = shape::padded(&b.dims(input), &amounts).unwrap_or_else(|_| unknown());
+        let ty = b.ty(input).with_dims(Some(dims));
+        let value = b.store(value, ty.element());
+        b.pad(input, &amounts.into_iter().map(Val::index).collect::<Vec<_>>(), value, &ty)
     }
 
     /// The strides and dilations, as elements of the type that `ty` makes for that many.

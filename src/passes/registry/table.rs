@@ -99,7 +99,7 @@ pub static REGISTRY: &[Entry] = &[
     entry("tosa-to-linalg-pipeline", "Simplify, then run both linalg lowerings",
         |name, text| Ok(Pass::new(name, lower::pipeline, lowering_pipeline(text)?))),
     entry("tosa-to-linalg", "Lower elementwise ops and reductions to linalg",
-        |name, text| ignored_by_linalg(text).map(|()| Pass::without_options(name, lower::to_linalg))),
+        |name, text| Ok(Pass::new(name, lower::to_linalg, generic_loops(text)?))),
     entry("tosa-to-linalg-named", "Lower products and pools to named linalg ops",
         |name, text| Ok(Pass::new(name, lower::to_linalg_named, kernel_layout(text)?))),
     entry("tosa-to-arith", "Lower constants and apply_scale to arith",
@@ -238,7 +238,7 @@ fn target_env(text: &mut OptionText) -> Result<TargetEnv> {
 
 fn kernel_layout(text: &mut OptionText) -> Result<lower::Choices> {
     let prefers_hwcf = text.flag("prefer-conv2d-kernel-layout-hwcf")?;
-    Ok(lower::Choices { prefers_hwcf, ..lower::Choices::default() })
+    Ok(lower::Choices { prefers_hwcf, ..search_start(text)? })
 }
 
 fn arithmetic(text: &mut OptionText) -> Result<lower::Choices> {
@@ -257,10 +257,16 @@ fn lowering_pipeline(text: &mut OptionText) -> Result<lower::PipelineOptions> {
     })
 }
 
-/// `mlir-opt` takes the pipeline's options for this pass too, where they do nothing.
-fn ignored_by_linalg(text: &mut OptionText) -> Result<()> {
+fn generic_loops(text: &mut OptionText) -> Result<lower::Choices> {
+    // `mlir-opt` takes the pipeline's options for this pass too, where they do nothing.
     text.flag("disable-tosa-decompositions")?;
-    text.flag("aggressive-reduce-constant").map(drop)
+    text.flag("aggressive-reduce-constant")?;
+    search_start(text)
+}
+
+fn search_start(text: &mut OptionText) -> Result<lower::Choices> {
+    let allows_non_finites = text.flag("allow-non-finites")?;
+    Ok(lower::Choices { allows_non_finites, ..lower::Choices::default() })
 }
 
 fn extracting(text: &mut OptionText) -> Result<extract::Options> {

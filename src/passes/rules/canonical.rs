@@ -95,6 +95,17 @@ pub static INCIDENTAL: Patterns = Patterns::new(&[
     constants::FLOAT_EXTREMUM_CONSTANT_TO_THE_RIGHT,
 ]);
 
+/// Those of them that make a constant.
+pub static MAKING_CONSTANTS: Patterns = Patterns::new(&[
+    constants::EVALUATE,
+    arithmetic::ARGMAX_OF_ONE,
+    arithmetic::DIVIDE_ZERO,
+    arithmetic::EQUAL_TO_ITSELF,
+    arithmetic::MULTIPLY_BY_ZERO,
+    arithmetic::EVALUATE_IDENTITY,
+    arithmetic::MULTIPLY_BY_FLOAT_ZERO,
+]);
+
 /// Applies the first of the rules that matches `op`.
 pub fn simplify(rewriter: &mut Rewriter, op: OpId) {
     if rewriter.try_patterns(op, &CANONICAL) || rewriter.try_patterns(op, &HIDING_SPECIAL_VALUES) {

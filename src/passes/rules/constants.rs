@@ -29,7 +29,7 @@ fn evaluate(op: Op) -> Option<Edit> {
                 || op.ty().dims().is_some_and(|dims| dims.iter().all(|&dim| dim == Some(1)));
             (is_splat(op.input(0)) || is_dense(op.input(0)) && picks_one()) && !is_quantized()
         }
-        Transpose => is_splat(op.input(0)) && !is_quantized(),
+        Reverse | Transpose => is_splat(op.input(0)) && !is_quantized(),
         _ => false,
     };
     if folds && op.ty().static_shape().is_some() { candidate::evaluate(op) } else { None }
