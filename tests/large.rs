@@ -234,7 +234,7 @@ fn many_ops_print_back_in_order() {
 }
 
 #[test]
-fn an_error_in_a_list_that_was_read_ahead_has_its_place() {
+fn an_error_in_one_of_many_lists_has_its_place() {
     let text = many_lists(|index| {
         if index == 700 { ", late = dense<[1.0, x]> : tensor<2xf32>" } else { "" }.into()
     });

@@ -26,11 +26,7 @@ impl Parser<'_> {
                     Data::Lists(shape.into(), Vec::new())
                 }
                 None => {
-                    let ty = element.written_as();
-                    let literal = match parser.literal_read_ahead(ty, is_complex) {
-                        Some(literal) => literal,
-                        None => parser.literal(ty, is_complex)?,
-                    };
+                    let literal = parser.literal(element.written_as(), is_complex)?;
                     parser.expect(">")?;
                     literal.data
                 }

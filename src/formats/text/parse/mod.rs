@@ -18,7 +18,6 @@ mod memory_ops;
 mod opaque;
 mod ops;
 mod quant;
-mod read_ahead;
 mod releases;
 mod resources;
 mod scf;
@@ -91,7 +90,6 @@ struct Parser<'s> {
     function_types: HashSet<Type>,
     /// Most of a model's text, weights aside, is the same few tensor types and signatures.
     known_types: HashMap<Key, Type>,
-    read_ahead: read_ahead::ReadAhead,
 
     resources: resources::Resources,
     late_locations: Vec<locations::Late<'s>>,
@@ -128,7 +126,6 @@ impl<'s> Parser<'s> {
             known_locations: HashSet::default(),
             function_types: HashSet::default(),
             known_types: HashMap::default(),
-            read_ahead: Default::default(),
             resources: Default::default(),
             late_locations: Vec::new(),
             spellings: Vec::new(),
