@@ -27,10 +27,6 @@ impl Value {
         self.shape.iter().product()
     }
 
-    pub fn is_static(&self) -> bool {
-        !self.ty.contains('?')
-    }
-
     pub fn ty_with_open_size(&self, axis: usize) -> String {
         let mut sizes: Vec<_> = self.shape.iter().map(usize::to_string).collect();
         sizes[axis] = "?".into();

@@ -1,8 +1,8 @@
 //! `apply_scale`, which multiplies, rounds and shifts.
 
 use super::builder::{Lowered, Lowering};
-use super::quantized::integer_types;
 use super::term::{Math, Term, Val};
+use crate::diagnostic::Result;
 use crate::dialect::{NewOp, OpKind, Param};
 use crate::ir::{Attr, Attrs, Case};
 use crate::tensor::ElementType;
@@ -86,6 +86,15 @@ fn wide_product(b: &mut Lowering, left: Val, right: Val) -> [Val; 2] {
     let types = [I32; 2].map(|ty| b.scalar_type(ty));
     let halves = b.values(OpKind::ArithMulSiExtended, &factors, &types, Attrs::default(), &[]);
     [0, 1].map(|half| Val::Runtime(halves[half], I32))
+}
+
+/// The element types of the first input and of the result, if the op has nothing but integers.
+pub fn integer_types(b: &Lowering) -> Result<(ElementType, ElementType)> {
+    let mut types = b.op().inputs().chain(b.op().results()).map(|value| value.ty());
+    match types.find(|ty| ty.number().is_none_or(ElementType::is_float)) {
+        Some(ty) => Err(b.error(format_args!("expected integers, found {ty}"))),
+        None => Ok((b.number(b.input(0)), b.result_number())),
+    }
 }
 
 /// arith works on vectors and tensors as it does on numbers, but its constants need static sizes.

@@ -1,6 +1,6 @@
 //! Fixed-point arithmetic: `rescale` and `table`.
 
-use super::apply_scale::LAST_SHORT_SHIFT;
+use super::apply_scale::{LAST_SHORT_SHIFT, integer_types};
 use super::builder::{Lowered, Lowering};
 use super::loops::{Access, identity};
 use super::term::{Math, Term::Spelled, Val, signless};
@@ -146,14 +146,6 @@ fn one_number(
     };
     let nowhere = AffineMap::picking(b.dims(b.input(0)).len(), []);
     Ok(Source::of_input(ins, (b.collapse(operand, &[]), nowhere)))
-}
-
-pub fn integer_types(b: &Lowering) -> Result<(ElementType, ElementType)> {
-    let mut types = b.op().inputs().chain(b.op().results()).map(|value| value.ty());
-    match types.find(|ty| ty.number().is_none_or(ElementType::is_float)) {
-        Some(ty) => Err(b.error(format_args!("expected integers, found {ty}"))),
-        None => Ok((b.number(b.input(0)), b.result_number())),
-    }
 }
 
 pub fn table(b: &mut Lowering) -> Lowered {

@@ -78,10 +78,6 @@ pub fn reduce_one(b: &mut Builder, x: &Value) -> Option<Value> {
 
 /// Casts that hide a size and show it again.
 pub fn tensor_casts(b: &mut Builder, x: &Value) -> Option<Value> {
-    // `--tosa-optimize` never settles on a cast that hides one size and shows another.
-    if !x.is_static() {
-        return None;
-    }
     let mut result = x.clone();
     for _ in 0..b.rng.usize(2..=3) {
         let mut next = b.static_value(&x.shape, x.element);

@@ -29,7 +29,7 @@ pub fn wide_clamp(b: &mut Builder, x: &Value) -> Option<Value> {
 
 /// Between floats and truth values, or to the same elements in a type that hides a size.
 pub fn missing_cast(b: &mut Builder, x: &Value) -> Option<Value> {
-    let result = if x.is_static() && b.one_in(3) {
+    let result = if b.one_in(3) {
         Value { ty: x.ty_with_open_size(1), ..b.static_value(&x.shape, x.element) }
     } else {
         b.value(&x.shape, if x.element == "i1" { "f32" } else { "i1" })
