@@ -7,7 +7,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{
-    Cancellation, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass, Pipeline, Port,
+    Cancellation, EncodeOptions, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass, Pipeline, Port,
     ReadOptions, Release, Source, Target,
 };
 
@@ -196,11 +196,7 @@ enum File<'m> {
 
 impl<'m> File<'m> {
     fn of(model: &'m Model, format: Format) -> Result<Self, Error> {
-        match format {
-            Format::Bytecode => model.to_bytecode(None).map(Self::Binary),
-            Format::Tosa => model.to_tosa().map(Self::Binary),
-            _ => Ok(Self::Text(model)),
-        }
+        Ok(model.encode(format, EncodeOptions::default())?.map_or(Self::Text(model), Self::Binary))
     }
 
     fn write(&self, out: impl Write) -> io::Result<()> {

@@ -91,7 +91,7 @@ class Model:
         return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float, emulate))
 
     def for_target(self, target: str, *, fast_math: bool = False) -> Model:
-        """The model made legal and optimized for `"iree"`, `"ethos-u"` or `"tosa-1.0"`."""
+        """The model made legal and optimized for a consumer, such as `"iree"` or `"ethos-u"`."""
         return _transformed(*self._module.for_target(target, fast_math))
 
     def convert(self, release: int) -> Model:

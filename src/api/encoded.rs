@@ -5,7 +5,7 @@ use std::io;
 use super::intact::Checked;
 use super::{Error, ErrorKind, Model};
 use crate::dialect::{Release, verify};
-use crate::formats::{Pieces, bytecode, flatbuffer};
+use crate::formats::{Format, Pieces, bytecode, flatbuffer};
 use crate::ir::Resolver;
 use crate::passes;
 use crate::tensor::Workspace;
@@ -30,9 +30,20 @@ pub struct EncodeOptions {
     /// An op without a location gets the name of the input, with its line and column there.
     /// The locations that the input itself carries are always kept.
     pub input_locations: bool,
+    /// For [`Model::encode`]: the version of MLIR's bytecode, by default the newest.
+    pub bytecode_version: Option<u64>,
 }
 
 impl Model {
+    /// In a binary `format`. Text gives `None`, since [`Self::write`] needs nothing prepared.
+    pub fn encode(&self, format: Format, options: EncodeOptions) -> Result<Option<Encoded>, Error> {
+        match format {
+            Format::Text => Ok(None),
+            Format::Bytecode => self.to_bytecode_with(options.bytecode_version, options).map(Some),
+            Format::Tosa => self.to_tosa_with(options).map(Some),
+        }
+    }
+
     /// As MLIR bytecode for its release. `version` is that of the format, by default the newest.
     pub fn to_bytecode(&self, version: Option<u64>) -> Result<Encoded, Error> {
         self.to_bytecode_with(version, EncodeOptions::default())

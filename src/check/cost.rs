@@ -1,6 +1,6 @@
 //! About how long a run takes, in steps. A step is the time of one element of an elementwise op.
 
-use crate::dialect::{Op, OpKind};
+use crate::dialect::{Op, OpKind, shape};
 use crate::tensor::{ElementType, Tensor};
 
 pub const STEPS_PER_RUN: usize = 1 << 11;
@@ -9,7 +9,7 @@ const STEPS_PER_OP: usize = 1 << 8;
 const STEPS_PER_TINY_FLOAT: usize = 32;
 /// Vector instructions sum products into `f32` and `i32`.
 const PRODUCTS_PER_STEP: usize = 16;
-/// What a `?` in the shape of a weight counts as.
+/// What a `?` in the depth of a product counts as.
 const DYNAMIC_SIZE: usize = 32;
 
 /// What it has taken `op` to compute `result`. Without an op, that is an argument.
@@ -25,14 +25,12 @@ pub fn steps(op: Option<Op>, result: &Tensor) -> usize {
 }
 
 fn products_per_element(op: Op, result: &Tensor) -> usize {
-    use OpKind::*;
-    let factors = match op.kind() {
-        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected | MatMul | MatMulT
-        | Conv2dBlockScaled | MatMulTBlockScaled => op.input(op.weight_index()),
-        Fft2d | Rfft2d => return result.len(),
-        _ => return 0,
-    };
-    let sizes = factors.ty().dims().unwrap_or_default().iter();
-    let weights = sizes.map(|size| size.unwrap_or(DYNAMIC_SIZE)).fold(1, usize::saturating_mul);
-    weights / result.shape().last().map_or(1, |&columns| columns.max(1))
+    match op.kind() {
+        OpKind::Fft2d | OpKind::Rfft2d => result.len(),
+        _ if op.is_product() => {
+            let is_static = op.input(op.weight_index()).ty().static_shape().is_some();
+            shape::product_depth(op).saturating_mul(if is_static { 1 } else { DYNAMIC_SIZE })
+        }
+        _ => 0,
+    }
 }

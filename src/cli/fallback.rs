@@ -121,10 +121,8 @@ fn become_program(mut command: Command) -> io::Result<bool> {
 pub fn is_needed_for(splits: &Result<Vec<Split>, Error>, flags: &Flags) -> bool {
     let Ok(splits) = splits else { return true };
     let passes = &flags.pipeline.passes;
-    let only_prints = passes.is_empty() && flags.verify_diagnostics.is_none();
-    let needed = if only_prints { Coverage::SyntaxOnly } else { Coverage::Full };
     let is_beyond_us = |split: &Split| match &split.model {
-        Ok(model) => model.coverage() > needed,
+        Ok(model) => model.coverage() > Coverage::Full,
         Err(error) => !is_about_tosa(error),
     };
     simplifies_lowered_ops(passes) || splits.iter().any(is_beyond_us)

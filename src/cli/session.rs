@@ -229,13 +229,8 @@ impl Session<'_> {
             });
         }
         let options = encode_options(flags);
-        let encoded = self.timing.measure("Output", || match flags.output_format() {
-            Format::Bytecode => {
-                model.to_bytecode_with(flags.emit_bytecode_version, options).map(Some)
-            }
-            Format::Tosa => model.to_tosa_with(options).map(Some),
-            _ => Ok(None),
-        });
+        let encoded =
+            self.timing.measure("Output", || model.encode(flags.output_format(), options));
         Ok(match encoded? {
             Some(encoded) => Product::Encoded(encoded),
             None => Product::Model(model.into()),
@@ -331,6 +326,7 @@ impl Session<'_> {
 #[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
 fn encode_options(flags: &Flags) -> EncodeOptions {
     let mut options = EncodeOptions::default();
+    options.bytecode_version = flags.emit_bytecode_version;
     options.input_locations = flags.print_options().locations;
     options
 }

@@ -8,8 +8,9 @@ pub struct Habits {
     pub folds_resources: bool,
     /// Whether reductions of integer constants fold.
     pub folds_reductions: bool,
-    /// Whether the constants that a pass makes end up in the reverse order of their uses.
-    pub reverses_new_constants: bool,
+    /// Whether decomposing and folding take turns, which puts new constants in the reverse order of
+    /// their uses.
+    pub folds_while_decomposing: bool,
 }
 
 impl Module {
@@ -17,7 +18,7 @@ impl Module {
         Habits {
             folds_resources: self.release >= Release::Llvm21,
             folds_reductions: self.release > Release::Llvm17,
-            reverses_new_constants: self.release > Release::Llvm17,
+            folds_while_decomposing: self.release > Release::Llvm17,
         }
     }
 }

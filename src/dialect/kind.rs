@@ -400,7 +400,7 @@ macro_rules! not_tosa {
         | LinalgConv3d | LinalgConv3dQ | LinalgDepthwiseHwc | LinalgDepthwise | LinalgDepthwiseQ
         | LinalgPoolSum | LinalgPoolMax | LinalgPoolMaxUnsigned | LinalgIndex | LinalgYield
         | ScfIf | ScfFor | ScfWhile | ScfCondition | ScfYield | Global | GlobalLoad
-            | GlobalStore | QuantQCast | QuantDCast | QuantSCast | ShapeOf | ToBuffer | MemrefCast
+        | GlobalStore | QuantQCast | QuantDCast | QuantSCast | ShapeOf | ToBuffer | MemrefCast
         | MemrefAlloc | MemrefAlloca | MemrefDealloc | MemrefLoad | MemrefStore | MemrefCopy
         | MemrefDim | MemrefSubview | MemrefReinterpretCast | MemrefCollapseShape
         | MemrefExpandShape | MemrefGlobal | MemrefGetGlobal | ToTensor | AllocTensor

@@ -1,7 +1,7 @@
 //! A read-only view of a value.
 
 use super::{Family, Module, Op, OpKind, Param};
-use crate::ir::{Attr, BlockId, Definition, Resource, Type, ValueId};
+use crate::ir::{Attr, BlockId, Definition, Origin, Resource, Type, ValueId};
 use crate::tensor::{Scalar, Tensor};
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,16 @@ impl<'m> Value<'m> {
     /// The op that has it as a result, or as an argument of one of its blocks.
     pub fn owner(self) -> Option<Op<'m>> {
         self.op().or_else(|| Some(self.module.op(self.module.owner_of(self.block()?)?)))
+    }
+
+    /// Where it is defined.
+    pub fn origin(self) -> Option<Origin> {
+        if let Some(op) = self.op() {
+            return Some(op.origin());
+        }
+        let block = self.block()?;
+        let position = self.module.arguments(block).iter().position(|&it| it == self.id)?;
+        Some(self.module.argument_origins(block)[position].clone())
     }
 
     pub fn producer(self, kind: OpKind) -> Option<Op<'m>> {

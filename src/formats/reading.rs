@@ -16,7 +16,7 @@ pub struct Reading {
 
 /// Of several releases that fit, the first of these is taken. Each draft follows the release that
 /// it grew from, since a file without the draft's own markers is valid in that one.
-pub const PREFERENCE: [Release; 8] = [
+pub const PREFERENCE: [Release; <Release as strum::VariantArray>::VARIANTS.len()] = [
     Release::Llvm22,
     Release::Llvm21,
     Release::Llvm24,

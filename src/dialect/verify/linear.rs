@@ -92,7 +92,9 @@ pub fn accumulator_type(op: Op) -> Result<()> {
         Release::Llvm24 => {
             accumulates_in(op, &[I32, I48, ElementType::I64, F16, ElementType::BF16, F32])
         }
-        _ => accumulates_in(op, &[I32, I48, F16, F32]),
+        Release::Llvm20 | Release::Llvm21 | Release::Llvm22 | Release::Llvm23 => {
+            accumulates_in(op, &[I32, I48, F16, F32])
+        }
     }
 }
 

@@ -29,6 +29,11 @@ impl Default for FoldOptions {
 pub struct Allowance {
     /// The bytes that rewrites have added, less those that they have freed.
     net_growth: i128,
+    /// That when the present pass began, and the `max_growth` of that pass.
+    before_pass: i128,
+    widened_by: usize,
+    /// What earlier passes have added on the strength of their `max_growth`.
+    excused: i128,
     /// The module's constants are counted only once this is needed.
     bytes: Option<usize>,
 }
@@ -50,9 +55,19 @@ impl Allowance {
         saturated(total - self.limit(module) as i128)
     }
 
+    /// What the last pass has added counts against its own `max_growth` first, so that this option
+    /// takes no room from the next.
+    pub fn begin_pass(&mut self) {
+        let excused = (self.net_growth - self.before_pass).clamp(0, self.widened_by as i128);
+        self.net_growth -= excused;
+        self.excused += excused;
+        self.before_pass = self.net_growth;
+        self.widened_by = 0;
+    }
+
     fn limit(&mut self, module: &Module) -> usize {
         *self.bytes.get_or_insert_with(|| {
-            let before_folding = module.constant_bytes() as i128 - self.net_growth;
+            let before_folding = module.constant_bytes() as i128 - self.net_growth - self.excused;
             LEAST_ALLOWANCE.max(saturated(before_folding) / SHARE)
         })
     }
@@ -69,6 +84,7 @@ impl Room<'_> {
     pub fn record(&mut self, added: usize, freed: usize) {
         let net = growth(added, freed) as i128 - freed.saturating_sub(added) as i128;
         self.allowance.net_growth += net;
+        self.allowance.widened_by = self.allowance.widened_by.max(self.max_growth);
     }
 }
 

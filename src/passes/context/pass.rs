@@ -71,6 +71,7 @@ impl Pass {
     }
 
     pub fn run(&self, module: &mut Module, context: &mut Context) -> PassResult {
+        context.allowance.begin_pass();
         match reach(module, &self.anchors) {
             Some(ops) => module.within(Some(ops), |module| (self.action)(module, context)),
             None => (self.action)(module, context),

@@ -62,7 +62,7 @@ fn own_shapes_of_slices(
 /// An op that folds needs no lowering. As in `mlir-opt`, what one fold makes of its users is not
 /// looked at, and the operands that it leaves unused stay.
 pub fn fold_first(module: &mut Module, context: &mut Context, is_tried: impl Fn(Op) -> bool) {
-    let folds = |op: &Op| is_tried(*op) && INCIDENTAL.matches(*op);
+    let folds = |op: &Op| op.def().is_tosa() && is_tried(*op) && INCIDENTAL.matches(*op);
     let ops: Vec<_> = module.ops().filter(folds).map(|op| op.id).collect();
     context.under(Policy::without_rounding, |context| {
         let mut rewriter = context.rewriter(module);

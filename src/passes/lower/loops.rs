@@ -62,12 +62,23 @@ impl Lowering<'_> {
         let types: Vec<_> =
             operands.iter().map(|&operand| self.ty(operand).element().clone()).collect();
         let build = |b: &mut Self, arguments: &[ValueId]| {
+            b.take_origins(arguments, operands);
             let elements: Vec<_> = arguments.iter().map(|&argument| b.load(argument)).collect();
             let results = compute(b, &elements).into_iter().zip(&types[types.len() - OUTS..]);
             let results: Vec<_> = results.map(|(result, ty)| b.store(result, ty)).collect();
             b.terminate(OpKind::LinalgYield, &results);
         };
         self.region(types.iter().cloned(), build).0
+    }
+
+    /// Each element that a body gets has the location of its tensor.
+    fn take_origins(&mut self, elements: &[ValueId], tensors: &[ValueId]) {
+        for (index, (&element, &tensor)) in elements.iter().zip(tensors).enumerate() {
+            let block = self.module.value(element).block();
+            if let Some((block, origin)) = block.zip(self.module.value(tensor).origin()) {
+                self.module.argument_origins_mut(block)[index] = origin;
+            }
+        }
     }
 
     /// A `linalg.generic`. The loops that do not move through the outputs are reductions.

@@ -18,6 +18,7 @@ mod loops;
 mod pools;
 mod products;
 mod quantized;
+mod queries;
 mod reductions;
 mod reshape;
 mod resize;
@@ -83,10 +84,12 @@ pub fn to_linalg_named(
 }
 
 pub fn to_arith(module: &mut Module, context: &mut Context, choices: &Choices) -> PassResult {
+    queries::answer(module, &[OpKind::LinalgIndex, OpKind::TensorDim, OpKind::UnrealizedCast]);
     lower(module, context, Stage::Arith, *choices)
 }
 
 pub fn to_tensor(module: &mut Module, context: &mut Context) -> PassResult {
+    queries::answer(module, &[OpKind::LinalgIndex, OpKind::UnrealizedCast]);
     lower(module, context, Stage::Tensor, Choices::default())
 }
 

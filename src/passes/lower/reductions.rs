@@ -48,7 +48,13 @@ pub fn reduce(b: &mut Lowering) -> Lowered {
     } else {
         along(b, axis, [start], |_, x| [x[0].to(ty).binary(operator, x[1])])[0]
     };
-    let reduced = b.converted(reduced, result);
+    let reduced = if ty == result {
+        reduced
+    } else {
+        b.generate(&sizes, &result.into(), vec![(reduced, identity(sizes.len()))], |_, x| {
+            x[0].into()
+        })
+    };
 
     let mut groups = vec![1; sizes.len()];
     if let Some(neighbour) = groups.get_mut(axis.min(sizes.len().saturating_sub(1))) {

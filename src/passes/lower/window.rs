@@ -56,6 +56,11 @@ impl Window {
         let rank = kernel.len();
         let stride = b.list(Param::Stride, rank, 1)?;
         let pad = b.list(Param::Pad, 2 * rank, 0)?;
+        if pad.iter().any(|&amount| i32::try_from(amount).is_err()) {
+            return Err(
+                b.error(format_args!("expected a padding that fits 32 bits, found {pad:?}"))
+            );
+        }
         Ok(Self { stride, pad, ..Self::dense(kernel) })
     }
 
@@ -63,17 +68,15 @@ impl Window {
     pub fn result_size(&self, b: &mut Lowering, input: ValueId, dim: usize) -> Result<Val> {
         let extent = b.dims_of_rank(input, self.kernel.len() + 2)?[dim + 1];
         let declared = b.dims_of_rank(b.op().result().id, self.kernel.len() + 2)?[dim + 1];
+        // Old releases let a result leave out the last windows, and check none of this.
+        if let Some(extent) = known(extent).filter(|_| self.kernel[dim].dim().is_some()) {
+            let count = known(declared).unwrap_or(Val::index(1));
+            if self.overhang(b, dim, count, extent).as_int() > Some(self.pad[2 * dim + 1].into()) {
+                return Err(b.error(format_args!("its windows do not fit dimension {}", dim + 1)));
+            }
+        }
         if let Some(size) = known(declared) {
-            // Old releases let a result leave out the last windows.
-            let overhang = known(extent)
-                .filter(|_| self.kernel[dim].dim().is_some())
-                .map(|extent| self.overhang(b, dim, size, extent));
-            return match overhang.and_then(Val::as_int) {
-                Some(pixels) if pixels > self.pad[2 * dim + 1].into() => {
-                    Err(b.error(format_args!("its result is too large in dimension {}", dim + 1)))
-                }
-                _ => Ok(size),
-            };
+            return Ok(size);
         }
         let extent = b.dim(input, dim + 1);
         let kernel = match self.weights {

@@ -1,4 +1,4 @@
-//! Every local rewrite, once, by topic. A rule has a name and a grade, reads an op and its
+//! Every local rewrite that is not one pass's own, once, by topic. A rule has a name and a grade, reads an op and its
 //! surroundings, and describes an edit. Passes and targets choose among them.
 
 pub mod arithmetic;

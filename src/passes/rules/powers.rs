@@ -7,18 +7,25 @@ use crate::rewrite::{Edit, Patch, Pattern, Planned, Rule};
 
 const MAX_EXPONENT: f64 = 16.0;
 
-/// The powers that have an op of their own. A back end computes `pow` by way of a logarithm.
-pub const CONSTANT_POWER: Pattern = Rule::rounding("constant-power").on(&[Pow], constant_power);
+/// The powers that an op of their own computes with one rounding. A back end computes `pow` by way
+/// of a logarithm, and the specification leaves that of a negative base unpredictable.
+pub const POWER_AS_ONE_OP: Pattern = Rule::exact("power-as-one-op").on(&[Pow], power_as_one_op);
 
-fn constant_power(op: Op) -> Option<Edit> {
+fn power_as_one_op(op: Op) -> Option<Edit> {
     let (x, exponent) = with_number(op, 0, 1).filter(|(_, exponent)| exponent.ty().is_float())?;
     Some(match exponent.to_float() {
         1.0 => Edit::replace(x),
         2.0 => Edit::replace(NewOp::new(Mul, [x, x], op.ty())),
         -1.0 => Edit::replace(NewOp::new(Reciprocal, [x], op.ty())),
-        -0.5 => Edit::replace(NewOp::new(Rsqrt, [x], op.ty())),
         _ => return None,
     })
+}
+
+pub const POWER_AS_RSQRT: Pattern = Rule::rounding("constant-power").on(&[Pow], power_as_rsqrt);
+
+fn power_as_rsqrt(op: Op) -> Option<Edit> {
+    let (x, _) = with_number(op, 0, 1).filter(|(_, exponent)| exponent.to_float() == -0.5)?;
+    Some(Edit::replace(NewOp::new(Rsqrt, [x], op.ty())))
 }
 
 /// Exporters write a square root as a power of 0.5.
@@ -31,9 +38,10 @@ fn reciprocal_of_root(op: Op) -> Option<Edit> {
     Some(Edit::replace(NewOp::new(Rsqrt, [x], op.ty())))
 }
 
-/// A whole power as products. The specification leaves the `pow` of a negative base unpredictable,
-/// and Arm's reference model fails on it, but exporters write a square that way.
-pub fn as_product(op: Op) -> Option<(Rule, Patch)> {
+pub const POWER_AS_PRODUCT: Rule = Rule::rounding("power-as-product");
+
+/// Any other whole power, for a consumer that fails on a negative base.
+pub fn as_product(op: Op) -> Option<Patch> {
     if op.kind() != Pow || !op.ty().is_float() || op.input(0).ty() != op.ty() {
         return None;
     }
@@ -57,11 +65,5 @@ pub fn as_product(op: Op) -> Option<(Rule, Patch)> {
         }
     }
     patch.edit(op.id, Edit::replace(power));
-    let rounds_once = matches!(exponent, -1.0 | 1.0 | 2.0);
-    let rule = if rounds_once {
-        Rule::exact("power-as-one-op")
-    } else {
-        Rule::rounding("power-as-product")
-    };
-    Some((rule, patch))
+    Some(patch)
 }

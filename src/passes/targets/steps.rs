@@ -10,7 +10,7 @@ use crate::passes::fold;
 use crate::passes::legalize::{local, retype, set_input_shapes};
 use crate::passes::rules::{casts, powers};
 use crate::passes::simplify::{inline, symbol_dce};
-use crate::rewrite::{Grade, Patterns, Policy};
+use crate::rewrite::{Patterns, Policy};
 use crate::tensor::ElementType;
 
 /// What it did, if that can change a value or a signature.
@@ -217,14 +217,14 @@ fn isolate(module: &mut Module, _: &mut Context) -> Deed {
 }
 
 fn multiply_out_powers(module: &mut Module, context: &mut Context) -> Deed {
+    static EXACT: Patterns = Patterns::new(&[powers::POWER_AS_ONE_OP]);
+    context.rewriter(module).run_patterns_once(&EXACT);
     let mut count = 0;
     context.under(Policy::with_rounding, |context| {
         let mut rewriter = context.rewriter(module);
         for op in rewriter.module().op_ids() {
-            if let Some((rule, patch)) = powers::as_product(rewriter.module().op(op))
-                && rewriter.apply(rule, patch).is_ok()
-            {
-                count += usize::from(rule.grade == Grade::Rounding);
+            if let Some(patch) = powers::as_product(rewriter.module().op(op)) {
+                count += usize::from(rewriter.apply(powers::POWER_AS_PRODUCT, patch).is_ok());
             }
         }
     });

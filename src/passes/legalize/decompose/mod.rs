@@ -27,7 +27,7 @@ fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
 
 pub fn run(module: &mut Module, context: &mut Context) {
     let emulates = context.policy.emulates();
-    if emulates && module.habits().reverses_new_constants {
+    if emulates && module.habits().folds_while_decomposing {
         return context.under(Policy::with_rounding, |context| decompose_and_fold(module, context));
     }
     let made = context.under(Policy::with_rounding, |context| decompose_all(module, context));

@@ -35,7 +35,7 @@ pub fn fuse_on_request(module: &mut Module, context: &mut Context) {
     context.under(|_| policy, |context| fuse(module, context, 0));
 }
 
-/// The same, if the run has asked for rounding.
+/// Moves batch norms into convolutions, if the run has asked for rounding.
 pub fn fuse(module: &mut Module, context: &mut Context, max_growth: usize) {
     run(module, context, max_growth, FUSION);
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::change::AxisChange;
 use super::perms::Perms;
 use super::plan::{Plan, Source, Transposed};
-use super::route::{Router, reshaped, transposed};
+use super::route::{Router, reshaped_if_needed, transposed};
 use super::shuffle::Shuffle;
 use crate::dialect::{Expr, Op, OpKind, Value};
 use crate::ir::OpId;
@@ -19,6 +19,13 @@ pub struct Region<'m> {
     members: HashSet<OpId>,
     /// The values that flow in.
     pub sources: Vec<Source<'m>>,
+}
+
+/// A value from outside, and how the region's ops use it.
+struct Entrance<'m> {
+    value: Value<'m>,
+    first_user: OpId,
+    uses: usize,
 }
 
 /// How an op outside a region reads one of its results after the change.
@@ -37,16 +44,16 @@ impl<'m> Region<'m> {
         let members =
             ops.iter().flat_map(|&op| with_inner_ops(op, &change)).map(|op| op.id).collect();
         let mut region = Self { change, ops, members, sources: Vec::new() };
-        let mut entering =
-            IndexMap::<_, (Value, OpId, usize), foldhash::fast::FixedState>::default();
+        let mut entering = IndexMap::<_, Entrance, foldhash::fast::FixedState>::default();
         for &op in &region.ops {
             for (_, input) in region.change.inputs(op) {
                 if !region.computes(input) {
-                    entering.entry(input.id).or_insert((input, op.id, 0)).2 += 1;
+                    let first = Entrance { value: input, first_user: op.id, uses: 0 };
+                    entering.entry(input.id).or_insert(first).uses += 1;
                 }
             }
         }
-        for (value, first_user, uses) in entering.into_values() {
+        for Entrance { value, first_user, uses } in entering.into_values() {
             let is_exclusive = value.users().len() == uses;
             let route = router.route(value, &region.change, is_exclusive)?;
             region.sources.push(Source { value, first_user, is_exclusive, route });
@@ -125,7 +132,7 @@ impl<'m> Region<'m> {
         if is_needed_unchanged {
             let back = match &self.change {
                 AxisChange::Permute(perms) => transposed(result, &perms.inverse()),
-                AxisChange::Regroup(_) => reshaped(result, op.ty()),
+                AxisChange::Regroup(_) => reshaped_if_needed(result, op.ty()),
             };
             plan.patch.edit(op.id, Edit::replace(back?));
         }

@@ -117,7 +117,7 @@ impl Route<'_> {
             Self::Constant { data, perms: None, ty, .. } => {
                 Some(Expr::constant(data.reshaped(&ty.static_shape()?), ty))
             }
-            Self::Reshape(value, ty) => reshaped(&(*value).into(), ty),
+            Self::Reshape(value, ty) => reshaped_if_needed(&(*value).into(), ty),
             Self::Transpose(value, perms) => transposed(&(*value).into(), perms),
         }
     }
@@ -136,7 +136,7 @@ pub fn before_reshape(value: Value) -> Value {
 }
 
 /// `value` in the dimensions of `ty`, by no op if it has them.
-pub fn reshaped(value: &Planned, ty: &Type) -> Option<Expr> {
+pub fn reshaped_if_needed(value: &Planned, ty: &Type) -> Option<Expr> {
     if value.ty.dims() == ty.dims() {
         return Some(value.into());
     }
@@ -147,7 +147,7 @@ pub fn reshaped(value: &Planned, ty: &Type) -> Option<Expr> {
 pub fn transposed(value: &Planned, perms: &Perms) -> Option<Expr> {
     let ty = perms.ty(&value.ty);
     if perms.is_identity() || perms.is_reshape_of(&value.ty) {
-        return reshaped(value, &ty);
+        return reshaped_if_needed(value, &ty);
     }
     Some(NewOp::transpose(value, perms.axes(), &ty).into())
 }

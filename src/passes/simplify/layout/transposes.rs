@@ -145,13 +145,20 @@ fn in_best_layout<'m>(module: &'m Module, ops: &[OpId], room: &mut Room) -> Opti
         inputs.filter(|input| seen.insert(input.id)).filter_map(|it| Perms::of(it.op()?));
 
     let rank = ops[0].ty().rank()?;
-    let mut votes = HashMap::default();
     let layouts = leaving.chain(entering.map(|perms| perms.inverse()));
-    let tallies = layouts.filter(|perms| perms.axes().len() == rank).map(|perms| {
-        let count = votes.entry(perms.clone()).and_modify(|count| *count += 1).or_insert(1);
-        (*count, perms)
-    });
-    let (_, best) = tallies.max_by_key(|&(count, _)| count)?;
+    let mut votes = HashMap::<Perms, usize>::default();
+    let mut leader = None;
+    let mut most = 0;
+    for perms in layouts.filter(|perms| perms.axes().len() == rank) {
+        let count = votes.entry(perms.clone()).or_default();
+        *count += 1;
+        // Of two with as many votes, the one that got its last vote later wins.
+        if *count >= most {
+            most = *count;
+            leader = Some(perms);
+        }
+    }
+    let best = leader?;
     Region::new(AxisChange::Permute(best), ops, Router::new(module, room))
 }
 
