@@ -42,10 +42,10 @@ mod storage;
 mod tensor;
 
 pub use api::{
-    Cancellation, Census, CompareOptions, Coverage, EncodeOptions, Encoded, Equivalence, Error,
-    ErrorKind, Function, Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin,
-    OutputFile, Part, Pass, PassLog, Pipeline, Port, Progress, ReadOptions, Report, Rewrite,
-    Severity, Source, Split, Target, Tensor, Weight, read_npz, write_file,
+    Cancellation, Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind,
+    Function, Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Part,
+    Pass, PassLog, Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split,
+    Target, Tensor, Weight, read_npz, write_file,
 };
 pub use check::ResultDifference;
 pub use diagnostic::Setting;

@@ -72,6 +72,7 @@ fn a_request_that_only_we_can_meet_is_not_handed_on() {
 #[test]
 fn under_emulation_other_dialects_go_to_the_fallback() {
     let emulating = |input, flags| handed_on(input, &format!("--emulate=22 {flags} in.mlir"));
+    assert!(emulating(ARITH, "").is_some());
     assert!(emulating(ARITH, "--canonicalize").is_some());
     assert!(emulating(ARITH, "--verify-diagnostics").is_some());
     assert!(emulating("gpu.module @m {}", "").is_some());
@@ -79,7 +80,6 @@ fn under_emulation_other_dialects_go_to_the_fallback() {
     assert!(emulating(TOSA, "--tosa-to-linalg --canonicalize").is_some());
 
     assert_eq!(handed_on(ARITH, "--canonicalize in.mlir"), None);
-    assert_eq!(emulating(ARITH, ""), None);
     assert_eq!(emulating(TOSA, "--canonicalize --tosa-to-linalg"), None);
     let invalid = TOSA.replace("-> tensor<2xf32>\n  return", "-> tensor<3xf32>\n  return");
     assert_eq!(emulating(&invalid.replace("%1 : tensor<2", "%1 : tensor<3"), ""), None);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{
-    Cancellation, EncodeOptions, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass, Pipeline, Port,
-    ReadOptions, Release, Source, Target,
+    Cancellation, EncodeOptions, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass,
+    Pipeline, Port, ReadOptions, Release, Source, Target,
 };
 
 use crate::arrays::{Array, array, arrays, tensors};

@@ -21,7 +21,6 @@ mod tensor;
 
 pub use cancellation::Cancellation;
 pub use comparison::{CompareOptions, Equivalence};
-pub use coverage::Coverage;
 pub use encoded::{EncodeOptions, Encoded};
 pub use error::{Error, ErrorKind, Message, Severity};
 pub use file::{OutputFile, write_file};

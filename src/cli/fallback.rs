@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use tosa_opt::{Coverage, Error, Pass, Source, Split};
+use tosa_opt::{Error, Pass, Source, Split};
 
 use super::Failure;
 use super::flags::Flags;
@@ -122,7 +122,7 @@ pub fn is_needed_for(splits: &Result<Vec<Split>, Error>, flags: &Flags) -> bool 
     let Ok(splits) = splits else { return true };
     let passes = &flags.pipeline.passes;
     let is_beyond_us = |split: &Split| match &split.model {
-        Ok(model) => model.coverage() > Coverage::Full,
+        Ok(model) => !model.is_only_tosa(),
         Err(error) => !is_about_tosa(error),
     };
     simplifies_lowered_ops(passes) || splits.iter().any(is_beyond_us)
