@@ -12,7 +12,8 @@ from pathlib import Path
 # An older tool gives the line of the chunk and then an offset. Two lines of excerpt follow,
 # and then the notes.
 LOCATED_ERROR = re.compile(
-    r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)\n.*\n.*((?:\nnote: .*)*)",
+    r"^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)\n.*\n.*"
+    r"((?:\nnote: .*)*)",
     re.MULTILINE,
 )
 BATCH_SIZE = 200
