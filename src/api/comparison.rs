@@ -67,39 +67,27 @@ impl Model {
         let changes =
             TypeChanges::OfFiles(models.map(|it| it.source.format() == Some(Format::Tosa)));
         let chosen = models.map(|model| model.function(options.function.as_deref()));
+        let compare = |check_functions: &dyn Fn(&mut Checker)| {
+            check(models, options.tolerance, changes, &options.cancellation, observe, |checker| {
+                check_functions(checker);
+                checker.find_divergences();
+            })
+        };
         let is_open = options.function.is_none() && options.arguments.is_none();
         if is_open
             && (chosen.iter().any(Result::is_err)
                 || models.iter().all(|it| it.has_several_entries()))
         {
-            return check(
-                models,
-                options.tolerance,
-                changes,
-                &options.cancellation,
-                observe,
-                |checker| {
-                    checker.check_all();
-                    checker.find_divergences();
-                },
-            );
+            return compare(&|checker| checker.check_all());
         }
         let (first, second) = match chosen {
             [Ok(first), Ok(second)] => (first, second),
             [Err(error), _] | [_, Err(error)] => return Equivalence::failed(error),
         };
         match options.arguments.as_ref().map(|arguments| first.bind(arguments)).transpose() {
-            Ok(arguments) => check(
-                models,
-                options.tolerance,
-                changes,
-                &options.cancellation,
-                observe,
-                |checker| {
-                    checker.check_one(first.id, Some(second.id), arguments.as_deref());
-                    checker.find_divergences();
-                },
-            ),
+            Ok(arguments) => compare(&|checker| {
+                checker.check_one(first.id, Some(second.id), arguments.as_deref());
+            }),
             Err(error) => Equivalence::failed(error),
         }
     }
