@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use smallvec::SmallVec;
 
+use super::rule::Find;
 use super::{Edit, Patch, Pattern, Patterns, Place, Record, Rewriter, Rule, SMALL_RESULT, Splats};
 use crate::diagnostic::Result;
 use crate::dialect::{Builder, Expr, Family, NewOp, Op, OpKind};
@@ -34,13 +35,25 @@ impl Rewriter<'_> {
             if !is_on && !self.journal.is_recording {
                 continue;
             }
-            let Some(edit) = find(self.module.op(id)) else { continue };
-            if self.policy.splats == Splats::InFull && makes_large_splat(self.module.op(id), &edit)
-            {
-                self.refuse(rule, id, "the output would hold its result element by element");
-                continue;
+            let op = self.module.op(id);
+            match find {
+                Find::Edit(find) => {
+                    let Some(edit) = find(op) else { continue };
+                    if self.policy.splats == Splats::InFull && makes_large_splat(op, &edit) {
+                        self.refuse(
+                            rule,
+                            id,
+                            "the output would hold its result element by element",
+                        );
+                        continue;
+                    }
+                    let _ = self.apply_edit(rule, id, edit);
+                }
+                Find::Patch(find) => {
+                    let Some(patch) = find(op) else { continue };
+                    let _ = self.apply(rule, patch);
+                }
             }
-            let _ = self.apply_edit(rule, id, edit);
             if is_on {
                 return true;
             }

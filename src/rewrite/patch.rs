@@ -74,6 +74,12 @@ impl Patch {
         self.edits.push((op, edit));
     }
 
+    /// Adds the edit of the root.
+    pub fn finish(mut self, edit: Edit) -> Self {
+        self.edit(self.root, edit);
+        self
+    }
+
     /// Adds an op of one result in front of the root.
     pub fn insert(&mut self, new: NewOp) -> Planned {
         self.insert_before(self.root, new)

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use strum::VariantArray;
 
-use super::Edit;
+use super::{Edit, Patch};
 use crate::dialect::{Op, OpDef, OpKind};
 
 /// How far a rewrite keeps a model's results. Each grade keeps less than the one before it.
@@ -42,19 +42,32 @@ impl Rule {
     }
 
     /// Makes it a pattern that `find` matches on ops of these kinds.
-    pub const fn on(self, kinds: &'static [OpKind], find: Find) -> Pattern {
-        Pattern { rule: self, roots: Roots::Kinds(kinds), find }
+    pub const fn on(self, kinds: &'static [OpKind], find: FindEdit) -> Pattern {
+        Pattern { rule: self, roots: Roots::Kinds(kinds), find: Find::Edit(find) }
+    }
+
+    /// Like [`Self::on`], for a rule that edits several ops, or uses a new value twice.
+    pub const fn around(self, kinds: &'static [OpKind], find: FindPatch) -> Pattern {
+        Pattern { rule: self, roots: Roots::Kinds(kinds), find: Find::Patch(find) }
     }
 
     /// Like [`Self::on`], for the kinds whose row in the op table passes a test.
-    pub const fn on_any(self, test: fn(&OpDef) -> bool, find: Find) -> Pattern {
-        Pattern { rule: self, roots: Roots::Any(test), find }
+    pub const fn on_any(self, test: fn(&OpDef) -> bool, find: FindEdit) -> Pattern {
+        Pattern { rule: self, roots: Roots::Any(test), find: Find::Edit(find) }
     }
 }
 
-type Find = fn(Op) -> Option<Edit>;
+type FindEdit = fn(Op) -> Option<Edit>;
+type FindPatch = fn(Op) -> Option<Patch>;
 
-/// A rule that needs only an op and its surroundings to decide, and that edits only that op.
+#[derive(Clone, Copy)]
+pub(super) enum Find {
+    /// Most rules edit only the op that they are offered, which is the faster way through the gate.
+    Edit(FindEdit),
+    Patch(FindPatch),
+}
+
+/// A rule that needs only an op and its surroundings to decide.
 /// It reads and does not write, so declining cannot leave half a change.
 #[derive(Clone, Copy)]
 pub struct Pattern {
@@ -71,6 +84,15 @@ enum Roots {
 }
 
 impl Pattern {
+    /// What it would do to `op`, if it matches.
+    pub fn propose(&self, op: Op) -> Option<Patch> {
+        match self.find {
+            _ if !self.is_for(op.kind()) => None,
+            Find::Edit(find) => find(op).map(|edit| Patch::new(op).finish(edit)),
+            Find::Patch(find) => find(op),
+        }
+    }
+
     fn is_for(&self, kind: OpKind) -> bool {
         match self.roots {
             Roots::Kinds(kinds) => kinds.contains(&kind),
@@ -98,6 +120,6 @@ impl Patterns {
 
     /// Whether one of them matches `op`.
     pub fn matches(&self, op: Op) -> bool {
-        self.for_kind(op.kind()).iter().any(|pattern| (pattern.find)(op).is_some())
+        self.for_kind(op.kind()).iter().any(|pattern| pattern.propose(op).is_some())
     }
 }

@@ -7,8 +7,8 @@ mod shapes;
 mod table;
 
 use super::context::Pass;
-use super::targets::{Consumer, legalize};
-use super::{convert, inspect, optimize};
+use super::targets::{Consumer, legalize, mend};
+use super::{convert, optimize};
 use crate::dialect::Release;
 pub use counterparts::{nesting, title};
 pub use pipeline::{parse_pipeline, print_pipeline};
@@ -40,13 +40,14 @@ pub fn conversion(release: Release) -> Pass {
 }
 
 /// The passes that make a module legal for `consumer`, optimize it and validate it.
-pub fn for_consumer(consumer: &Consumer) -> Vec<Pass> {
+pub fn for_consumer(consumer: &'static Consumer) -> Vec<Pass> {
     vec![
         // Conversion comes first as well as last, so that the ops which it adds are optimized too.
         conversion(consumer.release),
         Pass::new(table::LEGALIZE, legalize::run, consumer.requirements()),
         Pass::new(table::OPTIMIZE, optimize::run, optimize::Options::default()),
+        Pass::new(table::LEGALIZE, mend::run, consumer),
         conversion(consumer.release),
-        Pass::new(table::VALIDATE, inspect::validate::run, consumer.requirements()),
+        Pass::new(table::VALIDATE, mend::check, consumer),
     ]
 }

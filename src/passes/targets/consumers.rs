@@ -1,12 +1,15 @@
 //! What each consumer accepts, as a row of data.
 
+use super::limits::{Limits, vela};
 use crate::dialect::Release;
 use crate::dialect::profiles::Requirements;
-use crate::ir::Extension::{self, *};
+use crate::ir::Extension::{
+    self, Bf16, Controlflow, Doubleround, Dynamic, Fft, Fp8e4m3, Fp8e5m2, Inexactround, Int4,
+    Int16, Variable,
+};
 use crate::ir::Profile::{self, ProFp, ProInt};
 use crate::ir::{Level, SpecVersion};
 
-#[derive(Debug, PartialEq, Eq)]
 pub struct Consumer {
     /// What the user calls the target.
     pub name: &'static str,
@@ -19,7 +22,23 @@ pub struct Consumer {
     level: Level,
     profiles: &'static [Profile],
     extensions: &'static [Extension],
+    /// What it refuses or gets wrong, although those allow it.
+    pub(super) limits: &'static [&'static Limits],
+    /// Limits that are met where that is possible, and else give a warning.
+    pub(super) wishes: Option<&'static Limits>,
 }
+
+const ETHOS_U: Consumer = Consumer {
+    name: "ethos-u",
+    program: "Vela 5.2",
+    release: Release::Llvm24,
+    reads_tosa_files: true,
+    level: Level::EightK,
+    profiles: &[ProInt],
+    extensions: &[Int16, Int4, Variable, Doubleround],
+    limits: &[&vela::ON_ANY_NPU],
+    wishes: Some(&vela::ON_THE_U55),
+};
 
 #[rustfmt::skip]
 pub static CONSUMERS: &[Consumer] = &[
@@ -31,15 +50,21 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::None,
         profiles: &[ProInt, ProFp],
         extensions: &[Dynamic, Doubleround],
+        limits: &[],
+        wishes: None,
+    },
+    ETHOS_U,
+    Consumer {
+        name: "ethos-u55",
+        limits: &[&vela::ON_ANY_NPU, &vela::ON_THE_U55],
+        wishes: None,
+        ..ETHOS_U
     },
     Consumer {
-        name: "ethos-u",
-        program: "Vela 5.2",
-        release: Release::Llvm24,
-        reads_tosa_files: true,
-        level: Level::EightK,
-        profiles: &[ProInt],
-        extensions: &[Int16, Int4, Variable, Doubleround],
+        name: "ethos-u85",
+        extensions: &[Int16, Int4, Variable, Doubleround, Controlflow],
+        wishes: None,
+        ..ETHOS_U
     },
     Consumer {
         name: "tosa-1.0",
@@ -49,8 +74,24 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::EightK,
         profiles: &[ProInt, ProFp],
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Variable, Controlflow, Doubleround, Inexactround],
+        limits: &[],
+        wishes: None,
     },
 ];
+
+impl PartialEq for Consumer {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Consumer {}
+
+impl std::fmt::Debug for Consumer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}
 
 impl Consumer {
     /// Those under which validation accepts what it does.

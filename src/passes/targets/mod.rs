@@ -2,6 +2,8 @@
 
 mod consumers;
 pub mod legalize;
+mod limits;
+pub mod mend;
 mod steps;
 
 pub use consumers::{CONSUMERS, Consumer};
