@@ -1,10 +1,15 @@
 """Hands a file to the programs that consume TOSA. One that refuses it raises an error."""
 
+import csv
+import multiprocessing
 import os
 import re
+import signal
 import sys
+import sysconfig
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +19,15 @@ import numpy as np
 from differential import reference
 from differential.compare import MismatchError
 from differential.elements import Array
-from differential.process import run
+from differential.process import CommandError, run
 
 TOOLS = Path(sys.executable).parent
+# The programs themselves, which start sooner than the launchers that pip installs.
+PACKAGES = Path(sysconfig.get_path("platlib"))
+IREE_COMPILE = PACKAGES / "iree/compiler/_mlir_libs/iree-compile"
+IREE_RUN_MODULE = PACKAGES / "iree/_runtime_libs/iree-run-module"
+MODEL_CONVERTER = PACKAGES / "model_converter/binaries/bin/model-converter"
+VELA_TIMEOUT_SECONDS = 300
 EXTENSIONS_OF_1_0 = (
     "int16,int4,bf16,fp8e4m3,fp8e5m2,fft,variable,controlflow,doubleround,inexactround"
 )
@@ -64,44 +75,95 @@ def validate(graph: Path) -> None:
 class Estimate:
     cycles: int
     sram_bytes: int
+    npu_operations: int
+    # Read and written in one inference.
+    sram_traffic_bytes: int
+
+
+def run_vela(arguments: Sequence[str], log: Path) -> None:
+    """Vela takes longer to import than to compile a small model, and may crash. So this process
+    imports it once, and a fork runs it.
+    """
+    from ethosu.vela import vela
+
+    def compile_and_exit() -> None:
+        with log.open("wb") as out:
+            for stream in (1, 2):
+                os.dup2(out.fileno(), stream)
+        signal.alarm(VELA_TIMEOUT_SECONDS)
+        sys.exit(vela.main(list(arguments)))
+
+    fork = multiprocessing.get_context("fork").Process(target=compile_and_exit)
+    fork.start()
+    fork.join()
+    if fork.exitcode != 0:
+        said = re.sub(rb"(?m)^(Warning: No .* specified.*)?\n", b"", log.read_bytes())
+        raise CommandError([TOOLS / "vela", *arguments], fork.exitcode, said)
 
 
 def compile_with_vela(graph: Path, accelerator: str, work: Path) -> Estimate:
-    log = work / "vela.log"
-    flags = ["--accelerator-config", accelerator, "--verbose-cycle-estimate"]
-    with log.open("wb") as out:
-        run(TOOLS / "vela", graph, *flags, "--output-dir", work, stdout=out)
+    with tempfile.TemporaryDirectory(dir=work) as folder:
+        flags = ["--accelerator-config", accelerator, "--verbose-cycle-estimate"]
+        run_vela([str(graph), *flags, "--output-dir", folder], work / "vela.log")
+        summaries = [path.read_text() for path in Path(folder).glob("*_summary_*.csv")]
+    log = (work / "vela.log").read_text(errors="replace")
+    operations = dict(re.findall(r"(CPU|NPU) operators = (\d+)", log))
+    if not summaries or operations.get("CPU", "0") != "0":
+        raise MismatchError(f"Vela does not put all of {graph} on the NPU")
+    summary = next(csv.DictReader(summaries[0].splitlines()))
+    return Estimate(
+        cycles=int(float(summary["cycles_total"])),
+        sram_bytes=int(1024 * float(summary["sram_memory_used"])),
+        npu_operations=int(operations.get("NPU", 0)),
+        sram_traffic_bytes=int(float(summary["sram_total_bytes"])),
+    )
 
-    def number(pattern: str) -> float:
-        found = re.search(pattern, log.read_text())
-        if not found:
-            raise MismatchError(f"Vela's report has no {pattern!r}")
-        return float(found[1])
 
-    # The report has no such line for a model that needs none.
-    uses_sram = "Total SRAM used" in log.read_text()
-    sram_kibibytes = number(r"Total SRAM used\s+([\d.]+) KiB") if uses_sram else 0
-    return Estimate(int(number(r"Total cycles\s+(\d+)")), int(1024 * sram_kibibytes))
+def convert_for_ml_sdk(graph: Path) -> None:
+    run(MODEL_CONVERTER, "--input", graph, "--output", graph.with_suffix(".vgf"))
+
+
+def compile_with_iree(model: Path, work: Path) -> Path:
+    """For this CPU."""
+    compiled = work / "model.vmfb"
+    run(
+        IREE_COMPILE,
+        model,
+        "--iree-input-type=tosa",
+        "--iree-hal-target-device=local",
+        "--iree-hal-local-target-device-backends=llvm-cpu",
+        "--iree-llvmcpu-target-cpu=host",
+        "--mlir-print-op-on-diagnostic=false",
+        "-o",
+        compiled,
+    )
+    return compiled
+
+
+def run_iree(model: Path, arguments: Sequence[Array], result_count: int, work: Path) -> list[Array]:
+    """In a process of its own, since a model that is compiled wrongly may crash."""
+    inputs = [work / f"iree-input{i}.npy" for i in range(len(arguments))]
+    outputs = [work / f"iree-output{i}.npy" for i in range(result_count)]
+    for path, argument in zip(inputs, arguments, strict=True):
+        np.save(path, argument)
+    run(
+        IREE_RUN_MODULE,
+        f"--module={compile_with_iree(model, work)}",
+        "--device=local-sync",
+        "--function=main",
+        *(f"--input=@{path}" for path in inputs),
+        *(f"--output=@{path}" for path in outputs),
+    )
+    return [np.load(path) for path in outputs]
 
 
 class IreeProgram:
-    """A model that IREE has compiled for this CPU."""
+    """A model that IREE has compiled, in this process."""
 
     def __init__(self, model: Path, work: Path) -> None:
         import iree.runtime
 
-        compiled = work / "model.vmfb"
-        run(
-            TOOLS / "iree-compile",
-            model,
-            "--iree-input-type=tosa",
-            "--iree-hal-target-device=local",
-            "--iree-hal-local-target-device-backends=llvm-cpu",
-            "--iree-llvmcpu-target-cpu=host",
-            "--mlir-print-op-on-diagnostic=false",
-            "-o",
-            compiled,
-        )
+        compiled = compile_with_iree(model, work)
         self.module = iree.runtime.load_vm_flatbuffer(compiled.read_bytes(), driver="local-sync")
 
     def run(self, argument: Array) -> Array:

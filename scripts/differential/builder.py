@@ -75,6 +75,8 @@ class Builder(Draw):
         self.pinned = pinned
         self.strict = strict
         self.release = 22
+        # Whether every input but the first is a constant, as the weights of a model are.
+        self.has_weights = False
         self.globals: list[str] = []
         self.lines: list[str] = []
         self._parameters: list[Value] = []
@@ -139,7 +141,8 @@ class Builder(Draw):
 
     def input(self, element: str, shape: Shape, values: Array) -> Value:
         """An argument, cast from its carrier; or a constant, where TOSA has no such cast."""
-        if element in CARRIER and not is_float(element):
+        is_weight = self.has_weights and self._parameters
+        if is_weight or (element in CARRIER and not is_float(element)):
             return self.const(element, values)
         parameter = self.tensor(shape, CARRIER.get(element, element))
         self._parameters.append(parameter)

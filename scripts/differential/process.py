@@ -17,7 +17,8 @@ class CommandError(Exception):
         # Status 1 is an orderly refusal.
         self.crashed = status != 1
         ending = "timed out" if status is None else f"exit status {status}"
-        lines = [line[:300] for line in said.decode(errors="replace").splitlines()[:6]]
+        self.said = said.decode(errors="replace")
+        lines = [line[:300] for line in self.said.splitlines()[:6]]
         super().__init__("\n".join([shlex.join(map(str, command)), ending, *lines]))
 
 
@@ -25,7 +26,8 @@ def run(
     *command: str | Path,
     stdin: IO[bytes] | int = subprocess.DEVNULL,
     stdout: IO[bytes] | int = subprocess.DEVNULL,
-) -> None:
+) -> str:
+    """Returns what the program has written to standard error."""
     try:
         done = subprocess.run(
             command, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, timeout=TIMEOUT_SECONDS
@@ -34,3 +36,4 @@ def run(
         raise CommandError(command, None, error.stderr or b"") from error
     if done.returncode != 0:
         raise CommandError(command, done.returncode, done.stderr)
+    return done.stderr.decode(errors="replace")

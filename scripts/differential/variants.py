@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from itertools import product
 
 from .builder import Builder, Instance
@@ -9,6 +10,15 @@ from .draw import Shapes
 
 # Takes a builder, the op's name, and one keyword argument for each choice.
 Generator = Callable[..., Instance]
+
+
+class Form(Enum):
+    """How an instance gets its operands."""
+
+    STATIC = "static"
+    DYNAMIC = "dynamic"
+    # Static, and all but the first are constants.
+    WEIGHTS = "weights"
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,12 @@ class Variant:
 
     def instance(self, seed: str, *, pinned: bool = False, strict: bool = False) -> Instance:
         builder = Builder(f"{self.name} {seed}", self.shapes, pinned=pinned, strict=strict)
+        return self.generator(builder, self.op, **self.choices)
+
+    def instance_in(self, form: Form, seed: str, *, strict: bool) -> Instance:
+        builder = Builder(f"{self.name} {seed}", self.shapes, pinned=False, strict=strict)
+        builder.has_dynamic_sizes = form is Form.DYNAMIC
+        builder.has_weights = form is Form.WEIGHTS
         return self.generator(builder, self.op, **self.choices)
 
 
