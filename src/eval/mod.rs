@@ -82,6 +82,19 @@ pub fn evaluate(op: Op, operands: &[Tensor]) -> Result<Results> {
     evaluate_in(&op.module.workspace, Precision::Declared, op, operands)
 }
 
+/// What an elementwise op, a cast, a rescale or a table makes of lists of elements, whatever the
+/// shapes of its types. Each list has one length, or one element.
+pub fn evaluate_elements(op: Op, operands: &[Tensor]) -> Result<Tensor> {
+    let op = op.bind(operands);
+    let Some(Kernel::One(kernel)) = kernel(op) else { return Err(EvalError::NoKernel) };
+    let lists = if op.kind() == OpKind::Table { 1 } else { op.inputs().len() };
+    let shape = operands[..lists].iter().map(Tensor::len).max().into_iter().collect();
+    let workspace = &op.module.workspace;
+    let call = Call { op, operands, workspace, ty: element_of(op.ty())?, shape };
+    let result = kernel(&call)?;
+    if result.element_type() == call.ty { Ok(result) } else { Err(call.unsupported()) }
+}
+
 /// The floats that a run computes in. A wider run shows how much of a result is rounding noise.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Precision {

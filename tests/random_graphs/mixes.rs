@@ -7,11 +7,11 @@ use crate::numbers::Element;
 use crate::passes::{close, exact, graded};
 use crate::steps::{
     control, draft, elementwise, exported, identities, idle_layout, idle_windows, illegal, layout,
-    legacy, wide, windows,
+    legacy, quantized, wide, windows,
 };
 
-pub const MIXES: [&Mix; 8] =
-    [&ALL_OPS, &LEGACY, &EXPORTED, &LAYOUT, &IDENTITIES, &ILLEGAL, &DRAFT, &WIDE];
+pub const MIXES: [&Mix; 9] =
+    [&ALL_OPS, &LEGACY, &EXPORTED, &LAYOUT, &IDENTITIES, &ILLEGAL, &DRAFT, &WIDE, &QUANTIZED];
 
 /// It occurs once for each op that has an operand.
 const ANY_OP: &str = " : (tensor";
@@ -281,4 +281,13 @@ const WIDE: Mix = Mix {
         exact("--strict-float --target=iree", "64>", 20).or_refusing(),
         exact("--tosa-optimize", ANY_OP, 20),
     ],
+};
+
+/// Models of 8-bit tensors that compute in floats.
+const QUANTIZED: Mix = Mix {
+    name: "quantized",
+    release: Release::Llvm22,
+    graphs_per_seed: 1,
+    recipe: Recipe::Idioms(&[(&["i8"], quantized::float_island)]),
+    passes: &[exact("--target=ethos-u85", "f32", 30).or_refusing()],
 };

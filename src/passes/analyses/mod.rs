@@ -1,5 +1,6 @@
 //! Facts about a graph that several passes need. Nothing here changes a graph on its own.
 
+mod byte_function;
 pub mod candidate;
 mod dynamic_sizes;
 mod layout_chain;
@@ -9,6 +10,7 @@ mod regrouping;
 mod strided_view;
 mod symbols;
 
+pub use byte_function::ByteFunction;
 pub use dynamic_sizes::DynamicSizes;
 pub use layout_chain::{LayoutChain, movable_shape, plain_dims};
 pub use ranges::{Interval, Ranges};

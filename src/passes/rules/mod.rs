@@ -18,4 +18,5 @@ pub mod powers;
 pub mod products;
 pub mod sizes;
 pub mod slice;
+pub mod tables;
 pub mod windows;

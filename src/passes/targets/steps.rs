@@ -8,7 +8,7 @@ use crate::passes::context::{Context, FoldOptions};
 use crate::passes::convert::{downgrade, isolate::isolate_regions};
 use crate::passes::fold;
 use crate::passes::legalize::{local, retype, set_input_shapes};
-use crate::passes::rules::{casts, powers};
+use crate::passes::rules::{casts, powers, tables};
 use crate::passes::simplify::{inline, symbol_dce};
 use crate::rewrite::{Patterns, Policy};
 use crate::tensor::ElementType;
@@ -40,6 +40,7 @@ pub const STEPS: &[Step] = &[
     Step { is_needed: |_, validator| !validator.allows_any_types, run: mend_element_types },
     Step { is_needed: is_strict_on_floats, run: multiply_out_powers },
     Step { is_needed: lacks_inexact_rounding, run: round_once },
+    Step { is_needed: has_unwanted_floats, run: tabulate_floats },
     // A region needs its own copy of each constant that the other steps have added.
     Step { is_needed: is_strict, run: isolate },
     // An op that the target lacks may depend on constants alone, and so may a parameter.
@@ -90,6 +91,10 @@ fn needs_narrowing(module: &Module, validator: &Validator) -> bool {
 
 fn has_f64(module: &Module, _: &Validator) -> bool {
     has_type(module, |ty| ty.number() == Some(ElementType::F64))
+}
+
+fn has_unwanted_floats(module: &Module, validator: &Validator) -> bool {
+    !validator.target.has_profile(Profile::ProFp) && has_type(module, Type::is_float)
 }
 
 fn has_quantized_types(module: &Module, _: &Validator) -> bool {
@@ -208,6 +213,12 @@ fn downgrade(module: &mut Module, context: &mut Context) -> Deed {
 
 fn mend_element_types(module: &mut Module, context: &mut Context) -> Deed {
     local::mend_element_types(module, context);
+    Ok(None)
+}
+
+fn tabulate_floats(module: &mut Module, context: &mut Context) -> Deed {
+    static RULES: Patterns = Patterns::new(&[tables::FLOATS_AS_TABLE]);
+    context.rewriter(module).run_patterns(&RULES);
     Ok(None)
 }
 

@@ -10,5 +10,6 @@ pub mod idle_windows;
 pub mod illegal;
 pub mod layout;
 pub mod legacy;
+pub mod quantized;
 pub mod wide;
 pub mod windows;

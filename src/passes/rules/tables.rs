@@ -1,0 +1,51 @@
+//! Ops that compute a function of one `i8` tensor, as one `table`.
+
+use crate::dialect::OpKind::*;
+use crate::dialect::{Expr, NewOp, Op, Param};
+use crate::ir::Type;
+use crate::passes::analyses::ByteFunction;
+use crate::rewrite::{Edit, Pattern, Rule};
+use crate::tensor::{ElementType, Scalar, Tensor};
+
+const I8: ElementType = ElementType::I8;
+
+/// Floats between two `i8` tensors, where each element of the second depends on one of the first.
+pub const FLOATS_AS_TABLE: Pattern =
+    Rule::exact("floats-as-table").on(&[Cast, Rescale, Select], floats_as_table);
+
+fn floats_as_table(op: Op) -> Option<Edit> {
+    let function = ByteFunction::ending_at(op.result()).next()?;
+    let holds_floats = function.ops.iter().any(|op| op.ty().is_float());
+    holds_floats.then(|| Edit::replace(tabulated(&function)))
+}
+
+/// The function's result, from its source by one op at most and by its layout ops.
+pub fn tabulated(function: &ByteFunction) -> Expr {
+    let moved = |input: Expr| {
+        function.moves.iter().fold(input, |input, &op| {
+            NewOp::like(op).with_input(0, input).with_result(&op.ty().with_element(I8)).into()
+        })
+    };
+    // An NPU fuses a table into the op before it, but after a slice it has fewer elements.
+    if function.moves.iter().any(|op| op.kind() == Slice) {
+        looked_up(function, moved(function.source.into()), function.result.ty())
+    } else {
+        moved(looked_up(function, function.source.into(), function.source.ty()))
+    }
+}
+
+fn looked_up(function: &ByteFunction, input: Expr, ty: &Type) -> Expr {
+    let byte = |value: i8| Scalar::from_int(I8, value.into());
+    match function.as_clamp() {
+        Some((i8::MIN, i8::MAX)) => input,
+        Some((min, max)) => {
+            let clamp = NewOp::new(Clamp, [input], ty);
+            clamp.with(Param::MinVal, byte(min)).with(Param::MaxVal, byte(max)).into()
+        }
+        None => {
+            let entries = function.entries.iter().copied().map(byte);
+            let table = Expr::constant(Tensor::from_scalars(I8, &[256], entries), &I8.into());
+            NewOp::new(Table, [input, table], ty).into()
+        }
+    }
+}
