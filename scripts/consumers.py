@@ -91,7 +91,10 @@ def run_vela(arguments: Sequence[str], log: Path) -> None:
             for stream in (1, 2):
                 os.dup2(out.fileno(), stream)
         signal.alarm(VELA_TIMEOUT_SECONDS)
-        sys.exit(vela.main(list(arguments)))
+        try:
+            sys.exit(vela.main(list(arguments)))
+        except RuntimeError as refusal:
+            sys.exit(str(refusal))
 
     fork = multiprocessing.get_context("fork").Process(target=compile_and_exit)
     fork.start()
@@ -120,7 +123,7 @@ def compile_with_vela(graph: Path, accelerator: str, work: Path) -> Estimate:
 
 
 def convert_for_ml_sdk(graph: Path) -> None:
-    run(MODEL_CONVERTER, "--input", graph, "--output", graph.with_suffix(".vgf"))
+    run(MODEL_CONVERTER, "--input", graph)
 
 
 def compile_with_iree(model: Path, work: Path) -> Path:

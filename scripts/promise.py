@@ -22,6 +22,7 @@ from differential.process import CommandError, run
 
 # For a model that the program says may round differently.
 ROUNDING = Bound(32, 16)
+U55, U85 = "ethos-u55-128", "ethos-u85-256"
 
 
 class Verdict(Enum):
@@ -45,16 +46,26 @@ def vela(accelerator: str, graph: Path) -> None:
     consumers.compile_with_vela(graph, accelerator, graph.parent)
 
 
+def vela_for_any_npu(graph: Path) -> None:
+    """The U55 need not run a model for which the program has warned that it will not."""
+    vela(U85, graph)
+    is_promised = (
+        graph.stem == "output" and "Ethos-U55" not in graph.with_suffix(".log").read_text()
+    )
+    if is_promised:
+        vela(U55, graph)
+
+
 # What must accept the .tosa file of each target. Arm's reference model then gives its values.
 ACCEPTORS: dict[str, Callable[[Path], None]] = {
-    "ethos-u": partial(vela, "ethos-u85-256"),
-    "ethos-u55": partial(vela, "ethos-u55-128"),
-    "ethos-u85": partial(vela, "ethos-u85-256"),
+    "ethos-u": vela_for_any_npu,
+    "ethos-u55": partial(vela, U55),
+    "ethos-u85": partial(vela, U85),
     "ml-sdk": consumers.convert_for_ml_sdk,
     "tosa-1.0": consumers.validate,
 }
 # These keep a rescale's INEXACT_ROUND, which has more than one right result.
-ROUND_AS_THEY_LIKE = ("tosa-1.0",)
+ROUND_AS_THEY_LIKE = ("ml-sdk", "tosa-1.0")
 TARGETS = ["iree", *ACCEPTORS]
 
 
@@ -110,7 +121,6 @@ class Case:
         count = self.instance.result_count
         if self.target == "iree":
             return consumers.run_iree(output, arguments, count, self.work)
-        ACCEPTORS[self.target](output)
         return reference.evaluate_graph(output, arguments, count)
 
     def compare(self, actual: list[Array], expected: list[Array], *, may_round: bool) -> None:
@@ -129,6 +139,11 @@ class Case:
         )
 
     def try_in_consumer(self, output: Path) -> tuple[Verdict, str]:
+        try:
+            if self.target in ACCEPTORS:
+                ACCEPTORS[self.target](output)
+        except (CommandError, MismatchError) as error:
+            return Verdict.SILENT, str(error)
         arguments = self.arguments_for(output)
         try:
             expected = self.expected_for(arguments)

@@ -18,12 +18,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from differential import edges, ops
+from differential.builder import Instance
 from differential.compare import BOUNDS
-from differential.ops import VARIANTS
 from differential.outcome import CI_SEED
-from differential.variants import Form
+from differential.variants import Form, Variant
 from promise import TARGETS, Case, Verdict
 
+VARIANTS = [*ops.VARIANTS, *edges.VARIANTS]
 # The share of all cases that must come out right.
 FLOORS = {
     "iree": 0.5,
@@ -48,12 +50,24 @@ class Task:
         return f"{VARIANTS[self.number].name} form={self.form.value}"
 
 
-def attempt(args: argparse.Namespace, target: str, task: Task) -> tuple[Verdict, str]:
-    variant = VARIANTS[task.number]
-    instance = variant.instance_in(task.form, str(args.seed), strict=False)
+def instance_of(variant: Variant, form: Form, target: str, seed: int) -> Instance:
+    instance = variant.instance_in(form, str(seed), strict=False)
     if "i48>" in instance.text and target != "iree":
         # TOSA has no cast from i48, so that is what the function returns.
-        instance = variant.instance_in(task.form, str(args.seed), strict=True)
+        return variant.instance_in(form, str(seed), strict=True)
+    return instance
+
+
+def attempt(args: argparse.Namespace, target: str, task: Task) -> tuple[Verdict, str] | None:
+    """None if the form makes no difference to the variant, so that the static case covers it."""
+    variant = VARIANTS[task.number]
+    instance = instance_of(variant, task.form, target, args.seed)
+    if task.form is not Form.STATIC:
+        static = instance_of(variant, Form.STATIC, target, args.seed)
+        is_dynamic = "?" in instance.text
+        has_weights = len(instance.arguments) < len(static.arguments)
+        if not (is_dynamic if task.form is Form.DYNAMIC else has_weights):
+            return None
     work = args.work / target / re.sub(r"\W", "-", f"{task.name} {args.seed}")
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
@@ -79,16 +93,19 @@ def sweep(args: argparse.Namespace, target: str) -> bool:
     counts: Counter[Verdict] = Counter()
     with ProcessPoolExecutor(args.jobs) as pool:
         outcomes = pool.map(partial(attempt, args, target), tasks)
-        for task, (verdict, said) in zip(tasks, outcomes, strict=True):
+        for task, outcome in zip(tasks, outcomes, strict=True):
+            if outcome is None:
+                continue
+            verdict, said = outcome
             counts[verdict] += 1
             if verdict.is_failure or args.verbose:
                 mark = "FAIL" if verdict.is_failure else "ok  "
                 print(f"{mark} {target}, {task.name}: {verdict.value}. {said}", flush=True)
 
     tally = ", ".join(f"{counts[verdict]} {verdict.value}" for verdict in Verdict)
-    print(f"{target}: {len(tasks)} cases: {tally}", flush=True)
+    print(f"{target}: {counts.total()} cases: {tally}", flush=True)
     share = 0 if args.only else FLOORS[target] * (SAMPLE_SLACK if args.sample else 1)
-    if counts[Verdict.RIGHT] < share * len(tasks) or not tasks:
+    if counts[Verdict.RIGHT] < share * counts.total() or not counts:
         print(f"FAIL {target}: too few cases come out right; the floor is {share:.0%}")
         return False
     return not any(verdict.is_failure for verdict in counts)

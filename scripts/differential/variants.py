@@ -51,7 +51,7 @@ class Variant:
 
 
 def spell(choice: object) -> str:
-    return ",".join(choice) if isinstance(choice, tuple) else str(choice)
+    return ",".join(map(str, choice)) if isinstance(choice, tuple) else str(choice)
 
 
 def each(ops: str, generator: Generator, /, **options: Iterable[object]) -> list[Variant]:

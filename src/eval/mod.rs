@@ -45,7 +45,7 @@ pub use layout::pad_value;
 pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
-pub use resize::PixelGap;
+pub use resize::{PixelGap, Sample, resize_samples};
 pub use splats::keeps_splats;
 pub use strided::{broadcast, transpose};
 

@@ -3,7 +3,7 @@
 use super::image::each_pixel;
 use super::map::{OVERFLOW, ScalarResult};
 use super::{Call, Result, element_of, malformed};
-use crate::dialect::Param;
+use crate::dialect::{Op, Param};
 use crate::tensor::{ElementType, FloatFormat, Lane, Tensor};
 
 /// The way from one input pixel to the next, which has `steps` steps.
@@ -28,6 +28,11 @@ impl PixelGap {
 
     pub fn format(self) -> Option<FloatFormat> {
         self.format
+    }
+
+    /// Those of the two neighbours in a resize of integers, `distance` steps from the first.
+    fn weights(self, distance: i64) -> [i64; 2] {
+        [self.steps - distance, distance]
     }
 
     /// How much of the way `distance` steps are. In `bf16`, 256 of 513 are exactly half.
@@ -99,7 +104,7 @@ fn floats(call: &Call) -> Result<Tensor> {
 }
 
 fn integers(call: &Call) -> Result<Tensor> {
-    let weights = |gap: PixelGap, distance: i64| [gap.steps - distance, distance].map(i128::from);
+    let weights = |gap: PixelGap, distance| gap.weights(distance).map(i128::from);
     resize(call, weights, |corners: [[i128; 3]; 4]| {
         let sum = corners.iter().try_fold(0i128, |sum, &[value, row, column]| {
             sum.checked_add(value.checked_mul(row * column)?)
@@ -108,16 +113,35 @@ fn integers(call: &Call) -> Result<Tensor> {
     })
 }
 
-/// The height and the width.
-fn axes(call: &Call) -> Result<[Axis; 2]> {
-    let scale = call.op.ints(Param::Scale).filter(|scale| scale.len() == 4);
-    let offset = call.op.ints(Param::Offset).filter(|offset| offset.len() == 2);
-    let sizes = &call.operands[0].shape()[1..3];
+/// What a row or a column of an integer result is made of.
+pub struct Sample {
+    pub neighbours: [usize; 2],
+    pub weights: [i64; 2],
+    pub nearest: usize,
+}
+
+/// One for each row of the result of `op`, and one for each column. `None` if a size is dynamic.
+pub fn resize_samples(op: Op) -> Option<[Vec<Sample>; 2]> {
+    let axes = axes(op, &op.input(0).ty().static_shape()?).ok()?;
+    let sizes = op.ty().static_shape()?;
+    let sample = |axis: &Axis, index| {
+        let position = axis.position(index);
+        let weights = axis.gap.weights(position.distance);
+        Sample { neighbours: position.neighbours, weights, nearest: axis.nearest(&position) }
+    };
+    Some([0, 1].map(|axis| (0..sizes[1 + axis]).map(|index| sample(&axes[axis], index)).collect()))
+}
+
+/// The height and the width, for an input of this shape.
+fn axes(op: Op, input: &[usize]) -> Result<[Axis; 2]> {
+    let scale = op.ints(Param::Scale).filter(|scale| scale.len() == 4);
+    let offset = op.ints(Param::Offset).filter(|offset| offset.len() == 2);
+    let sizes = &input[1..3];
     let (Some(scale), Some(offset), false) = (scale, offset, sizes.contains(&0)) else {
         return Err(malformed(Param::Scale));
     };
     // The declared type decides which pixels are read, also in a run with wider floats.
-    let declared = element_of(call.op.ty())?;
+    let declared = element_of(op.ty())?;
     Ok([0, 1].map(|axis| {
         let gap = PixelGap::new(scale[2 * axis], declared);
         Axis {
@@ -137,8 +161,8 @@ fn resize<L: Lane>(
     weights: impl Fn(PixelGap, i64) -> [L; 2] + Sync,
     blend: impl Fn([[L; 3]; 4]) -> ScalarResult<L> + Sync,
 ) -> Result<Tensor> {
-    let [rows, columns] = axes(call)?;
     let input = call.operands[0].shape();
+    let [rows, columns] = axes(call.op, input)?;
     let is_bilinear = call.op.is_bilinear();
     let height = call.shape[1];
     let width = call.shape[2];

@@ -7,11 +7,21 @@ use crate::numbers::Element;
 use crate::passes::{close, exact, graded};
 use crate::steps::{
     control, draft, elementwise, exported, identities, idle_layout, idle_windows, illegal, layout,
-    legacy, quantized, wide, windows,
+    legacy, quantized, small_npu, wide, windows,
 };
 
-pub const MIXES: [&Mix; 9] =
-    [&ALL_OPS, &LEGACY, &EXPORTED, &LAYOUT, &IDENTITIES, &ILLEGAL, &DRAFT, &WIDE, &QUANTIZED];
+pub const MIXES: [&Mix; 10] = [
+    &ALL_OPS,
+    &LEGACY,
+    &EXPORTED,
+    &LAYOUT,
+    &IDENTITIES,
+    &ILLEGAL,
+    &DRAFT,
+    &WIDE,
+    &QUANTIZED,
+    &SMALL_NPU,
+];
 
 /// It occurs once for each op that has an operand.
 const ANY_OP: &str = " : (tensor";
@@ -290,4 +300,24 @@ const QUANTIZED: Mix = Mix {
     graphs_per_seed: 1,
     recipe: Recipe::Idioms(&[(&["i8"], quantized::float_island)]),
     passes: &[exact("--target=ethos-u85", "f32", 30).or_refusing()],
+};
+
+/// What the Ethos-U55 needs in other terms.
+const SMALL_NPU: Mix = Mix {
+    name: "small-npu",
+    release: Release::Llvm22,
+    graphs_per_seed: 2,
+    recipe: Recipe::Idioms(&[
+        (&["i8", "i16", "i32"], small_npu::masked),
+        (&["i8", "i16"], small_npu::on_bits),
+        (&["i8", "i16", "i32"], small_npu::along_axis),
+        (&["i8", "i16", "i32"], small_npu::along_axis),
+        (&["i32"], small_npu::large_transpose),
+        (&["i8", "i32"], small_npu::constant_indices),
+        (&["i8"], small_npu::resize),
+        (&["i8"], small_npu::resize),
+        (&["i8"], small_npu::strided_convolution),
+        (&["i8"], small_npu::strided_convolution),
+    ]),
+    passes: &[exact("--target=ethos-u55", ANY_OP, 50).or_refusing()],
 };

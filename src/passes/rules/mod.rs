@@ -11,6 +11,7 @@ pub mod concat;
 pub mod constants;
 pub mod draft_ops;
 pub mod element_types;
+pub mod expansions;
 pub mod indices;
 pub mod layout;
 mod matching;

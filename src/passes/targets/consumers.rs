@@ -1,6 +1,6 @@
 //! What each consumer accepts, as a row of data.
 
-use super::limits::{Limits, vela};
+use super::limits::{Limits, ml_sdk, u55, vela};
 use crate::dialect::Release;
 use crate::dialect::profiles::Requirements;
 use crate::ir::Extension::{
@@ -35,9 +35,9 @@ const ETHOS_U: Consumer = Consumer {
     reads_tosa_files: true,
     level: Level::EightK,
     profiles: &[ProInt],
-    extensions: &[Int16, Int4, Variable, Doubleround],
+    extensions: &[Int16, Int4, Variable, Doubleround, Controlflow],
     limits: &[&vela::ON_ANY_NPU],
-    wishes: Some(&vela::ON_THE_U55),
+    wishes: Some(&u55::LIMITS),
 };
 
 #[rustfmt::skip]
@@ -56,19 +56,29 @@ pub static CONSUMERS: &[Consumer] = &[
     ETHOS_U,
     Consumer {
         name: "ethos-u55",
-        limits: &[&vela::ON_ANY_NPU, &vela::ON_THE_U55],
+        limits: &[&vela::ON_ANY_NPU, &u55::LIMITS],
         wishes: None,
         ..ETHOS_U
     },
     Consumer {
         name: "ethos-u85",
-        extensions: &[Int16, Int4, Variable, Doubleround, Controlflow],
         wishes: None,
         ..ETHOS_U
     },
     Consumer {
+        name: "ml-sdk",
+        program: "the model converter 0.11 of Arm's ML SDK",
+        release: Release::Llvm24,
+        reads_tosa_files: true,
+        level: Level::EightK,
+        profiles: &[ProInt, ProFp],
+        extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Doubleround, Inexactround],
+        limits: &[&ml_sdk::LIMITS],
+        wishes: None,
+    },
+    Consumer {
         name: "tosa-1.0",
-        program: "Arm's reference model and ML SDK",
+        program: "Arm's reference model",
         release: Release::Llvm24,
         reads_tosa_files: true,
         level: Level::EightK,

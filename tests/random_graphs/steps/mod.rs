@@ -11,5 +11,6 @@ pub mod illegal;
 pub mod layout;
 pub mod legacy;
 pub mod quantized;
+pub mod small_npu;
 pub mod wide;
 pub mod windows;

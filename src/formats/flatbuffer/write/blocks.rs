@@ -226,7 +226,8 @@ impl<'m> Writer<'m> {
             while self.region_names.contains(name.as_bytes()) {
                 name.push('_');
             }
-            let block = self.block(op, body, &format!("{name}_bb0"))?;
+            // The reference model looks for the region of that name, and Vela for the block.
+            let block = self.block(op, body, &name)?;
             self.regions[index] = self.region(name.as_bytes(), &[block]);
             fields.push((field, Value::Offset(self.file.string(name))));
         }

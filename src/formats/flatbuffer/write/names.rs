@@ -75,7 +75,7 @@ impl Names {
         for (index, value) in returned.operands().enumerate() {
             let given = function.result_name(index);
             // Vela cannot have one tensor as an input and an output, or as two outputs.
-            let needs_copy = self.of.get(&value.id).is_some_and(|own| Some(own) != given.as_ref());
+            let needs_copy = self.of.contains_key(&value.id);
             let wanted = given.unwrap_or_else(|| format!("TosaOutput_{index}"));
             self.assign(value.id, &wanted);
             outputs.push(if needs_copy { self.unique(&wanted) } else { self.of(value.id).into() });

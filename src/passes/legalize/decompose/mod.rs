@@ -12,6 +12,7 @@ use crate::passes::context::Context;
 use crate::passes::rules::canonical;
 use crate::rewrite::{Edit, Grade, MAX_ITERATIONS, Patch, Planned, Policy, Rewriter, Rule};
 use crate::tensor::Scalar;
+pub use transposed::SPREAD_TRANSPOSE_CONV2D;
 
 /// Adds its steps to the patch, and returns the last, which takes the convolution's place.
 type Decomposition = fn(&mut Patch, Op, Convolution) -> Option<NewOp>;

@@ -4,8 +4,26 @@ use super::Convolution;
 use super::steps::{add_bias, pad, reshape};
 use crate::dialect::{NewOp, Op, OpKind, PadFill, Param, shape, sizes};
 use crate::ir::Dim;
-use crate::rewrite::{Patch, Planned};
+use crate::passes::rules::expansions::Sketch;
+use crate::rewrite::{Patch, Pattern, Planned, Rule};
 use crate::tensor::{Scalar, Tensor, element_count};
+
+/// Puts the zero point between the input's pixels, which leaves a stride of 1. That takes more
+/// multiplications than [`strided`], but moves no sums, as an NPU may be unable to.
+pub const SPREAD_TRANSPOSE_CONV2D: Pattern =
+    Rule::exact("spread-transpose-conv2d").around(&[OpKind::TransposeConv2d], on_spread_input);
+
+fn on_spread_input(op: Op) -> Option<Patch> {
+    let mut sketch = Sketch::of(op)?;
+    let mut conv = Convolution::of(op)?;
+    for (axis, stride) in [1, 2].into_iter().zip(conv.stride) {
+        conv.input = sketch.spread(conv.input, axis, stride, conv.input_zp?)?;
+        conv.input_dims[axis] = conv.input.ty.size(axis);
+    }
+    let plain = as_conv2d(&mut sketch.patch, op, Convolution { stride: [1, 1], ..conv })?;
+    let result = sketch.add(plain);
+    sketch.finish(result)
+}
 
 pub fn as_conv2d(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {
     let out_pad = op.ints(Param::OutPad)?.try_into().ok()?;
@@ -41,7 +59,7 @@ fn unstrided(
         }
     }
     let weight = mirror(patch, conv.weight);
-    Some(plain.with_input(1, weight).with(Param::Pad, padding))
+    Some(plain.with_input(0, conv.input).with_input(1, weight).with(Param::Pad, padding))
 }
 
 /// Result pixels at the same offset within a stride see the same taps of the kernel. So each offset

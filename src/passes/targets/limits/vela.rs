@@ -1,24 +1,24 @@
-//! Vela's limits, on every Ethos-U and on the U55 alone.
+//! Vela's limits on every Ethos-U.
 
 use super::{Limit, Limits, always};
+use crate::dialect::Op;
 use crate::dialect::OpKind::*;
+use crate::passes::legalize::decompose::SPREAD_TRANSPOSE_CONV2D;
+use crate::passes::rules::expansions::windows::CONV3D_AS_CONV2D;
 
 pub static ON_ANY_NPU: Limits = Limits {
     program: "Vela",
-    rows: &[Limit {
-        ops: &[Custom],
-        is_hit_by: always,
-        complaint: "has no custom ops",
-        mends: &[],
-    }],
+    rows: &[
+        Limit { ops: &[Custom], is_hit_by: always, complaint: "has no custom ops", mends: &[] },
+        Limit {
+            ops: &[Conv3d, TransposeConv2d],
+            is_hit_by: has_computed_weights,
+            complaint: "needs constants as the weights and the bias of this op",
+            mends: &[CONV3D_AS_CONV2D, SPREAD_TRANSPOSE_CONV2D],
+        },
+    ],
 };
 
-pub static ON_THE_U55: Limits = Limits {
-    program: "the Ethos-U55",
-    rows: &[Limit {
-        ops: &[Gather, Scatter],
-        is_hit_by: always,
-        complaint: "cannot index by data",
-        mends: &[],
-    }],
-};
+pub(super) fn has_computed_weights(op: Op) -> bool {
+    ![op.weight_index(), op.bias_index()].into_iter().all(|index| op.input(index).is_constant())
+}

@@ -1,0 +1,13 @@
+//! Integer ops in terms of the few that a small NPU has. Each is exact, and slower than the op that
+//! it replaces would be, so only a consumer's limits choose them.
+
+mod arithmetic;
+pub mod axes;
+pub mod bits;
+mod moves;
+pub mod resize;
+mod sketch;
+pub mod truths;
+pub mod windows;
+
+pub use sketch::Sketch;

@@ -1,0 +1,71 @@
+//! Convolutions and pools in terms of two-dimensional ones with short strides.
+
+use super::sketch::{Sketch, shape};
+use crate::dialect::OpKind::*;
+use crate::dialect::{NewOp, Op, Param};
+use crate::rewrite::{Patch, Pattern, Planned, Rule};
+
+/// The longest stride that an NPU takes by itself.
+pub const LONGEST_STRIDE: usize = 3;
+
+/// The window takes steps that divide its stride, and the results in between are dropped.
+pub const SHORTEN_STRIDES: Pattern = Rule::exact("shorten-strides")
+    .around(&[AvgPool2d, Conv2d, DepthwiseConv2d, MaxPool2d], shorten_strides);
+
+fn shorten_strides(op: Op) -> Option<Patch> {
+    let mut sketch = Sketch::with_rescale(op)?;
+    let long: [usize; 2] = op.sizes(Param::Stride)?.try_into().ok()?;
+    let divisor = |stride| (2..=LONGEST_STRIDE).rfind(|step| stride % step == 0).unwrap_or(1);
+    let short = Some(long.map(divisor)).filter(|&short| short != long)?;
+    let steps = [0, 1].map(|axis| long[axis] / short[axis]);
+    let mut sizes = op.ty().static_shape()?;
+    for (size, step) in sizes[1..].iter_mut().zip(steps) {
+        *size = (*size - 1) * step + 1;
+    }
+    let dense = NewOp::like(op).with(Param::Stride, short.to_vec());
+    let dense = sketch.add(dense.with_result(&op.ty().with_shape(&sizes)));
+    let dense = sketch.rescale(dense);
+    let rows = sketch.subsample(dense, 1, steps[0])?;
+    let result = sketch.subsample(rows, 2, steps[1])?;
+    sketch.finish(result)
+}
+
+/// The planes that a kernel sees at once lie side by side as channels, and depth joins the batch.
+pub const CONV3D_AS_CONV2D: Pattern =
+    Rule::exact("conv3d-as-conv2d").around(&[Conv3d], conv3d_as_conv2d);
+
+fn conv3d_as_conv2d(op: Op) -> Option<Patch> {
+    let mut sketch = Sketch::with_rescale(op)?;
+    let [input, weights, bias] = [0, 1, 2].map(|index| Planned::from(op.input(index)));
+    let sizes = op.ty().static_shape()?;
+    let [batch, depth, rows, columns, filters] = sizes[..] else { return None };
+    let [_, taps, kernel_y, kernel_x, channels] = shape(&weights)[..] else { return None };
+    let [_, _, height, width, _] = shape(&input)[..] else { return None };
+    let stride = op.sizes(Param::Stride)?;
+    let dilation = op.sizes(Param::Dilation)?;
+    let pad = op.sizes(Param::Pad)?;
+
+    let padded = sketch.pad(input, 1, [pad[0], pad[1]], op.scalar(Param::InputZp)?)?;
+    let planes = (0..taps).map(|tap| {
+        let positions: Vec<_> = (0..depth).map(|z| z * stride[0] + tap * dilation[0]).collect();
+        let planes = sketch.take(&padded, 1, &positions)?;
+        Some(sketch.reshape(planes, &[batch * depth, height, width, channels]))
+    });
+    let planes: Vec<_> = planes.collect::<Option<_>>()?;
+    let images = sketch.concat(&planes, 3);
+    let weights = sketch.transpose(weights, &[0, 2, 3, 1, 4])?;
+    let weights = sketch.reshape(weights, &[filters, kernel_y, kernel_x, taps * channels]);
+
+    let ty = op.ty().with_shape(&[batch * depth, rows, columns, filters]);
+    let mut flat = NewOp::new(Conv2d, [images, weights, bias], &ty)
+        .with(Param::Stride, stride[1..].to_vec())
+        .with(Param::Dilation, dilation[1..].to_vec())
+        .with(Param::Pad, pad[2..].to_vec());
+    for param in [Param::InputZp, Param::WeightZp, Param::AccType] {
+        flat = flat.with_that_of(op, param);
+    }
+    let sums = sketch.add(flat);
+    let result = sketch.rescale(sums);
+    let result = sketch.reshape(result, &sizes);
+    sketch.finish(result)
+}
