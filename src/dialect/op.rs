@@ -346,6 +346,21 @@ impl<'m> Op<'m> {
         self.kind() == OpKind::Rescale && bits(self.input(0)) < bits(self.result())
     }
 
+    /// Whether it only says more or less of a tensor's shape. A converter may leave an unrealized
+    /// cast for that.
+    pub fn is_shape_cast(self) -> bool {
+        let keeps_data = |from: &Type, to: &Type| {
+            from.is_tensor()
+                && to.is_tensor()
+                && from.element() == to.element()
+                && from.has_compatible_shape(to)
+        };
+        match (self.kind(), self.operands().len(), self.results().len()) {
+            (OpKind::UnrealizedCast, 1, 1) => keeps_data(self.input(0).ty(), self.ty()),
+            (kind, ..) => kind == OpKind::TensorCast,
+        }
+    }
+
     pub fn is_bilinear(self) -> bool {
         self.case(Param::Mode) == Some(Case::Bilinear)
     }

@@ -195,7 +195,7 @@ fn kernel(op: Op) -> Option<Kernel> {
         Fft2d | Rfft2d => return Some(Kernel::Several(fourier::evaluate)),
 
         Identity => layout::identity,
-        _ if op.kind() == TensorCast => layout::identity,
+        _ if op.is_shape_cast() => layout::identity,
         Concat => |call| layout::concat(call.inputs(), call.axis()?),
         Pad => layout::pad,
         Reshape => |call| Ok(call.operands[0].reshaped(&call.shape)),

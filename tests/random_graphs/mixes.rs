@@ -7,16 +7,18 @@ use crate::numbers::Element;
 use crate::passes::{close, exact, graded};
 use crate::steps::{
     control, draft, elementwise, exported, identities, idle_layout, idle_windows, illegal, layout,
-    legacy, quantized, small_npu, wide, windows,
+    legacy, mended, quantized, small_npu, wide, windows,
 };
 
-pub const MIXES: [&Mix; 10] = [
+pub const MIXES: [&Mix; 12] = [
     &ALL_OPS,
     &LEGACY,
     &EXPORTED,
     &LAYOUT,
     &IDENTITIES,
     &ILLEGAL,
+    &MENDED,
+    &EMPTY,
     &DRAFT,
     &WIDE,
     &QUANTIZED,
@@ -244,6 +246,35 @@ const ILLEGAL: Mix = Mix {
         exact("--target=ethos-u", ANY_OP, 15).or_refusing(),
         exact("--tosa-convert-integer-type-to-signless", "ui", 5),
     ],
+};
+
+/// What breaks one of TOSA's rules, and has a mend.
+const MENDED: Mix = Mix {
+    name: "mended",
+    release: Release::Llvm22,
+    graphs_per_seed: 3,
+    recipe: Recipe::Idioms(&[
+        (&["i8", "f32"], mended::long_concat),
+        (&["i8", "f32"], mended::high_rank),
+        (&["i8", "f32"], mended::high_rank),
+        (&["i32", "f32"], mended::high_rank),
+        (&["i8", "i16", "i32"], mended::unsigned_rescale),
+        (&["i8", "i16", "i32"], mended::unsigned_rescale),
+        (&["i8", "f32"], mended::sparse_resize),
+        (&["i8", "f32"], mended::sparse_resize),
+        (&["i8", "i16", "bf16", "f32"], mended::narrow_product),
+        (&["i8"], mended::i4_weights),
+        (&["i8", "f32"], mended::unrealized_cast),
+    ]),
+    passes: &[graded("--target=tosa-1.0", ANY_OP, 50).or_refusing().only_once()],
+};
+
+const EMPTY: Mix = Mix {
+    name: "empty",
+    release: Release::Llvm19,
+    graphs_per_seed: 1,
+    recipe: Recipe::Idioms(&[(&["i32", "f32"], mended::empty_part)]),
+    passes: &[exact("--target=iree", "<0x", 90)],
 };
 
 /// What the 1.1 draft adds.

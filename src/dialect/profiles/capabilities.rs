@@ -2,7 +2,7 @@
 
 use strum::VariantNames;
 
-use crate::dialect::Module;
+use crate::dialect::{Module, Op};
 use crate::ir::{Attr, Extension, Level, Profile, SpecVersion, TargetEnv};
 
 pub const TARGET_ATTRIBUTE: &str = "tosa.target_env";
@@ -21,6 +21,8 @@ pub struct Requirements {
     /// Whether an op may have element types that no profile has it for.
     pub allows_any_types: bool,
     pub checks_signatures: bool,
+    /// The ops that a consumer takes, whatever TOSA says of them.
+    pub exempts: fn(Op) -> bool,
 }
 
 pub struct Capabilities {

@@ -8,6 +8,9 @@ use crate::dialect::shape::{self, MAX_KERNEL};
 use crate::dialect::{Family, OpKind, Param};
 use crate::ir::{Level, Type};
 
+pub const MAX_RANK_OF_8K: usize = 6;
+pub const MAX_TENSOR_LIST_OF_8K: usize = 64;
+
 struct Limits {
     name: &'static str,
     rank: i128,
@@ -23,13 +26,13 @@ struct Limits {
 
 const EIGHT_K: Limits = Limits {
     name: "8k",
-    rank: 6,
+    rank: MAX_RANK_OF_8K as i128,
     kernel: MAX_KERNEL,
     stride: 8192,
     scale: 256,
     bytes: i32::MAX as i128,
     nesting: 6,
-    tensor_list: 64,
+    tensor_list: MAX_TENSOR_LIST_OF_8K as i128,
     shape_length: 16,
 };
 

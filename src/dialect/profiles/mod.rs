@@ -19,6 +19,7 @@ use crate::ir::SpecVersion;
 use capabilities::Capabilities;
 pub use capabilities::{Requirements, TARGET_ATTRIBUTE};
 use causes::{Cause, Violation};
+pub use levels::{MAX_RANK_OF_8K, MAX_TENSOR_LIST_OF_8K};
 pub use support::has_in_1_0;
 
 /// One op under examination, and what has been found so far.
@@ -36,6 +37,7 @@ pub struct Validator {
     pub is_strict: bool,
     pub allows_any_types: bool,
     checks_signatures: bool,
+    exempts: fn(Op) -> bool,
     /// Whether a file from before TOSA 1.0 also gets the checks of its own release.
     pub emulates: bool,
 }
@@ -74,6 +76,7 @@ impl Validator {
             is_strict: requirements.is_strict,
             allows_any_types: requirements.allows_any_types,
             checks_signatures: requirements.checks_signatures,
+            exempts: requirements.exempts,
             emulates: false,
         })
     }
@@ -91,7 +94,7 @@ impl Validator {
         if self.checks_signatures {
             check.blaming(causes::of_types, support::function_signature);
         }
-        if op.def().is_tosa() && !older::skips(check) {
+        if op.def().is_tosa() && !(self.exempts)(op) && !older::skips(check) {
             older::check(check);
             let types = |op: Op| causes::of_types(op).or_else(|| causes::of_support(op, target));
             check.blaming(types, |check| support::check(check, self.allows_any_types));
@@ -113,6 +116,12 @@ impl Validator {
         let violations: Vec<_> = module.ops().flat_map(|op| self.violations(op)).collect();
         if violations.is_empty() { Ok(()) } else { Err(causes::explained(violations, in_groups)) }
     }
+}
+
+/// `in_groups`, only the first of the errors with one text stays, as in validation.
+pub fn grouped(errors: Vec<Diagnostic>, in_groups: bool) -> Vec<Diagnostic> {
+    let violations = errors.into_iter().map(|error| Violation { error, cause: None });
+    causes::explained(violations.collect(), in_groups)
 }
 
 /// Why `op` is no TOSA 1.0, if that is something which the 1.1 draft would mend.

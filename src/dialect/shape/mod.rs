@@ -50,7 +50,7 @@ pub fn infer(op: Op) -> Inferred {
         Gather | RowGather | RowGatherBlockScaled => layout::gather(op),
         Scatter => layout::scatter(op),
 
-        _ if op.kind() == TensorCast => Ok(op.input_dims(0)),
+        _ if op.is_shape_cast() => Ok(op.input_dims(0)),
         Const | ConstShape | CondIf | WhileLoop | Yield | Variable | VariableRead | VariableWrite | Custom | Dim
         | ConcatShape | SliceShape | AddShape | SubShape | MulShape | DivCeilShape | DivFloorShape | ModShape
         | MaxShape | MinShape | Exp2Shape | Log2CeilShape | Log2FloorShape | AssertEqualShape

@@ -77,7 +77,7 @@ fn drop_true_assertions(module: &mut Module) {
 }
 
 /// Takes the draft and its extensions out of what the module says of its target and of its file.
-fn declare_1_0(module: &mut Module) {
+pub fn declare_1_0(module: &mut Module) {
     let root = module.root;
     let file_version = module[root].attrs().get(FILE_VERSION_ATTRIBUTE).and_then(Attr::as_text);
     if file_version.is_some_and(|version| !version.starts_with(b"1.0.")) {

@@ -19,7 +19,7 @@ mod windows;
 
 use super::analyses::DynamicSizes;
 use super::context::PassResult;
-use super::rules::{casts, draft_ops};
+use super::rules::{casts, draft_ops, strides};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::dialect::{
     Builder, Family, Feature, Module, NewOp, Op, OpKind, Param, Release, shape, verify,
@@ -138,9 +138,9 @@ fn translate(op: Op, dynamic: &DynamicSizes) -> Result<NewOp> {
         AvgPool2dAdaptive | MaxPool2dAdaptive if is_missing => draft_ops::plain_pool(op),
         TransposeConv2d => windows::without_out_shape(op, new)?,
         Conv2d | Conv3d | DepthwiseConv2d | AvgPool2d | MaxPool2d if is_new_to_1_0 => {
-            windows::with_exact_strides(op, new)
+            strides::with_exact_strides(op, new)
         }
-        Resize if is_new_to_1_0 => windows::with_exact_border(op, new),
+        Resize if is_new_to_1_0 => strides::with_exact_border(op, new),
         _ if is_new_to_1_0 && layout::is_identity_on_scalar(op) => layout::identity(op),
         _ => new,
     })

@@ -14,7 +14,7 @@ use crate::dialect::Module;
 use crate::ir::OpId;
 use crate::rewrite::{MAX_ITERATIONS, Rewriter};
 pub use explain::explain;
-use single::Folder;
+pub use single::Folder;
 
 pub fn run(module: &mut Module, context: &mut Context, options: &FoldOptions) -> PassResult {
     context.last_fold = *options;

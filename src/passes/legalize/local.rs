@@ -2,7 +2,7 @@
 
 use crate::dialect::Module;
 use crate::passes::context::Context;
-use crate::passes::rules::{broadcasts, casts, clamp, constants, element_types, sizes};
+use crate::passes::rules::{broadcasts, casts, clamp, constants, element_types, empty, sizes};
 use crate::rewrite::Patterns;
 
 /// `tosa-make-broadcastable`: gives the inputs of an elementwise op the same rank.
@@ -21,6 +21,15 @@ pub fn own_constants(module: &mut Module, context: &mut Context) {
 pub fn spell_out_sizes(module: &mut Module, context: &mut Context) {
     static RULES: Patterns = Patterns::new(&[sizes::SPELL_OUT_SIZES]);
     context.rewriter(module).run_patterns_once(&RULES);
+}
+
+/// Takes the tensors without elements out of the ops that read them.
+pub fn drop_empty_tensors(module: &mut Module, context: &mut Context) {
+    static RULES: Patterns = Patterns::new(&[empty::WITHOUT_EMPTY_INPUTS]);
+    // A sweep also drops dead ops, and a legal module is to stay as it is.
+    if module.ops().any(|op| op.operands().chain(op.results()).any(empty::is_empty)) {
+        context.rewriter(module).sweep(|rewriter, op| _ = rewriter.try_patterns(op, &RULES));
+    }
 }
 
 /// Turns `INEXACT_ROUND` into `SINGLE_ROUND`.

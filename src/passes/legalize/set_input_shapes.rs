@@ -59,7 +59,8 @@ fn pin_arguments<'m>(
     for &function in functions {
         pinned.extend(pinned_arguments(module.op(function), requests, batch)?);
     }
-    let options = infer_shapes::Options { refines_results: true, folds_shapes: true };
+    let options =
+        infer_shapes::Options { refines_results: true, folds_shapes: true, trims_windows: true };
     let mut inference = Inference::new(module, options, &mut context.journal);
     pinned.into_iter().for_each(|(argument, ty)| _ = inference.refine(argument, ty.dims()));
     Ok(inference)

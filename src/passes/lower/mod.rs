@@ -58,7 +58,7 @@ pub fn pipeline(
         decompose::run(module, context);
     }
     canonicalize::run(module, context, &canonicalize::Options::default())?;
-    let inferring = infer_shapes::Options { folds_shapes: true, refines_results: false };
+    let inferring = infer_shapes::Options { folds_shapes: true, ..Default::default() };
     infer_shapes::run(module, context, &inferring)?;
     // The named ops go first, so that folding does not spend its time transposing weights.
     lower(module, context, Stage::LinalgNamed, choices)?;

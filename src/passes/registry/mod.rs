@@ -7,12 +7,14 @@ mod shapes;
 mod table;
 
 use super::context::Pass;
-use super::targets::{Consumer, legalize, mend};
-use super::{convert, optimize};
+use super::convert;
+use super::targets::{Consumer, legalize, stages};
 use crate::dialect::Release;
 pub use counterparts::{nesting, title};
 pub use pipeline::{parse_pipeline, print_pipeline};
 pub use table::REGISTRY;
+
+const CONVERSION: &str = "output-version";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PipelineError {
@@ -36,18 +38,15 @@ pub fn parse_pass(name: &str, options: &str) -> Result<Pass, PipelineError> {
 
 /// The pass that rewrites a module for another release.
 pub fn conversion(release: Release) -> Pass {
-    Pass::new("output-version", |module, _, &release| convert::run(module, release), release)
+    Pass::new(CONVERSION, |module, _, &release| convert::run(module, release), release)
 }
 
 /// The passes that make a module legal for `consumer`, optimize it and validate it.
 pub fn for_consumer(consumer: &'static Consumer) -> Vec<Pass> {
     vec![
-        // Conversion comes first as well as last, so that the ops which it adds are optimized too.
-        conversion(consumer.release),
+        Pass::new(CONVERSION, stages::convert, consumer),
         Pass::new(table::LEGALIZE, legalize::run, consumer.requirements()),
-        Pass::new(table::OPTIMIZE, optimize::run, optimize::Options::default()),
-        Pass::new(table::LEGALIZE, mend::run, consumer),
-        conversion(consumer.release),
-        Pass::new(table::VALIDATE, mend::check, consumer),
+        Pass::new(table::OPTIMIZE, stages::optimize, consumer),
+        Pass::new(table::VALIDATE, stages::check, consumer),
     ]
 }

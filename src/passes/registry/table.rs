@@ -178,6 +178,7 @@ fn inlining(text: &mut OptionText) -> Result<inline::Options> {
 
 fn inferring(text: &mut OptionText) -> Result<infer_shapes::Options> {
     Ok(infer_shapes::Options {
+        trims_windows: false,
         refines_results: text.flag("convert-function-boundaries")?,
         folds_shapes: text.flag("fold-shape-expressions")?,
     })
@@ -220,6 +221,7 @@ fn requirements(text: &mut OptionText) -> Result<Requirements> {
         is_strict: text.flag("strict-op-spec-alignment")?,
         allows_any_types: text.flag("allow-invalid-op-datatype-combinations")?,
         checks_signatures: text.flag("validate-function-signature")?,
+        exempts: |_| false,
     })
 }
 

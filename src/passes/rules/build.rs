@@ -1,5 +1,7 @@
 //! Small expressions that several rules build.
 
+use std::ops::Range;
+
 use crate::dialect::shape::is_reshape_target;
 use crate::dialect::{Expr, NewOp, OpKind, Param, Value, sizes};
 use crate::ir::{Contents, Dim, Type};
@@ -46,6 +48,29 @@ pub fn reshaped(value: Value, ty: &Type) -> Option<Expr> {
         return Some(Expr::Constant(tensor.reshaped(&shape), ty.clone()));
     }
     reshape_as(value, ty).map(Expr::from)
+}
+
+/// The part of a `ty` that has these positions along `axis`.
+pub fn slice_along(
+    input: impl Into<Expr>,
+    ty: &Type,
+    axis: usize,
+    range: Range<usize>,
+) -> Option<NewOp> {
+    let mut dims = ty.dims()?.to_vec();
+    let mut start = vec![0; dims.len()];
+    dims[axis] = Some(range.len());
+    start[axis] = range.start;
+    let slice = NewOp::new(OpKind::Slice, [input], &ty.with_dims(Some(dims.clone())));
+    Some(slice.with(Param::Start, start).with(Param::Size, sizes(&dims)))
+}
+
+/// Each part comes with its size along `axis`. The other sizes are those of `like`.
+pub fn concat_along(axis: usize, parts: Vec<(Dim, Expr)>, like: &Type) -> Option<NewOp> {
+    let mut dims = like.dims()?.to_vec();
+    *dims.get_mut(axis)? = parts.iter().map(|(size, _)| *size).sum();
+    let parts = parts.into_iter().map(|(_, part)| part);
+    Some(NewOp::new(OpKind::Concat, parts, &like.with_dims(Some(dims))).with(Param::Axis, axis))
 }
 
 /// `value` itself if it has such elements already.

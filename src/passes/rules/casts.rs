@@ -54,6 +54,14 @@ fn tensor_cast_of_cast(op: Op) -> Option<Edit> {
     }
 }
 
+/// It becomes a `tensor.cast`, which shape inference and conversion know.
+pub const UNREALIZED_SHAPE_CAST: Pattern =
+    Rule::exact("unrealized-shape-cast").on(&[UnrealizedCast], unrealized_shape_cast);
+
+fn unrealized_shape_cast(op: Op) -> Option<Edit> {
+    op.is_shape_cast().then(|| Edit::replace(op.input(0)))
+}
+
 fn cast_types(op: Op) -> Option<(ElementType, ElementType)> {
     let types = op.input(0).ty().number().zip(op.ty().number());
     types.filter(|_| !op.flag(Param::InputUnsigned))

@@ -1,8 +1,10 @@
-//! Concats of one part, of concats, and of slices.
+//! Concats of one part, of concats, of slices, and of too many parts.
 
+use super::build::concat_along;
 use super::matching::{is_plain, keep, plain_producer};
 use crate::dialect::OpKind::*;
-use crate::dialect::{Op, Param, Value};
+use crate::dialect::profiles::MAX_TENSOR_LIST_OF_8K;
+use crate::dialect::{Expr, NewOp, Op, Param, Value};
 use crate::rewrite::{Edit, Pattern, Rule};
 
 /// Copying the parts of a concat that has other uses can double a list at each step, so it stops here.
@@ -71,4 +73,24 @@ fn concat_of_slices(op: Op) -> Option<Edit> {
         *next.get_mut(axis)? += part.ty().size(axis)?;
     }
     keep(op, whole)
+}
+
+/// A concat of more parts than level 8k allows joins groups of them first.
+pub const CONCAT_IN_GROUPS: Pattern = Rule::exact("concat-in-groups").on(&[Concat], in_groups);
+
+fn in_groups(op: Op) -> Option<Edit> {
+    if op.inputs().len() <= MAX_TENSOR_LIST_OF_8K || !is_plain(op) {
+        return None;
+    }
+    let axis = op.axis()?;
+    let join = |group: &[Value]| match group {
+        [only] => Some(Expr::from(*only)),
+        _ => {
+            let parts = group.iter().map(|&part| (part.ty().size(axis), part.into()));
+            concat_along(axis, parts.collect(), op.ty()).map(Expr::from)
+        }
+    };
+    let parts: Vec<_> = op.inputs().collect();
+    let inputs = parts.chunks(MAX_TENSOR_LIST_OF_8K).map(join).collect::<Option<_>>()?;
+    Some(Edit::replace(NewOp { inputs, ..NewOp::like(op) }))
 }

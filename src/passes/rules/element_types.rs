@@ -66,7 +66,7 @@ fn indexed_bools(op: Op) -> Option<Edit> {
 pub const WIDEN_FLOATS: Pattern = Rule::rounding("widen-floats")
     .on(&[Conv2d, Conv3d, DepthwiseConv2d, MatMul, MatMulT, Resize, TransposeConv2d], wider_floats);
 
-fn wider_floats(op: Op) -> Option<Edit> {
+pub(super) fn wider_floats(op: Op) -> Option<Edit> {
     const WIDE: ElementType = ElementType::F32;
     let needs_widening = !matches!(op.kind(), MatMul | MatMulT) || !has_matmul_types_of_1_0(op);
     let types = || op.inputs().chain(op.results()).map(Value::ty);

@@ -1,6 +1,7 @@
 //! Every local rewrite that is not one pass's own, once, by topic. A rule has a name and a grade, reads an op and its
 //! surroundings, and describes an edit. Passes and targets choose among them.
 
+pub mod accumulators;
 pub mod arithmetic;
 pub mod broadcasts;
 pub mod build;
@@ -11,13 +12,17 @@ pub mod concat;
 pub mod constants;
 pub mod draft_ops;
 pub mod element_types;
+pub mod empty;
 pub mod expansions;
 pub mod indices;
 pub mod layout;
 mod matching;
 pub mod powers;
 pub mod products;
+pub mod ranks;
+pub mod signs;
 pub mod sizes;
 pub mod slice;
+pub mod strides;
 pub mod tables;
 pub mod windows;

@@ -1,8 +1,8 @@
 //! What each consumer accepts, as a row of data.
 
 use super::limits::{Limits, ml_sdk, u55, vela};
-use crate::dialect::Release;
 use crate::dialect::profiles::Requirements;
+use crate::dialect::{Op, Release};
 use crate::ir::Extension::{
     self, Bf16, Controlflow, Doubleround, Dynamic, Fft, Fp8e4m3, Fp8e5m2, Inexactround, Int4,
     Int16, Variable,
@@ -22,6 +22,8 @@ pub struct Consumer {
     level: Level,
     profiles: &'static [Profile],
     extensions: &'static [Extension],
+    /// The ops that it takes although those do not allow them.
+    also_takes: fn(Op) -> bool,
     /// What it refuses or gets wrong, although those allow it.
     pub(super) limits: &'static [&'static Limits],
     /// Limits that are met where that is possible, and else give a warning.
@@ -36,6 +38,7 @@ const ETHOS_U: Consumer = Consumer {
     level: Level::EightK,
     profiles: &[ProInt],
     extensions: &[Int16, Int4, Variable, Doubleround, Controlflow],
+    also_takes: |_| false,
     limits: &[&vela::ON_ANY_NPU],
     wishes: Some(&u55::LIMITS),
 };
@@ -50,6 +53,7 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::None,
         profiles: &[ProInt, ProFp],
         extensions: &[Dynamic, Doubleround],
+        also_takes: |_| false,
         limits: &[],
         wishes: None,
     },
@@ -73,6 +77,7 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::EightK,
         profiles: &[ProInt, ProFp],
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Doubleround, Inexactround],
+        also_takes: |_| false,
         limits: &[&ml_sdk::LIMITS],
         wishes: None,
     },
@@ -84,6 +89,7 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::EightK,
         profiles: &[ProInt, ProFp],
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Variable, Controlflow, Doubleround, Inexactround],
+        also_takes: |_| false,
         limits: &[],
         wishes: None,
     },
@@ -114,6 +120,7 @@ impl Consumer {
             is_strict: self.reads_tosa_files,
             allows_any_types: false,
             checks_signatures: self.reads_tosa_files,
+            exempts: self.also_takes,
         }
     }
 }

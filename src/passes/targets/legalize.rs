@@ -1,5 +1,6 @@
-//! `tosa-legalize`: runs the steps that a target needs, and then validates.
+//! `tosa-legalize`: runs the steps that a target needs, mends single ops, and then validates.
 
+use super::mend::Demands;
 use super::steps::STEPS;
 use crate::dialect::profiles::{Requirements, Validator};
 use crate::dialect::{Module, Op};
@@ -17,7 +18,9 @@ pub fn run(module: &mut Module, context: &mut Context, requirements: &Requiremen
             tell(&deed, &before, module, context);
         }
     }
-    validator.check(module, context.groups_errors)
+    let demands = Demands::new(&validator, &[]);
+    context.for_consumers(module, |module, context| demands.mend(module, context));
+    demands.check(module, context.groups_errors)
 }
 
 fn public_signatures(module: &Module) -> Vec<(OpId, Type)> {

@@ -1,62 +1,98 @@
-//! Holds a module to a consumer's limits: mends the ops that hit one, and names those that are left.
+//! Holds a module to TOSA's rules and to a consumer's limits: mends the ops that break one, and
+//! names those that are left.
 
-use super::Consumer;
-use super::limits::Limits;
-use crate::diagnostic::Diagnostic;
-use crate::dialect::Module;
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::limits::{Limits, tosa};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::dialect::profiles::{self, Validator};
+use crate::dialect::{Family, Module, Op};
 use crate::ir::OpId;
-use crate::passes::context::{Context, PassResult};
-use crate::passes::inspect::validate;
-use crate::rewrite::Rewriter;
+use crate::passes::context::{Context, FoldOptions, PassResult};
+use crate::passes::fold::Folder;
+use crate::rewrite::{Grade, Pattern, Policy, Rewriter, Rule};
 
-/// It comes after the optimizer, which knows no limits and would undo some of the mends.
-pub fn run(module: &mut Module, context: &mut Context, consumer: &&Consumer) -> PassResult {
-    context.for_consumers(module, |module, context| {
-        mend(module, context, consumer.limits);
-        if let Some(wishes) = consumer.wishes {
-            mend_all_or_none(module, context, &[consumer.limits, &[wishes]].concat());
-        }
-    });
-    Ok(())
+/// All that a module is held to.
+pub struct Demands<'v> {
+    validator: &'v Validator,
+    limits: Vec<&'static Limits>,
 }
 
-/// Validates as TOSA, and then against the consumer's limits.
-pub fn check(module: &mut Module, context: &mut Context, consumer: &&Consumer) -> PassResult {
-    validate::run(module, context, &consumer.requirements())?;
-    let errors: Vec<_> = objections(module, consumer.limits).collect();
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
-}
-
-fn objections<'m>(module: &'m Module, limits: &'m [&Limits]) -> impl Iterator<Item = Diagnostic> {
-    module.ops().filter_map(|op| limits.iter().find_map(|limits| limits.objection_to(op)))
-}
-
-fn mend(module: &mut Module, context: &mut Context, limits: &[&Limits]) {
-    // A sweep also drops dead ops, and a module within the limits is to stay as it is.
-    if objections(module, limits).next().is_some() {
-        context.rewriter(module).sweep(|rewriter, op| mend_op(rewriter, op, limits));
+impl<'v> Demands<'v> {
+    pub fn new(validator: &'v Validator, limits: &[&'static Limits]) -> Self {
+        let unchecked = validator.is_strict.then_some(&tosa::UNCHECKED);
+        Self { validator, limits: limits.iter().copied().chain(unchecked).collect() }
     }
-}
 
-fn mend_op(rewriter: &mut Rewriter, op: OpId, limits: &[&Limits]) {
-    let hits = limits.iter().flat_map(|limits| limits.hit_by(rewriter.module().op(op)));
-    for pattern in hits.flat_map(|limit| limit.mends).collect::<Vec<_>>() {
-        if let Some(patch) = pattern.propose(rewriter.module().op(op))
-            && rewriter.apply(pattern.rule, patch).is_ok()
-        {
+    pub fn are_met(&self, module: &Module) -> bool {
+        !module.ops().any(|op| {
+            self.validator.rejects(op)
+                || self.limits.iter().any(|it| it.hit_by(op).next().is_some())
+        })
+    }
+
+    /// TOSA's rules come first, since an op that breaks one mostly hits a limit too.
+    pub fn check(&self, module: &Module, in_groups: bool) -> PassResult {
+        self.validator.check(module, in_groups)?;
+        let objection = |op| self.limits.iter().find_map(|limits| limits.objection_to(op));
+        let errors: Vec<Diagnostic> = module.ops().filter_map(objection).collect();
+        if errors.is_empty() { Ok(()) } else { Err(profiles::grouped(errors, in_groups)) }
+    }
+
+    fn mends_for(&self, op: Op) -> Vec<&'static Pattern> {
+        let of_tosa = if self.validator.rejects(op) { tosa::MENDS } else { &[] };
+        let hits = self.limits.iter().flat_map(|limits| limits.hit_by(op));
+        of_tosa.iter().chain(hits.flat_map(|limit| limit.mends)).collect()
+    }
+
+    /// Mends what it can. A mend may round, and then a line says so.
+    pub fn mend(&self, module: &mut Module, context: &mut Context) {
+        // A sweep also drops dead ops, and a module that meets the demands is to stay as it is.
+        if self.are_met(module) {
             return;
         }
+        let rounded = context.under(Policy::with_rounding, |context| self.sweep(module, context));
+        for (rule, count) in rounded {
+            let ops = counted(count, "op");
+            context.output +=
+                &format!("tosa-legalize: applied {rule} to {ops}, which may round differently\n");
+        }
     }
-}
 
-/// A mend for one NPU may slow another, which is worth it only if the model then runs on both.
-fn mend_all_or_none(module: &mut Module, context: &mut Context, limits: &[&Limits]) {
-    let mut trial = module.clone();
-    let mut trial_context = context.clone();
-    mend(&mut trial, &mut trial_context, limits);
-    let objection = objections(&trial, limits).next();
-    match objection {
-        Some(objection) => context.journal.warnings.push(objection),
-        None => (*module, *context) = (trial, trial_context),
+    /// Returns how often each rule that rounds was applied.
+    ///
+    /// What a mend makes of constants is folded. No other rule runs, since it might undo a mend.
+    fn sweep(&self, module: &mut Module, context: &mut Context) -> BTreeMap<&'static str, usize> {
+        let (mut rewriter, room) = context.rewriter_with_room(module, 0);
+        let options = FoldOptions { is_for_consumer: true, ..FoldOptions::default() };
+        let mut folder = Folder::new(rewriter.module(), options, room, false);
+        let mut foldable = HashSet::default();
+        let mut rounded = BTreeMap::new();
+        rewriter.sweep(|rewriter, op| {
+            if foldable.contains(&op) && folder.fold(rewriter, op) {
+                return;
+            }
+            let first_new = rewriter.module().next_op_id();
+            let is_constant = rewriter.module().op(op).family() == Family::Constant;
+            let Some(rule) = self.mend_op(rewriter, op) else { return };
+            // To fold the mend of a constant would give that constant again.
+            if !is_constant {
+                foldable.extend(rewriter.module().newest_until(first_new));
+            }
+            if rule.grade > Grade::Exact {
+                *rounded.entry(rule.name).or_default() += 1;
+            }
+        });
+        rounded
+    }
+
+    /// Returns the rule that it has applied.
+    fn mend_op(&self, rewriter: &mut Rewriter, op: OpId) -> Option<Rule> {
+        self.mends_for(rewriter.module().op(op)).into_iter().find_map(|pattern| {
+            let patch = pattern.propose(rewriter.module().op(op))?;
+            rewriter.apply(pattern.rule, patch).ok().map(|_| pattern.rule)
+        })
     }
 }

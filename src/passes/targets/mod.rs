@@ -3,7 +3,8 @@
 mod consumers;
 pub mod legalize;
 mod limits;
-pub mod mend;
+mod mend;
+pub mod stages;
 mod steps;
 
 pub use consumers::{CONSUMERS, Consumer};

@@ -22,6 +22,8 @@ pub struct Step {
 }
 
 pub const STEPS: &[Step] = &[
+    Step { is_needed: always, run: drop_empty_tensors },
+    Step { is_needed: |module, _| has_op(module, OpKind::UnrealizedCast), run: realize_casts },
     // Shapes flow only within a function.
     Step { is_needed: needs_inlining, run: inline_calls },
     Step { is_needed: has_foreign_constants, run: own_constants },
@@ -43,12 +45,17 @@ pub const STEPS: &[Step] = &[
     Step { is_needed: has_unwanted_floats, run: tabulate_floats },
     // A region needs its own copy of each constant that the other steps have added.
     Step { is_needed: is_strict, run: isolate },
+    Step { is_needed: is_strict, run: drop_unused_variables },
     // An op that the target lacks may depend on constants alone, and so may a parameter.
     Step {
         is_needed: |module, validator| module.ops().any(|op| validator.rejects(op)),
         run: fold_constants,
     },
 ];
+
+fn always(_: &Module, _: &Validator) -> bool {
+    true
+}
 
 fn is_strict(_: &Module, validator: &Validator) -> bool {
     validator.is_strict
@@ -117,6 +124,22 @@ fn has_signs(module: &Module, _: &Validator) -> bool {
     has_type(module, |ty| {
         matches!(ty.number(), Some(ElementType::Signed(_) | ElementType::Unsigned(_)))
     })
+}
+
+fn drop_empty_tensors(module: &mut Module, context: &mut Context) -> Deed {
+    local::drop_empty_tensors(module, context);
+    Ok(None)
+}
+
+fn realize_casts(module: &mut Module, context: &mut Context) -> Deed {
+    static RULES: Patterns = Patterns::new(&[casts::UNREALIZED_SHAPE_CAST]);
+    context.rewriter(module).run_patterns_once(&RULES);
+    Ok(None)
+}
+
+fn drop_unused_variables(module: &mut Module, _: &mut Context) -> Deed {
+    symbol_dce::drop_unused_variables(module);
+    Ok(None)
 }
 
 fn inline_calls(module: &mut Module, context: &mut Context) -> Deed {

@@ -10,6 +10,7 @@ pub mod idle_windows;
 pub mod illegal;
 pub mod layout;
 pub mod legacy;
+pub mod mended;
 pub mod quantized;
 pub mod small_npu;
 pub mod wide;

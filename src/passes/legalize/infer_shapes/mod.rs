@@ -23,6 +23,9 @@ pub struct Options {
     pub refines_results: bool,
     /// Whether `tosa.dim` and arithmetic on shapes become constants once they are known.
     pub folds_shapes: bool,
+    /// Whether a convolution, a pool or a resize loses the far edge that it never reaches.
+    /// Without that, sizes which leave such a remainder are a conflict.
+    pub trims_windows: bool,
 }
 
 /// Changes types in place, and then mends the uses that cannot take the new ones.

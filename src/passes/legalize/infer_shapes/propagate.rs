@@ -5,6 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialect::{Builder, Family, OpKind, Value, shape};
 use crate::eval::known_result;
 use crate::ir::{OpId, Type, ValueId};
+use crate::passes::rules::strides;
 
 /// A loop whose types still change after this many rounds keeps those that it declares.
 const MAX_ROUNDS: usize = 16;
@@ -43,20 +44,35 @@ impl Inference<'_> {
             (_, Family::Shape) if self.options.folds_shapes && round == Round::Final => {
                 self.fold_shape(id);
             }
-            (kind, _) if op.def().is_tosa() || kind == OpKind::TensorCast => self.visit_plain(id),
+            (kind, _) if op.def().is_tosa() || kind == OpKind::TensorCast => {
+                self.visit_plain(id, round)
+            }
             _ => {}
         }
     }
 
-    fn visit_plain(&mut self, id: OpId) {
+    fn visit_plain(&mut self, id: OpId, round: Round) {
         self.conflicts.remove(&id);
-        if let Err(conflict) = self.refine_results(id).and_then(|()| self.verify_again(id)) {
+        if let Err(conflict) = self.refine_results(id).and_then(|()| self.settle(id, round)) {
             self.module[id].results().for_each(|result| _ = self.refine(result, None));
             // An op that made no sense before any type changed is left as it is.
             if self.module[id].operands().any(|operand| self.declared.contains_key(&operand)) {
                 self.conflicts.insert(id, conflict);
             }
         }
+    }
+
+    /// Trims a window that the new sizes do not fit, and verifies the op.
+    fn settle(&mut self, id: OpId, round: Round) -> Result<()> {
+        if self.options.trims_windows
+            && let Some(trimmed) = strides::trimmed(self.module.op(id))
+        {
+            if round == Round::Tentative {
+                return Ok(());
+            }
+            Builder::before(self.module, id).overwrite(id, trimmed)?;
+        }
+        self.verify_again(id)
     }
 
     /// Exact shapes bring rules into play that dynamic ones escaped, such as a stride that must divide.
@@ -133,7 +149,7 @@ impl Inference<'_> {
                 next.into_iter().map(|ty| ty.with_dims(None)).collect()
             };
         }
-        if round == Round::Final && self.options.folds_shapes {
+        if round == Round::Final && (self.options.folds_shapes || self.options.trims_windows) {
             self.visit_regions(id, round);
         }
         self.refine_all(self.module[id].results(), &state.carried);

@@ -4,7 +4,8 @@ use super::change::Change;
 use crate::diagnostic::Result;
 use crate::dialect::{Expr, Family, Module, NewOp, Op, OpKind, Param, Value};
 use crate::passes::context::{Context, PassResult};
-use crate::passes::rules::build::{computed_in, zero_extension};
+use crate::passes::rules::build::{broadcast_constant, computed_in, zero_extension};
+use crate::passes::rules::signs;
 use crate::rewrite::{Edit, Rule};
 use crate::tensor::{ElementType, Scalar};
 
@@ -58,12 +59,25 @@ fn spell_out_sign(op: Op, emulates: bool) -> Result<Option<NewOp>> {
         Cast if is_float(op.input(0)) => Some(float_to_unsigned(op)?),
         Cast if !is_unsigned(op.input(0)) || keeps_width() && !is_float(op.result()) => None,
         Cast => Some(NewOp::cast(extended(op, op.input(0))?, op.ty())),
+        // TOSA has these for 8 and 16 bits alone.
+        MaxPool2d | ArgMax | ArgMin if let Some(new) = on_lowered_data(op) => Some(new),
+        Conv2d | Conv3d | DepthwiseConv2d | TransposeConv2d | FullyConnected | MatMul | MatMulT
+        | AvgPool2d | Negate | Table
+            if let Some(new) = on_lowered_data(op) =>
+        {
+            Some(new)
+        }
+        Resize if !op.is_bilinear() && op.input(0).ty().element() == op.ty().element() => None,
+        Resize if let Some(new) = bilinear_resize(op) => Some(new),
         Greater | GreaterEqual | ArgMax | ArgMin | Maximum | Minimum | ReduceMax | ReduceMin
         | MaxPool2d | Clamp => Some(in_wider_type(op)?),
         // `mlir-opt` leaves these, although they may now overflow.
         Add | Sub | ReduceSum if emulates => None,
         Add | Sub | ReduceSum => Some(in_wider_type(op)?),
         Mul if keeps_width() && op.int(Param::Shift) == Some(0) => None,
+        Abs | ArithmeticRightShift | Mul if bits(op.result()) <= Some(32) => {
+            Some(in_wider_type(op)?)
+        }
         ReduceProduct | Equal | Select | Identity | Clz | Dim => None,
         BitwiseAnd | BitwiseOr | BitwiseXor | BitwiseNot => None,
         LogicalLeftShift | LogicalRightShift => None,
@@ -71,6 +85,46 @@ fn spell_out_sign(op: Op, emulates: bool) -> Result<Option<NewOp>> {
         _ if matches!(op.family(), Family::Constant | Family::Layout) => None,
         _ => return Err(op.error("would compute something else if its integers lost their sign")),
     })
+}
+
+/// For an op that reads its data only less a zero point, or only by its order.
+fn on_lowered_data(op: Op) -> Option<NewOp> {
+    let mut new = NewOp::like(op);
+    let data_count = if op.is_product() { 2 } else { 1 };
+    let sides = op.inputs().take(data_count).zip([Param::InputZp, Param::WeightZp]).enumerate();
+    let has_zero_points =
+        op.is_product() || matches!(op.kind(), OpKind::AvgPool2d | OpKind::Negate);
+    for (index, (input, zero_point)) in sides.filter(|(_, (input, _))| is_unsigned(*input)) {
+        new = new.with_input(index, signs::lowered(input)?);
+        if has_zero_points {
+            new = new.with(zero_point, signs::lowered_zero_point(op, zero_point, input.ty())?);
+        }
+    }
+    match op.kind() {
+        // One of 8 bits only picks an entry, and a wider one computes with two.
+        OpKind::Table if op.input(0).ty().element().bits() == Some(8) => Some(new),
+        _ if op.inputs().skip(data_count).any(is_unsigned) => None,
+        _ if !is_unsigned(op.result()) => (op.kind() != OpKind::MaxPool2d).then_some(new),
+        OpKind::MaxPool2d => signs::raised(new),
+        OpKind::AvgPool2d | OpKind::Negate => {
+            let zero_point = signs::lowered_zero_point(op, Param::OutputZp, op.ty())?;
+            signs::raised(new.with(Param::OutputZp, zero_point))
+        }
+        _ => None,
+    }
+}
+
+/// The weights of the four neighbours add up to the product of the scale's numerators.
+fn bilinear_resize(op: Op) -> Option<NewOp> {
+    let [up_y, _, up_x, _] = op.ints(Param::Scale)?[..] else { return None };
+    let half = signs::half_range(op.input(0).ty())?;
+    let lost = i32::try_from(half.checked_mul(up_y)?.checked_mul(up_x)?).ok()?;
+    if op.ty().number() != Some(ElementType::I32) {
+        return None;
+    }
+    let resize = NewOp::like(op).with_input(0, signs::lowered(op.input(0))?);
+    let lost = broadcast_constant(Scalar::from_int(ElementType::I32, lost.into()), op.ty());
+    Some(NewOp::new(OpKind::Add, [resize.into(), lost], op.ty()))
 }
 
 /// A signless type that holds every value of the unsigned `value`, and the largest of those.

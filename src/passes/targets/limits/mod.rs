@@ -2,6 +2,7 @@
 //! that. The limits were learnt by running the consumers.
 
 pub mod ml_sdk;
+pub mod tosa;
 pub mod u55;
 pub mod vela;
 
