@@ -4,6 +4,9 @@
 IREE must compile each export and match PyTorch, with and without --fast-math. Arm's validator must
 accept each int8 model, Arm's reference model must give the same bytes as before, and Vela must
 estimate no more cycles. An export has its .input.npy and .output.npy beside it.
+
+A quantized export that computes in floats has its .inputs.npz beside it. In integers it must be
+within three steps of what it was, and Vela must take it for both NPUs.
 """
 
 import argparse
@@ -38,6 +41,8 @@ MOST_SRAM_GROWTH = 1.05
 # Vela takes no TFLite conversion as it is, and the U55 cannot run their softmax.
 MOST_CYCLES_ON_U85 = {"kws_int8": 61_736, "resnet8_int8": 216_134, "vww_int8": 219_297}
 INT8_INPUTS = 3
+FLOAT_INPUTS = 8
+MOST_STEPS = 3
 TIMED_RUNS = 31
 
 # Takes PROGRAM, a model and a scratch directory; gives remarks, or raises.
@@ -146,7 +151,39 @@ def arm(tool: Path, model: Path, work: Path) -> Iterator[str]:
     yield remark
 
 
-CHECKS: dict[str, Check] = {"iree": iree, "iree-times": iree_times, "vela": vela, "arm": arm}
+def quantized(tool: Path, model: Path, work: Path) -> Iterator[str]:
+    """Both the floats and the integers run in the reference model."""
+    floats, integers = work / "floats.tosa", work / "integers.tosa"
+    run(tool, model, "--target=tosa-1.0", "-o", floats)
+    saved = next(iter(np.load(model.with_suffix(".inputs.npz")).values()))
+    noise = np.random.default_rng(0).standard_normal((FLOAT_INPUTS, *saved.shape), np.float32)
+    for accelerator in ACCELERATORS:
+        target = accelerator.rpartition("-")[0]
+        flags = ["--tosa-integer-io", f"--target={target}", "--fast-math"]
+        said = run(tool, model, *flags, "-o", integers)
+        encodings = re.findall(r"scale (\S+) and zero point (\S+)", said)
+        (scale, zero_point), (step, result_zero_point) = np.array(encodings, np.float32)
+        consumers.validate(integers)
+        steps = 0
+        for argument in (saved, *noise):
+            encoded = np.clip(np.rint(argument / scale) + zero_point, -128, 127).astype(np.int8)
+            expected = np.rint(consumers.run_reference(floats, argument) / step) + result_zero_point
+            found = consumers.run_reference(integers, encoded)
+            steps = max(steps, int(np.abs(found - expected).max()))
+        cycles = consumers.compile_with_vela(integers, accelerator, work).cycles
+        remark = f"{accelerator}: {cycles:,} cycles, largest difference in steps: {steps}"
+        if steps > MOST_STEPS:
+            raise MismatchError(remark)
+        yield remark
+
+
+CHECKS: dict[str, Check] = {
+    "iree": iree,
+    "iree-times": iree_times,
+    "vela": vela,
+    "arm": arm,
+    "quantized": quantized,
+}
 
 
 def main() -> int:

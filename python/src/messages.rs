@@ -64,6 +64,7 @@ pub fn in_python(setting: &Setting) -> String {
         Setting::Bytecode => "format=\"bytecode\"".into(),
         Setting::Function => "function=NAME".into(),
         Setting::Arguments => "arguments=".into(),
+        Setting::FastMath => "fast_math=True".into(),
         Setting::BytecodeVersion(_) => setting.to_string(),
     }
 }

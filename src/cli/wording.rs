@@ -15,6 +15,7 @@ pub fn flag_for(setting: &Setting) -> String {
         Setting::BytecodeVersion(version) => format!("--emit-bytecode-version={version}"),
         Setting::Function => "--run=NAME".into(),
         Setting::Arguments => "--arg".into(),
+        Setting::FastMath => "--fast-math".into(),
     }
 }
 

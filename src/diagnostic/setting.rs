@@ -22,6 +22,8 @@ pub enum Setting {
     Function,
     /// Arguments of the user's own.
     Arguments,
+    /// Rules that may round differently.
+    FastMath,
 }
 
 /// In words that suit any caller.
@@ -37,6 +39,7 @@ impl fmt::Display for Setting {
             Self::BytecodeVersion(version) => write!(f, "bytecode version {version}"),
             Self::Function => f.write_str("its name"),
             Self::Arguments => f.write_str("the call"),
+            Self::FastMath => f.write_str("fast math"),
         }
     }
 }

@@ -113,7 +113,9 @@ fn missing_special_values(cases: &[Case]) -> Vec<String> {
 /// A new pass must be put to the test, or be named here.
 #[test]
 fn every_pass_from_tosa_to_tosa_is_tried() {
-    const OTHERS: [&str; 7] = [
+    const OTHERS: [&str; 8] = [
+        // It changes what the arguments mean, so `lit/quantized` tries it.
+        "tosa-integer-io",
         // It needs the names of values, so `lit/debug` tries it.
         "tosa-extract",
         // It is the first step of `--tosa-set-input-shapes`.

@@ -329,8 +329,14 @@ const QUANTIZED: Mix = Mix {
     name: "quantized",
     release: Release::Llvm22,
     graphs_per_seed: 1,
-    recipe: Recipe::Idioms(&[(&["i8"], quantized::float_island)]),
-    passes: &[exact("--target=ethos-u85", "f32", 30).or_refusing()],
+    recipe: Recipe::Idioms(&[
+        (&["i8"], quantized::float_island),
+        (&["i8"], quantized::dequantized_arithmetic),
+    ]),
+    passes: &[
+        exact("--target=ethos-u85", "f32", 15).or_refusing(),
+        graded("--fast-math --target=ethos-u85", "f32", 50).or_refusing(),
+    ],
 };
 
 /// What the Ethos-U55 needs in other terms.

@@ -48,8 +48,8 @@ impl Cause {
                 return error.advise("{} pins a dynamic batch, and with shapes=… any size", [pin]);
             }
             Self::Floats => {
-                return error
-                    .note(None, "no pass mends this: quantize the model before it is exported");
+                let advice = "quantize the model first; {} mends the floats that this leaves";
+                return error.advise(advice, [legalize]);
             }
         };
         error.advise(&format!("{{}} or {{}} {effect}"), [legalize, Setting::Passes(pass)])

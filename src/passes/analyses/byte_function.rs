@@ -157,7 +157,8 @@ fn is_bytes(value: Value) -> bool {
     value.ty().number() == Some(ElementType::I8) && plain_dims(value.ty()).is_some()
 }
 
-fn is_move(kind: OpKind) -> bool {
+/// Whether it only copies elements of its one input, to places that do not depend on data.
+pub fn is_move(kind: OpKind) -> bool {
     matches!(kind, Identity | Reshape | Reverse | Slice | Tile | Transpose)
 }
 

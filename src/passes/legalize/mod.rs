@@ -4,6 +4,7 @@ pub mod casts;
 pub mod decompose;
 pub mod harden;
 pub mod infer_shapes;
+pub mod integer_io;
 pub mod local;
 pub mod retype;
 pub mod scale_reciprocal;

@@ -10,7 +10,7 @@ use crate::passes::context::{FoldOptions, Pass};
 use crate::passes::convert::downgrade;
 use crate::passes::inspect::{extract, op_stats, validate, view_op_graph};
 use crate::passes::legalize::{
-    decompose, harden, infer_shapes, local, retype, scale_reciprocal, set_input_shapes,
+    decompose, harden, infer_shapes, integer_io, local, retype, scale_reciprocal, set_input_shapes,
 };
 use crate::passes::simplify::{
     affine, canonicalize, cse, inline, layout, strip_debuginfo, symbol_dce,
@@ -84,6 +84,8 @@ pub static REGISTRY: &[Entry] = &[
         |name, text| Ok(Pass::new(name, retype::narrow_floats, narrowing(text)?))),
     entry("tosa-narrow-f32-to-f16", "Narrow f32 tensors to f16",
         |name, text| Ok(Pass::new(name, retype::narrow_to_halves, narrowing(text)?))),
+    entry("tosa-integer-io", "Leave quantizing and dequantizing to the caller",
+        |name, _| Ok(Pass::without_options(name, integer_io::run))),
     entry("tosa-gather-scatter-hardening", "Hold the indices of gather and scatter in range",
         |name, _| Ok(Pass::without_options(name, harden::run))),
     entry("tosa-arith-const-to-tosa-const", "Turn tensor arith.constant into tosa.const",

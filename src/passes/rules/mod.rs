@@ -19,6 +19,7 @@ pub mod layout;
 mod matching;
 pub mod powers;
 pub mod products;
+pub mod quantized;
 pub mod ranks;
 pub mod signs;
 pub mod sizes;

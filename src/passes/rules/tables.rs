@@ -35,17 +35,22 @@ pub fn tabulated(function: &ByteFunction) -> Expr {
 }
 
 fn looked_up(function: &ByteFunction, input: Expr, ty: &Type) -> Expr {
-    let byte = |value: i8| Scalar::from_int(I8, value.into());
     match function.as_clamp() {
         Some((i8::MIN, i8::MAX)) => input,
         Some((min, max)) => {
             let clamp = NewOp::new(Clamp, [input], ty);
             clamp.with(Param::MinVal, byte(min)).with(Param::MaxVal, byte(max)).into()
         }
-        None => {
-            let entries = function.entries.iter().copied().map(byte);
-            let table = Expr::constant(Tensor::from_scalars(I8, &[256], entries), &I8.into());
-            NewOp::new(Table, [input, table], ty).into()
-        }
+        None => table(input, function.entries.iter().copied(), ty).into(),
     }
+}
+
+/// `entries` are the results for the values from -128 to 127.
+pub fn table(input: impl Into<Expr>, entries: impl Iterator<Item = i8>, ty: &Type) -> NewOp {
+    let entries = Tensor::from_scalars(I8, &[256], entries.map(byte));
+    NewOp::new(Table, [input.into(), Expr::constant(entries, &I8.into())], ty)
+}
+
+fn byte(value: i8) -> Scalar {
+    Scalar::from_int(I8, value.into())
 }

@@ -1,6 +1,7 @@
 //! The programs that consume a model: what each accepts, and the steps that get a model there.
 
 mod consumers;
+mod floats;
 pub mod legalize;
 mod limits;
 mod mend;

@@ -1,5 +1,6 @@
 //! The steps of `tosa-legalize`, and when each is needed.
 
+use super::floats;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialect::profiles::Validator;
 use crate::dialect::{Module, Op, OpKind, Param};
@@ -8,13 +9,13 @@ use crate::passes::context::{Context, FoldOptions};
 use crate::passes::convert::{downgrade, isolate::isolate_regions};
 use crate::passes::fold;
 use crate::passes::legalize::{local, retype, set_input_shapes};
-use crate::passes::rules::{casts, powers, tables};
+use crate::passes::rules::{casts, powers};
 use crate::passes::simplify::{inline, symbol_dce};
 use crate::rewrite::{Patterns, Policy};
 use crate::tensor::ElementType;
 
 /// What it did, if that can change a value or a signature.
-type Deed = Result<Option<String>, Vec<Diagnostic>>;
+pub type Deed = Result<Option<String>, Vec<Diagnostic>>;
 
 pub struct Step {
     pub is_needed: fn(&Module, &Validator) -> bool,
@@ -42,7 +43,7 @@ pub const STEPS: &[Step] = &[
     Step { is_needed: |_, validator| !validator.allows_any_types, run: mend_element_types },
     Step { is_needed: is_strict_on_floats, run: multiply_out_powers },
     Step { is_needed: lacks_inexact_rounding, run: round_once },
-    Step { is_needed: has_unwanted_floats, run: tabulate_floats },
+    Step { is_needed: has_unwanted_floats, run: floats::to_integers },
     // A region needs its own copy of each constant that the other steps have added.
     Step { is_needed: is_strict, run: isolate },
     Step { is_needed: is_strict, run: drop_unused_variables },
@@ -51,6 +52,7 @@ pub const STEPS: &[Step] = &[
         is_needed: |module, validator| module.ops().any(|op| validator.rejects(op)),
         run: fold_constants,
     },
+    Step { is_needed: has_illegal_floats, run: floats::explain },
 ];
 
 fn always(_: &Module, _: &Validator) -> bool {
@@ -101,7 +103,15 @@ fn has_f64(module: &Module, _: &Validator) -> bool {
 }
 
 fn has_unwanted_floats(module: &Module, validator: &Validator) -> bool {
-    !validator.target.has_profile(Profile::ProFp) && has_type(module, Type::is_float)
+    let target = &validator.target;
+    let has_only_integers =
+        target.has_profile(Profile::ProInt) && !target.has_profile(Profile::ProFp);
+    has_only_integers && has_type(module, Type::is_float)
+}
+
+/// Only strict validation holds an op to the profiles.
+fn has_illegal_floats(module: &Module, validator: &Validator) -> bool {
+    validator.is_strict && has_unwanted_floats(module, validator)
 }
 
 fn has_quantized_types(module: &Module, _: &Validator) -> bool {
@@ -236,12 +246,6 @@ fn downgrade(module: &mut Module, context: &mut Context) -> Deed {
 
 fn mend_element_types(module: &mut Module, context: &mut Context) -> Deed {
     local::mend_element_types(module, context);
-    Ok(None)
-}
-
-fn tabulate_floats(module: &mut Module, context: &mut Context) -> Deed {
-    static RULES: Patterns = Patterns::new(&[tables::FLOATS_AS_TABLE]);
-    context.rewriter(module).run_patterns(&RULES);
     Ok(None)
 }
 

@@ -32,3 +32,19 @@ pub fn float_island(b: &mut Builder, x: &Value) -> Option<Value> {
     let steps = scaled(b, &result, 32.0);
     Some(cast(b, &steps, "i8"))
 }
+
+/// Whole numbers over 7 are never halfway between two others, so integers round them as floats do.
+pub fn dequantized_arithmetic(b: &mut Builder, x: &Value) -> Option<Value> {
+    let y = b.parameter(&x.shape, "i8");
+    let [left, right] = [x, &y].map(|it| cast(b, it, "f32"));
+    let right = scaled(b, &right, 2.0);
+    let mut result = match b.pick(&["add", "sub", "maximum", "mul"]) {
+        "mul" => times(b, &left, &right),
+        name => b.like(name, &[&left, &right], ""),
+    };
+    if b.one_in(2) {
+        result = transpose(b, &result)?;
+    }
+    let steps = scaled(b, &result, 1.0 / 7.0);
+    Some(cast(b, &steps, "i8"))
+}

@@ -1,7 +1,7 @@
 // RUN: not tosa-opt --split-input-file --target=ethos-u85 --emit-text %s 2>&1 | FileCheck %s
 
 // Each result depends on two elements.
-// CHECK: error: tosa.cast
+// CHECK: note: --fast-math
 func.func @main(%x: tensor<4x4xi8>) -> tensor<4x4xi8> {
   %0 = tosa.cast %x : (tensor<4x4xi8>) -> tensor<4x4xf32>
   %1 = tosa.transpose %0 {perms = array<i32: 1, 0>} : (tensor<4x4xf32>) -> tensor<4x4xf32>
@@ -13,7 +13,7 @@ func.func @main(%x: tensor<4x4xi8>) -> tensor<4x4xi8> {
 // -----
 
 // So it does where a reshape broadcasts.
-// CHECK: error: tosa.cast
+// CHECK: note: --fast-math
 func.func @main(%x: tensor<4x1xi8>) -> tensor<4x4xi8> {
   %0 = tosa.cast %x : (tensor<4x1xi8>) -> tensor<4x1xf32>
   %1 = tosa.const_shape {values = dense<[1, 4]> : tensor<2xindex>} : () -> !tosa.shape<2>
@@ -27,7 +27,7 @@ func.func @main(%x: tensor<4x1xi8>) -> tensor<4x4xi8> {
 // -----
 
 // The cast of a NaN is unpredictable.
-// CHECK: error: tosa.cast
+// CHECK: error: tosa.log
 func.func @main(%x: tensor<4xi8>) -> tensor<4xi8> {
   %0 = tosa.cast %x : (tensor<4xi8>) -> tensor<4xf32>
   %1 = tosa.log %0 : (tensor<4xf32>) -> tensor<4xf32>
