@@ -91,7 +91,10 @@ class Model:
         return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float, emulate))
 
     def for_target(self, target: str, *, fast_math: bool = False) -> Model:
-        """The model made legal and optimized for a consumer, such as `"iree"` or `"ethos-u"`."""
+        """The model made legal and optimized for a consumer.
+
+        That is `"iree"`, `"ethos-u"`, `"ethos-u55"`, `"ethos-u85"`, `"ml-sdk"` or `"tosa-1.0"`.
+        """
         return _transformed(*self._module.for_target(target, fast_math))
 
     def convert(self, release: int) -> Model:

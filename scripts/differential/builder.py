@@ -128,9 +128,9 @@ class Builder(Draw):
     def const(self, element: str, values: ArrayLike) -> Value:
         data = hold(values, element)
         result = self.tensor(data.shape, element)
-        self.define(
-            [result], "const", [], values=f"dense<{literal(data, element)}> : {result.type}"
-        )
+        name = "values" if self.release > 20 else "value"
+        dense = f"dense<{literal(data, element)}> : {result.type}"
+        self.define([result], "const", [], **{name: dense})
         return result
 
     def zero_point(self, element: str, wanted: bool) -> Value:

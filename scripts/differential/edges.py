@@ -48,8 +48,9 @@ def convolution(
     pad: int = 0,
     batch: int = 1,
     channels: int = 3,
+    steps: int = 3,
 ) -> Instance:
-    steps, axes = 3, len(kernel)
+    axes = len(kernel)
     sizes = [(steps - 1) * stride + (size - 1) * dilation + 1 - pad for size in kernel]
     weights, filters = [2, *kernel, channels], 2
     if op == "depthwise_conv2d":
@@ -154,6 +155,14 @@ def transpose(b: Builder, op: str, element: str, shape: Shape, order: Shape) -> 
     return b.finish(b.op(op, [image(b, element, shape)], result, element, perms=perms))
 
 
+def sliced_batch(b: Builder, op: str, shape: Shape) -> Instance:
+    """One of three batches, as attention takes its queries from a fused projection."""
+    bounds = [b.const_shape([1] + [0] * len(shape)), b.const_shape([1, *shape])]
+    part = b.op(op, [image(b, "i8", [3, *shape]), *bounds], [1, *shape], "i8")
+    batch = b.op("reshape", [part, b.const_shape(shape)], shape, "i8")
+    return b.finish(rescale(b, batch, "i8", 1234567890, 31))
+
+
 def matmul(b: Builder, op: str, element: str, sizes: tuple[int, int, int, int]) -> Instance:
     batch, rows, depth, columns = sizes
     operands = [
@@ -196,6 +205,8 @@ VARIANTS = [
     *each(CONVS, convolution, element=DATA, kernel=[(3, 3)], stride=(1, 6), dilation=[3],
           batch=[2]),
     *each(CONVS, convolution, element=["i8"], kernel=[(65, 1), (1, 300)], stride=[1]),
+    *each("conv2d", convolution, element=["i8"], kernel=[(1, 1)], stride=[1], steps=(1, 2),
+          channels=[66_000]),
     *each("conv3d", convolution, element=DATA, kernel=[(1, 3, 3), (3, 3, 3)], stride=(1, 4),
           pad=[1]),
     *each("transpose_conv2d", transposed_convolution, element=DATA, size=[(4, 4), (1, 4)],
@@ -213,6 +224,7 @@ VARIANTS = [
     ]),
     *(variant for shape, order in TRANSPOSES for variant in
         each("transpose", transpose, element=("i8", "i32"), shape=[shape], order=[order])),
+    *each("slice", sliced_batch, shape=[(2, 3, 4, 5), (2, 2, 3, 4, 5)]),
     *each("matmul", matmul, element=DATA,
           sizes=[(2, 3, 4, 5), (1, 2, 66_000, 2), (1, 2, 2, 66_000)]),
     *each("select", masked, element=("i8", "i32"), comparison=("equal", "greater", "greater_equal"),

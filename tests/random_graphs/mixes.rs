@@ -339,22 +339,28 @@ const QUANTIZED: Mix = Mix {
     ],
 };
 
-/// What the Ethos-U55 needs in other terms.
+/// What Vela needs in other terms, mostly for the Ethos-U55.
 const SMALL_NPU: Mix = Mix {
     name: "small-npu",
     release: Release::Llvm22,
-    graphs_per_seed: 2,
+    graphs_per_seed: 3,
     recipe: Recipe::Idioms(&[
         (&["i8", "i16", "i32"], small_npu::masked),
         (&["i8", "i16"], small_npu::on_bits),
         (&["i8", "i16", "i32"], small_npu::along_axis),
         (&["i8", "i16", "i32"], small_npu::along_axis),
         (&["i32"], small_npu::large_transpose),
+        (&["i8"], small_npu::sliced_batch),
+        (&["i8"], small_npu::wide_layer),
+        (&["i8", "i32"], small_npu::idle_branch),
         (&["i8", "i32"], small_npu::constant_indices),
         (&["i8"], small_npu::resize),
         (&["i8"], small_npu::resize),
         (&["i8"], small_npu::strided_convolution),
         (&["i8"], small_npu::strided_convolution),
     ]),
-    passes: &[exact("--target=ethos-u55", ANY_OP, 50).or_refusing()],
+    passes: &[
+        exact("--target=ethos-u55", ANY_OP, 50).or_refusing(),
+        exact("--target=ethos-u85", ANY_OP, 5).or_refusing(),
+    ],
 };

@@ -44,12 +44,15 @@ pub fn masked(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn on_bits(b: &mut Builder, x: &Value) -> Option<Value> {
     let amount = numbers(b, &x.shape, x.element, 8);
-    Some(match b.rng.usize(..4) {
+    let mask = b.pick(&[1.0, 15.0, 127.0]);
+    let mask = b.splat_for(x, mask);
+    let rounding = format!("round = {}", b.one_in(2));
+    Some(match b.rng.usize(..5) {
         0 => b.like("bitwise_not", &[x], ""),
-        1 => b.like("logical_left_shift", &[x, &amount], ""),
-        choice => {
-            b.like("arithmetic_right_shift", &[x, &amount], &format!("round = {}", choice == 2))
-        }
+        1 => b.like("bitwise_and", &[x, &mask], ""),
+        2 => b.like("logical_left_shift", &[x, &amount], ""),
+        3 => b.like("logical_right_shift", &[x, &amount], ""),
+        _ => b.like("arithmetic_right_shift", &[x, &amount], &rounding),
     })
 }
 
@@ -73,6 +76,42 @@ pub fn large_transpose(b: &mut Builder, x: &Value) -> Option<Value> {
     let length = (1 << 14) + b.rng.usize(1..4);
     let long = argument(b, &[2, length], x.element);
     Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 2], x.element))
+}
+
+/// One of several batches, as attention takes its queries from a fused projection.
+pub fn sliced_batch(b: &mut Builder, x: &Value) -> Option<Value> {
+    let all = argument(b, &[3, 3, 2, 2, 4], x.element);
+    let start = [b.rng.usize(..3), b.rng.usize(..2), 0, 0, b.rng.usize(..2)];
+    let shape = [1, 2, 2, 2, 3];
+    let [start, size, batch] = [&start[..], &shape, &shape[1..]].map(|sizes| b.shape(sizes));
+    let one = b.op("slice", &[&all, &start, &size], "", &shape, x.element);
+    Some(b.op("reshape", &[&one, &batch], "", &shape[1..], x.element))
+}
+
+pub fn wide_layer(b: &mut Builder, x: &Value) -> Option<Value> {
+    let shape = [1, 1, 1, (1 << 16) + b.rng.usize(2..6)];
+    let [input, weights] = [(); 2].map(|()| argument(b, &shape, x.element));
+    let bias = numbers(b, &[1], "i32", 100);
+    let zero = b.scalar("i8", 0.0);
+    let attributes = "acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, \
+                      stride = array<i64: 1, 1>";
+    Some(b.op("conv2d", &[&input, &weights, &bias, &zero, &zero], attributes, &[1; 4], "i32"))
+}
+
+/// One branch hands `x` on as it is.
+pub fn idle_branch(b: &mut Builder, x: &Value) -> Option<Value> {
+    let condition = argument(b, &[], "i1").name;
+    let Value { name, ty, .. } = x;
+    let result = Value { ty: ty.clone(), ..b.static_value(&x.shape, x.element) };
+    let text = format!(
+        "tosa.cond_if {condition} : tensor<i1> -> {ty} {{
+    %flipped = tosa.bitwise_not {name} : ({ty}) -> {ty}
+    tosa.yield %flipped : {ty}
+  }} else {{
+    tosa.yield {name} : {ty}
+  }}"
+    );
+    Some(b.define(result, &text))
 }
 
 pub fn constant_indices(b: &mut Builder, x: &Value) -> Option<Value> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::sketch::{Sketch, element, shape, shape_with};
 use crate::dialect::{NewOp, OpKind, PadFill, Param, shape::permuted};
+use crate::passes::rules::build::{concat_along, slice_along};
 use crate::rewrite::Planned;
 use crate::tensor::Scalar;
 
@@ -36,11 +37,7 @@ impl Sketch<'_> {
         if range.len() == shape(value)[axis] {
             return value.clone();
         }
-        let sizes = shape_with(value, axis, range.len());
-        let mut start = vec![0; sizes.len()];
-        start[axis] = range.start;
-        let slice = NewOp::new(OpKind::Slice, [value], &value.ty.with_shape(&sizes));
-        self.add(slice.with(Param::Start, start).with(Param::Size, sizes.to_vec()))
+        self.add(slice_along(value, &value.ty, axis, range).expect("a sketch has static sizes"))
     }
 
     /// There must be a part.
@@ -48,9 +45,8 @@ impl Sketch<'_> {
         if let [only] = parts {
             return only.clone();
         }
-        let size = parts.iter().map(|part| shape(part)[axis]).sum();
-        let ty = parts[0].ty.with_shape(&shape_with(&parts[0], axis, size));
-        self.add(NewOp::new(OpKind::Concat, parts, &ty).with(Param::Axis, axis))
+        let sized = parts.iter().map(|part| (part.ty.size(axis), part.into())).collect();
+        self.add(concat_along(axis, sized, &parts[0].ty).expect("a sketch has static sizes"))
     }
 
     pub fn pad(

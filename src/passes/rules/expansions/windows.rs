@@ -1,5 +1,6 @@
 //! Convolutions and pools in terms of two-dimensional ones with short strides.
 
+use super::LONGEST_AXIS;
 use super::sketch::{Sketch, shape};
 use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, Param};
@@ -27,6 +28,27 @@ fn shorten_strides(op: Op) -> Option<Patch> {
     let dense = sketch.rescale(dense);
     let rows = sketch.subsample(dense, 1, steps[0])?;
     let result = sketch.subsample(rows, 2, steps[1])?;
+    sketch.finish(result)
+}
+
+/// A kernel that is as wide as its image, as in a fully connected layer, reads the same numbers from
+/// a wider image with fewer channels.
+pub const CHANNELS_AS_COLUMNS: Pattern =
+    Rule::exact("channels-as-columns").around(&[Conv2d], channels_as_columns);
+
+fn channels_as_columns(op: Op) -> Option<Patch> {
+    const WIDEST_KERNEL: usize = 8192;
+    let mut sketch = Sketch::of(op)?;
+    let [input, weights] = [0, 1].map(|index| Planned::from(op.input(index)));
+    let [batch, height, width, channels] = shape(&input)[..] else { return None };
+    let [filters, kernel_y, kernel_x, _] = shape(&weights)[..] else { return None };
+    let [_, _, 0, 0] = op.sizes(Param::Pad)?[..] else { return None };
+    let fits = |parts: &usize| channels % parts == 0 && channels / parts <= LONGEST_AXIS;
+    let parts = (2..=WIDEST_KERNEL / width).find(fits).filter(|_| kernel_x == width)?;
+    let input = sketch.reshape(input, &[batch, height, width * parts, channels / parts]);
+    let weights = sketch.reshape(weights, &[filters, kernel_y, width * parts, channels / parts]);
+    let wide = NewOp::like(op).with(Param::Dilation, vec![op.sizes(Param::Dilation)?[0], 1]);
+    let result = sketch.add(wide.with_input(0, input).with_input(1, weights));
     sketch.finish(result)
 }
 

@@ -4,7 +4,7 @@ use super::{Limit, Limits, always};
 use crate::dialect::Op;
 use crate::dialect::OpKind::*;
 use crate::passes::legalize::decompose::SPREAD_TRANSPOSE_CONV2D;
-use crate::passes::rules::expansions::windows::CONV3D_AS_CONV2D;
+use crate::passes::rules::expansions::{LONGEST_AXIS, regions, windows};
 
 pub static ON_ANY_NPU: Limits = Limits {
     program: "Vela",
@@ -14,7 +14,26 @@ pub static ON_ANY_NPU: Limits = Limits {
             ops: &[Conv3d, TransposeConv2d],
             is_hit_by: has_computed_weights,
             complaint: "needs constants as the weights and the bias of this op",
-            mends: &[CONV3D_AS_CONV2D, SPREAD_TRANSPOSE_CONV2D],
+            mends: &[windows::CONV3D_AS_CONV2D, SPREAD_TRANSPOSE_CONV2D],
+        },
+        Limit {
+            ops: &[Conv2d],
+            is_hit_by: |op| op.input(0).ty().size(3) > Some(LONGEST_AXIS),
+            complaint: "convolves at most 65536 channels",
+            mends: &[windows::CHANNELS_AS_COLUMNS],
+        },
+        // The writer copies an argument that is returned, and validation does not see that op.
+        Limit {
+            ops: &[Return],
+            is_hit_by: |op| op.operands().any(|value| value.ty().is_float()),
+            complaint: "has no floats",
+            mends: &[],
+        },
+        Limit {
+            ops: &[Yield],
+            is_hit_by: regions::yields_an_argument,
+            complaint: "needs an op between an argument and a result of a region",
+            mends: &[regions::COPY_YIELDED_ARGUMENTS],
         },
     ],
 };
