@@ -43,9 +43,9 @@ mod tensor;
 
 pub use api::{
     Cancellation, Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind,
-    Function, Inspection, Leftover, Message, Model, NpzWriter, OnValue, Origin, OutputFile, Part,
-    Pass, PassLog, Pipeline, Port, Progress, ReadOptions, Report, Rewrite, Severity, Source, Split,
-    Target, Tensor, Weight, read_npz, write_file,
+    Function, Inspection, Leftover, Message, Model, NpuEstimate, NpzWriter, OnValue, OpCost,
+    Origin, OutputFile, Part, Pass, PassLog, Pipeline, Port, Progress, ReadOptions, Report,
+    Rewrite, Severity, Source, Split, Target, Tensor, Weight, read_npz, write_file,
 };
 pub use check::ResultDifference;
 pub use diagnostic::Setting;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::{
-    Cancellation, Error, ErrorKind, Message, Model, Origin, Report, Severity, Source, Target,
-    intact,
+    Cancellation, Error, ErrorKind, Message, Model, NpuEstimate, Origin, Report, Severity, Source,
+    Target, intact,
 };
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
@@ -17,8 +17,8 @@ use crate::rewrite::{Grade, Policy, Record, Splats};
 #[derive(Clone)]
 pub struct Pass(
     pub(super) passes::Pass,
-    /// The format that its target reads, if it is one of a target's.
-    Option<Format>,
+    /// The target that it is one of the passes of.
+    Option<Target>,
 );
 
 impl Pass {
@@ -36,7 +36,7 @@ impl Pass {
 
     /// The passes that make a model legal for `target`, optimize it and validate it.
     pub fn for_target(target: Target) -> Vec<Self> {
-        target.passes().into_iter().map(|pass| Self(pass, Some(target.format()))).collect()
+        target.passes().into_iter().map(|pass| Self(pass, Some(target))).collect()
     }
 
     /// Such as `cse`.
@@ -162,9 +162,12 @@ impl Pipeline {
         observe: impl FnMut(PassLog, Option<&Model>),
     ) -> Result<(Model, Report), Error> {
         let before = model.census();
+        let npus = self.passes.iter().rev().find_map(|pass| pass.1).map_or(&[][..], Target::npus);
+        let cycles: Vec<_> = npus.iter().map(|npu| npu.cycles(&model.module)).collect();
         let mut context = self.context(&model);
         let model = self.run_in(model, &mut context, observe)?;
-        let report = Report::new(before, &model, &context);
+        let estimates = npus.iter().zip(cycles).map(|(npu, it)| NpuEstimate::new(npu, it, &model));
+        let report = Report::new(before, estimates.collect(), &model, &context);
         intact::check(&model.module.workspace)?;
         Ok((model, report))
     }
@@ -187,7 +190,8 @@ impl Pipeline {
             _ => Grade::Exact,
         };
         let ceiling = if self.strict_float { Grade::Exact } else { Grade::Rounding };
-        let mut formats = self.passes.iter().filter_map(|pass| pass.1).chain([self.format]);
+        let mut formats =
+            self.passes.iter().filter_map(|pass| pass.1).map(Target::format).chain([self.format]);
         let is_for_tosa_file = formats.any(|format| format == Format::Tosa);
         let splats = if is_for_tosa_file { Splats::InFull } else { Splats::AsOneElement };
         Policy::new(requested, ceiling, splats)

@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde_json::json;
 
-use super::{Model, Origin};
+use super::{Model, NpuEstimate, Origin};
 use crate::diagnostic::{Sentence, Setting, counted, printable};
 use crate::dialect::Op;
 use crate::passes::{Context, explain, multiply_adds, peak_activation_bytes};
@@ -53,6 +53,8 @@ pub struct Report {
     pub after: Census,
     /// In the order of the text.
     pub leftovers: Vec<Leftover>,
+    /// One for each NPU that a target among the passes is for.
+    pub estimates: Vec<NpuEstimate>,
 }
 
 /// An op that depends on constants alone, and is still there.
@@ -110,14 +112,19 @@ impl Model {
 
 impl Report {
     /// `context` is that of the passes which have made `model`.
-    pub(super) fn new(before: Census, model: &Model, context: &Context) -> Self {
+    pub(super) fn new(
+        before: Census,
+        estimates: Vec<NpuEstimate>,
+        model: &Model,
+        context: &Context,
+    ) -> Self {
         let leftovers = explain(&model.module, context).into_iter().map(|it| Leftover {
             origin: model.source.origin_of(model.module.op(it.op)),
             reason: it.reason,
             remedy: it.remedy.as_ref().map(Sentence::to_string),
             sentence: it.remedy,
         });
-        Self { before, after: model.census(), leftovers: leftovers.collect() }
+        Self { before, after: model.census(), leftovers: leftovers.collect(), estimates }
     }
 
     /// The same report, with each pass that it advises in the caller's own `words`.
@@ -132,7 +139,11 @@ impl Report {
     pub fn to_json(&self) -> String {
         let leftover = |Leftover { origin, reason, remedy, .. }: &Leftover| json!({ "place": origin.to_string(), "op": origin.op(), "reason": reason, "remedy": remedy });
         let leftovers: Vec<_> = self.leftovers.iter().map(leftover).collect();
-        json!({ "before": self.before.to_json(), "after": self.after.to_json(), "leftovers": leftovers }).to_string()
+        let mut all = json!({ "before": self.before.to_json(), "after": self.after.to_json(), "leftovers": leftovers });
+        if !self.estimates.is_empty() {
+            all["estimates"] = self.estimates.iter().map(NpuEstimate::to_json).collect();
+        }
+        all.to_string()
     }
 
     /// Each has a label, and a number before and after.
@@ -150,6 +161,9 @@ impl Report {
             "peak activation bytes".into(),
             both.map(|census| census.peak_activation_bytes),
         ));
+        for NpuEstimate { npu, cycles_before, cycles_after, .. } in &self.estimates {
+            rows.push((format!("estimated cycles on {npu}"), [*cycles_before, *cycles_after]));
+        }
         rows
     }
 }
@@ -188,6 +202,7 @@ impl fmt::Display for Report {
                 writeln!(f, "{bytes:12} bytes  {place}  {}", printable(&shortened(tensor_type)))?;
             }
         }
+        self.estimates.iter().try_for_each(|estimate| write!(f, "\n{estimate}"))?;
         write!(f, "\n{} left", counted(self.leftovers.len(), "constant op"))?;
         for Leftover { origin, reason, remedy, .. } in &self.leftovers {
             let op = origin.op().unwrap_or_default();

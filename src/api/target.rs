@@ -2,7 +2,7 @@
 
 use crate::dialect::Release;
 use crate::formats::Format;
-use crate::passes::{CONSUMERS, Consumer, Pass, for_consumer};
+use crate::passes::{CONSUMERS, Consumer, Npu, Pass, for_consumer};
 
 /// A program that consumes TOSA, such as IREE or Vela.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,10 @@ impl Target {
     /// The format that the program reads.
     pub fn format(self) -> Format {
         if self.0.reads_tosa_files { Format::Tosa } else { Format::Text }
+    }
+
+    pub(super) fn npus(self) -> &'static [&'static Npu] {
+        self.0.npus
     }
 
     pub(super) fn passes(self) -> Vec<Pass> {

@@ -46,6 +46,7 @@ pub use limits::{Limits, stored_bytes};
 use memory::allocate;
 pub use memory::check_size;
 pub use resize::{PixelGap, Sample, resize_samples};
+pub use scale::scale_32;
 pub use splats::keeps_splats;
 pub use strided::{broadcast, transpose};
 

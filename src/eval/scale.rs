@@ -23,7 +23,12 @@ pub fn scale(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> 
 }
 
 /// With a 32-bit multiplier, the value must also fit in `shift` bits.
-fn scale_32(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> ScalarResult<i128> {
+pub fn scale_32(
+    value: i128,
+    multiplier: i128,
+    shift: i128,
+    rounds_twice: bool,
+) -> ScalarResult<i128> {
     let result = scale(value, multiplier, shift, rounds_twice)?;
     if matches!(value >> (shift - 1), 0 | -1) {
         Ok(result)

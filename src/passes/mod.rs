@@ -35,4 +35,4 @@ pub use inspect::costs::{multiply_adds, peak_activation_bytes};
 pub use registry::{
     REGISTRY, conversion, for_consumer, nesting, parse_pass, parse_pipeline, print_pipeline, title,
 };
-pub use targets::{CONSUMERS, Consumer};
+pub use targets::{CONSUMERS, Consumer, Npu};

@@ -3,8 +3,10 @@
 use super::context::{Context, FoldOptions, PassResult};
 use super::fold;
 use super::legalize::infer_shapes;
+use super::rules::layers::taps;
 use super::rules::{
-    self, broadcasts, casts, clamp, concat, constants, draft_ops, powers, slice, windows,
+    self, attention, broadcasts, casts, clamp, concat, constants, draft_ops, powers, rescales,
+    slice, windows,
 };
 use super::simplify::{affine, cse, layout, symbol_dce};
 use crate::diagnostic::counted;
@@ -23,6 +25,7 @@ pub struct Options {
 /// The local rules that it has beyond the canonical ones, which keep to what tests written for
 /// `mlir-opt` expect.
 static PEEPHOLES: Patterns = Patterns::new(&[
+    attention::MATMUL_OF_TILE,
     casts::CAST_OF_CAST,
     clamp::EXTREMA_AS_CLAMP,
     clamp::SWAPPED_EXTREMA_AS_CLAMP,
@@ -30,11 +33,14 @@ static PEEPHOLES: Patterns = Patterns::new(&[
     constants::DIM_OF_STATIC_SIZE,
     draft_ops::FIXED_POOL_WINDOW,
     draft_ops::ONE_ROW_AS_GATHER,
+    taps::DROP_DEAD_TAPS,
     rules::layout::DROP_IDENTITY,
     rules::layout::REVERSE_OF_REVERSE,
     powers::POWER_AS_ONE_OP,
     powers::POWER_AS_RSQRT,
     powers::RECIPROCAL_OF_ROOT,
+    rescales::RESCALE_NOTHING,
+    slice::SLICE_ACROSS_CONCAT,
     slice::WHOLE_DYNAMIC_SLICE,
     slice::SLICE_OF_SLICE,
     windows::INTEGER_AVERAGE_OF_ONE,

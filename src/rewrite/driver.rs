@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
+use super::trial::Change;
 use super::{Journal, Patterns, Policy, constants};
 use crate::diagnostic::counted;
 use crate::dialect::Module;
@@ -33,6 +34,8 @@ pub struct Rewriter<'m> {
     queued: SecondaryMap<OpId, bool>,
     /// How many ops the last sweep started with.
     swept: usize,
+    /// What the trials under way would have to take back.
+    pub(super) changes: Option<Vec<Change>>,
 }
 
 impl<'m> Rewriter<'m> {
@@ -45,6 +48,7 @@ impl<'m> Rewriter<'m> {
             worklist: VecDeque::new(),
             queued: SecondaryMap::new(),
             swept: 0,
+            changes: None,
         }
     }
 
@@ -160,7 +164,7 @@ impl<'m> Rewriter<'m> {
         for nested in self.module.descendants(op) {
             operands.extend(self.module[nested].operands());
         }
-        self.module.erase(op);
+        self.erase_revocably(op);
         operands.into_iter().for_each(|operand| self.queue_neighbours(operand));
         self.edits += 1;
     }

@@ -143,10 +143,11 @@ impl Rewriter<'_> {
         match edit {
             Edit::Constant(tensor) => {
                 let result = self.module.op(op).result();
-                if result.parameter_users().next().is_none() {
+                if result.parameter_users().next().is_none() && !self.is_on_trial() {
                     return Ok(Staged::Constant(tensor));
                 }
                 // The users must accept its value as a parameter, which only a replacement checks.
+                // And only a replacement can be taken back.
                 self.stage_replacement(op, [Expr::Constant(tensor, result.ty().clone())], inserted)
             }
             Edit::Replace(replacements) => self.stage_replacement(op, replacements, inserted),
@@ -220,6 +221,7 @@ impl Rewriter<'_> {
     fn replace(&mut self, op: OpId, values: Values) {
         for (result, value) in self.module[op].results().zip(values) {
             self.queue_users(result);
+            self.log_users(result);
             self.module.replace_uses(result, value);
         }
         self.erase(op);
@@ -244,8 +246,9 @@ impl Rewriter<'_> {
                 former.into_iter().for_each(|operand| self.queue_neighbours(operand));
                 self.edits += 1;
             }
-            Staged::Amended(former, _) => {
-                former.into_iter().for_each(|operand| self.queue_neighbours(operand));
+            Staged::Amended(former, attrs) => {
+                former.iter().for_each(|&operand| self.queue_neighbours(operand));
+                self.log_amendment(op, former, attrs);
                 self.module[op].results().for_each(|result| self.queue_users(result));
                 self.queue(op);
                 self.edits += 1;

@@ -9,6 +9,7 @@ mod journal;
 mod patch;
 mod policy;
 mod rule;
+mod trial;
 
 pub use driver::{MAX_ITERATIONS, Rewriter, Stop};
 pub use equivalent::EquivalentOps;
@@ -16,3 +17,4 @@ pub use journal::{Journal, Record};
 pub use patch::{Edit, Patch, Place, Planned};
 pub use policy::{Policy, SMALL_RESULT, Splats};
 pub use rule::{Grade, Pattern, Patterns, Rule};
+pub use trial::Trial;

@@ -80,7 +80,7 @@ impl<'m> LayoutChain<'m> {
         Some(Self {
             source,
             view: StridedView::whole(&shape),
-            window: Window { starts: vec![0; shape.len()], sizes: shape },
+            window: Window::whole(&shape),
             highest_rank: USUAL_RANK,
             present_cost: Cost::default(),
         })
@@ -203,13 +203,13 @@ impl<'m> LayoutChain<'m> {
 
     /// The transpose that has an axis for each run.
     fn of_runs(&self) -> Transposition {
-        let order = self.view.order_in_source();
-        let input = order.iter().map(|&index| self.view.runs[index].size).collect();
-        Transposition { input, perms: inverse(&order) }
+        let (input, perms) = self.view.as_transpose();
+        Transposition { input, perms }
     }
 }
 
-fn is_link(op: Op) -> bool {
+/// Whether it is a reshape, a slice or a transpose of static sizes.
+pub fn is_link(op: Op) -> bool {
     matches!(op.kind(), OpKind::Reshape | OpKind::Slice | OpKind::Transpose)
         && op.input(0).ty().element() == op.ty().element()
         && movable_shape(op.input(0).ty()).is_some()

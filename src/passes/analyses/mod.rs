@@ -3,17 +3,24 @@
 mod byte_function;
 pub mod candidate;
 mod dynamic_sizes;
+mod layer;
 mod layout_chain;
 pub mod quantization;
 pub mod quantized_patterns;
 mod ranges;
 mod regrouping;
+mod scaling;
 mod strided_view;
 mod symbols;
+mod trace;
 
 pub use byte_function::{ByteFunction, is_move};
 pub use dynamic_sizes::DynamicSizes;
-pub use layout_chain::{LayoutChain, movable_shape, plain_dims};
+pub use layer::{Geometry, Layer, image_shape};
+pub use layout_chain::{LayoutChain, is_link, movable_shape, plain_dims};
 pub use ranges::{Interval, Ranges};
 pub use regrouping::Regrouping;
+pub use scaling::Scaling;
+pub use strided_view::{Run, StridedView, Window};
 pub use symbols::Symbols;
+pub use trace::{Coordinates, Trace, exact_quotient, layout_leaves};

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use crate::dialect::shape::permuted;
+use crate::dialect::shape::{inverse, permuted};
 use crate::tensor::Shape;
 
-/// `size` elements of the source, which are `stride` apart there.
+/// `size` elements of the source, which are `stride` apart there. A tile has the stride 0.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Run {
     pub size: usize,
@@ -19,7 +19,7 @@ pub struct Run {
 pub struct StridedView {
     pub shape: Shape,
     /// The position of its first element in the source.
-    offset: usize,
+    pub offset: usize,
     /// In the view's order, outermost first. None has the size 1, or continues the next.
     pub runs: Vec<Run>,
 }
@@ -36,6 +36,10 @@ impl StridedView {
     pub fn whole(shape: &[usize]) -> Self {
         let runs = joined([Run { size: shape.iter().product(), stride: 1 }]);
         Self { shape: shape.into(), offset: 0, runs }
+    }
+
+    pub fn new(shape: &[usize], offset: usize, runs: impl IntoIterator<Item = Run>) -> Self {
+        Self { shape: shape.into(), offset, runs: joined(runs) }
     }
 
     pub fn reshaped(self, shape: &[usize]) -> Option<Self> {
@@ -96,6 +100,27 @@ impl StridedView {
         Some((window, Self { shape: self.shape.clone(), offset: 0, runs: joined(runs) }))
     }
 
+    /// The shape of the lowest rank in which a source of `count` elements may have the view's
+    /// elements as one window.
+    pub fn enclosing_shape(&self, count: usize) -> Option<Shape> {
+        let runs = joined(self.order_in_source().into_iter().map(|index| self.runs[index]));
+        let mut shape = Shape::new();
+        let mut outer = count;
+        for Run { stride, .. } in runs {
+            shape.push(outer.checked_div(stride).filter(|size| size * stride == outer)?);
+            outer = stride;
+        }
+        shape.extend((outer > 1).then_some(outer));
+        Some(shape)
+    }
+
+    /// For a view of all its source: the shape and the permutation of the transpose that has an
+    /// axis for each run.
+    pub fn as_transpose(&self) -> (Shape, Vec<usize>) {
+        let order = self.order_in_source();
+        (order.iter().map(|&index| self.runs[index].size).collect(), inverse(&order))
+    }
+
     /// The indices of the runs, from the one that is outermost in the source.
     pub fn order_in_source(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.runs.len()).collect();
@@ -131,8 +156,12 @@ impl StridedView {
 }
 
 impl Window {
+    pub fn whole(shape: &[usize]) -> Self {
+        Self { starts: vec![0; shape.len()], sizes: shape.into() }
+    }
+
     /// The window whose corners are the elements at two positions in a tensor of this shape.
-    fn between(shape: &[usize], mut first: usize, mut last: usize) -> Option<Self> {
+    pub(super) fn between(shape: &[usize], mut first: usize, mut last: usize) -> Option<Self> {
         let mut starts = vec![0; shape.len()];
         let mut sizes = Shape::from_slice(shape);
         for (axis, &size) in shape.iter().enumerate().rev() {

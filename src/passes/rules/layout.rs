@@ -5,8 +5,8 @@ use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, Param, shape, sizes};
 use crate::eval::pad_value;
 use crate::ir::Dim;
-use crate::passes::analyses::LayoutChain;
-use crate::rewrite::{Edit, Pattern, Rule};
+use crate::passes::analyses::{LayoutChain, Regrouping, movable_shape};
+use crate::rewrite::{Edit, Patch, Pattern, Place, Rule};
 
 /// Equal types mean equal shapes if the number of elements determines the one dynamic size.
 pub const RESHAPE_TO_SAME: Pattern = Rule::exact("reshape-to-same").on(&[Reshape], reshape_to_same);
@@ -21,6 +21,29 @@ pub const RESHAPE_OF_RESHAPE: Pattern =
 fn reshape_of_reshape(op: Op) -> Option<Edit> {
     let inner = plain_producer(op.input(0), Reshape)?;
     read_from(op, inner.input(0))
+}
+
+/// Equal reshapes of one value become one, which stands right after that value.
+pub const SHARE_RESHAPE: Pattern = Rule::exact("share-reshape").around(&[Reshape], share_reshape);
+
+fn share_reshape(op: Op) -> Option<Patch> {
+    /// Each reshape looks at its siblings, which must not take quadratic time.
+    const MAX_SIBLINGS: usize = 32;
+    let shape = movable_shape(op.ty()).filter(|_| is_plain(op))?;
+    let is_equal = |other: &Op| {
+        other.kind() == Reshape
+            && other.ty() == op.ty()
+            && other.result().block() == op.input(0).block()
+    };
+    let equal: Vec<_> = op.input(0).users().take(MAX_SIBLINGS).filter(is_equal).collect();
+    if equal.len() < 2 {
+        return None;
+    }
+    let mut patch = Patch::new(op);
+    let reshape = NewOp::new(Reshape, [op.input(0)], op.ty()).with(Param::Shape, shape.to_vec());
+    let shared = patch.plan(Place::After(op.input(0).id, op.id), reshape.into(), op.ty());
+    equal.into_iter().for_each(|other| patch.edit(other.id, Edit::replace(&shared)));
+    Some(patch)
 }
 
 pub const TRANSPOSE_NOTHING: Pattern =
@@ -124,4 +147,29 @@ fn merge_chain(op: Op) -> Option<Edit> {
     } else {
         None
     }
+}
+
+/// Brings a pad next to the convolution or the pool that can take it over. Each padded axis must
+/// survive the reshape.
+pub const RESHAPE_BEFORE_PAD: Pattern =
+    Rule::exact("reshape-before-pad").around(&[Reshape], reshape_before_pad);
+
+fn reshape_before_pad(op: Op) -> Option<Patch> {
+    let pad = plain_producer(op.input(0), Pad)?;
+    let padded = movable_shape(pad.ty())?;
+    let mut shape = movable_shape(op.ty())?;
+    let regrouping = Regrouping::new(&padded, &shape)?;
+    let mut padding = vec![[0, 0]; shape.len()];
+    for (axis, &[before, after]) in pad.sizes(Param::Padding)?.as_chunks().0.iter().enumerate() {
+        if before + after > 0 {
+            let group = regrouping.group_of(axis)?;
+            (group.count(&padded) == padded[axis] && group.step == 1).then_some(())?;
+            padding[group.leading_axis] = [before, after];
+            shape[group.leading_axis] -= before + after;
+        }
+    }
+    let mut patch = Patch::new(op);
+    let x = patch.reshape(&movable_shape(pad.input(0).ty()).map(|_| pad.input(0))?.into(), &shape);
+    let x = patch.pad(&x, &padding, pad.scalar(Param::PadConst)?)?;
+    patch.giving(x)
 }

@@ -3,6 +3,7 @@
 
 pub mod accumulators;
 pub mod arithmetic;
+pub mod attention;
 pub mod broadcasts;
 pub mod build;
 pub mod canonical;
@@ -14,13 +15,19 @@ pub mod draft_ops;
 pub mod element_types;
 pub mod empty;
 pub mod expansions;
+pub mod extrema;
 pub mod indices;
+mod insert;
+pub mod layers;
 pub mod layout;
 mod matching;
+pub mod per_channel;
 pub mod powers;
 pub mod products;
 pub mod quantized;
 pub mod ranks;
+pub mod rescales;
+pub mod scatter;
 pub mod signs;
 pub mod sizes;
 pub mod slice;

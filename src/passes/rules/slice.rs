@@ -2,8 +2,9 @@
 
 use super::matching::{is_plain, keep_input, plain_producer};
 use crate::dialect::OpKind::*;
-use crate::dialect::{NewOp, Op, Param};
-use crate::rewrite::{Edit, Pattern, Rule};
+use crate::dialect::{NewOp, Op, Param, Value};
+use crate::passes::analyses::{Window, movable_shape};
+use crate::rewrite::{Edit, Patch, Pattern, Rule};
 
 /// Each slice searches its concat's parts from the first, which must not take quadratic time.
 const MAX_SEARCHED_PARTS: usize = 1024;
@@ -50,6 +51,60 @@ fn containing_part(concat: Op, starts: &[usize], sizes: &[i64]) -> Option<(usize
         start = start.checked_sub(length)?;
     }
     None
+}
+
+/// A slice that takes several whole parts of a concat, as a sliding cache does, joins just those.
+pub const SLICE_ACROSS_CONCAT: Pattern =
+    Rule::exact("slice-across-concat").on(&[Slice], across_concat);
+
+fn across_concat(op: Op) -> Option<Edit> {
+    let concat = plain_producer(op.input(0), Concat)?;
+    let pieces = pieces_of(op, concat)?;
+    let is_whole = |(part, window): &(Value, Window)| part.ty().admits(&window.sizes);
+    let joined = NewOp::new(Concat, pieces.iter().map(|&(part, _)| part), op.ty());
+    pieces.iter().all(is_whole).then(|| Edit::replace(joined.with_that_of(concat, Param::Axis)))
+}
+
+/// A concat that is only sliced again need not be built: each slice joins its own pieces.
+pub const CONCAT_OF_PIECES: Pattern =
+    Rule::exact("concat-of-pieces").around(&[Concat], concat_of_pieces);
+
+fn concat_of_pieces(op: Op) -> Option<Patch> {
+    let mut patch = Patch::new(op);
+    for slice in op.result().users() {
+        let pieces =
+            pieces_of(slice, op).filter(|_| slice.result().block() == op.result().block())?;
+        let cut = |(part, window): &(Value, Window)| patch.slice(&(*part).into(), window);
+        let pieces: Vec<_> = pieces.iter().map(cut).collect();
+        let joined = patch.concat(&pieces, op.axis()?);
+        patch.edit(slice.id, Edit::replace(joined));
+    }
+    Some(patch)
+}
+
+/// The parts of `concat` that `slice` reads, and what of each.
+fn pieces_of<'m>(slice: Op, concat: Op<'m>) -> Option<Vec<(Value<'m>, Window)>> {
+    if slice.kind() != Slice || !is_plain(slice) || concat.inputs().len() > MAX_SEARCHED_PARTS {
+        return None;
+    }
+    let axis = concat.axis()?;
+    let whole = Window { starts: slice.sizes(Param::Start)?, sizes: movable_shape(slice.ty())? };
+    let start = *whole.starts.get(axis)?;
+    let end = start + whole.sizes.get(axis)?;
+    let mut pieces = Vec::new();
+    let mut passed = 0;
+    for part in concat.inputs() {
+        let length = part.ty().static_shape()?[axis];
+        let overlap = start.max(passed)..end.min(passed + length);
+        if !overlap.is_empty() {
+            let mut window = whole.clone();
+            window.starts[axis] = overlap.start - passed;
+            window.sizes[axis] = overlap.len();
+            pieces.push((part, window));
+        }
+        passed += length;
+    }
+    (end <= passed).then_some(pieces)
 }
 
 /// A pad whose only user is a slice need not add what the slice drops.

@@ -19,6 +19,18 @@ fn floats_as_table(op: Op) -> Option<Edit> {
     holds_floats.then(|| Edit::replace(tabulated(&function)))
 }
 
+/// As many ops as can be, if nothing else reads what lies between them. A table that is left
+/// alone moves before the reshapes and transposes in front of it.
+pub const FUNCTION_AS_TABLE: Pattern =
+    Rule::exact("function-as-table").on(&[Cast, Clamp, Rescale, Select, Table], function_as_table);
+
+fn function_as_table(op: Op) -> Option<Edit> {
+    let function =
+        ByteFunction::ending_at(op.result()).filter(ByteFunction::is_self_contained).last()?;
+    let is_table_already = function.ops.len() == 1 && matches!(op.kind(), Clamp | Table);
+    (!is_table_already).then(|| Edit::replace(tabulated(&function)))
+}
+
 /// The function's result, from its source by one op at most and by its layout ops.
 pub fn tabulated(function: &ByteFunction) -> Expr {
     let moved = |input: Expr| {

@@ -1,6 +1,7 @@
 //! What each consumer accepts, as a row of data.
 
 use super::limits::{Limits, ml_sdk, u55, vela};
+use super::npu::{Npu, U55, U85};
 use crate::dialect::profiles::Requirements;
 use crate::dialect::{Op, Release};
 use crate::ir::Extension::{
@@ -28,6 +29,8 @@ pub struct Consumer {
     pub(super) limits: &'static [&'static Limits],
     /// Limits that are met where that is possible, and else give a warning.
     pub(super) wishes: Option<&'static Limits>,
+    /// Those that the model is made faster for.
+    pub npus: &'static [&'static Npu],
 }
 
 const ETHOS_U: Consumer = Consumer {
@@ -41,6 +44,7 @@ const ETHOS_U: Consumer = Consumer {
     also_takes: |_| false,
     limits: &[&vela::ON_ANY_NPU],
     wishes: Some(&u55::LIMITS),
+    npus: &[&U55, &U85],
 };
 
 #[rustfmt::skip]
@@ -56,17 +60,20 @@ pub static CONSUMERS: &[Consumer] = &[
         also_takes: |_| false,
         limits: &[],
         wishes: None,
+        npus: &[],
     },
     ETHOS_U,
     Consumer {
         name: "ethos-u55",
         limits: &[&vela::ON_ANY_NPU, &u55::LIMITS],
         wishes: None,
+        npus: &[&U55],
         ..ETHOS_U
     },
     Consumer {
         name: "ethos-u85",
         wishes: None,
+        npus: &[&U85],
         ..ETHOS_U
     },
     Consumer {
@@ -80,6 +87,7 @@ pub static CONSUMERS: &[Consumer] = &[
         also_takes: |_| false,
         limits: &[&ml_sdk::LIMITS],
         wishes: None,
+        npus: &[],
     },
     Consumer {
         name: "tosa-1.0",
@@ -92,6 +100,7 @@ pub static CONSUMERS: &[Consumer] = &[
         also_takes: |_| false,
         limits: &[],
         wishes: None,
+        npus: &[],
     },
 ];
 

@@ -27,10 +27,15 @@ impl<'v> Demands<'v> {
     }
 
     pub fn are_met(&self, module: &Module) -> bool {
-        !module.ops().any(|op| {
-            self.validator.rejects(op)
-                || self.limits.iter().any(|it| it.hit_by(op).next().is_some())
-        })
+        !module.ops().any(|op| self.breaks_tosa(op) || self.hits_a_limit(op))
+    }
+
+    pub fn breaks_tosa(&self, op: Op) -> bool {
+        self.validator.rejects(op)
+    }
+
+    pub fn hits_a_limit(&self, op: Op) -> bool {
+        self.limits.iter().any(|limits| limits.hit_by(op).next().is_some())
     }
 
     /// TOSA's rules come first, since an op that breaks one mostly hits a limit too.

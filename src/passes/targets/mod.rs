@@ -2,10 +2,13 @@
 
 mod consumers;
 mod floats;
+mod forms;
 pub mod legalize;
 mod limits;
 mod mend;
+mod npu;
 pub mod stages;
 mod steps;
 
 pub use consumers::{CONSUMERS, Consumer};
+pub use npu::Npu;

@@ -8,6 +8,7 @@ mod change;
 mod emulation;
 mod perms;
 mod plan;
+pub mod proposals;
 mod region;
 mod regroup;
 mod reshapes;

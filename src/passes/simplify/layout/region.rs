@@ -12,6 +12,9 @@ use crate::dialect::{Expr, Op, OpKind, Value};
 use crate::ir::OpId;
 use crate::rewrite::{Edit, Planned};
 
+/// The slices of a value with more users than this do not look for each other.
+const MAX_SIBLINGS: usize = 64;
+
 pub struct Region<'m> {
     pub change: AxisChange,
     /// In the order of the text.
@@ -138,6 +141,32 @@ impl<'m> Region<'m> {
         }
         Some(())
     }
+}
+
+/// The ops of one block that can take `change`, that `may_change`, and that are connected to `seeds`.
+pub fn connected<'m>(
+    change: &AxisChange,
+    seeds: Vec<Op<'m>>,
+    may_change: impl Fn(Op) -> bool,
+) -> impl Iterator<Item = Op<'m>> {
+    let block = seeds.first().and_then(|seed| seed.module.block_of(seed.id));
+    let mut seen = HashSet::default();
+    let mut pending = seeds;
+    std::iter::from_fn(move || {
+        let op = std::iter::from_fn(|| pending.pop()).find(|&op| {
+            seen.insert(op.id)
+                && op.module.block_of(op.id) == block
+                && may_change(op)
+                && change.rewrite(op, |input| Some(input.into())).is_some()
+        })?;
+        pending.extend(op.result().users());
+        pending.extend(change.inputs(op).into_iter().filter_map(|(_, input)| input.op()));
+        // The slices of one value need only one change between them.
+        if op.kind() == OpKind::Slice && op.input(0).users().len() <= MAX_SIBLINGS {
+            pending.extend(op.input(0).users().filter(|user| user.kind() == OpKind::Slice));
+        }
+        Some(op)
+    })
 }
 
 /// `op`, and the two ops before it if it stands for a shuffle.

@@ -15,7 +15,7 @@ pub fn parameters<'m>(
     let rewrite: fn(NewOp, &Shapes) -> Option<NewOp> = match op.kind() {
         OpKind::Concat => concat,
         OpKind::Slice => slice,
-        OpKind::Pad | OpKind::Rescale | OpKind::Tile => return None,
+        OpKind::Pad | OpKind::Tile => return None,
         _ if op.setting(Param::Axis).is_some() => along_one_axis,
         _ => elementwise,
     };

@@ -1,11 +1,11 @@
 //! Finds the regions whose reshapes cancel in another shape.
 
 use cranelift_entity::SecondaryMap;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::change::AxisChange;
 use super::plan::{Plan, Source, Transposed};
-use super::region::{Exit, Region};
+use super::region::{Exit, Region, connected};
 use super::route::{Route, Router, before_reshape};
 use crate::dialect::{Module, Op, OpKind};
 use crate::ir::OpId;
@@ -20,8 +20,6 @@ const CHANGE_SHAPE: Rule = Rule::exact("change-shape");
 
 /// An op is tried in this many regions, which keeps the search linear.
 const MAX_VISITS: u8 = 8;
-/// The slices of a value with more users than this do not look for each other.
-const MAX_SIBLINGS: usize = 64;
 
 pub fn reduce(mut rewriter: Rewriter, mut room: Room) {
     rewriter.iterate(MAX_ITERATIONS, |rewriter| {
@@ -82,29 +80,20 @@ impl Search {
 
     /// All the ops of one block that can take `change` and that are connected to `seeds`.
     fn grow<'m>(&mut self, change: &AxisChange, seeds: Vec<Op<'m>>) -> Option<Vec<Op<'m>>> {
-        let block = seeds.first().and_then(|seed| seed.module.block_of(seed.id));
+        let is_fresh =
+            |op: &Op| self.visits[op.id] < MAX_VISITS && self.positions.contains_key(&op.id);
         let mut ops = Vec::new();
-        let mut seen = HashSet::default();
-        let mut pending = seeds;
-        while let Some(op) = pending.pop() {
-            let can_join = seen.insert(op.id)
-                && op.module.block_of(op.id) == block
-                && change.rewrite(op, |input| Some(input.into())).is_some()
-                && self.may_change(op);
-            if !can_join {
-                continue;
-            }
-            if self.visits[op.id] == MAX_VISITS || !self.positions.contains_key(&op.id) {
-                return None;
-            }
-            self.visits[op.id] += 1;
-            pending.extend(op.result().users());
-            pending.extend(change.inputs(op).into_iter().filter_map(|(_, input)| input.op()));
-            // The slices of one value need only one reshape between them.
-            if op.kind() == OpKind::Slice && op.input(0).users().len() <= MAX_SIBLINGS {
-                pending.extend(op.input(0).users().filter(|user| user.kind() == OpKind::Slice));
+        let mut is_whole = true;
+        for op in connected(change, seeds, |op| self.may_change(op)) {
+            is_whole = is_fresh(&op);
+            if !is_whole {
+                break;
             }
             ops.push(op);
+        }
+        ops.iter().for_each(|op| self.visits[op.id] += 1);
+        if !is_whole {
+            return None;
         }
         ops.sort_by_key(|op| self.positions[&op.id]);
         Some(ops)

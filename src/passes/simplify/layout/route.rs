@@ -37,6 +37,11 @@ impl Router {
         Self { bytes_left: room.left(module), splats: room.splats }
     }
 
+    /// For a caller that has no allowance, and so copies only a few small constants.
+    pub fn frugal() -> Self {
+        Self { bytes_left: SMALL_RESULT, splats: Splats::InFull }
+    }
+
     /// `is_last_use` says that `value` is not needed as it is.
     pub fn route<'m>(
         &mut self,

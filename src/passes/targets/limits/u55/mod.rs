@@ -8,6 +8,8 @@ use crate::dialect::OpKind::*;
 use crate::dialect::Param;
 use crate::passes::legalize::decompose::SPREAD_TRANSPOSE_CONV2D;
 use crate::passes::rules::expansions::{LONGEST_AXIS, axes, bits, resize, truths, windows};
+use crate::passes::rules::layers::{strides, upsampling};
+use crate::passes::rules::{per_channel, rescales, scatter};
 use shapes::*;
 
 const LARGEST_PADDED_AVERAGE: usize = 8;
@@ -26,13 +28,14 @@ pub static LIMITS: Limits = Limits {
             ops: &[Gather, Scatter],
             is_hit_by: always,
             complaint: "cannot index by data",
-            mends: &[axes::INDEXING_AS_SLICES],
+            mends: &[axes::INDEXING_AS_SLICES, scatter::SCATTER_AS_EXTREMA],
         },
         Limit {
             ops: &[],
             is_hit_by: has_truth_values,
             complaint: "has no i1, so truth values cannot enter or leave a model",
             mends: &[
+                per_channel::PRELU_AS_SUM,
                 truths::COMPARISON_AS_ARITHMETIC,
                 truths::SELECT_AS_ARITHMETIC,
                 truths::LOGIC_AS_ARITHMETIC,
@@ -55,7 +58,7 @@ pub static LIMITS: Limits = Limits {
             ops: &[ReduceMax, ReduceMin],
             is_hit_by: |op| width(op.result()) == 32,
             complaint: "has this op only for i8 and i16",
-            mends: &[axes::EXTREMUM_BY_HALVING],
+            mends: &[rescales::REDUCE_BEFORE_WIDENING, axes::EXTREMUM_BY_HALVING],
         },
         Limit {
             ops: &[ArgMax],
@@ -129,7 +132,7 @@ pub static LIMITS: Limits = Limits {
             ops: &[TransposeConv2d],
             is_hit_by: |op| !is_native_transposed_convolution(op),
             complaint: "has this op only for i8, and strides of 1 or 2",
-            mends: &[SPREAD_TRANSPOSE_CONV2D],
+            mends: &[upsampling::TRANSPOSED_LAYER_IN_PHASES, SPREAD_TRANSPOSE_CONV2D],
         },
         Limit {
             ops: &[AvgPool2d],
@@ -141,13 +144,17 @@ pub static LIMITS: Limits = Limits {
             ops: &[AvgPool2d, Conv2d, DepthwiseConv2d, MaxPool2d],
             is_hit_by: |op| exceeds(op, Param::Stride, windows::LONGEST_STRIDE) && !unrolls(op),
             complaint: "takes strides of at most 3 here",
-            mends: &[windows::SHORTEN_STRIDES],
+            mends: &[strides::STRIDE_AS_DEPTH, windows::SHORTEN_STRIDES],
         },
         Limit {
             ops: &[Resize],
             is_hit_by: |op| op.is_bilinear(),
             complaint: "has no bilinear resize",
-            mends: &[resize::BILINEAR_AS_SLICES],
+            mends: &[
+                upsampling::BILINEAR_OF_ONE_PIXEL,
+                upsampling::BILINEAR_IN_PHASES,
+                resize::BILINEAR_AS_SLICES,
+            ],
         },
         Limit {
             ops: &[Resize],

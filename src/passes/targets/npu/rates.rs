@@ -1,0 +1,73 @@
+//! Cycles for each unit of work. `scripts/fit_npu_costs.py` writes this file.
+
+use super::work::Rates;
+
+#[rustfmt::skip]
+pub static OF_U55: Rates = [
+    89.5, // Start
+    1.0, // ExternalStart
+    25.0, // ElementwiseStart
+    0.00924, // ConvolutionProduct
+    0.0714, // DepthwiseProduct
+    0.887, // MatrixProduct
+    0.279, // PooledElement
+    0.56, // ComparedElement
+    0.206, // SummedElement
+    1.0, // RereadByte
+    0.633, // KernelResult
+    1.26, // CopiedElement
+    0.987, // FilledElement
+    1.06, // LookedUpElement
+    1.33, // RescaledWideElement
+    9.41, // RescaledPerChannelElement
+    1.5, // AddedElement
+    0.765, // OtherElement
+    0.54, // WideElement
+    1.0, // ChainedElement
+    0.361, // TransposedElement
+    0.562, // ShallowTransposedElement
+    1.25, // ResizedElement
+    800.0, // IndexedRow
+    1.08, // WeightByte
+    0.355, // ConstantOperandElement
+    7.71, // ConstantAcrossDepthElement
+    1.0, // ReadByte
+    1.0, // KernelReadByte
+    1.0, // StreamedByte
+    1.0, // WrittenByte
+];
+
+#[rustfmt::skip]
+pub static OF_U85: Rates = [
+    313.0, // Start
+    363.0, // ExternalStart
+    10.0, // ElementwiseStart
+    0.005, // ConvolutionProduct
+    0.0567, // DepthwiseProduct
+    0.004, // MatrixProduct
+    0.171, // PooledElement
+    0.544, // ComparedElement
+    0.045, // SummedElement
+    0.04, // RereadByte
+    0.5, // KernelResult
+    0.499, // CopiedElement
+    0.556, // FilledElement
+    0.673, // LookedUpElement
+    2.0, // RescaledWideElement
+    3.15, // RescaledPerChannelElement
+    0.25, // AddedElement
+    0.25, // OtherElement
+    0.25, // WideElement
+    0.25, // ChainedElement
+    0.525, // TransposedElement
+    0.5, // ShallowTransposedElement
+    0.233, // ResizedElement
+    800.0, // IndexedRow
+    0.384, // WeightByte
+    0.00987, // ConstantOperandElement
+    0.033, // ConstantAcrossDepthElement
+    0.291, // ReadByte
+    0.28, // KernelReadByte
+    0.38, // StreamedByte
+    0.0932, // WrittenByte
+];
