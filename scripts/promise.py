@@ -17,12 +17,16 @@ from differential import program, reference, signature
 from differential.builder import Instance
 from differential.checks import release_flags
 from differential.compare import Bound, MismatchError, require_agreement
-from differential.elements import NATIVE, Array
+from differential.elements import NATIVE, Array, hold
 from differential.process import CommandError, run
 
 # For a model that the program says may round differently.
 ROUNDING = Bound(32, 16)
 U55, U85 = "ethos-u55-128", "ethos-u85-256"
+# IREE's own approximations of these lose the sign of a zero. Those of the sine and the cosine also
+# lose digits as the argument grows.
+APPROXIMATED_BY_IREE = re.compile(r"tosa\.(sin|cos|erf)\b")
+LARGEST_ANGLE = 100
 
 
 class Verdict(Enum):
@@ -74,6 +78,19 @@ def converted(values: Array, dtype: np.dtype[np.generic]) -> Array:
         return values.astype(dtype)
 
 
+def saturated(values: Array, dtype: np.dtype[np.generic]) -> Array:
+    """A target that narrows a float never makes a finite one infinite."""
+    narrow = converted(values, dtype)
+    return np.where(np.isfinite(values), np.nan_to_num(narrow), narrow)
+
+
+def flushed(values: Array) -> Array:
+    if values.dtype != np.float32:
+        return values
+    is_subnormal = np.abs(values) < np.finfo(np.float32).smallest_normal
+    return np.where(is_subnormal, np.copysign(0, values), values).astype(np.float32)
+
+
 @dataclass(frozen=True)
 class Case:
     program: Path
@@ -81,10 +98,16 @@ class Case:
     instance: Instance
     bound: Bound | None
     work: Path
+    # For the program, besides the target.
+    flags: tuple[str, ...] = ()
 
     @property
     def model(self) -> Path:
         return self.work / "model.mlir"
+
+    @property
+    def is_approximated(self) -> bool:
+        return self.target == "iree" and bool(APPROXIMATED_BY_IREE.search(self.instance.text))
 
     def write(self, name: str, *flags: str) -> Path:
         """Only IREE takes dynamic sizes. For the others, they are pinned to the arguments'."""
@@ -92,7 +115,7 @@ class Case:
         if self.target != "iree" and "?" in self.instance.text:
             command.append(self.pinning())
         output = self.work / (f"{name}.mlir" if self.target == "iree" else f"{name}.tosa")
-        output.with_suffix(".log").write_text(run(*command, *flags, "-o", output))
+        output.with_suffix(".log").write_text(run(*command, *self.flags, *flags, "-o", output))
         return output
 
     def pinning(self) -> str:
@@ -100,20 +123,26 @@ class Case:
         sizes = ",".join(f"arg{i}:{shape}" for i, shape in enumerate(shapes) if shape)
         return f"--tosa-set-input-shapes=shapes={sizes}" if sizes else "--tosa-infer-shapes"
 
+    def text_of(self, output: Path) -> bytes:
+        text = self.work / "read-back.mlir"
+        run(self.program, output, "-o", text)
+        return text.read_bytes()
+
     def arguments_for(self, output: Path) -> list[Array]:
         """A target may narrow the type of an argument, or drop its sign."""
-        text = self.work / "signature.mlir"
-        run(self.program, output, "-o", text)
         pairs = zip(
-            self.instance.arguments, signature.of_main(text.read_bytes()).parameters, strict=True
+            self.instance.arguments, signature.of_main(self.text_of(output)).parameters, strict=True
         )
-        return [converted(it, NATIVE.get(ty.element, it.dtype)) for it, ty in pairs]
+        arguments = [converted(it, NATIVE.get(ty.element, it.dtype)) for it, ty in pairs]
+        if self.is_approximated:
+            return [np.asarray(it.clip(-LARGEST_ANGLE, LARGEST_ANGLE)) for it in arguments]
+        return arguments
 
-    def expected_for(self, arguments: Sequence[Array]) -> list[Array]:
+    def expected_for(self, output: Path, arguments: Sequence[Array]) -> list[Array]:
         pairs = zip(arguments, self.instance.arguments, strict=True)
         widened = [converted(new, old.dtype) for new, old in pairs]
         flags, count = release_flags(self.instance), self.instance.result_count
-        if "INEXACT_ROUND" in self.instance.text and self.target in ROUND_AS_THEY_LIKE:
+        if self.target in ROUND_AS_THEY_LIKE and b"INEXACT_ROUND" in self.text_of(output):
             return reference.evaluate_graph(self.write("as-it-is"), arguments, count)
         return program.evaluate(self.program, self.model, widened, self.work, flags, count)
 
@@ -131,12 +160,18 @@ class Case:
         pairs = list(zip(actual, expected, strict=True))
         # An integer keeps its value, or its bits if only the sign is dropped.
         actual = [it if it.dtype.kind == "f" else converted(it, old.dtype) for it, old in pairs]
-        expected = [converted(old, it.dtype) if it.dtype.kind == "f" else old for it, old in pairs]
+        expected = [saturated(old, it.dtype) if it.dtype.kind == "f" else old for it, old in pairs]
         is_narrowed = instance.element == "f64" and actual[0].dtype == np.float32
         element = "f32" if is_narrowed else instance.element
-        require_agreement(
-            actual, expected, ROUNDING if may_round else self.bound, element, either_zero
-        )
+        if self.target == "iree":
+            # It leaves out a narrowing that the next op widens again.
+            if element == "bf16":
+                actual = [hold(it, element) if it.dtype.kind == "f" else it for it in actual]
+            actual, expected = [flushed(it) for it in actual], [flushed(it) for it in expected]
+        if self.is_approximated:
+            either_zero = {index: np.array(True) for index in range(len(actual))}
+        bound = ROUNDING if may_round or self.is_approximated else self.bound
+        require_agreement(actual, expected, bound, element, either_zero)
 
     def try_in_consumer(self, output: Path) -> tuple[Verdict, str]:
         try:
@@ -146,7 +181,7 @@ class Case:
             return Verdict.SILENT, str(error)
         arguments = self.arguments_for(output)
         try:
-            expected = self.expected_for(arguments)
+            expected = self.expected_for(output, arguments)
         except CommandError as error:
             return Verdict.UNJUDGED, str(error)
         try:

@@ -51,10 +51,12 @@ class Task:
 
 
 def instance_of(variant: Variant, form: Form, target: str, seed: int) -> Instance:
-    instance = variant.instance_in(form, str(seed), strict=False)
+    # IREE flushes subnormal numbers to zero, as TOSA allows.
+    draw = partial(variant.instance_in, form, str(seed), subnormals=target != "iree")
+    instance = draw(strict=False)
     if "i48>" in instance.text and target != "iree":
         # TOSA has no cast from i48, so that is what the function returns.
-        return variant.instance_in(form, str(seed), strict=True)
+        return draw(strict=True)
     return instance
 
 

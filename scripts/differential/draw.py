@@ -36,6 +36,7 @@ class Draw:
     def __init__(self, seed: str, shapes: Shapes) -> None:
         self.rng = np.random.default_rng(list(seed.encode()))
         self.is_large = shapes is Shapes.LARGE
+        self.has_subnormals = True
         self.has_dynamic_sizes = self.chance(1 / 3) if self.is_large else shapes is Shapes.DYNAMIC
 
     def chance(self, probability: float = 0.5) -> bool:
@@ -96,7 +97,8 @@ class Draw:
     def with_specials(self, element: str, values: Array) -> Array:
         """Replaces some floats with zeros, infinities, NaNs and the ends of the range."""
         info = float_info(element)
-        ends = [0.0, np.inf, np.nan, float(info.max), float(info.smallest_subnormal)]
+        least = info.smallest_subnormal if self.has_subnormals else info.smallest_normal
+        ends = [0.0, np.inf, np.nan, float(info.max), float(least)]
         specials = ends + [-x for x in ends]
         return hold(self.sprinkle(values.astype(np.float64), specials), element)
 

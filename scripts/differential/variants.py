@@ -43,9 +43,10 @@ class Variant:
         builder = Builder(f"{self.name} {seed}", self.shapes, pinned=pinned, strict=strict)
         return self.generator(builder, self.op, **self.choices)
 
-    def instance_in(self, form: Form, seed: str, *, strict: bool) -> Instance:
+    def instance_in(self, form: Form, seed: str, *, strict: bool, subnormals: bool) -> Instance:
         builder = Builder(f"{self.name} {seed}", self.shapes, pinned=False, strict=strict)
         builder.has_dynamic_sizes = form is Form.DYNAMIC
+        builder.has_subnormals = subnormals
         builder.has_weights = form is Form.WEIGHTS
         return self.generator(builder, self.op, **self.choices)
 

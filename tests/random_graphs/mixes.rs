@@ -6,11 +6,11 @@ use crate::graph::{Idiom, Mix, Recipe, Step};
 use crate::numbers::Element;
 use crate::passes::{close, exact, graded};
 use crate::steps::{
-    control, draft, elementwise, exported, identities, idle_layout, idle_windows, illegal, layout,
-    legacy, mended, quantized, small_npu, wide, windows,
+    consumers, control, draft, elementwise, exported, identities, idle_layout, idle_windows,
+    illegal, layout, legacy, mended, quantized, small_npu, wide, windows,
 };
 
-pub const MIXES: [&Mix; 12] = [
+pub const MIXES: [&Mix; 13] = [
     &ALL_OPS,
     &LEGACY,
     &EXPORTED,
@@ -19,6 +19,7 @@ pub const MIXES: [&Mix; 12] = [
     &ILLEGAL,
     &MENDED,
     &EMPTY,
+    &CONSUMERS,
     &DRAFT,
     &WIDE,
     &QUANTIZED,
@@ -275,6 +276,31 @@ const EMPTY: Mix = Mix {
     graphs_per_seed: 1,
     recipe: Recipe::Idioms(&[(&["i32", "f32"], mended::empty_part)]),
     passes: &[exact("--target=iree", "<0x", 90)],
+};
+
+/// What IREE or Arm's tools fail on.
+const CONSUMERS: Mix = Mix {
+    name: "consumers",
+    release: Release::Llvm22,
+    graphs_per_seed: 3,
+    recipe: Recipe::Idioms(&[
+        (FLOATS, consumers::extremum),
+        (FLOATS, consumers::extremum),
+        (FLOATS, consumers::extremum),
+        (&["i32"], consumers::integer_argmax),
+        (&["f32"], consumers::high_power),
+        (ANY, consumers::dynamic_tile),
+        (ANY, consumers::asserted_size),
+        (&["f16"], consumers::narrow_pool),
+        (&["f32", "i8"], consumers::dynamic_batch),
+        (&["i16"], consumers::sums_of_48_bits),
+        (&["f32"], consumers::stateful_branch),
+        (&["f32"], consumers::mask_in_a_resource),
+    ]),
+    passes: &[
+        graded("--target=iree", ANY_OP, 50).or_refusing().only_once(),
+        graded("--target=tosa-1.0", ANY_OP, 20).or_refusing().only_once(),
+    ],
 };
 
 /// What the 1.1 draft adds.

@@ -114,12 +114,35 @@ impl<'a> Ranges<'a> {
             }
         }
         let mut ranges = Self { known: HashMap::default(), assumed };
-        for op in needed_ops.into_iter().rev() {
-            if let Some((range, ty)) = ranges.of_result(op).zip(op.ty().storage()) {
-                ranges.known.insert(op.result().id, stored_as(range, ty));
-            }
-        }
+        needed_ops.into_iter().rev().for_each(|op| ranges.learn(op));
         ranges
+    }
+
+    /// The range of one value, as far as the few ops before it tell. It reads no product's weights.
+    pub fn near(value: Value) -> Interval {
+        const MAX_OPS: usize = 12;
+        let mut ranges = Ranges { known: HashMap::default(), assumed: &|_| None };
+        let mut budget = MAX_OPS;
+        ranges.look_back(value, &mut budget);
+        ranges.get(value)
+    }
+
+    fn look_back(&mut self, value: Value, budget: &mut usize) {
+        let is_readable = |op: &Op| op.results().len() == 1 && !op.is_product();
+        let Some(op) = value.op().filter(is_readable).filter(|_| *budget > 0) else { return };
+        *budget -= 1;
+        if reads_inputs(op) {
+            // A bound is mostly the last input.
+            let inputs: Vec<_> = op.inputs().take(*budget).collect();
+            inputs.into_iter().rev().for_each(|input| self.look_back(input, budget));
+        }
+        self.learn(op);
+    }
+
+    fn learn(&mut self, op: Op) {
+        if let Some((range, ty)) = self.of_result(op).zip(op.ty().storage()) {
+            self.known.insert(op.result().id, stored_as(range, ty));
+        }
     }
 
     pub fn get(&self, value: Value) -> Interval {
@@ -167,6 +190,11 @@ impl<'a> Ranges<'a> {
             Sub => self.difference(op),
             Mul if !is_zero(op, Param::Shift) => return None,
             Mul if op.input(0) == op.input(1) => input(0).absolute().map(|x| x * x),
+            // `x * sigmoid(x)` is least at about -0.28.
+            Mul if is_silu(op) => {
+                let plain = input(0).combine(input(1), |a, b| a * b);
+                Interval::new(plain.low.max(-0.3), plain.high.max(0.0))
+            }
             Mul => input(0).combine(input(1), |a, b| a * b),
             Pow => power(input(0), input(1))?,
             IntDiv => quotient(input(0), input(1)),
@@ -285,6 +313,14 @@ fn power(base: Interval, exponent: Interval) -> Option<Interval> {
     }
     let sizes = base.absolute().combine(exponent, libm::pow);
     Some(if base.low >= 0.0 || is_even { sizes } else { Interval::symmetric(sizes.high) })
+}
+
+fn is_silu(product: Op) -> bool {
+    let gates = |x: usize, gate: usize| {
+        let sigmoid = product.input(gate).producer(OpKind::Sigmoid);
+        sigmoid.is_some_and(|sigmoid| sigmoid.input(0) == product.input(x))
+    };
+    gates(0, 1) || gates(1, 0)
 }
 
 /// Whether it is the sum of `exp(x - max(x))` along the axis of that maximum.

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::constants::fold_shapes;
 use crate::diagnostic::{Diagnostic, Setting, counted};
-use crate::dialect::profiles::{TARGET_ATTRIBUTE, need_for_draft};
+use crate::dialect::profiles::{TARGET_ATTRIBUTE, has_in_1_0, need_for_draft};
 use crate::dialect::{Module, Op, OpKind, Value};
 use crate::eval;
 use crate::ir::{Attr, FILE_VERSION_ATTRIBUTE, OpId, SpecVersion, TargetEnv};
@@ -51,7 +51,9 @@ pub fn rewrite(module: &mut Module, context: &mut Context) -> Result<Outcome, Di
             if !needs_downgrading(rewriter.module().op(op)) {
                 return;
             }
-            if rewriter.try_patterns(op, &WIDENING) {
+            if !has_matmul_types_of_1_0(rewriter.module().op(op))
+                && rewriter.try_patterns(op, &WIDENING)
+            {
                 widened += usize::from(!rewriter.module().is_live(op));
             } else if !rewriter.try_patterns(op, &RULES) {
                 join_batches(rewriter, op, &dynamic);
@@ -96,6 +98,14 @@ fn needs_downgrading(op: Op) -> bool {
     let has_new_type =
         types.any(|ty| ty.block_scaled().is_some() || ty.number() == Some(ElementType::I64));
     !has_new_type && need_for_draft(op).is_some()
+}
+
+/// Such a product of floats is downgraded for its shapes alone.
+fn has_matmul_types_of_1_0(op: Op) -> bool {
+    let types: Option<Vec<_>> =
+        op.inputs().chain(op.results()).map(|it| it.ty().number()).collect();
+    matches!(op.kind(), OpKind::MatMul | OpKind::MatMulT)
+        && types.is_some_and(|types| has_in_1_0(OpKind::MatMul, &types))
 }
 
 /// For `matmul_t`, and a `matmul` whose operands do not have one and the same batch dimension.

@@ -1,14 +1,15 @@
 //! Products whose weights, sums or results have other types than TOSA 1.0 gives them.
 
-use super::build::{cast_to, computed_in};
+use super::build::{broadcast_constant, cast_to, computed_in};
 use super::element_types::wider_floats;
 use super::signs::unit_rescale;
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{Expr, NewOp, Op, Param, Value, profiles};
 use crate::eval;
 use crate::ir::Attr;
-use crate::rewrite::{Edit, Pattern, Rule};
-use crate::tensor::ElementType;
+use crate::passes::analyses::Interval;
+use crate::rewrite::{Edit, Patch, Pattern, Rule};
+use crate::tensor::{ElementType, Scalar};
 
 pub const CONVOLUTIONS: &[OpKind] = &[Conv2d, Conv3d, DepthwiseConv2d, TransposeConv2d];
 const PRODUCTS: &[OpKind] = &[Conv2d, Conv3d, DepthwiseConv2d, TransposeConv2d, MatMul, Mul];
@@ -80,6 +81,59 @@ fn widen_mixed(op: Op) -> Option<Edit> {
     }
     wider_floats(op)
 }
+
+/// A convolution of 16 by 8 bits, and the `rescale` after it, need no `i48` if the weights show that
+/// each sum fits an `i32`. TOSA has no such convolution, but a consumer may.
+pub const SUM_IN_I32: Pattern = Rule::exact("sum-in-i32").around(CONVOLUTIONS, sum_in_i32);
+
+fn sum_in_i32(op: Op) -> Option<Patch> {
+    const NARROW: ElementType = ElementType::I32;
+    let zero = || Attr::int(NARROW, 0);
+    let is_rescaled = |user: Op| user.kind() == Rescale && user.input(0) == op.result();
+    if op.ty().number() != Some(ElementType::I48)
+        || !op.result().users().all(is_rescaled)
+        || op.int(Param::InputZp) != Some(0)
+        || largest_sum(op)? > i32::MAX.into()
+    {
+        return None;
+    }
+    let mut new = NewOp::like(op).with_result(&op.ty().with_element(NARROW));
+    new.inputs = op.inputs().map(|input| widened(input, NARROW)).collect::<Option<_>>()?;
+    new = new.with(Param::AccType, Attr::Type(NARROW.into())).with(Param::InputZp, zero());
+    let weight_zp = op.int(Param::WeightZp)?;
+    if weight_zp != 0 {
+        // Only 8 bits may have a zero point.
+        let ty = op.input(1).ty().with_element(NARROW);
+        let offset = broadcast_constant(Scalar::from_int(NARROW, weight_zp.into()), &ty);
+        new.inputs[1] = NewOp::new(Sub, [new.inputs[1].clone(), offset], &ty).into();
+    }
+    let mut patch = Patch::new(op);
+    let sums = patch.insert(new.with(Param::WeightZp, zero()));
+    for user in op.result().users() {
+        let rescale = NewOp::like(user).with_input(0, &sums).with(Param::InputZp, zero());
+        patch.edit(user.id, Edit::replace(rescale));
+    }
+    Some(patch)
+}
+
+/// A bound on the size of each sum of a convolution of `i16`, with its bias.
+fn largest_sum(op: Op) -> Option<i128> {
+    let weights = op.input(1).constant()?;
+    let zero_point = i128::from(op.int(Param::WeightZp)?);
+    let is_depthwise = op.kind() == DepthwiseConv2d;
+    let channels = op.ty().size(op.ty().rank()? - 1)?;
+    let depth = weights.len().checked_div(channels).filter(|_| weights.len() <= MAX_WEIGHTS)?;
+    let mut sizes = vec![0; channels];
+    for (index, weight) in weights.scalars().enumerate() {
+        let channel = if is_depthwise { index % channels } else { index.checked_div(depth)? };
+        *sizes.get_mut(channel)? += (weight.as_int()? - zero_point).abs();
+    }
+    let bias = Interval::of_data(&op.input(2).constant()?).magnitude() as i128;
+    Some((sizes.into_iter().max()? << 15) + bias)
+}
+
+/// A splat may stand for more weights than there is time to add up.
+const MAX_WEIGHTS: usize = 1 << 26;
 
 pub fn has_i4_weights(op: Op) -> bool {
     op.input(1).ty().number() == Some(I4)

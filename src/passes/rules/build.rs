@@ -68,7 +68,8 @@ pub fn slice_along(
 /// Each part comes with its size along `axis`. The other sizes are those of `like`.
 pub fn concat_along(axis: usize, parts: Vec<(Dim, Expr)>, like: &Type) -> Option<NewOp> {
     let mut dims = like.dims()?.to_vec();
-    *dims.get_mut(axis)? = parts.iter().map(|(size, _)| *size).sum();
+    *dims.get_mut(axis)? =
+        parts.iter().try_fold(0usize, |sum, (size, _)| sum.checked_add((*size)?));
     let parts = parts.into_iter().map(|(_, part)| part);
     Some(NewOp::new(OpKind::Concat, parts, &like.with_dims(Some(dims))).with(Param::Axis, axis))
 }

@@ -99,6 +99,15 @@ fn cast_in_two_steps(op: Op) -> Option<Edit> {
     is_there.then(|| Edit::replace(NewOp::like(op).with_input(0, cast_to(input, between))))
 }
 
+/// An `f32` holds every value of a narrower float.
+pub const CAST_THROUGH_F32: Pattern = Rule::exact("cast-through-f32").on(&[Cast], cast_through_f32);
+
+fn cast_through_f32(op: Op) -> Option<Edit> {
+    let is_narrow_float = |element: ElementType| element.is_float() && element.bits() < 32;
+    cast_types(op).filter(|&(from, to)| is_narrow_float(from) && is_narrow_float(to))?;
+    Some(Edit::replace(NewOp::like(op).with_input(0, cast_to(op.input(0), ElementType::F32))))
+}
+
 fn has_cast(from: ElementType, to: ElementType) -> bool {
     profiles::has_in_1_0(Cast, &[from, to])
 }

@@ -63,6 +63,14 @@ fn is_dense(value: Value) -> bool {
     elements.is_some_and(|elements| elements.resource().is_none())
 }
 
+/// The data of a resource moves into its constant.
+pub const INLINE_RESOURCE: Pattern = Rule::exact("inline-resource").on(&[Const], inline_resource);
+
+fn inline_resource(op: Op) -> Option<Edit> {
+    op.result().resource()?;
+    op.result().constant().map(Edit::Constant)
+}
+
 pub const DIM_OF_STATIC_SIZE: Pattern = Rule::exact("dim-of-static-size").on(&[Dim], static_dim);
 
 fn static_dim(op: Op) -> Option<Edit> {

@@ -3,7 +3,7 @@
 
 use super::build::{cast_to, computed_in};
 use crate::dialect::OpKind::*;
-use crate::dialect::{Expr, NewOp, Op, Param, Value, profiles};
+use crate::dialect::{Expr, NewOp, Op, Param, Value};
 use crate::ir::{Attr, Case, Type};
 use crate::rewrite::{Edit, Pattern, Rule};
 use crate::tensor::{ElementType, Tensor};
@@ -47,6 +47,24 @@ fn compute_in_i32(op: Op) -> Option<Edit> {
     Some(Edit::replace(computed_in(ElementType::I32, wide)))
 }
 
+/// TOSA has no `argmax` of `i32`. The first of the greatest elements is the first that equals them.
+pub const ARGMAX_OF_MAXIMA: Pattern =
+    Rule::exact("argmax-of-maxima").on(&[ArgMax], argmax_of_maxima);
+
+fn argmax_of_maxima(op: Op) -> Option<Edit> {
+    let input = op.input(0);
+    let mut dims =
+        input.ty().dims().filter(|_| input.ty().number() == Some(ElementType::I32))?.to_vec();
+    let axis = op.axis()?;
+    *dims.get_mut(axis)? = Some(1);
+    let greatest =
+        NewOp::new(ReduceMax, [input], &input.ty().with_dims(Some(dims))).with(Param::Axis, axis);
+    let truths = input.ty().with_element(ElementType::I1);
+    let is_greatest = NewOp::new(Equal, [Expr::from(input), greatest.into()], &truths);
+    let marks = NewOp::cast(is_greatest, &truths.with_element(ElementType::I8));
+    Some(Edit::replace(NewOp::like(op).with_input(0, marks)))
+}
+
 /// TOSA 1.0 gathers and scatters no `i1`.
 pub const INDEX_BOOLS_AS_I8: Pattern =
     Rule::exact("index-bools-as-i8").on(&[Gather, Scatter], indexed_bools);
@@ -62,18 +80,26 @@ fn indexed_bools(op: Op) -> Option<Edit> {
     Some(Edit::replace(computed_in(ElementType::I8, new)))
 }
 
-/// Products of mixed or narrow floats, and a `resize` of 8-bit ones, compute in `f32` instead.
-pub const WIDEN_FLOATS: Pattern = Rule::rounding("widen-floats")
-    .on(&[Conv2d, Conv3d, DepthwiseConv2d, MatMul, MatMulT, Resize, TransposeConv2d], wider_floats);
+/// The largest of narrow floats is one of them.
+pub const MAX_POOL_IN_F32: Pattern =
+    Rule::exact("max-pool-in-f32").on(&[MaxPool2d], max_pool_in_f32);
+
+fn max_pool_in_f32(op: Op) -> Option<Edit> {
+    op.ty().number().filter(|element| element.is_float() && element.bits() < 32)?;
+    let wide = NewOp::like(op).with_input(0, cast_to(op.input(0), ElementType::F32));
+    Some(Edit::replace(computed_in(ElementType::F32, wide)))
+}
+
+/// Products of mixed or narrow floats, and an average or a `resize` of 8-bit ones, compute in `f32` instead.
+pub const WIDEN_FLOATS: Pattern = Rule::rounding("widen-floats").on(
+    &[AvgPool2d, Conv2d, Conv3d, DepthwiseConv2d, MatMul, MatMulT, Resize, TransposeConv2d],
+    wider_floats,
+);
 
 pub(super) fn wider_floats(op: Op) -> Option<Edit> {
     const WIDE: ElementType = ElementType::F32;
-    let needs_widening = !matches!(op.kind(), MatMul | MatMulT) || !has_matmul_types_of_1_0(op);
     let types = || op.inputs().chain(op.results()).map(Value::ty);
-    if !needs_widening
-        || !types().all(Type::is_float)
-        || types().all(|ty| ty.number() == Some(WIDE))
-    {
+    if !types().all(Type::is_float) || types().all(|ty| ty.number() == Some(WIDE)) {
         return None;
     }
     let mut new = NewOp {
@@ -82,7 +108,8 @@ pub(super) fn wider_floats(op: Op) -> Option<Edit> {
     };
     if op.kind() != Resize {
         let zero = Expr::constant(Tensor::from_ints(WIDE, &[0]), &WIDE.into());
-        new = new.with(Param::InputZp, zero.clone()).with(Param::WeightZp, zero);
+        let second = if op.kind() == AvgPool2d { Param::OutputZp } else { Param::WeightZp };
+        new = new.with(Param::InputZp, zero.clone()).with(second, zero);
     }
     if op.attr(Param::AccType).is_some() {
         new = new.with(Param::AccType, Attr::Type(Type::from(WIDE)));
@@ -90,15 +117,8 @@ pub(super) fn wider_floats(op: Op) -> Option<Edit> {
     Some(Edit::replace(computed_in(WIDE, new)))
 }
 
-/// Such a product of floats is downgraded for its shapes alone.
-fn has_matmul_types_of_1_0(op: Op) -> bool {
-    let types: Option<Vec<_>> =
-        op.inputs().chain(op.results()).map(|it| it.ty().number()).collect();
-    types.is_some_and(|types| profiles::has_in_1_0(MatMul, &types))
-}
-
 /// `SINGLE_ROUND` is one of the results that `INEXACT_ROUND` allows.
-pub const ROUND_ONCE: Pattern = Rule::exact("round-once").on(&[Rescale], round_once);
+pub const ROUND_ONCE: Pattern = Rule::exact("round-once").on(&[ApplyScale, Rescale], round_once);
 
 fn round_once(op: Op) -> Option<Edit> {
     op.case(Param::RoundingMode).filter(|&mode| mode == Case::InexactRound)?;

@@ -1,12 +1,13 @@
 //! Reshapes, transposes and other moves that do nothing, or that combine.
 
+use super::build::concat_along;
 use super::matching::{is_plain, keep, keep_input, plain_producer, read_from, spans_one};
 use crate::dialect::OpKind::*;
-use crate::dialect::{NewOp, Op, Param, shape, sizes};
+use crate::dialect::{Expr, NewOp, Op, Param, shape, sizes};
 use crate::eval::pad_value;
 use crate::ir::Dim;
 use crate::passes::analyses::{LayoutChain, Regrouping, movable_shape};
-use crate::rewrite::{Edit, Patch, Pattern, Place, Rule};
+use crate::rewrite::{Edit, Patch, Pattern, Place, Planned, Rule};
 
 /// Equal types mean equal shapes if the number of elements determines the one dynamic size.
 pub const RESHAPE_TO_SAME: Pattern = Rule::exact("reshape-to-same").on(&[Reshape], reshape_to_same);
@@ -135,6 +136,44 @@ fn reverse_of_reverse(op: Op) -> Option<Edit> {
 }
 
 pub const DROP_IDENTITY: Pattern = Rule::exact("drop-identity").on(&[Identity], keep_input);
+
+/// Whether its result has a static size where its input has a dynamic one.
+pub fn asserts_a_size(op: Op) -> bool {
+    let [from, to] = [op.input(0).ty(), op.ty()].map(|ty| ty.dims().unwrap_or_default());
+    from.iter().zip(to).any(|(from, to)| from.is_none() && to.is_some())
+}
+
+/// A slice can name those sizes, however many others stay dynamic.
+pub const IDENTITY_AS_SLICE: Pattern =
+    Rule::exact("identity-as-slice").on(&[Identity], identity_as_slice);
+
+fn identity_as_slice(op: Op) -> Option<Edit> {
+    let dims = op.ty().dims().filter(|_| asserts_a_size(op))?;
+    let slice =
+        NewOp::new(Slice, [op.input(0)], op.ty()).with(Param::Start, vec![0i64; dims.len()]);
+    Some(Edit::replace(slice.with(Param::Size, sizes(dims))))
+}
+
+/// Along each axis in turn, a concat doubles the copies or adds one more.
+pub const TILE_AS_CONCATS: Pattern =
+    Rule::exact("tile-as-concats").around(&[Tile], tile_as_concats);
+
+fn tile_as_concats(op: Op) -> Option<Patch> {
+    let mut patch = Patch::new(op);
+    let mut tiled = Planned::from(op.input(0));
+    for (axis, times) in
+        op.sizes(Param::Multiples).filter(|_| is_plain(op))?.into_iter().enumerate()
+    {
+        let once = tiled.clone();
+        for digit in (0..times.checked_ilog2()?).rev() {
+            let extra = (times >> digit & 1 == 1).then_some(&once);
+            let parts = [&tiled, &tiled].into_iter().chain(extra);
+            let parts = parts.map(|part| (part.ty.size(axis), Expr::from(part))).collect();
+            tiled = patch.insert(concat_along(axis, parts, &once.ty)?);
+        }
+    }
+    Some(patch.finish(Edit::replace(tiled)))
+}
 
 /// A chain of reshapes, transposes and slices becomes the fewest that do the same.
 pub const MERGE_RESHAPES_AND_TRANSPOSES: Pattern =

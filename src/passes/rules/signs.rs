@@ -80,16 +80,19 @@ pub const UNSIGNED_RESCALE_IN_STEPS: Pattern =
     Rule::exact("unsigned-rescale-in-steps").on(&[Rescale], unsigned_rescale_in_steps);
 
 fn unsigned_rescale_in_steps(op: Op) -> Option<Edit> {
-    let [from_unsigned, to_unsigned] =
-        [Param::InputUnsigned, Param::OutputUnsigned].map(|param| op.flag(param));
-    let is_wide = half_range(op.input(0).ty()).and(half_range(op.ty())).is_none();
-    if from_unsigned && (to_unsigned || is_wide) {
-        with_signed_input(op).map(Edit::replace)
-    } else if to_unsigned && is_wide {
-        with_signed_output(op).map(Edit::replace)
-    } else {
-        None
+    if !lacks_narrow_signed_side(op) {
+        return None;
     }
+    let in_steps =
+        if op.flag(Param::InputUnsigned) { with_signed_input } else { with_signed_output };
+    in_steps(op).map(Edit::replace)
+}
+
+pub fn lacks_narrow_signed_side(rescale: Op) -> bool {
+    let [from_unsigned, to_unsigned] =
+        [Param::InputUnsigned, Param::OutputUnsigned].map(|param| rescale.flag(param));
+    let is_wide = half_range(rescale.input(0).ty()).and(half_range(rescale.ty())).is_none();
+    from_unsigned && to_unsigned || (from_unsigned || to_unsigned) && is_wide
 }
 
 fn with_signed_input(op: Op) -> Option<NewOp> {

@@ -62,6 +62,24 @@ pub const EXACT_BORDER: Pattern =
 /// A resize may step over fewer pixels than this, and its offset and border are as short.
 const MAX_SKIP: i64 = 16;
 
+pub fn skips_too_far(op: Op) -> bool {
+    far_axes(op).is_some_and(|axes| !axes.is_empty())
+}
+
+/// Which of the height and the width a resize steps too far along.
+fn far_axes(op: Op) -> Option<Vec<usize>> {
+    let scale = op.ints(Param::Scale)?;
+    let offsets = op.ints(Param::Offset)?;
+    let borders = op.ints(Param::Border)?;
+    let is_too_far = |&axis: &usize| {
+        let reach = scale[2 * axis].saturating_mul(MAX_SKIP);
+        scale[2 * axis + 1] >= reach
+            || offsets[axis] >= reach
+            || borders[axis] < reach.saturating_neg()
+    };
+    Some((0..2).filter(is_too_far).collect())
+}
+
 /// A resize gets only the rows and columns that it reads, and so takes shorter steps. Each pixel
 /// of the result has the same neighbours as before, with the same weights.
 pub const RESIZE_OF_PICKED_PIXELS: Pattern =
@@ -71,11 +89,7 @@ fn resize_of_picked_pixels(op: Op) -> Option<Patch> {
     let mut scale = op.ints(Param::Scale)?;
     let mut offsets = op.ints(Param::Offset)?;
     let mut borders = op.ints(Param::Border)?;
-    let is_too_far = |axis: &usize| {
-        let reach = scale[2 * axis].saturating_mul(MAX_SKIP);
-        scale[2 * axis + 1] >= reach || offsets[*axis] >= reach || borders[*axis] < -reach
-    };
-    let axes: Vec<_> = (0..2).filter(is_too_far).collect();
+    let axes = far_axes(op)?;
     if axes.is_empty() {
         return None;
     }

@@ -1,6 +1,6 @@
 //! What each consumer accepts, as a row of data.
 
-use super::limits::{Limits, ml_sdk, u55, vela};
+use super::limits::{Limits, arm, iree, ml_sdk, u55, vela};
 use super::npu::{Npu, U55, U85};
 use crate::dialect::profiles::Requirements;
 use crate::dialect::{Op, Release};
@@ -57,8 +57,8 @@ pub static CONSUMERS: &[Consumer] = &[
         level: Level::None,
         profiles: &[ProInt, ProFp],
         extensions: &[Dynamic, Doubleround],
-        also_takes: |_| false,
-        limits: &[],
+        also_takes: iree::also_takes,
+        limits: &[&iree::TYPES, &iree::SHAPES, &iree::VALUES],
         wishes: None,
         npus: &[],
     },
@@ -98,8 +98,8 @@ pub static CONSUMERS: &[Consumer] = &[
         profiles: &[ProInt, ProFp],
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Variable, Controlflow, Doubleround, Inexactround],
         also_takes: |_| false,
-        limits: &[],
-        wishes: None,
+        limits: &[&arm::LIMITS],
+        wishes: Some(&arm::RISKS),
         npus: &[],
     },
 ];

@@ -261,8 +261,8 @@ fn multiply_out_powers(module: &mut Module, context: &mut Context) -> Deed {
     context.under(Policy::with_rounding, |context| {
         let mut rewriter = context.rewriter(module);
         for op in rewriter.module().op_ids() {
-            if let Some(patch) = powers::as_product(rewriter.module().op(op)) {
-                count += usize::from(rewriter.apply(powers::POWER_AS_PRODUCT, patch).is_ok());
+            if let Some(patch) = powers::POWER_AS_PRODUCT.propose(rewriter.module().op(op)) {
+                count += usize::from(rewriter.apply(powers::POWER_AS_PRODUCT.rule, patch).is_ok());
             }
         }
     });

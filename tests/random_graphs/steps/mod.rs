@@ -1,5 +1,6 @@
 //! Each step adds a few ops that use a value, and returns their result.
 
+pub mod consumers;
 pub mod control;
 pub mod draft;
 pub mod elementwise;

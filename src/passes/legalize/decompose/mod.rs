@@ -10,7 +10,9 @@ use crate::dialect::{Family, Module, NewOp, Op, OpKind, Param, shape};
 use crate::ir::{Dim, OpId};
 use crate::passes::context::Context;
 use crate::passes::rules::canonical;
-use crate::rewrite::{Edit, Grade, MAX_ITERATIONS, Patch, Planned, Policy, Rewriter, Rule};
+use crate::rewrite::{
+    Edit, Grade, MAX_ITERATIONS, Patch, Pattern, Planned, Policy, Rewriter, Rule,
+};
 use crate::tensor::Scalar;
 pub use transposed::SPREAD_TRANSPOSE_CONV2D;
 
@@ -25,6 +27,14 @@ fn decomposition(kind: OpKind) -> Option<(&'static str, Decomposition)> {
         _ => None,
     }
 }
+
+/// For a consumer that fails on the op itself.
+pub const DECOMPOSE_INTEGERS: Pattern = Rule::exact("decompose-integers").around(MENDED, |op| {
+    decompose(op).filter(|(rule, _)| rule.grade == Grade::Exact).map(|(_, patch)| patch)
+});
+pub const DECOMPOSE_FLOATS: Pattern =
+    Rule::rounding("decompose-floats").around(MENDED, |op| decompose(op).map(|(_, patch)| patch));
+const MENDED: &[OpKind] = &[OpKind::DepthwiseConv2d, OpKind::TransposeConv2d];
 
 pub fn run(module: &mut Module, context: &mut Context) {
     let emulates = context.policy.emulates();

@@ -1,6 +1,8 @@
 //! What each consumer refuses or computes wrongly although TOSA allows it, and the rules that mend
 //! that. The limits were learnt by running the consumers.
 
+pub mod arm;
+pub mod iree;
 pub mod ml_sdk;
 pub mod tosa;
 pub mod u55;

@@ -22,6 +22,7 @@ pub static MENDS: &[Pattern] = &[
     strides::EXACT_BORDER,
     accumulators::NARROW_AFTER_PRODUCT,
     accumulators::WIDEN_MIXED_FLOATS,
+    element_types::ARGMAX_OF_MAXIMA,
     // The optimizer and a consumer's mends may leave these.
     casts::CAST_TO_SAME_ELEMENTS,
     casts::CAST_IN_TWO_STEPS,
