@@ -5,6 +5,7 @@ use crate::dialect::{NewOp, Op};
 use crate::passes::analyses::quantized_patterns::narrowing_rescale_of;
 use crate::passes::analyses::{Run, StridedView, Trace, movable_shape};
 use crate::rewrite::{Patch, Pattern, Rule};
+use crate::tensor::ElementType;
 
 /// Where neighbouring batches of the second operand are copies of one matrix, those of the first
 /// become rows of one batch. Each element is the same sum as before.
@@ -36,7 +37,7 @@ fn matmul_of_tile(op: Op) -> Option<Patch> {
         patch.insert(NewOp::like(op).with_input(0, a).with_input(1, b).with_result(&ty));
     match rescale {
         Some(rescale) => result = patch.again(rescale, &result),
-        None if op.ty().number() == Some(crate::tensor::ElementType::I48) => return None,
+        None if op.ty().number() == Some(ElementType::I48) => return None,
         None => {}
     }
     let result = patch.reshape(&result, &[batch, rows, columns]);

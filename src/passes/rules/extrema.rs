@@ -1,7 +1,7 @@
 //! Maxima and minima of integers, which can be taken in any order and in any number of steps.
 
 use crate::dialect::OpKind::*;
-use crate::dialect::{NewOp, Op, Param};
+use crate::dialect::{NewOp, Op};
 use crate::passes::analyses::{Geometry, exact_quotient, image_shape, movable_shape};
 use crate::rewrite::{Patch, Pattern, Planned, Rule};
 use crate::tensor::Shape;
@@ -42,7 +42,7 @@ fn reduce_transposed(op: Op) -> Option<Patch> {
     perms.swap(axis, last);
     let mut patch = Patch::new(op);
     let x = patch.transpose(&op.input(0).into(), &perms);
-    let extrema = reduce(&mut patch, op, &x, axis);
+    let extrema = patch.reduce(op.kind(), &x, axis);
     let extrema = patch.reshape(&extrema, &op.ty().static_shape()?);
     patch.giving(extrema)
 }
@@ -57,8 +57,8 @@ fn reduce_in_two_steps(op: Op) -> Option<Patch> {
     let pieces = exact_quotient(length, LANES).filter(|&pieces| pieces > 1)?;
     let mut patch = Patch::new(op);
     let x = patch.reshape(&op.input(0).into(), &[1, outer.iter().product(), pieces, LANES]);
-    let x = reduce(&mut patch, op, &x, 2);
-    let extrema = reduce(&mut patch, op, &x, 3);
+    let x = patch.reduce(op.kind(), &x, 2);
+    let extrema = patch.reduce(op.kind(), &x, 3);
     let extrema = patch.reshape(&extrema, &op.ty().static_shape()?);
     patch.giving(extrema)
 }
@@ -67,11 +67,4 @@ fn reduce_in_two_steps(op: Op) -> Option<Patch> {
 fn shape_if_along_rows(op: Op) -> Option<Shape> {
     let shape = movable_shape(op.input(0).ty())?;
     (op.axis()? + 1 == shape.len() && !op.ty().is_float()).then_some(shape)
-}
-
-fn reduce(patch: &mut Patch, like: Op, x: &Planned, axis: usize) -> Planned {
-    let mut shape = x.shape();
-    shape[axis] = 1;
-    let new = NewOp::like(like).with_input(0, x).with(Param::Axis, axis);
-    patch.insert(new.with_result(&x.ty.with_shape(&shape)))
 }

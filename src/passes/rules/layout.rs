@@ -6,7 +6,7 @@ use crate::dialect::OpKind::*;
 use crate::dialect::{Expr, NewOp, Op, Param, shape, sizes};
 use crate::eval::pad_value;
 use crate::ir::Dim;
-use crate::passes::analyses::{LayoutChain, Regrouping, movable_shape};
+use crate::passes::analyses::{LayoutChain, movable_shape};
 use crate::rewrite::{Edit, Patch, Pattern, Place, Planned, Rule};
 
 /// Equal types mean equal shapes if the number of elements determines the one dynamic size.
@@ -186,29 +186,4 @@ fn merge_chain(op: Op) -> Option<Edit> {
     } else {
         None
     }
-}
-
-/// Brings a pad next to the convolution or the pool that can take it over. Each padded axis must
-/// survive the reshape.
-pub const RESHAPE_BEFORE_PAD: Pattern =
-    Rule::exact("reshape-before-pad").around(&[Reshape], reshape_before_pad);
-
-fn reshape_before_pad(op: Op) -> Option<Patch> {
-    let pad = plain_producer(op.input(0), Pad)?;
-    let padded = movable_shape(pad.ty())?;
-    let mut shape = movable_shape(op.ty())?;
-    let regrouping = Regrouping::new(&padded, &shape)?;
-    let mut padding = vec![[0, 0]; shape.len()];
-    for (axis, &[before, after]) in pad.sizes(Param::Padding)?.as_chunks().0.iter().enumerate() {
-        if before + after > 0 {
-            let group = regrouping.group_of(axis)?;
-            (group.count(&padded) == padded[axis] && group.step == 1).then_some(())?;
-            padding[group.leading_axis] = [before, after];
-            shape[group.leading_axis] -= before + after;
-        }
-    }
-    let mut patch = Patch::new(op);
-    let x = patch.reshape(&movable_shape(pad.input(0).ty()).map(|_| pad.input(0))?.into(), &shape);
-    let x = patch.pad(&x, &padding, pad.scalar(Param::PadConst)?)?;
-    patch.giving(x)
 }

@@ -23,6 +23,7 @@ mod insert;
 pub mod layers;
 pub mod layout;
 mod matching;
+pub mod npu_reach;
 pub mod per_channel;
 pub mod powers;
 pub mod products;

@@ -2,7 +2,7 @@
 
 use super::matching::keep_input;
 use crate::dialect::OpKind::*;
-use crate::dialect::{NewOp, Op, Value};
+use crate::dialect::{NewOp, Op, Param, Value};
 use crate::passes::analyses::quantized_patterns::narrowing_rescale_of;
 use crate::passes::analyses::{Scaling, movable_shape};
 use crate::rewrite::{Edit, Patch, Pattern, Rule};
@@ -55,10 +55,7 @@ fn unscale_operands(op: Op) -> Option<Patch> {
     let scaling = Scaling::of(narrowing)?;
     // Double rounding is at a fixed bit, which would then be another.
     let rounds_once = !scaling.rounds_twice || scaling.shift <= 31;
-    if !rounds_once
-        || scaling.shift - exponent < 2
-        || !narrowing.flag(crate::dialect::Param::Scale32)
-    {
+    if !rounds_once || scaling.shift - exponent < 2 || !narrowing.flag(Param::Scale32) {
         return None;
     }
     movable_shape(op.ty()).filter(|_| op.ty().number() == Some(I32))?;

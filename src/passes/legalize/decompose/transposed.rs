@@ -4,7 +4,7 @@ use super::Convolution;
 use super::steps::{add_bias, pad, reshape};
 use crate::dialect::{NewOp, Op, OpKind, PadFill, Param, shape, sizes};
 use crate::ir::Dim;
-use crate::passes::rules::expansions::Sketch;
+use crate::passes::rules::expansions::integer_patch;
 use crate::rewrite::{Patch, Pattern, Planned, Rule};
 use crate::tensor::{Scalar, Tensor, element_count};
 
@@ -14,15 +14,15 @@ pub const SPREAD_TRANSPOSE_CONV2D: Pattern =
     Rule::exact("spread-transpose-conv2d").around(&[OpKind::TransposeConv2d], on_spread_input);
 
 fn on_spread_input(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     let mut conv = Convolution::of(op)?;
     for (axis, stride) in [1, 2].into_iter().zip(conv.stride) {
-        conv.input = sketch.spread(conv.input, axis, stride, conv.input_zp?)?;
+        conv.input = patch.spread(&conv.input, axis, stride, conv.input_zp?)?;
         conv.input_dims[axis] = conv.input.ty.size(axis);
     }
-    let plain = as_conv2d(&mut sketch.patch, op, Convolution { stride: [1, 1], ..conv })?;
-    let result = sketch.add(plain);
-    sketch.finish(result)
+    let plain = as_conv2d(&mut patch, op, Convolution { stride: [1, 1], ..conv })?;
+    let result = patch.insert(plain);
+    patch.giving(result)
 }
 
 pub fn as_conv2d(patch: &mut Patch, op: Op, conv: Convolution) -> Option<NewOp> {

@@ -2,7 +2,7 @@
 
 use std::iter::zip;
 
-use super::sketch::{Sketch, shape, shape_with};
+use super::integers::integer_patch;
 use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, Param};
 use crate::rewrite::{Patch, Pattern, Planned, Rule};
@@ -14,23 +14,23 @@ pub const ARGMAX_AS_REDUCTIONS: Pattern =
     Rule::exact("argmax-as-reductions").around(&[ArgMax], argmax);
 
 fn argmax(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     op.input(0).ty().number().filter(|ty| matches!(ty.bits(), 8 | 16))?;
-    let x = sketch.view_around(op.input(0).into(), op.axis()?);
-    let last = i16::try_from(shape(&x)[1] - 1).ok()?;
-    let greatest = sketch.reduce(ReduceMax, &x, 1);
-    let greatest = sketch.widen(greatest);
-    let x = sketch.widen(x);
-    let shortfall = sketch.binary(Sub, &greatest, &x);
+    let x = patch.view_around(&op.input(0).into(), op.axis()?);
+    let last = i16::try_from(x.shape()[1] - 1).ok()?;
+    let greatest = patch.reduce(ReduceMax, &x, 1);
+    let greatest = patch.widen(greatest);
+    let x = patch.widen(x);
+    let shortfall = patch.binary(Sub, &greatest, &x);
     // A shortfall is below 2^16, so that this and the sum fit.
-    let penalty = sketch.with_number(Mul, &shortfall, i16::MAX.into());
-    let positions = sketch.numbers_along(1, &Vec::from_iter(0..=last.into()), &x);
-    let keys = sketch.binary(Add, &penalty, &positions);
-    let keys = sketch.saturate(keys, ElementType::I16);
-    let first = sketch.reduce(ReduceMin, &keys, 1);
-    let first = sketch.cast(first, op.ty().number()?);
-    let result = sketch.reshape(first, &op.ty().static_shape()?);
-    sketch.finish(result)
+    let penalty = patch.with_number(Mul, &shortfall, i16::MAX.into());
+    let positions = patch.numbers_along(1, &Vec::from_iter(0..=last.into()), &x);
+    let keys = patch.binary(Add, &penalty, &positions);
+    let keys = patch.saturate(keys, ElementType::I16);
+    let first = patch.reduce(ReduceMin, &keys, 1);
+    let first = patch.cast(first, op.ty().number()?);
+    let result = patch.reshape(&first, &op.ty().static_shape()?);
+    patch.giving(result)
 }
 
 /// The two halves of the axis meet, until one element is left. They overlap if the size is odd.
@@ -38,18 +38,18 @@ pub const EXTREMUM_BY_HALVING: Pattern =
     Rule::exact("extremum-by-halving").around(&[ReduceMax, ReduceMin], extremum);
 
 fn extremum(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     op.ty().number().filter(|&ty| ty == ElementType::I32)?;
     let kind = if op.kind() == ReduceMax { Maximum } else { Minimum };
     let axis = op.axis()?;
     let mut rest = Planned::from(op.input(0));
-    while let size @ 2.. = *shape(&rest).get(axis)? {
+    while let size @ 2.. = *rest.shape().get(axis)? {
         let half = size.div_ceil(2);
-        let front = sketch.slice(&rest, axis, 0..half);
-        let back = sketch.slice(&rest, axis, size - half..size);
-        rest = sketch.binary(kind, &front, &back);
+        let front = patch.slice_along(&rest, axis, 0..half);
+        let back = patch.slice_along(&rest, axis, size - half..size);
+        rest = patch.binary(kind, &front, &back);
     }
-    sketch.finish(rest)
+    patch.giving(rest)
 }
 
 /// The last axis is reversed as the middle one of three.
@@ -57,13 +57,13 @@ pub const REVERSE_INNER_AXIS: Pattern =
     Rule::exact("reverse-inner-axis").around(&[Reverse], reverse);
 
 fn reverse(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     let sizes = op.ty().static_shape()?;
     let axis = op.axis().filter(|&axis| axis + 1 == sizes.len())?;
-    let rows = sketch.view_around(op.input(0).into(), axis);
-    let reversed = sketch.add(NewOp::new(Reverse, [&rows], &rows.ty).with(Param::Axis, 1usize));
-    let result = sketch.reshape(reversed, &sizes);
-    sketch.finish(result)
+    let rows = patch.view_around(&op.input(0).into(), axis);
+    let reversed = patch.insert(NewOp::new(Reverse, [&rows], &rows.ty).with(Param::Axis, 1usize));
+    let result = patch.reshape(&reversed, &sizes);
+    patch.giving(result)
 }
 
 /// The op works on each half of its input's longest axis, other than one that it sums.
@@ -71,9 +71,9 @@ pub const WORK_IN_HALVES: Pattern =
     Rule::exact("work-in-halves").around(&[ReduceSum, Transpose], in_halves);
 
 fn in_halves(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     let input = Planned::from(op.input(0));
-    let sizes = shape(&input);
+    let sizes = input.shape();
     let free_axes = (0..sizes.len()).filter(|&axis| Some(axis) != op.axis() && sizes[axis] > 1);
     let axis = free_axes.max_by_key(|&axis| sizes[axis])?;
     let result_axis = match op.sizes(Param::Perms) {
@@ -82,12 +82,13 @@ fn in_halves(op: Op) -> Option<Patch> {
     };
     let middle = sizes[axis] / 2;
     let halves = [0..middle, middle..sizes[axis]].map(|range| {
-        let ty = op.ty().with_shape(&shape_with(&op.result().into(), result_axis, range.len()));
-        let half = sketch.slice(&input, axis, range);
-        sketch.add(NewOp::like(op).with_input(0, half).with_result(&ty))
+        let ty =
+            op.ty().with_shape(&Planned::from(op.result()).shape_with(result_axis, range.len()));
+        let half = patch.slice_along(&input, axis, range);
+        patch.insert(NewOp::like(op).with_input(0, half).with_result(&ty))
     });
-    let result = sketch.concat(&halves, result_axis);
-    sketch.finish(result)
+    let result = patch.concat(&halves, result_axis);
+    patch.giving(result)
 }
 
 /// Where a reshape only drops leading axes of size 1 from a slice, the input's leading axes are
@@ -104,18 +105,18 @@ pub fn squeezed_slice(op: Op<'_>) -> Option<(Op<'_>, usize)> {
 
 fn slice_in_lower_rank(op: Op) -> Option<Patch> {
     let (slice, dropped) = squeezed_slice(op)?;
-    let mut sketch = Sketch::of(op).filter(|_| Sketch::of(slice).is_some())?;
+    let mut patch = integer_patch(op).filter(|_| integer_patch(slice).is_some())?;
     let input = Planned::from(slice.input(0));
-    let sizes = shape(&input);
+    let sizes = input.shape();
     let start = slice.sizes(Param::Start)?;
     let (leading, others) = sizes.split_at_checked(dropped + 1)?;
     let first = zip(leading, &start).fold(0, |index, (size, start)| index * size + start);
-    let merged = sketch.reshape(input, &[&[leading.iter().product()], others].concat());
+    let merged = patch.reshape(&input, &[&[leading.iter().product()], others].concat());
     let lower = NewOp::new(Slice, [merged], op.ty())
         .with(Param::Start, [&[first], &start[dropped + 1..]].concat())
         .with(Param::Size, op.ty().static_shape()?.to_vec());
-    let result = sketch.add(lower);
-    sketch.finish(result)
+    let result = patch.insert(lower);
+    patch.giving(result)
 }
 
 /// With constant indices, a gather or a scatter only picks rows.
@@ -123,26 +124,26 @@ pub const INDEXING_AS_SLICES: Pattern =
     Rule::exact("indexing-as-slices").around(&[Gather, Scatter], indexing);
 
 fn indexing(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op)?;
+    let mut patch = integer_patch(op)?;
     let mut source = Planned::from(op.input(0));
-    let [batches, rows, _] = shape(&source)[..] else { return None };
+    let [batches, rows, _] = source.shape()[..] else { return None };
     let index = |it: Option<i128>| usize::try_from(it?).ok().filter(|&index| index < rows);
     let indices = op.input(1).constant()?.scalars().map(|it| index(it.as_int()));
     let indices: Vec<_> = indices.collect::<Option<_>>()?;
     if op.kind() == Scatter {
-        source = sketch.concat(&[source, op.input(2).into()], 1);
+        source = patch.concat(&[source, op.input(2).into()], 1);
     }
     // The rows of all batches are numbered as one list.
-    let [_, stored, channels] = shape(&source)[..] else { return None };
+    let [_, stored, channels] = source.shape()[..] else { return None };
     let mut picks = Vec::new();
     for (batch, indices) in indices.chunks(indices.len() / batches).enumerate() {
         let own = if op.kind() == Gather { indices.to_vec() } else { after_scatter(rows, indices) };
         picks.extend(own.into_iter().map(|row| batch * stored + row));
     }
-    let list = sketch.reshape(source, &[batches * stored, channels]);
-    let picked = sketch.take(&list, 0, &picks)?;
-    let result = sketch.reshape(picked, &op.ty().static_shape()?);
-    sketch.finish(result)
+    let list = patch.reshape(&source, &[batches * stored, channels]);
+    let picked = patch.take(&list, 0, &picks)?;
+    let result = patch.reshape(&picked, &op.ty().static_shape()?);
+    patch.giving(result)
 }
 
 /// Where each row of a scatter's result is, if the new rows follow the old ones.

@@ -1,10 +1,10 @@
 //! A `resize` of any geometry as slices and arithmetic, one axis after the other.
 
-use super::moves::repeats;
-use super::sketch::{Sketch, shape};
+use super::integers::{integer_patch, patch_with_tail};
 use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, Param};
 use crate::eval::{Sample, resize_samples};
+use crate::passes::rules::insert::repeats;
 use crate::rewrite::{Patch, Pattern, Planned, Rule};
 
 /// The factors by which an NPU that has no `resize` repeats pixels as it reads them.
@@ -16,34 +16,34 @@ pub const RESIZE_ON_CENTRES: Pattern =
     Rule::exact("resize-on-centres").around(&[Resize], on_centres);
 
 fn on_centres(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op).filter(|_| !op.is_bilinear())?;
+    let mut patch = integer_patch(op).filter(|_| !op.is_bilinear())?;
     let input = Planned::from(op.input(0));
-    let [batch, height, width, channels] = shape(&input)[..] else { return None };
+    let [batch, height, width, channels] = input.shape()[..] else { return None };
     let [rows, columns] = resize_samples(op)?;
     let factor = repeats(&nearest(&rows), height).filter(|it| NATIVE_FACTORS.contains(it))?;
     repeats(&nearest(&columns), width).filter(|&other| other == factor)?;
 
-    let image = sketch.reshape(input, &[1, batch * height, width, channels]);
+    let image = patch.reshape(&input, &[1, batch * height, width, channels]);
     let ty = op.ty().with_shape(&[1, batch * rows.len(), columns.len(), channels]);
     let reach = factor as i64 - 1;
     let centred = NewOp::like(op)
         .with(Param::Scale, [2 * factor, 2].repeat(2))
         .with(Param::Offset, vec![-reach; 2])
         .with(Param::Border, vec![reach; 2]);
-    let resized = sketch.add(centred.with_input(0, image).with_result(&ty));
-    let result = sketch.reshape(resized, &op.ty().static_shape()?);
-    sketch.finish(result)
+    let resized = patch.insert(centred.with_input(0, image).with_result(&ty));
+    let result = patch.reshape(&resized, &op.ty().static_shape()?);
+    patch.giving(result)
 }
 
 pub const NEAREST_AS_SLICES: Pattern =
     Rule::exact("nearest-as-slices").around(&[Resize], nearest_as_slices);
 
 fn nearest_as_slices(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::of(op).filter(|_| !op.is_bilinear())?;
+    let mut patch = integer_patch(op).filter(|_| !op.is_bilinear())?;
     let [rows, columns] = resize_samples(op)?;
-    let wide = sketch.take(&op.input(0).into(), 2, &nearest(&columns))?;
-    let result = sketch.take(&wide, 1, &nearest(&rows))?;
-    sketch.finish(result)
+    let wide = patch.take(&op.input(0).into(), 2, &nearest(&columns))?;
+    let result = patch.take(&wide, 1, &nearest(&rows))?;
+    patch.giving(result)
 }
 
 fn nearest(samples: &[Sample]) -> Vec<usize> {
@@ -54,7 +54,7 @@ pub const BILINEAR_AS_SLICES: Pattern =
     Rule::exact("bilinear-as-slices").around(&[Resize], bilinear_as_slices);
 
 fn bilinear_as_slices(op: Op) -> Option<Patch> {
-    let mut sketch = Sketch::with_rescale(op).filter(|_| op.is_bilinear())?;
+    let (mut patch, tail) = patch_with_tail(op).filter(|_| op.is_bilinear())?;
     let [rows, columns] = resize_samples(op)?;
     // The sums are made in `i32`, also where the op gives them as `i48`.
     let gain = |samples: &[Sample]| samples[0].weights.iter().sum::<i64>();
@@ -62,14 +62,14 @@ fn bilinear_as_slices(op: Op) -> Option<Patch> {
     if gain(&rows).checked_mul(gain(&columns))? > 1 << spare_bits {
         return None;
     }
-    let wide = interpolate(&mut sketch, &op.input(0).into(), 2, &columns)?;
-    let sums = interpolate(&mut sketch, &wide, 1, &rows)?;
-    let result = sketch.rescale(sums);
-    sketch.finish(result)
+    let wide = interpolate(&mut patch, &op.input(0).into(), 2, &columns)?;
+    let sums = interpolate(&mut patch, &wide, 1, &rows)?;
+    let result = tail.apply(&mut patch, sums);
+    patch.giving(result)
 }
 
 fn interpolate(
-    sketch: &mut Sketch,
+    patch: &mut Patch,
     image: &Planned,
     axis: usize,
     samples: &[Sample],
@@ -77,10 +77,10 @@ fn interpolate(
     let [near, far] = [0, 1].map(|side| {
         let positions: Vec<_> = samples.iter().map(|sample| sample.neighbours[side]).collect();
         let weights: Vec<_> = samples.iter().map(|sample| sample.weights[side]).collect();
-        let neighbours = sketch.take(image, axis, &positions)?;
-        let neighbours = sketch.widen(neighbours);
-        let weights = sketch.numbers_along(axis, &weights, image);
-        Some(sketch.binary(Mul, &neighbours, &weights))
+        let neighbours = patch.take(image, axis, &positions)?;
+        let neighbours = patch.widen(neighbours);
+        let weights = patch.numbers_along(axis, &weights, image);
+        Some(patch.binary(Mul, &neighbours, &weights))
     });
-    Some(sketch.binary(Add, &near?, &far?))
+    Some(patch.binary(Add, &near?, &far?))
 }

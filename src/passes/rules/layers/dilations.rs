@@ -4,15 +4,15 @@ use super::{Convolution, replacing, through_tail};
 use crate::dialect::OpKind::*;
 use crate::dialect::{Op, Param};
 use crate::passes::analyses::{Geometry, Layer, Window, image_shape};
+use crate::passes::rules::npu_reach::LONGEST_DILATION;
 use crate::rewrite::{Patch, Pattern, Rule};
 
-const NATIVE_DILATION: usize = 2;
 /// Beyond this, the zeros cost more than they save.
 const MAX_STUFFED_TAPS: usize = 15 * 15;
 
 fn dilated(op: Op) -> Option<Convolution> {
     let Geometry { kernel, dilation, .. } = Geometry::of(op)?;
-    let is_wide = |axis: usize| kernel[axis] > 1 && dilation[axis] > NATIVE_DILATION;
+    let is_wide = |axis: usize| kernel[axis] > 1 && dilation[axis] > LONGEST_DILATION;
     let is_on_integers = !op.ty().number()?.is_float() && image_shape(op.input(0)).is_some();
     if is_on_integers && (is_wide(0) || is_wide(1)) { Convolution::like(op) } else { None }
 }
@@ -24,8 +24,9 @@ pub const STUFF_DILATION: Pattern =
 fn stuff(op: Op) -> Option<Patch> {
     let mut convolution = dilated(op)?;
     let old = convolution.geometry;
-    let dilation =
-        old.dilation.map(|it| if it.is_multiple_of(NATIVE_DILATION) { NATIVE_DILATION } else { 1 });
+    let dilation = old
+        .dilation
+        .map(|it| if it.is_multiple_of(LONGEST_DILATION) { LONGEST_DILATION } else { 1 });
     let kernel = [0, 1].map(|axis| old.reach(axis) / dilation[axis] + 1);
     if kernel[0] * kernel[1] > MAX_STUFFED_TAPS {
         return None;

@@ -9,6 +9,7 @@ pub mod taps;
 pub mod upsampling;
 
 use crate::dialect::{Expr, NewOp, Op, OpKind, Param};
+use crate::ir::Attr;
 use crate::passes::analyses::{Geometry, Layer};
 use crate::rewrite::{Patch, Planned};
 use crate::tensor::{Scalar, Tensor};
@@ -34,7 +35,7 @@ impl Convolution {
         let sums = like.ty().number()?;
         let zero = Expr::constant(Tensor::from_ints(sums, &[0]), like.ty());
         let template = NewOp::new(kind, [zero.clone(), zero.clone(), zero], like.ty());
-        let template = template.with(Param::AccType, crate::ir::Attr::Type(sums.into()));
+        let template = template.with(Param::AccType, Attr::Type(sums.into()));
         Some(Self { template, weights, geometry })
     }
 

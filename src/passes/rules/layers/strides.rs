@@ -4,10 +4,8 @@ use super::{Convolution, picked};
 use crate::dialect::OpKind::*;
 use crate::dialect::{Op, Param};
 use crate::passes::analyses::{Geometry, Window, image_shape};
+use crate::passes::rules::npu_reach::LONGEST_STRIDE;
 use crate::rewrite::{Patch, Pattern, Rule};
-
-/// Beyond this, Vela computes each pixel of the result on its own.
-const NATIVE_STRIDE: usize = 3;
 
 /// The pixels of one stride become the channels of one pixel, and the window then takes every step.
 pub const STRIDE_AS_DEPTH: Pattern =
@@ -15,7 +13,7 @@ pub const STRIDE_AS_DEPTH: Pattern =
 
 fn stride_as_depth(op: Op) -> Option<Patch> {
     let old = Geometry::of(op).filter(|it| it.dilation == [1, 1] && !op.ty().is_float())?;
-    let block = old.stride.map(|stride| if stride > NATIVE_STRIDE { stride } else { 1 });
+    let block = old.stride.map(|stride| if stride > LONGEST_STRIDE { stride } else { 1 });
     let [batch, height, width, depth] = image_shape(op.input(0)).filter(|_| block != [1, 1])?;
     let result = image_shape(op.result())?;
 

@@ -3,6 +3,8 @@
 //! The pixels of the large image that have one offset within their small pixel are a phase. Each
 //! phase is an ordinary convolution. They are computed as channels, and interleaved after the tail.
 
+use std::ops::Range;
+
 use super::{Convolution, of_channels, picked, replacing, through_tail};
 use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, OpKind, Param};
@@ -72,12 +74,7 @@ struct Phases {
 
 impl Phases {
     /// `wanted` is the part of the whole result that is left after `out_pad`.
-    fn new(
-        kernel: usize,
-        stride: usize,
-        size: usize,
-        wanted: std::ops::Range<usize>,
-    ) -> Option<Self> {
+    fn new(kernel: usize, stride: usize, size: usize, wanted: Range<usize>) -> Option<Self> {
         // Small pixel `i` adds tap `t` to large pixel `i * stride + t`. So the first row of the
         // phases reads these small pixels, counted from `before` pixels in front of the image.
         let before = (kernel - 1).saturating_sub(wanted.start) / stride;

@@ -11,30 +11,68 @@ use crate::ir::ValueId;
 use crate::rewrite::SMALL_RESULT;
 use crate::tensor::{ElementType, FloatFormat, Tensor};
 
-pub fn plan(conv: Op<'_>) -> Option<Changes<'_>> {
-    if !conv.is_convolution() || conv.kind() == OpKind::Conv2dBlockScaled {
-        return None;
-    }
-    let format = format_of(conv.result())?;
-    let mut changes = Changes::new(conv, format);
-    let bias = Stored::operand(conv, 2)?;
-    let weight =
-        Stored::operand(conv, 1).filter(|it| changes.is_precise_enough(it) && is_cheap(it));
-    let scalable = Product::of(conv).zip(weight);
+/// `head` is a convolution, or the `concat` that joins the groups of one.
+pub fn plan(head: Op<'_>) -> Option<Changes<'_>> {
+    let convolutions = convolutions_of(head)?;
+    let format = format_of(head.result())?;
+    let mut changes = Changes::new(head, format);
+    let groups = convolutions.into_iter().map(|conv| Group::of(conv, &changes));
+    let groups: Vec<_> = groups.collect::<Option<_>>()?;
 
-    let mut walk = Walk::start(conv, format, &bias.data, scalable.is_some())?;
-    let Affine { scale, bias: offsets, absorbed } = walk.follow_users();
+    let Affine { scale, bias, absorbed } = Walk::start(head, format, &groups).follow_users();
     if absorbed.is_empty() {
         return None;
     }
-    if scale.iter().any(|&factor| factor != 1.0) {
-        let (product, weight) = scalable?;
-        changes
-            .push(weight, Update::Scale(product.scaling_outputs(&Numbers::along(&scale, 0, 1))?))?;
+    let mut first = 0;
+    for group in groups {
+        let channels = first..first + group.offsets.len();
+        first = channels.end;
+        let scale = &scale[channels.clone()];
+        if scale.iter().any(|&factor| factor != 1.0) {
+            let (product, weight) = group.scalable?;
+            let factors = product.scaling_outputs(&Numbers::along(scale, 0, 1))?;
+            changes.push(weight, Update::Scale(factors))?;
+        }
+        changes.push(group.bias, Update::Replace(bias[channels].to_vec()))?;
     }
-    changes.push(bias, Update::Replace(offsets))?;
     changes.dropped = absorbed;
     Some(changes)
+}
+
+/// Those that give the channels of `head`, in their order.
+fn convolutions_of(head: Op<'_>) -> Option<Vec<Op<'_>>> {
+    let is_convolution = |op: &Op| op.is_convolution() && op.kind() != OpKind::Conv2dBlockScaled;
+    if head.kind() != OpKind::Concat {
+        return is_convolution(&head).then(|| vec![head]);
+    }
+    if head.axis()? + 1 != head.ty().rank()? || head.inputs().len() > MAX_VISITED_OPS {
+        return None;
+    }
+    let parts = head.inputs().map(|part| part.op().filter(|_| part.users().len() == 1));
+    parts.map(|part| part.filter(is_convolution)).collect()
+}
+
+/// One convolution, and its constants.
+struct Group<'m> {
+    conv: Op<'m>,
+    bias: Stored<'m>,
+    /// The bias, for each channel.
+    offsets: Vec<f64>,
+    /// `None` if its weight must stay as it is.
+    scalable: Option<(Product<'m>, Stored<'m>)>,
+}
+
+impl<'m> Group<'m> {
+    fn of(conv: Op<'m>, changes: &Changes) -> Option<Self> {
+        let bias = Stored::operand(conv, 2)?;
+        let shape = conv.input(1).ty().static_shape()?;
+        let output_axes = if conv.kind() == OpKind::DepthwiseConv2d { 2..4 } else { 0..1 };
+        let channels = shape.get(output_axes)?.iter().product();
+        let offsets = for_each_channel(&Numbers::new(bias.data.clone()), channels)?;
+        let weight =
+            Stored::operand(conv, 1).filter(|it| changes.is_precise_enough(it) && is_cheap(it));
+        Some(Self { conv, bias, offsets, scalable: Product::of(conv).zip(weight) })
+    }
 }
 
 /// Whether a weight can be scaled without the model holding it twice, or a large splat in full.
@@ -55,28 +93,33 @@ struct Affine<'m> {
 }
 
 struct Walk<'m> {
-    conv: Op<'m>,
+    head: Op<'m>,
     format: FloatFormat,
     can_scale: bool,
+    /// Whether a scale above 1 leaves the sums in range.
+    can_grow: bool,
     affine: Affine<'m>,
     /// The reshapes and transposes so far.
     moves: Vec<Op<'m>>,
 }
 
 impl<'m> Walk<'m> {
-    fn start(conv: Op<'m>, format: FloatFormat, bias: &Tensor, can_scale: bool) -> Option<Self> {
-        let weight = conv.input(1).ty().static_shape()?;
-        let output_axes = if conv.kind() == OpKind::DepthwiseConv2d { 2..4 } else { 0..1 };
-        let channels: usize = weight.get(output_axes)?.iter().product();
-        let bias = for_each_channel(&Numbers::new(bias.clone()), channels)?;
-        let affine = Affine { scale: vec![1.0; channels], bias, absorbed: Vec::new() };
-        Some(Self { conv, format, can_scale, affine, moves: Vec::new() })
+    fn start(head: Op<'m>, format: FloatFormat, groups: &[Group]) -> Self {
+        let bias: Vec<_> = groups.iter().flat_map(|group| &group.offsets).copied().collect();
+        Self {
+            head,
+            format,
+            can_scale: groups.iter().all(|group| group.scalable.is_some()),
+            can_grow: !groups.iter().any(|group| sums_in_f16(group.conv)),
+            affine: Affine { scale: vec![1.0; bias.len()], bias, absorbed: Vec::new() },
+            moves: Vec::new(),
+        }
     }
 
     /// Follows the result through the ops that can be absorbed, those that move its axes, and the
     /// casts between which an `f16` model computes its batch norms.
     fn follow_users(&mut self) -> Affine<'m> {
-        let mut value = self.conv.result();
+        let mut value = self.head.result();
         // What `value` will be once the absorbed ops are gone.
         let mut remaining = value.id;
         // What is absorbed in a wider type counts only once the result is back in its own. That
@@ -140,7 +183,7 @@ impl<'m> Walk<'m> {
         }
         let is_unscaled = next.scale.iter().all(|&factor| factor == 1.0);
         let grows = next.scale.iter().any(|factor| factor.abs() > 1.0);
-        let may_scale = self.can_scale && !(grows && sums_in_f16(self.conv));
+        let may_scale = self.can_scale && (self.can_grow || !grows);
         (is_unscaled || may_scale).then_some(next)
     }
 }

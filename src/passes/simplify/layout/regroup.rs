@@ -1,7 +1,7 @@
 //! How an op is written once neighbouring axes of its operands are joined or split.
 
 use crate::dialect::{NewOp, Op, OpKind, Param, Value};
-use crate::passes::analyses::{Regrouping, movable_shape};
+use crate::passes::analyses::{Regrouping, exact_quotient, movable_shape};
 use crate::tensor::Shape;
 
 /// `new`, which is a copy of `op`, with its parameters regrouped. `inputs` are those that change
@@ -15,7 +15,8 @@ pub fn parameters<'m>(
     let rewrite: fn(NewOp, &Shapes) -> Option<NewOp> = match op.kind() {
         OpKind::Concat => concat,
         OpKind::Slice => slice,
-        OpKind::Pad | OpKind::Tile => return None,
+        OpKind::Pad => pad,
+        OpKind::Tile => return None,
         _ if op.setting(Param::Axis).is_some() => along_one_axis,
         _ => elementwise,
     };
@@ -60,6 +61,27 @@ fn concat(new: NewOp, shapes: &Shapes) -> Option<NewOp> {
         shapes.inputs.iter().all(|part| group.count(part).is_multiple_of(group.step));
     let fits = is_outermost && has_whole_steps && !group.new_axes.is_empty();
     fits.then(|| new.with(Param::Axis, group.leading_axis))
+}
+
+/// To each group, it must add whole steps at the two ends.
+fn pad(new: NewOp, shapes: &Shapes) -> Option<NewOp> {
+    let Shapes { op, regrouping, inputs, result } = shapes;
+    let old = op.sizes(Param::Padding).filter(|sizes| sizes.len() == 2 * result.len())?;
+    let mut padding = vec![0; 2 * regrouping.apply(result)?.len()];
+    for (index, &size) in old.iter().enumerate().filter(|&(_, &size)| size > 0) {
+        let axis = index / 2;
+        let group = regrouping.group_of(axis)?;
+        let is_outermost = result[group.old_axes.start..axis].iter().all(|&size| size == 1);
+        let added = size * inputs[0][axis + 1..group.old_axes.end].iter().product::<usize>();
+        if !is_outermost
+            || group.new_axes.is_empty()
+            || !group.count(&inputs[0]).is_multiple_of(group.step)
+        {
+            return None;
+        }
+        padding[2 * group.leading_axis + index % 2] = exact_quotient(added, group.step)?;
+    }
+    Some(new.with(Param::Padding, padding))
 }
 
 /// Of each group, it must take one stretch of whole steps.

@@ -4,7 +4,8 @@ use super::{Limit, Limits, always};
 use crate::dialect::Op;
 use crate::dialect::OpKind::*;
 use crate::passes::legalize::decompose::SPREAD_TRANSPOSE_CONV2D;
-use crate::passes::rules::expansions::{LONGEST_AXIS, regions, windows};
+use crate::passes::rules::expansions::{regions, windows};
+use crate::passes::rules::npu_reach::LONGEST_AXIS;
 
 pub static ON_ANY_NPU: Limits = Limits {
     program: "Vela",

@@ -147,11 +147,16 @@ fn elementwise(npu: &Npu, operation: &Operation, work: Work) -> Work {
 /// Adds the reading of an elementwise operation's inputs.
 fn reading(npu: &Npu, operation: &Operation, work: Work) -> Work {
     let result = Map::of(operation.output);
+    let is_column = |map: Map| map.depth() < result.depth() && map.elements() > 1.0;
+    let broadcasts_depth = operation.inputs.iter().any(|&input| is_column(Map::of(input)));
     operation.inputs.iter().fold(work, |work, &input| match Map::of(input) {
         _ if !is_constant(input) => {
             let map = as_run(npu, operation, placed(npu, input));
             // A flat map is read in long blocks of few channels.
-            let is_flat = map.sizes[0] < 4 && map.sizes[1] > 2 * BRICK && map.depth() > BRICK;
+            let is_flat = !broadcasts_depth
+                && map.sizes[0] < 4
+                && map.sizes[1] > 2 * BRICK
+                && map.depth() > BRICK;
             work.accessing(
                 &map,
                 Unit::StreamedByte,

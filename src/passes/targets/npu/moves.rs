@@ -2,13 +2,13 @@
 
 use super::Npu;
 use super::operation::{Operation, is_constant, placed, sole_reader};
-use super::work::{Map, Unit, Work};
+use super::work::{BRICK, Map, Unit, Work};
 use crate::dialect::OpKind::*;
 use crate::dialect::shape::inverse;
 use crate::dialect::{Family, Op, Param, Value};
 
 /// About what the U85 transposes at a time.
-const BLOCK_BYTES: usize = 8 << 10;
+const BLOCK_BYTES: usize = 4 << 10;
 
 pub fn work(npu: &Npu, operation: &Operation, output: &Map) -> Vec<Work> {
     let op = operation.core;
@@ -171,16 +171,16 @@ pub fn on_the_way_out(npu: &Npu, work: Work, transpose: Op) -> Work {
 }
 
 /// Adds the reading of a transpose on the U85. Vela covers the output's height and width with
-/// blocks of the input's shape, and charges a whole block of the input for each.
+/// blocks that have the proportions of the input, and charges a whole block of the input for each.
 fn rereading(work: Work, input: &Map, output: &Map) -> Work {
     let [height, width, depth] = input.sizes;
-    let area = (BLOCK_BYTES / depth).clamp(64, 1024);
-    let block_height = height.min((area / width).max(16));
+    let area = BLOCK_BYTES / depth.clamp(BRICK, 8 * BRICK);
+    let block_height = (area.saturating_mul(height) / width).isqrt().clamp(1, height.min(area));
     let block_width = width.min(area / block_height);
     let covered = [
         output.sizes[0].next_multiple_of(block_height),
         output.sizes[1].next_multiple_of(block_width),
-        depth,
+        if input.is_external { depth } else { depth.max(2 * BRICK) },
     ];
     let read = Map { sizes: covered, ..*input };
     if input.is_external { work.reading(&read) } else { work.with(Unit::RereadByte, read.bytes()) }

@@ -7,9 +7,7 @@ use super::work::Map;
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{Family, Op, Param, Value};
 use crate::passes::analyses::Scaling;
-
-pub const LONGEST_DILATION: usize = 2;
-pub const LONGEST_STRIDE: usize = 3;
+use crate::passes::rules::npu_reach::{LONGEST_DILATION, LONGEST_STRIDE};
 
 /// An op, with the rescales, the activation and the transpose that are fused into it.
 #[derive(Clone)]

@@ -48,7 +48,7 @@ pub static OF_U85: Rates = [
     0.171, // PooledElement
     0.544, // ComparedElement
     0.045, // SummedElement
-    0.04, // RereadByte
+    0.0488, // RereadByte
     0.5, // KernelResult
     0.499, // CopiedElement
     0.556, // FilledElement

@@ -1,10 +1,11 @@
 //! The work of the operations that combine many elements: products, pools, reductions and resizes.
 
-use super::operation::{LONGEST_DILATION, LONGEST_STRIDE, Operation, placed};
+use super::operation::{Operation, placed};
 use super::work::{Map, Unit, Work, in_blocks};
 use super::{Npu, moves};
 use crate::dialect::OpKind::*;
 use crate::dialect::{Op, Param, Value, shape};
+use crate::passes::rules::npu_reach::{LONGEST_DILATION, LONGEST_STRIDE};
 
 pub fn work(npu: &Npu, operation: &Operation, output: &Map) -> Vec<Work> {
     let op = operation.core;

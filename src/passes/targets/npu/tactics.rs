@@ -32,7 +32,7 @@ const SPLIT: Tactic =
 
 /// Those that need an op as its exporter wrote it come before those that would hide it.
 pub const TACTICS: &[Tactic] = &[
-    alone(&[layout::RESHAPE_BEFORE_PAD, taps::DROP_DEAD_TAPS, rescales::RESCALE_NOTHING]),
+    alone(&[taps::DROP_DEAD_TAPS, rescales::RESCALE_NOTHING]),
     with_new_layout(&[attention::MATMUL_OF_TILE]),
     with_new_layout(&[scatter::SCATTER_AS_SELECT, scatter::SCATTER_AS_EXTREMA]),
     with_new_layout(&[channels::GATHER_IN_WEIGHTS, strides::STRIDE_AS_DEPTH]),

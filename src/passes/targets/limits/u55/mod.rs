@@ -7,8 +7,9 @@ use super::{Limit, Limits, always};
 use crate::dialect::OpKind::*;
 use crate::dialect::Param;
 use crate::passes::legalize::decompose::SPREAD_TRANSPOSE_CONV2D;
-use crate::passes::rules::expansions::{LONGEST_AXIS, axes, bits, resize, truths, windows};
+use crate::passes::rules::expansions::{axes, bits, resize, truths, windows};
 use crate::passes::rules::layers::{strides, upsampling};
+use crate::passes::rules::npu_reach::{LONGEST_AXIS, LONGEST_STRIDE};
 use crate::passes::rules::{per_channel, rescales, scatter};
 use shapes::*;
 
@@ -142,7 +143,7 @@ pub static LIMITS: Limits = Limits {
         },
         Limit {
             ops: &[AvgPool2d, Conv2d, DepthwiseConv2d, MaxPool2d],
-            is_hit_by: |op| exceeds(op, Param::Stride, windows::LONGEST_STRIDE) && !unrolls(op),
+            is_hit_by: |op| exceeds(op, Param::Stride, LONGEST_STRIDE) && !unrolls(op),
             complaint: "takes strides of at most 3 here",
             mends: &[strides::STRIDE_AS_DEPTH, windows::SHORTEN_STRIDES],
         },

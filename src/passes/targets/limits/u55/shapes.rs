@@ -2,7 +2,8 @@
 
 use crate::dialect::OpKind::*;
 use crate::dialect::{Op, Param, Value, shape};
-use crate::passes::rules::expansions::{LONGEST_AXIS, resize, truths};
+use crate::passes::rules::expansions::{resize, truths};
+use crate::passes::rules::npu_reach::LONGEST_AXIS;
 use crate::tensor::Shape;
 
 /// Of the last axis, in a transpose of `i32`.

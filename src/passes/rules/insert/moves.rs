@@ -1,34 +1,28 @@
-//! Adds ops of static sizes to a patch. Each works out its own type, and adds nothing if it would do
-//! nothing.
+//! The ops that move data.
 
 use std::ops::Range;
 
-use crate::dialect::OpKind::{self, *};
-use crate::dialect::{Expr, NewOp, Op, PadFill, Param};
-use crate::ir::{Attr, Case};
-use crate::passes::analyses::{Scaling, StridedView, Trace, Window};
-use crate::rewrite::{Edit, Patch, Planned};
-use crate::tensor::{ElementType, Scalar, Shape, Tensor};
-
-impl Planned {
-    /// Only for a value whose sizes a rule has found to be static.
-    pub fn shape(&self) -> Shape {
-        self.ty.static_shape().expect("the sizes are static")
-    }
-}
+use crate::dialect::OpKind::*;
+use crate::dialect::{NewOp, PadFill, Param};
+use crate::passes::analyses::{StridedView, Trace, Window};
+use crate::rewrite::{Patch, Planned};
+use crate::tensor::{Scalar, Shape};
 
 impl Patch {
-    /// Ends the patch by replacing its root.
-    pub fn giving(self, replacement: Planned) -> Option<Self> {
-        Some(self.finish(Edit::replace(replacement)))
-    }
-
     pub fn reshape(&mut self, x: &Planned, shape: &[usize]) -> Planned {
         if x.shape()[..] == *shape {
             return x.clone();
         }
         let reshape = NewOp::new(Reshape, [x], &x.ty.with_shape(shape));
         self.insert(reshape.with(Param::Shape, shape.to_vec()))
+    }
+
+    /// Merges the axes before `axis` into one, and those after it too.
+    pub fn view_around(&mut self, x: &Planned, axis: usize) -> Planned {
+        let sizes = x.shape();
+        let outer = sizes[..axis].iter().product();
+        let inner = sizes[axis + 1..].iter().product();
+        self.reshape(x, &[outer, sizes[axis], inner])
     }
 
     pub fn transpose(&mut self, x: &Planned, perms: &[usize]) -> Planned {
@@ -60,8 +54,7 @@ impl Patch {
         if let [only] = parts {
             return only.clone();
         }
-        let mut shape = parts[0].shape();
-        shape[axis] = parts.iter().map(|part| part.shape()[axis]).sum();
+        let shape = parts[0].shape_with(axis, parts.iter().map(|part| part.shape()[axis]).sum());
         let concat = NewOp::new(Concat, parts, &parts[0].ty.with_shape(&shape));
         self.insert(concat.with(Param::Axis, axis))
     }
@@ -83,6 +76,18 @@ impl Patch {
         }
         let ty = x.ty.with_shape(&shape);
         Some(self.insert(NewOp::pad(x, &padding.concat(), PadFill::ZeroPoint(fill), &ty)?))
+    }
+
+    pub fn pad_along(
+        &mut self,
+        x: &Planned,
+        axis: usize,
+        sizes: [usize; 2],
+        fill: Scalar,
+    ) -> Option<Planned> {
+        let mut padding = vec![[0, 0]; x.shape().len()];
+        padding[axis] = sizes;
+        self.pad(x, &padding, fill)
     }
 
     /// The elements of `view` in the order that they have in `source`, and the same view of those.
@@ -110,40 +115,5 @@ impl Patch {
 
     pub fn traced(&mut self, trace: &Trace) -> Option<Planned> {
         self.view(&trace.source.into(), &trace.view)
-    }
-
-    /// A copy of `op`, which must not depend on its shape, that reads `x`.
-    pub fn again(&mut self, op: Op, x: &Planned) -> Planned {
-        self.insert(NewOp::like(op).with_input(0, x).with_result(&op.ty().with_shape(&x.shape())))
-    }
-
-    /// An op of two inputs that broadcast, whose result has the elements of the first.
-    pub fn binary(&mut self, kind: OpKind, a: &Planned, b: &Planned) -> Planned {
-        let shape: Shape = a.shape().iter().zip(b.shape()).map(|(&a, b)| a.max(b)).collect();
-        self.insert(NewOp::new(kind, [a, b], &a.ty.with_shape(&shape)))
-    }
-
-    pub fn rescale(&mut self, x: &Planned, scaling: Scaling, element: ElementType) -> Planned {
-        let number = |value| Attr::array(ElementType::I64, &[value]);
-        let rounding = if scaling.rounds_twice { Case::DoubleRound } else { Case::SingleRound };
-        let rescale = NewOp::new(Rescale, [x], &x.ty.with_element(element))
-            .with(Param::Multiplier, number(scaling.multiplier))
-            .with(Param::Shift, number(scaling.shift))
-            .with(Param::InputZp, Attr::int(ElementType::I32, scaling.input_zp))
-            .with(Param::OutputZp, Attr::int(ElementType::I32, scaling.output_zp))
-            .with(Param::RoundingMode, Attr::from(rounding))
-            .with(Param::Scale32, true)
-            .with(Param::PerChannel, false);
-        self.insert(rescale)
-    }
-
-    /// A `table` of what `entry` gives for each `i8`. `None` if it gives nothing for one.
-    pub fn table(&mut self, x: &Planned, entry: impl Fn(i64) -> Option<i64>) -> Option<Planned> {
-        let entries: Vec<_> = (-128..128).map(entry).collect::<Option<_>>()?;
-        if entries.iter().copied().eq(-128..128) {
-            return Some(x.clone());
-        }
-        let entries = Expr::constant(Tensor::from_ints(ElementType::I8, &entries), &x.ty);
-        Some(self.insert(NewOp::new(Table, [x.into(), entries], &x.ty)))
     }
 }
