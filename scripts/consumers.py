@@ -28,6 +28,8 @@ IREE_COMPILE = PACKAGES / "iree/compiler/_mlir_libs/iree-compile"
 IREE_RUN_MODULE = PACKAGES / "iree/_runtime_libs/iree-run-module"
 MODEL_CONVERTER = PACKAGES / "model_converter/binaries/bin/model-converter"
 VELA_TIMEOUT_SECONDS = 300
+# The configuration that stands for each target.
+ACCELERATORS = {"ethos-u85": "ethos-u85-256", "ethos-u55": "ethos-u55-128"}
 EXTENSIONS_OF_1_0 = (
     "int16,int4,bf16,fp8e4m3,fp8e5m2,fft,variable,controlflow,doubleround,inexactround"
 )

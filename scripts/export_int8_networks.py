@@ -47,7 +47,9 @@ class UNet(nn.Module):
         super().__init__()
         self.down = nn.ModuleList([block(3, 16, 3), block(16, 32, 3)])
         self.bottom = nn.Sequential(block(32, 64, 3), block(64, 64, 3, dilation=3))
-        self.up = nn.ModuleList([nn.ConvTranspose2d(64, 32, 2, 2), nn.ConvTranspose2d(32, 16, 2, 2)])
+        self.up = nn.ModuleList(
+            [nn.ConvTranspose2d(64, 32, 2, 2), nn.ConvTranspose2d(32, 16, 2, 2)]
+        )
         self.merge = nn.ModuleList([block(64, 32, 3), block(32, 16, 3)])
         self.head = nn.Conv2d(16, 2, 1)
 

@@ -74,7 +74,9 @@ def list_work(folder: Path) -> dict[str, Any]:
 def cycles_by_op(model: Path, npu: str) -> Iterator[tuple[str, int]]:
     flags = ["--accelerator-config", npu, "--verbose-performance"]
     try:
-        consumers.run_vela([str(model), *flags, "--output-dir", str(model.parent)], model.with_suffix(".log"))
+        consumers.run_vela(
+            [str(model), *flags, "--output-dir", str(model.parent)], model.with_suffix(".log")
+        )
     except CommandError:
         return
     with model.with_name(f"{model.stem}_per-layer.csv").open() as table:

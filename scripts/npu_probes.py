@@ -74,7 +74,9 @@ class Probe(Builder):
     def reshape(self, x: Value, shape: Sequence[int]) -> Value:
         return self.op("reshape", [x, self.const_shape(shape)], shape, x.element)
 
-    def layer(self, op: str, x: Value, weights: list[int], shape: list[int], **attrs: Attribute) -> Value:
+    def layer(
+        self, op: str, x: Value, weights: list[int], shape: list[int], **attrs: Attribute
+    ) -> Value:
         zero = self.const("i8", [0])
         bias = self.const("i32", self.rng.integers(-99, 99, shape[3]))
         operands = [x, self.weights(weights), bias, zero, zero]
@@ -101,7 +103,9 @@ def convolution(b: Probe, is_depthwise: bool = False) -> Value:
     image = b.image(20_000)
     x = b.source(list(image))
     dilation = b.pick(1, 1, 1, 1, 1, 1, 2, 3, 4)
-    kernel, attrs = window(b, image, b.pick(3, 3, 5) if is_depthwise else b.pick(1, 1, 3, 3, 5), dilation)
+    kernel, attrs = window(
+        b, image, b.pick(3, 3, 5) if is_depthwise else b.pick(1, 1, 3, 3, 5), dilation
+    )
     attrs["dilation"] = [dilation if size > 1 else 1 for size in kernel]
     if is_depthwise:
         return b.layer("depthwise_conv2d", x, [*kernel, image[3], 1], image, **attrs)
@@ -117,7 +121,12 @@ def patches(b: Probe) -> Value:
 
 
 def transposed_convolution(b: Probe) -> Value:
-    size, depth, outputs, kernel = b.pick(4, 8, 16), b.pick(16, 32, 64), b.pick(4, 16, 32), b.pick(2, 4)
+    size, depth, outputs, kernel = (
+        b.pick(4, 8, 16),
+        b.pick(16, 32, 64),
+        b.pick(4, 16, 32),
+        b.pick(2, 4),
+    )
     attrs: dict[str, Attribute] = {"stride": [2, 2], "out_pad": [1 - kernel // 2] * 4}
     x = b.source([1, size, size, depth])
     weights = [outputs, kernel, kernel, depth]

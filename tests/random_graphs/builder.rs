@@ -144,6 +144,12 @@ impl Builder {
         value
     }
 
+    pub fn static_parameter(&mut self, shape: &[usize], element: Element) -> Value {
+        let value = self.static_value(shape, element);
+        self.parameters.push(value.clone());
+        value
+    }
+
     pub fn static_value(&mut self, shape: &[usize], element: Element) -> Value {
         self.names += 1;
         Value {
@@ -168,6 +174,18 @@ impl Builder {
         element: Element,
     ) -> Value {
         let result = self.value(shape, element);
+        self.op_giving(name, operands, attributes, result)
+    }
+
+    pub fn static_op(
+        &mut self,
+        name: &str,
+        operands: &[&Value],
+        attributes: &str,
+        shape: &[usize],
+        element: Element,
+    ) -> Value {
+        let result = self.static_value(shape, element);
         self.op_giving(name, operands, attributes, result)
     }
 

@@ -30,6 +30,8 @@ pub enum Recipe {
     Chains(&'static [(usize, Step)]),
     /// Just one of these, each in turn, so that no later op hides a wrong value.
     Idioms(&'static [Idiom]),
+    /// Likewise, for functions that add their own arguments and return the graph's results.
+    Models(&'static [fn(&mut Builder) -> Vec<Value>]),
 }
 
 pub struct Graph {
@@ -48,6 +50,7 @@ pub fn generate(mix: &Mix, number: u64) -> Graph {
     let results = match mix.recipe {
         Recipe::Chains(steps) => chains(&mut b, steps),
         Recipe::Idioms(idioms) => vec![idiom(&mut b, idioms[number as usize % idioms.len()])],
+        Recipe::Models(models) => models[number as usize % models.len()](&mut b),
     };
     let parameters = b.parameters.clone();
     let signature = list(parameters.iter().map(|value| format!("{}: {}", value.name, value.ty)));

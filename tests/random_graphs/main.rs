@@ -133,3 +133,12 @@ fn every_pass_from_tosa_to_tosa_is_tried() {
         assert!(is_tried || is_other, "{name} is missing");
     }
 }
+
+/// `scripts/check_npu_rules.py` takes these graphs to Arm's reference model and to Vela.
+#[test]
+#[ignore = "it writes the files that another check reads"]
+fn save_graphs_for_the_npu_rules() {
+    for case in cases(&mixes::SLOW_ON_NPU) {
+        println!("saved {}", case.save());
+    }
+}

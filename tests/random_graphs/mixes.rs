@@ -7,10 +7,11 @@ use crate::numbers::Element;
 use crate::passes::{close, exact, graded};
 use crate::steps::{
     consumers, control, draft, elementwise, exported, identities, idle_layout, idle_windows,
-    illegal, layout, legacy, mended, quantized, small_npu, wide, windows,
+    illegal, layout, legacy, mended, npu_arithmetic, npu_layers, npu_layout, quantized, small_npu,
+    wide, windows,
 };
 
-pub const MIXES: [&Mix; 13] = [
+pub const MIXES: [&Mix; 14] = [
     &ALL_OPS,
     &LEGACY,
     &EXPORTED,
@@ -24,6 +25,7 @@ pub const MIXES: [&Mix; 13] = [
     &WIDE,
     &QUANTIZED,
     &SMALL_NPU,
+    &SLOW_ON_NPU,
 ];
 
 /// It occurs once for each op that has an operand.
@@ -388,5 +390,40 @@ const SMALL_NPU: Mix = Mix {
     passes: &[
         exact("--target=ethos-u55", ANY_OP, 50).or_refusing(),
         exact("--target=ethos-u85", ANY_OP, 5).or_refusing(),
+    ],
+};
+
+/// What an Ethos-U runs faster in another form.
+pub const SLOW_ON_NPU: Mix = Mix {
+    name: "slow-on-npu",
+    release: Release::Llvm22,
+    graphs_per_seed: 3,
+    recipe: Recipe::Models(&[
+        npu_layers::dilated,
+        npu_layers::dilated,
+        npu_layers::dilated_line,
+        npu_layers::long_stride,
+        npu_layers::gathered_channels,
+        npu_layers::sliced_layer,
+        npu_layers::transposed,
+        npu_layers::bilinear,
+        npu_layers::global_mean,
+        npu_layers::large_max_pool,
+        npu_arithmetic::normalized_colours,
+        npu_arithmetic::prelu,
+        npu_arithmetic::square,
+        npu_arithmetic::distance_from_extremum,
+        npu_arithmetic::distance_from_extremum,
+        npu_arithmetic::twice_widened_sum,
+        npu_arithmetic::gated_by_itself,
+        npu_layout::grouped_queries,
+        npu_layout::cache_update,
+        npu_layout::recut_concat,
+        npu_layout::layout_chain,
+        npu_layout::narrow_last_axis,
+    ]),
+    passes: &[
+        exact("--target=ethos-u55", ANY_OP, 50).or_refusing().only_once(),
+        exact("--target=ethos-u85", ANY_OP, 50).or_refusing().only_once(),
     ],
 };

@@ -4,13 +4,6 @@ use super::elementwise::rescale_to;
 use crate::builder::{Builder, Value, list};
 use crate::numbers::Element;
 
-/// An argument whose sizes are all static.
-fn argument(b: &mut Builder, shape: &[usize], element: Element) -> Value {
-    let value = b.static_value(shape, element);
-    b.parameters.push(value.clone());
-    value
-}
-
 fn numbers(b: &mut Builder, shape: &[usize], element: Element, below: usize) -> Value {
     let numbers: Vec<_> =
         (0..shape.iter().product()).map(|_| b.rng.usize(..below) as f64).collect();
@@ -20,7 +13,7 @@ fn numbers(b: &mut Builder, shape: &[usize], element: Element, below: usize) -> 
 /// Truth values that are made and used inside the model.
 pub fn masked(b: &mut Builder, x: &Value) -> Option<Value> {
     let shape = &x.shape;
-    let [left, right] = [(); 2].map(|()| argument(b, shape, "i32"));
+    let [left, right] = [(); 2].map(|()| b.static_parameter(shape, "i32"));
     let comparison = b.pick(&["equal", "greater", "greater_equal"]);
     let first = b.op(comparison, &[&left, &right], "", shape, "i1");
     let second = b.op("cast", &[x], "", shape, "i1");
@@ -38,7 +31,7 @@ pub fn masked(b: &mut Builder, x: &Value) -> Option<Value> {
     if b.one_in(4) {
         return Some(b.op("cast", &[&mask], "", &mask.shape, x.element));
     }
-    let other = argument(b, shape, x.element);
+    let other = b.static_parameter(shape, x.element);
     Some(b.op("select", &[&mask, x, &other], "", shape, x.element))
 }
 
@@ -74,13 +67,13 @@ pub fn along_axis(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn large_transpose(b: &mut Builder, x: &Value) -> Option<Value> {
     let length = (1 << 14) + b.rng.usize(1..4);
-    let long = argument(b, &[2, length], x.element);
+    let long = b.static_parameter(&[2, length], x.element);
     Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 2], x.element))
 }
 
 /// One of several batches, as attention takes its queries from a fused projection.
 pub fn sliced_batch(b: &mut Builder, x: &Value) -> Option<Value> {
-    let all = argument(b, &[3, 3, 2, 2, 4], x.element);
+    let all = b.static_parameter(&[3, 3, 2, 2, 4], x.element);
     let start = [b.rng.usize(..3), b.rng.usize(..2), 0, 0, b.rng.usize(..2)];
     let shape = [1, 2, 2, 2, 3];
     let [start, size, batch] = [&start[..], &shape, &shape[1..]].map(|sizes| b.shape(sizes));
@@ -90,7 +83,7 @@ pub fn sliced_batch(b: &mut Builder, x: &Value) -> Option<Value> {
 
 pub fn wide_layer(b: &mut Builder, x: &Value) -> Option<Value> {
     let shape = [1, 1, 1, (1 << 16) + b.rng.usize(2..6)];
-    let [input, weights] = [(); 2].map(|()| argument(b, &shape, x.element));
+    let [input, weights] = [(); 2].map(|()| b.static_parameter(&shape, x.element));
     let bias = numbers(b, &[1], "i32", 100);
     let zero = b.scalar("i8", 0.0);
     let attributes = "acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, \
@@ -100,7 +93,7 @@ pub fn wide_layer(b: &mut Builder, x: &Value) -> Option<Value> {
 
 /// One branch hands `x` on as it is.
 pub fn idle_branch(b: &mut Builder, x: &Value) -> Option<Value> {
-    let condition = argument(b, &[], "i1").name;
+    let condition = b.static_parameter(&[], "i1").name;
     let Value { name, ty, .. } = x;
     let result = Value { ty: ty.clone(), ..b.static_value(&x.shape, x.element) };
     let text = format!(
@@ -115,7 +108,7 @@ pub fn idle_branch(b: &mut Builder, x: &Value) -> Option<Value> {
 }
 
 pub fn constant_indices(b: &mut Builder, x: &Value) -> Option<Value> {
-    let values = argument(b, &[2, 5, 3], x.element);
+    let values = b.static_parameter(&[2, 5, 3], x.element);
     if b.one_in(2) {
         let indices = numbers(b, &[2, 4], "i32", 5);
         return Some(b.op("gather", &[&values, &indices], "", &[2, 4, 3], x.element));
@@ -123,13 +116,13 @@ pub fn constant_indices(b: &mut Builder, x: &Value) -> Option<Value> {
     let mut rows = [0.0, 1.0, 2.0, 3.0, 4.0];
     b.rng.shuffle(&mut rows);
     let indices = b.constant_of(&[2, 2], "i32", &rows[..4]);
-    let new = argument(b, &[2, 2, 3], x.element);
+    let new = b.static_parameter(&[2, 2, 3], x.element);
     Some(b.like("scatter", &[&values, &indices, &new], ""))
 }
 
 pub fn resize(b: &mut Builder, x: &Value) -> Option<Value> {
     let [batch, height, width] = [(); 3].map(|()| b.rng.usize(1..=3));
-    let image = argument(b, &[batch, height + 1, width, 2], x.element);
+    let image = b.static_parameter(&[batch, height + 1, width, 2], x.element);
     let up = b.pick(&[2, 3, 4]);
     // Both grids give `up` times as many pixels.
     let (scale, offset, border) = b.pick(&[([up, 1], 0, up - 1), ([2 * up, 2], 1 - up, up - 1)]);
@@ -153,7 +146,7 @@ pub fn strided_convolution(b: &mut Builder, x: &Value) -> Option<Value> {
         "transpose_conv2d" => (2, stride + 3, array("out_pad", &[1, 0])),
         _ => (stride + 1, 2, list([array("pad", &[1, 0]), array("dilation", &[1])])),
     };
-    let image = argument(b, &framed(2, input, 2), x.element);
+    let image = b.static_parameter(&framed(2, input, 2), x.element);
     let weights = numbers(b, &framed(3, 2, 2), "i8", 9);
     let bias = numbers(b, &[3], "i32", 100);
     let [input_zp, weight_zp] = [(); 2].map(|()| b.zero_point("i8"));
