@@ -34,6 +34,9 @@ use super::work::Rates;
 """
 # By which one rate at a time is changed, for as long as that helps.
 STEPS = (1.5, 1.2, 1.05, 1.02)
+# These are read off Vela's estimates for single ops, and stay. They decide between forms, but few
+# probes are bound by them, so a fit would bend them to make up for other errors.
+MEASURED = ("MatrixProduct", "RereadByte", "ReadByte", "KernelResult", "StreamedByte")
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,9 @@ def list_work(folder: Path) -> dict[str, Any]:
 
 
 def cycles_by_op(model: Path, npu: str) -> Iterator[tuple[str, int]]:
-    flags = ["--accelerator-config", npu, "--verbose-performance"]
+    flags = [f"--accelerator-config={npu}", "--verbose-performance", f"--output-dir={model.parent}"]
     try:
-        consumers.run_vela(
-            [str(model), *flags, "--output-dir", str(model.parent)], model.with_suffix(".log")
-        )
+        consumers.run_vela([str(model), *flags], model.with_suffix(".log"))
     except CommandError:
         return
     with model.with_name(f"{model.stem}_per-layer.csv").open() as table:
@@ -100,9 +101,10 @@ def measure(folder: Path, listing: dict[str, Any], npu: str, names: list[str]) -
     return Sample(np.array(work), np.array(owners), np.array(cycles), listing["parts"])
 
 
-def fit(sample: Sample, rates: Array) -> Array:
+def fit(sample: Sample, rates: Array, units: list[str]) -> Array:
+    free = np.eye(len(rates))[~np.isin(units, MEASURED)]
     for step in STEPS:
-        changes = [np.where(row, it, 1) for row in np.eye(len(rates)) for it in (step, 1 / step)]
+        changes = [np.where(row, it, 1) for row in free for it in (step, 1 / step)]
         while True:
             best = min((rates * change for change in changes), key=sample.loss)
             if sample.loss(best) > sample.loss(rates) - 0.05:
@@ -131,7 +133,7 @@ def main() -> None:
         names = sorted(listing["models"])
         for model, npu in NPUS.items():
             seen, unseen = (measure(folder, listing, npu, names[half::2]) for half in (0, 1))
-            rates = fit(seen, present_rates(model, listing["units"]))
+            rates = fit(seen, present_rates(model, listing["units"]), listing["units"])
             median, most = np.exp(np.percentile(np.abs(unseen.errors(rates)), [50, 90]))
             print(f"{npu}: fitted to {len(seen.cycles)} models. On {len(unseen.cycles)} others,")
             print(f"  half are within a factor of {median:.2f}, and 90% within {most:.2f}")

@@ -121,12 +121,8 @@ def patches(b: Probe) -> Value:
 
 
 def transposed_convolution(b: Probe) -> Value:
-    size, depth, outputs, kernel = (
-        b.pick(4, 8, 16),
-        b.pick(16, 32, 64),
-        b.pick(4, 16, 32),
-        b.pick(2, 4),
-    )
+    size, depth = b.pick(4, 8, 16), b.pick(16, 32, 64)
+    outputs, kernel = b.pick(4, 16, 32), b.pick(2, 4)
     attrs: dict[str, Attribute] = {"stride": [2, 2], "out_pad": [1 - kernel // 2] * 4}
     x = b.source([1, size, size, depth])
     weights = [outputs, kernel, kernel, depth]

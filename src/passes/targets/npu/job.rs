@@ -78,10 +78,13 @@ impl<'m> Job<'m> {
         };
         let Some(mut last) = steps.pop() else { return steps };
         for follower in followers {
+            // What the first operation reads is read once.
+            let mut follower = follower.clone();
+            follower.inputs.retain(|input| !first.inputs.contains(input));
             last = if is_elementwise(first.core.kind()) {
-                elementwise(npu, follower, last)
+                elementwise(npu, &follower, last)
             } else {
-                reading(npu, follower, last).with(Unit::ChainedElement, output.elements())
+                reading(npu, &follower, last).with(Unit::ChainedElement, output.elements())
             };
         }
         if let Some(transpose) = first.transpose {
@@ -99,10 +102,12 @@ fn leader_of<'m>(npu: &Npu, operation: &Operation<'m>) -> Option<Operation<'m>> 
     }
     // Vela runs what the first operand needs last.
     let leader = operation.inputs.iter().find_map(|&input| Operation::feeding(npu, input))?;
+    let reads_it_twice = operation.inputs.iter().filter(|&&it| it == leader.output).count() > 1;
     let is_reshaped = leader.output.ty().dims() != operation.core.ty().dims();
     let can_lead = leader.core.family() != Family::Layout
         && leader.core.kind() != Resize
         && leader.transpose.is_none()
+        && !reads_it_twice
         && !(is_reshaped && leader.core.is_convolution());
     (can_lead && Map::of(leader.output).elements() == Map::of(operation.output).elements())
         .then_some(leader)
@@ -147,21 +152,10 @@ fn elementwise(npu: &Npu, operation: &Operation, work: Work) -> Work {
 /// Adds the reading of an elementwise operation's inputs.
 fn reading(npu: &Npu, operation: &Operation, work: Work) -> Work {
     let result = Map::of(operation.output);
-    let is_column = |map: Map| map.depth() < result.depth() && map.elements() > 1.0;
-    let broadcasts_depth = operation.inputs.iter().any(|&input| is_column(Map::of(input)));
     operation.inputs.iter().fold(work, |work, &input| match Map::of(input) {
         _ if !is_constant(input) => {
             let map = as_run(npu, operation, placed(npu, input));
-            // A flat map is read in long blocks of few channels.
-            let is_flat = !broadcasts_depth
-                && map.sizes[0] < 4
-                && map.sizes[1] > 2 * BRICK
-                && map.depth() > BRICK;
-            work.accessing(
-                &map,
-                Unit::StreamedByte,
-                if is_flat || map.is_ragged() { 8.0 } else { 1.0 },
-            )
+            work.accessing(&map, Unit::StreamedByte, streaming_waste(operation, &map))
         }
         constant if constant.elements() == 1.0 => work,
         constant if constant.depth() < result.depth() => {
@@ -172,6 +166,23 @@ fn reading(npu: &Npu, operation: &Operation, work: Work) -> Work {
             result.elements() * (64 / constant.depth()).max(1) as f64,
         ),
     })
+}
+
+/// The size of a burst over the part of it that an elementwise operation uses, when it reads `map`.
+fn streaming_waste(operation: &Operation, map: &Map) -> f64 {
+    let result = Map::of(operation.output);
+    let operands = operation.inputs.iter().map(|&input| Map::of(input));
+    let broadcast = operands.filter(|it| 1.0 < it.elements() && it.elements() < result.elements());
+    let is_column = broadcast.map(|it| it.depth() < result.depth()).reduce(|a, b| a || b);
+    let is_flat = map.sizes[0] < 4 && map.sizes[1] > 2 * BRICK && map.depth() > BRICK;
+    match map.depth() {
+        depth if map.is_ragged() && (depth < BRICK || is_column == Some(false)) => 8.0,
+        depth if map.is_ragged() && depth < 2 * BRICK => 4.0,
+        _ if map.is_ragged() => 2.5,
+        // A flat map is read in long blocks of few channels.
+        _ if is_flat && is_column != Some(true) => 8.0,
+        _ => 1.0,
+    }
 }
 
 /// A table, a clamp or a rescale that is fused into nothing.

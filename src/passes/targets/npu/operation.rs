@@ -157,9 +157,15 @@ fn host_of<'m>(npu: &Npu, op: Op<'m>) -> Option<Op<'m>> {
                 && Map::of(op.result()).batches == 1
                 && takes_transpose(host)
         }
-        _ => !(is_reshaped && host.is_convolution()),
+        _ => !(host.is_convolution() && (is_reshaped || is_flattened(op.result()))),
     };
     fits.then_some(host)
+}
+
+/// Vela gives a shallow elementwise result another shape, unless it is part of a concat.
+fn is_flattened(value: Value) -> bool {
+    let is_part = sole_reader(value).is_some_and(|it| it.kind() == Concat);
+    Map::of(value).is_shallow() && !is_part
 }
 
 fn takes_transpose(core: Op) -> bool {

@@ -4,24 +4,24 @@ use super::work::Rates;
 
 #[rustfmt::skip]
 pub static OF_U55: Rates = [
-    89.5, // Start
+    134.0, // Start
     1.0, // ExternalStart
     25.0, // ElementwiseStart
     0.00924, // ConvolutionProduct
     0.0714, // DepthwiseProduct
     0.887, // MatrixProduct
-    0.279, // PooledElement
+    0.293, // PooledElement
     0.56, // ComparedElement
-    0.206, // SummedElement
+    0.227, // SummedElement
     1.0, // RereadByte
     0.633, // KernelResult
-    1.26, // CopiedElement
-    0.987, // FilledElement
+    1.2, // CopiedElement
+    1.85, // FilledElement
     1.06, // LookedUpElement
     1.33, // RescaledWideElement
-    9.41, // RescaledPerChannelElement
+    8.96, // RescaledPerChannelElement
     1.5, // AddedElement
-    0.765, // OtherElement
+    0.729, // OtherElement
     0.54, // WideElement
     1.0, // ChainedElement
     0.361, // TransposedElement
@@ -30,7 +30,7 @@ pub static OF_U55: Rates = [
     800.0, // IndexedRow
     1.08, // WeightByte
     0.355, // ConstantOperandElement
-    7.71, // ConstantAcrossDepthElement
+    8.1, // ConstantAcrossDepthElement
     1.0, // ReadByte
     1.0, // KernelReadByte
     1.0, // StreamedByte
@@ -39,27 +39,27 @@ pub static OF_U55: Rates = [
 
 #[rustfmt::skip]
 pub static OF_U85: Rates = [
-    313.0, // Start
-    363.0, // ExternalStart
-    10.0, // ElementwiseStart
+    237.0, // Start
+    523.0, // ExternalStart
+    114.0, // ElementwiseStart
     0.005, // ConvolutionProduct
-    0.0567, // DepthwiseProduct
+    0.0521, // DepthwiseProduct
     0.004, // MatrixProduct
     0.171, // PooledElement
-    0.544, // ComparedElement
-    0.045, // SummedElement
+    0.571, // ComparedElement
+    0.0473, // SummedElement
     0.0488, // RereadByte
     0.5, // KernelResult
-    0.499, // CopiedElement
+    0.524, // CopiedElement
     0.556, // FilledElement
     0.673, // LookedUpElement
     2.0, // RescaledWideElement
-    3.15, // RescaledPerChannelElement
-    0.25, // AddedElement
-    0.25, // OtherElement
+    2.2, // RescaledPerChannelElement
+    0.208, // AddedElement
+    0.208, // OtherElement
     0.25, // WideElement
-    0.25, // ChainedElement
-    0.525, // TransposedElement
+    0.167, // ChainedElement
+    0.562, // TransposedElement
     0.5, // ShallowTransposedElement
     0.233, // ResizedElement
     800.0, // IndexedRow
@@ -67,7 +67,7 @@ pub static OF_U85: Rates = [
     0.00987, // ConstantOperandElement
     0.033, // ConstantAcrossDepthElement
     0.291, // ReadByte
-    0.28, // KernelReadByte
+    0.245, // KernelReadByte
     0.38, // StreamedByte
     0.0932, // WrittenByte
 ];

@@ -6,6 +6,10 @@ use super::{Npu, moves};
 use crate::dialect::OpKind::*;
 use crate::dialect::{Op, Param, Value, shape};
 use crate::passes::rules::npu_reach::{LONGEST_DILATION, LONGEST_STRIDE};
+use crate::tensor::{ElementType, Tensor};
+
+/// A depthwise convolution takes as long for a smaller result as for one of this many pixels.
+const LEAST_DEPTHWISE_PIXELS: f64 = 20.0;
 
 pub fn work(npu: &Npu, operation: &Operation, output: &Map) -> Vec<Work> {
     let op = operation.core;
@@ -54,7 +58,9 @@ fn convolution(npu: &Npu, op: Op, input: &Map) -> Work {
     let kernel: Vec<_> =
         shape::kernel_sizes(op).into_iter().map(|size| size.unwrap_or(1)).collect();
     let taps: usize = kernel.iter().product();
-    let sums = result.pixels() * in_blocks(result.depth()) * input.element_bytes as f64;
+    let least_pixels = if op.kind() == DepthwiseConv2d { LEAST_DEPTHWISE_PIXELS } else { 1.0 };
+    let pixels = result.pixels().max(least_pixels * result.batches as f64);
+    let sums = pixels * in_blocks(result.depth()) * input.element_bytes as f64;
     // Where the input is shallow, the multipliers take four taps at once, not more channels.
     let products = match op.kind() {
         DepthwiseConv2d => (Unit::DepthwiseProduct, sums * taps.next_multiple_of(4) as f64),
@@ -67,10 +73,7 @@ fn convolution(npu: &Npu, op: Op, input: &Map) -> Work {
     let work = started(op)
         .with(products.0, products.1)
         .with(Unit::KernelResult, result.padded_elements(npu))
-        .with(
-            Unit::WeightByte,
-            pieces(op) * (Map::of(op.input(1)).bytes() + 10.0 * result.depth() as f64),
-        );
+        .with(Unit::WeightByte, pieces(op) * (compressed_bytes(op) + 10.0 * result.depth() as f64));
 
     // Each piece of a wide dilation is charged nearly like the whole.
     let dilations = op.sizes(Param::Dilation).unwrap_or_default();
@@ -78,6 +81,24 @@ fn convolution(npu: &Npu, op: Op, input: &Map) -> Work {
     let is_spread =
         op.kind() == TransposeConv2d && op.sizes(Param::Stride).is_some_and(|it| it != [1, 1]);
     work.times(if is_spread && npu.transposes_freely { 2.0 } else { repeats })
+}
+
+/// Of the weights of a convolution. A zero takes about half a byte, and a sample tells how many there are.
+fn compressed_bytes(op: Op) -> f64 {
+    const SAMPLES: usize = 64;
+    /// A large prime, so that the samples follow no pattern of the taps.
+    const STEP: usize = 1_000_003;
+    let bytes = Map::of(op.input(1)).bytes();
+    let is_bytes = |it: &Tensor| it.element_type() == ElementType::I8 && it.len() > 0;
+    let Some(weights) = op.input(1).constant().filter(is_bytes) else { return bytes };
+    let zero = op.int(Param::WeightZp).unwrap_or(0).into();
+    let mut scratch = Vec::new();
+    let is_zero = |index: &usize| {
+        let mut weight = [0_i128];
+        weights.load(index * STEP % weights.len(), &mut weight, &mut scratch);
+        weight == [zero]
+    };
+    bytes * (1.0 - 0.5 * (0..SAMPLES).filter(is_zero).count() as f64 / SAMPLES as f64)
 }
 
 /// Vela first transposes the second operand, which cancels against a transpose just before.

@@ -168,10 +168,14 @@ impl Map {
         !self.depth().is_multiple_of(BRICK)
     }
 
+    pub fn is_shallow(&self) -> bool {
+        self.depth() < BRICK / 2
+    }
+
     /// As Vela reshapes a shallow map for an operation that does not mind its shape.
     pub fn flattened(self) -> Self {
         let bricks = (self.elements() as usize).div_ceil(BRICK);
-        if self.depth() < BRICK / 2 { self.reshaped([bricks, BRICK]) } else { self }
+        if self.is_shallow() { self.reshaped([bricks, BRICK]) } else { self }
     }
 }
 
