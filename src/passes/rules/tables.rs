@@ -25,6 +25,10 @@ pub const FUNCTION_AS_TABLE: Pattern =
     Rule::exact("function-as-table").on(&[Cast, Clamp, Rescale, Select, Table], function_as_table);
 
 fn function_as_table(op: Op) -> Option<Edit> {
+    // Nothing else in the model says that these bytes are unsigned.
+    if op.flag(Param::OutputUnsigned) {
+        return None;
+    }
     let function =
         ByteFunction::ending_at(op.result()).filter(ByteFunction::is_self_contained).last()?;
     let is_table_already = function.ops.len() == 1 && matches!(op.kind(), Clamp | Table);
