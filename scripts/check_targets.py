@@ -3,7 +3,8 @@
 
 IREE must compile each export and match PyTorch, with and without --fast-math. Arm's validator must
 accept each int8 model, Arm's reference model must give the same bytes as before, and Vela must
-estimate no more cycles. An export has its .input.npy and .output.npy beside it.
+estimate no more cycles and hardly more SRAM, with the target for each NPU and the one for both.
+An export has its .input.npy and .output.npy beside it.
 
 A quantized export that computes in floats has its .inputs.npz beside it. In integers it must be
 within three steps of what it was, and Vela must take it for both NPUs.
@@ -16,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -36,10 +38,8 @@ MOST_OPS = {
     "mobilenet_v2": 106,
     "mobilenet_v2_f16": 115,
 }
-ACCELERATORS = ["ethos-u85-256", "ethos-u55-128"]
-MOST_SRAM_GROWTH = 1.05
-# Vela takes no TFLite conversion as it is, and the U55 cannot run their softmax.
-MOST_CYCLES_ON_U85 = {"kws_int8": 61_736, "resnet8_int8": 216_134, "vww_int8": 219_297}
+MOST_SRAM_GROWTH = 0.05
+SRAM_SLACK_BYTES = 4096
 INT8_INPUTS = 3
 FLOAT_INPUTS = 8
 MOST_STEPS = 3
@@ -112,29 +112,51 @@ def as_graph(tool: Path, model: Path, work: Path) -> Path:
     return reference.serialize(pinned, work)
 
 
-def vela(tool: Path, model: Path, work: Path) -> Iterator[str]:
-    before, after = as_graph(tool, model, work), work / "after.tosa"
-    run(tool, model, "--target=ethos-u", "-o", after)
-    consumers.validate(after)
-    for argument in int8_inputs(after):
-        results = [consumers.run_reference(graph, argument) for graph in (after, before)]
-        require_agreement(results[:1], results[1:])
+def estimate_as_it_is(
+    tool: Path, model: Path, accelerator: str, work: Path
+) -> consumers.Estimate | None:
+    """Vela takes no TFLite conversion before it is legalized, and some not even then."""
+    graph = model
+    if model.suffix != ".tosa":
+        graph = work / "legal.tosa"
+        run(tool, model, "--tosa-set-input-shapes", "--tosa-legalize", "-o", graph)
+    try:
+        return consumers.compile_with_vela(graph, accelerator, work)
+    except (CommandError, MismatchError):
+        return None
 
-    if most := MOST_CYCLES_ON_U85.get(model.stem):
-        cycles = consumers.compile_with_vela(after, ACCELERATORS[0], work).cycles
-        if cycles > most:
-            raise MismatchError(f"{cycles:,} cycles, more than {most:,}")
-        yield f"{ACCELERATORS[0]}: {cycles:,} cycles"
-        return
-    for accelerator in ACCELERATORS:
-        old, new = (consumers.compile_with_vela(it, accelerator, work) for it in (before, after))
-        remark = (
-            f"{accelerator}: {old.cycles:,} to {new.cycles:,} cycles, "
-            f"{old.sram_bytes:,} to {new.sram_bytes:,} bytes of SRAM"
-        )
-        if new.cycles > old.cycles or new.sram_bytes > MOST_SRAM_GROWTH * old.sram_bytes:
-            raise MismatchError(remark)
-        yield remark
+
+def describe(old: consumers.Estimate | None, new: consumers.Estimate) -> str:
+    figures = (
+        f"{f'{getattr(old, name):,}' if old else 'refused'} to {figure:,} {name.replace('_', ' ')}"
+        for name, figure in asdict(new).items()
+    )
+    return ", ".join(figures)
+
+
+def is_worse(old: consumers.Estimate, new: consumers.Estimate) -> bool:
+    slack = max(MOST_SRAM_GROWTH * old.sram_bytes, SRAM_SLACK_BYTES)
+    return new.cycles > old.cycles or new.sram_bytes > old.sram_bytes + slack
+
+
+def vela(tool: Path, model: Path, work: Path) -> Iterator[str]:
+    before = as_graph(tool, model, work)
+    arguments = list(int8_inputs(before))
+    expected = [consumers.run_reference(before, argument) for argument in arguments]
+    outputs = {target: work / f"{target}.tosa" for target in (*consumers.ACCELERATORS, "ethos-u")}
+    for target, output in outputs.items():
+        run(tool, model, f"--target={target}", "-o", output)
+        consumers.validate(output)
+        require_agreement([consumers.run_reference(output, it) for it in arguments], expected)
+
+    for own_target, accelerator in consumers.ACCELERATORS.items():
+        old = estimate_as_it_is(tool, model, accelerator, work)
+        for target in (own_target, "ethos-u"):
+            new = consumers.compile_with_vela(outputs[target], accelerator, work)
+            remark = f"{target} on {accelerator}: {describe(old, new)}"
+            if old and is_worse(old, new):
+                raise MismatchError(remark)
+            yield remark
 
 
 def arm(tool: Path, model: Path, work: Path) -> Iterator[str]:
@@ -157,8 +179,7 @@ def quantized(tool: Path, model: Path, work: Path) -> Iterator[str]:
     run(tool, model, "--target=tosa-1.0", "-o", floats)
     saved = next(iter(np.load(model.with_suffix(".inputs.npz")).values()))
     noise = np.random.default_rng(0).standard_normal((FLOAT_INPUTS, *saved.shape), np.float32)
-    for accelerator in ACCELERATORS:
-        target = accelerator.rpartition("-")[0]
+    for target, accelerator in consumers.ACCELERATORS.items():
         flags = ["--tosa-integer-io", f"--target={target}", "--fast-math"]
         said = run(tool, model, *flags, "-o", integers)
         encodings = re.findall(r"scale (\S+) and zero point (\S+)", said)

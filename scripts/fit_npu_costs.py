@@ -68,7 +68,7 @@ def write_probes(program: Path, folder: Path, rounds: int) -> None:
 
 
 def list_work(folder: Path) -> dict[str, Any]:
-    command = ["cargo", "test", "--quiet", "--lib", "--", "--ignored", "npu::fit::list_work"]
+    command = ["cargo", "test", "--quiet", "--lib", "--", "--ignored", "tests::list_work"]
     subprocess.run(command, cwd=ROOT, env=os.environ | {"NPU_PROBES": str(folder)}, check=True)
     listing: dict[str, Any] = json.loads((folder / "work.json").read_text())
     return listing

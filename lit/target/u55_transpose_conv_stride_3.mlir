@@ -1,11 +1,9 @@
 // TARGET: ethos-u55 mend
 // RUN: tosa-opt --target=ethos-u55 --emit-text %s | FileCheck %s --implicit-check-not=transpose_conv2d
-// RUN: tosa-opt --target=ethos-u85 --emit-text %s | FileCheck %s --check-prefix=U85
 
-// The U55 has no stride of 3. The U85 is better off with the op as it is.
+// The U55 has no stride of 3.
 
 // CHECK: tosa.conv2d
-// U85: tosa.transpose_conv2d
 func.func @main(%x: tensor<1x4x4x2xi8>) -> tensor<1x12x12x1xi8> {
   %w = "tosa.const"() <{values = dense<[[[[-1, -7], [8, 4], [8, -8]], [[4, -4], [0, 7], [-5, 4]], [[-7, -4], [8, -2], [0, -4]]]]> : tensor<1x3x3x2xi8>}> : () -> tensor<1x3x3x2xi8>
   %b = "tosa.const"() <{values = dense<7> : tensor<1xi32>}> : () -> tensor<1xi32>

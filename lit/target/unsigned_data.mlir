@@ -1,5 +1,5 @@
 // TARGET: ethos-u mend
-// RUN: tosa-opt --target=ethos-u --emit-text %s | FileCheck %s --implicit-check-not=ui8
+// RUN: tosa-opt --target=ethos-u85 --emit-text %s | FileCheck %s --implicit-check-not=ui8
 
 // Each op computes on its data and its zero points less 128.
 // CHECK: tosa.avg_pool2d

@@ -77,3 +77,25 @@ impl fmt::Display for NpuEstimate {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::PathBuf;
+    use std::{env, fs};
+
+    use super::*;
+
+    #[test]
+    #[ignore = "it is a step of scripts/fit_npu_costs.py, which names a folder of models"]
+    fn list_work() {
+        let folder = PathBuf::from(env::var_os("NPU_PROBES").unwrap());
+        let mut models = Vec::new();
+        for path in glob::glob(&format!("{}/*.tosa", folder.display())).unwrap().flatten() {
+            let model = Model::parse("", fs::read(&path).unwrap(), None).unwrap();
+            models.push((path.file_stem().unwrap().to_str().unwrap().to_owned(), model));
+        }
+        assert!(!models.is_empty(), "the folder has no .tosa file");
+        let listing = Npu::list_work(models.iter().map(|(name, it)| (name.as_str(), &it.module)));
+        fs::write(folder.join("work.json"), listing.to_string()).unwrap();
+    }
+}

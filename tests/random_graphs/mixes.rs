@@ -402,6 +402,8 @@ pub const SLOW_ON_NPU: Mix = Mix {
         npu_layers::dilated,
         npu_layers::dilated,
         npu_layers::dilated_line,
+        npu_layers::dilated_line,
+        npu_layers::long_stride,
         npu_layers::long_stride,
         npu_layers::gathered_channels,
         npu_layers::sliced_layer,

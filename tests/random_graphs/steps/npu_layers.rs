@@ -53,8 +53,7 @@ pub fn long_stride(b: &mut Builder) -> Vec<Value> {
     });
     let [height, width] = window.map(|sweep| sweep.input_size(b.rng.usize(1..=5)));
     let x = image(b, height, width);
-    let outputs = b.rng.usize(4..=16);
-    vec![layer(b, &x, window, Some(outputs))]
+    vec![any_layer(b, &x, window)]
 }
 
 /// A channel shuffle or a space-to-depth before a convolution.

@@ -1,6 +1,7 @@
 //! Integer ops that the Ethos-U55 does not run as they are.
 
 use super::elementwise::rescale_to;
+use super::integer_ops::{Sweep, max_pool};
 use crate::builder::{Builder, Value, list};
 use crate::numbers::Element;
 
@@ -66,9 +67,10 @@ pub fn along_axis(b: &mut Builder, x: &Value) -> Option<Value> {
 }
 
 pub fn large_transpose(b: &mut Builder, x: &Value) -> Option<Value> {
-    let length = (1 << 14) + b.rng.usize(1..4);
-    let long = b.static_parameter(&[2, length], x.element);
-    Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 2], x.element))
+    // Primes, so that no reshape makes it a cheaper transpose.
+    let length = b.pick(&[16411, 16417]);
+    let long = b.static_parameter(&[9, length], x.element);
+    Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 9], x.element))
 }
 
 /// One of several batches, as attention takes its queries from a fused projection.
@@ -77,8 +79,9 @@ pub fn sliced_batch(b: &mut Builder, x: &Value) -> Option<Value> {
     let start = [b.rng.usize(..3), b.rng.usize(..2), 0, 0, b.rng.usize(..2)];
     let shape = [1, 2, 2, 2, 3];
     let [start, size, batch] = [&start[..], &shape, &shape[1..]].map(|sizes| b.shape(sizes));
-    let one = b.op("slice", &[&all, &start, &size], "", &shape, x.element);
-    Some(b.op("reshape", &[&one, &batch], "", &shape[1..], x.element))
+    let one = b.static_op("slice", &[&all, &start, &size], "", &shape, x.element);
+    let images = b.static_op("reshape", &[&one, &batch], "", &shape[1..], x.element);
+    Some(max_pool(b, &images, [Sweep::same(2, 1); 2]))
 }
 
 pub fn wide_layer(b: &mut Builder, x: &Value) -> Option<Value> {
