@@ -377,6 +377,7 @@ const SMALL_NPU: Mix = Mix {
         (&["i8", "i16"], small_npu::on_bits),
         (&["i8", "i16", "i32"], small_npu::along_axis),
         (&["i8", "i16", "i32"], small_npu::along_axis),
+        (&["i32"], small_npu::many_sums),
         (&["i32"], small_npu::large_transpose),
         (&["i8"], small_npu::sliced_batch),
         (&["i8"], small_npu::wide_layer),

@@ -31,8 +31,8 @@ pub fn dilated(b: &mut Builder) -> Vec<Value> {
 
 /// As in a temporal convolutional network, which pads only before the signal.
 pub fn dilated_line(b: &mut Builder) -> Vec<Value> {
-    let length = b.rng.usize(50..150);
-    let mut sweep = Sweep::same(b.rng.usize(2..=4), b.pick(&[3, 4, 5, 8, 16]));
+    let mut sweep = Sweep::same(b.rng.usize(2..=4), b.pick(&[3, 5, 8, 16, 32, 33]));
+    let length = sweep.dilation * b.rng.usize(5..12) + b.pick(&[0, 0, 1, 2]);
     let reach = sweep.pad[0] + sweep.pad[1];
     let uneven = [(); 2].map(|()| b.rng.usize(..=reach));
     sweep.pad = b.pick(&[sweep.pad, [reach, 0], [0, 0], uneven]);

@@ -1,7 +1,7 @@
 //! Integer ops that the Ethos-U55 does not run as they are.
 
 use super::elementwise::rescale_to;
-use super::integer_ops::{Sweep, max_pool};
+use super::integer_ops::{Sweep, max_pool, reduce};
 use crate::builder::{Builder, Value, list};
 use crate::numbers::Element;
 
@@ -66,11 +66,16 @@ pub fn along_axis(b: &mut Builder, x: &Value) -> Option<Value> {
     Some(b.op("argmax", &[x], &attribute, &shape, "i32"))
 }
 
+pub fn many_sums(b: &mut Builder, x: &Value) -> Option<Value> {
+    let length = (1 << 16) + b.rng.usize(1..4);
+    let long = b.static_parameter(&[2, length], x.element);
+    Some(reduce(b, "reduce_sum", &long, 0))
+}
+
 pub fn large_transpose(b: &mut Builder, x: &Value) -> Option<Value> {
-    // Primes, so that no reshape makes it a cheaper transpose.
-    let length = b.pick(&[16411, 16417]);
-    let long = b.static_parameter(&[9, length], x.element);
-    Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 9], x.element))
+    let length = (1 << 14) + b.rng.usize(1..4);
+    let long = b.static_parameter(&[2, length], x.element);
+    Some(b.op("transpose", &[&long], "perms = array<i32: 1, 0>", &[length, 2], x.element))
 }
 
 /// One of several batches, as attention takes its queries from a fused projection.
@@ -126,12 +131,13 @@ pub fn constant_indices(b: &mut Builder, x: &Value) -> Option<Value> {
 pub fn resize(b: &mut Builder, x: &Value) -> Option<Value> {
     let [batch, height, width] = [(); 3].map(|()| b.rng.usize(1..=3));
     let image = b.static_parameter(&[batch, height + 1, width, 2], x.element);
-    let up = b.pick(&[2, 3, 4]);
+    let up = b.pick(&[2, 2, 3, 4]);
     // Both grids give `up` times as many pixels.
     let (scale, offset, border) = b.pick(&[([up, 1], 0, up - 1), ([2 * up, 2], 1 - up, up - 1)]);
     let scale = b.signed_shape(&scale.repeat(2));
     let [offset, border] = [offset, border].map(|amount| b.signed_shape(&[amount; 2]));
-    let (mode, element) = b.pick(&[("NEAREST_NEIGHBOR", x.element), ("BILINEAR", "i32")]);
+    let (mode, element) =
+        if b.one_in(3) { ("BILINEAR", "i32") } else { ("NEAREST_NEIGHBOR", x.element) };
     let shape = [batch, (height + 1) * up as usize, width * up as usize, 2];
     let mode = format!("mode = #tosa.resize_mode<{mode}>");
     Some(b.op("resize", &[&image, &scale, &offset, &border], &mode, &shape, element))

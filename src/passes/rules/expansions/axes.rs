@@ -1,7 +1,5 @@
 //! Ops that work along an axis: reductions, reverses, transposes, slices, gathers and scatters.
 
-use std::iter::zip;
-
 use super::integers::integer_patch;
 use crate::dialect::OpKind::*;
 use crate::dialect::{NewOp, Op, Param};
@@ -88,34 +86,6 @@ fn in_halves(op: Op) -> Option<Patch> {
         patch.insert(NewOp::like(op).with_input(0, half).with_result(&ty))
     });
     let result = patch.concat(&halves, result_axis);
-    patch.giving(result)
-}
-
-/// Where a reshape only drops leading axes of size 1 from a slice, the input's leading axes are
-/// merged instead.
-pub const SLICE_IN_LOWER_RANK: Pattern =
-    Rule::exact("slice-in-lower-rank").around(&[Reshape], slice_in_lower_rank);
-
-/// The slice from which the reshape `op` drops leading axes, and how many.
-pub fn squeezed_slice(op: Op<'_>) -> Option<(Op<'_>, usize)> {
-    let slice = op.input(0).producer(Slice)?;
-    let dropped = slice.ty().dims()?.strip_suffix(op.ty().dims()?)?.len();
-    (dropped > 0).then_some((slice, dropped))
-}
-
-fn slice_in_lower_rank(op: Op) -> Option<Patch> {
-    let (slice, dropped) = squeezed_slice(op)?;
-    let mut patch = integer_patch(op).filter(|_| integer_patch(slice).is_some())?;
-    let input = Planned::from(slice.input(0));
-    let sizes = input.shape();
-    let start = slice.sizes(Param::Start)?;
-    let (leading, others) = sizes.split_at_checked(dropped + 1)?;
-    let first = zip(leading, &start).fold(0, |index, (size, start)| index * size + start);
-    let merged = patch.reshape(&input, &[&[leading.iter().product()], others].concat());
-    let lower = NewOp::new(Slice, [merged], op.ty())
-        .with(Param::Start, [&[first], &start[dropped + 1..]].concat())
-        .with(Param::Size, op.ty().static_shape()?.to_vec());
-    let result = patch.insert(lower);
     patch.giving(result)
 }
 

@@ -11,6 +11,7 @@ use crate::passes::rules::expansions::{axes, bits, resize, truths, windows};
 use crate::passes::rules::layers::{strides, upsampling};
 use crate::passes::rules::npu_reach::{LONGEST_AXIS, LONGEST_STRIDE};
 use crate::passes::rules::{per_channel, rescales, scatter};
+use crate::passes::simplify::layout::proposals::HOIST_LAYOUT_OP;
 use shapes::*;
 
 const LARGEST_PADDED_AVERAGE: usize = 8;
@@ -75,11 +76,9 @@ pub static LIMITS: Limits = Limits {
         },
         Limit {
             ops: &[Reshape],
-            is_hit_by: |op| {
-                axes::squeezed_slice(op).is_some() && !is_one_image(&sizes(op.result()))
-            },
+            is_hit_by: is_batch_from_higher_rank,
             complaint: "cannot read a batch that is sliced in a higher rank, on which Vela crashes",
-            mends: &[axes::SLICE_IN_LOWER_RANK],
+            mends: &[HOIST_LAYOUT_OP],
         },
         Limit {
             ops: &[Transpose],

@@ -61,6 +61,14 @@ pub fn reverses_channels(op: Op) -> bool {
     sizes.len() <= 4 && is_one_image(&sizes) && op.axis().map(|axis| axis + 1) == Some(sizes.len())
 }
 
+/// Whether the reshape `op` only drops leading axes from a slice, and leaves several images.
+pub fn is_batch_from_higher_rank(op: Op) -> bool {
+    let Some(slice) = op.input(0).producer(Slice) else { return false };
+    let [sliced, reshaped] = [slice.result(), op.result()].map(|value| value.ty().dims());
+    let dropped = sliced.zip(reshaped).and_then(|(sliced, reshaped)| sliced.strip_suffix(reshaped));
+    dropped.is_some_and(|axes| !axes.is_empty()) && !is_one_image(&sizes(op.result()))
+}
+
 /// Vela transposes anything but one image in steps, each of which may merge all axes but two.
 pub fn is_large_transpose(op: Op) -> bool {
     let mut sizes = sizes(op.input(0));
