@@ -119,7 +119,8 @@ def estimate_as_it_is(
     graph = model
     if model.suffix != ".tosa":
         graph = work / "legal.tosa"
-        run(tool, model, "--tosa-set-input-shapes", "--tosa-legalize", "-o", graph)
+        legalize = "--tosa-legalize=profile=pro_int extension=doubleround"
+        run(tool, model, "--tosa-set-input-shapes", legalize, "-o", graph)
     try:
         return consumers.compile_with_vela(graph, accelerator, work)
     except (CommandError, MismatchError):
@@ -139,24 +140,35 @@ def is_worse(old: consumers.Estimate, new: consumers.Estimate) -> bool:
     return new.cycles > old.cycles or new.sram_bytes > old.sram_bytes + slack
 
 
-def vela(tool: Path, model: Path, work: Path) -> Iterator[str]:
-    before = as_graph(tool, model, work)
-    arguments = list(int8_inputs(before))
-    expected = [consumers.run_reference(before, argument) for argument in arguments]
-    outputs = {target: work / f"{target}.tosa" for target in (*consumers.ACCELERATORS, "ethos-u")}
-    for target, output in outputs.items():
-        run(tool, model, f"--target={target}", "-o", output)
-        consumers.validate(output)
-        require_agreement([consumers.run_reference(output, it) for it in arguments], expected)
-
+def vela_cycles(tool: Path, model: Path, work: Path) -> Iterator[str]:
+    """A target may refuse the model only if Vela does."""
+    output = work / "output.tosa"
     for own_target, accelerator in consumers.ACCELERATORS.items():
         old = estimate_as_it_is(tool, model, accelerator, work)
         for target in (own_target, "ethos-u"):
-            new = consumers.compile_with_vela(outputs[target], accelerator, work)
+            try:
+                run(tool, model, f"--target={target}", "-o", output)
+            except CommandError:
+                if old:
+                    raise
+                yield f"{target}: refused, as by Vela"
+                break
+            new = consumers.compile_with_vela(output, accelerator, work)
             remark = f"{target} on {accelerator}: {describe(old, new)}"
             if old and is_worse(old, new):
                 raise MismatchError(remark)
             yield remark
+
+
+def vela(tool: Path, model: Path, work: Path) -> Iterator[str]:
+    before, after = as_graph(tool, model, work), work / "after.tosa"
+    arguments = list(int8_inputs(before))
+    expected = [consumers.run_reference(before, argument) for argument in arguments]
+    for target in (*consumers.ACCELERATORS, "ethos-u"):
+        run(tool, model, f"--target={target}", "-o", after)
+        consumers.validate(after)
+        require_agreement([consumers.run_reference(after, it) for it in arguments], expected)
+    yield from vela_cycles(tool, model, work)
 
 
 def arm(tool: Path, model: Path, work: Path) -> Iterator[str]:
@@ -202,6 +214,7 @@ CHECKS: dict[str, Check] = {
     "iree": iree,
     "iree-times": iree_times,
     "vela": vela,
+    "vela-cycles": vela_cycles,
     "arm": arm,
     "quantized": quantized,
 }

@@ -71,6 +71,8 @@ fn convolution(npu: &Npu, op: Op, input: &Map) -> Work {
         _ => (Unit::ConvolutionProduct, sums * (taps * input.depth().next_multiple_of(16)) as f64),
     };
     let work = started(op)
+        // The weights are never in the SRAM.
+        .with(Unit::ExternalStart, pieces(op))
         .with(products.0, products.1)
         .with(Unit::KernelResult, result.padded_elements(npu))
         .with(Unit::WeightByte, pieces(op) * (compressed_bytes(op) + 10.0 * result.depth() as f64));
