@@ -19,6 +19,8 @@
 //! | Run passes with options, logs or a [`Report`], and check that they keep results | [`Pipeline`] |
 //! | Make a model legal and fast for IREE, Vela or Arm's tools | [`Pass::for_target`] and [`Target`] |
 //! | Evaluate, and look at the values on the way | [`Function`] and [`Tensor`] |
+//! | Walk the graph, and write a rewrite of your own | [`Model::ops`] and [`Model::rewrite`] |
+//! | Shrink a model that makes a tool fail | [`Model::reduce`] |
 //! | Find where two models differ | [`Model::compare`] |
 //! | Work on a model that is larger than memory | [`Source::map`] or [`Source::copy`] |
 //! | Write a file whole or not at all | [`write_file`] and [`OutputFile`] |
@@ -37,23 +39,30 @@ mod eval;
 mod formats;
 mod ir;
 mod passes;
+mod reduce;
 mod rewrite;
 mod storage;
 mod tensor;
 
 pub use api::{
-    Cancellation, Census, CompareOptions, EncodeOptions, Encoded, Equivalence, Error, ErrorKind,
-    Function, Inspection, Leftover, Message, Model, NpuEstimate, NpzWriter, OnValue, OpCost,
-    Origin, OutputFile, Part, Pass, PassLog, Pipeline, Port, Progress, ReadOptions, Report,
-    Rewrite, Severity, Source, Split, Target, Tensor, Weight, read_npz, write_file,
+    Attribute, Builder, Cancellation, Census, CompareOptions, EncodeOptions, Encoded, Equivalence,
+    Error, ErrorKind, Function, Inspection, Leftover, Message, Model, NewOp, NpuEstimate,
+    NpzWriter, OnValue, Op, OpCost, Origin, OutputFile, Part, Pass, PassLog, Pipeline, Port,
+    Progress, ReadOptions, Report, Rewrite, Severity, Source, Split, Target, Tensor, Value, Weight,
+    read_npz, write_file,
 };
-pub use check::ResultDifference;
+pub use check::{Closeness, ResultDifference};
 pub use diagnostic::Setting;
 pub use dialect::Release;
 pub use formats::Format;
 pub use formats::text::PrintOptions;
 pub use rewrite::Grade;
 pub use tensor::on_one_thread;
+
+/// Has `cargo test` run the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rewriting.md")]
+struct RewritingManual;
 
 // `cli` is here so that the Python package can embed the whole program. It names the library as any
 // other client does, and `tests/architecture.rs` keeps it to the public items.

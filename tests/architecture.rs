@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use fancy_regex::Regex;
 
 /// A module imports only those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "storage",
     "diagnostic",
     "tensor",
@@ -17,6 +17,7 @@ const LAYERS: [&str; 12] = [
     "rewrite",
     "passes",
     "check",
+    "reduce",
     "api",
     "cli",
 ];
@@ -87,7 +88,7 @@ fn only_on_one_thread_keeps_state_in_a_thread() {
 
 #[test]
 fn only_the_library_and_the_formats_know_a_file_format() {
-    for layer in ["eval", "rewrite", "passes", "check"] {
+    for layer in ["eval", "rewrite", "passes", "check", "reduce"] {
         forbid(layer, r"(crate::formats)", &[]);
     }
 }
@@ -109,7 +110,7 @@ fn no_format_knows_the_insides_of_another() {
 fn only_conversion_and_lowering_know_releases() {
     // A target says which release its consumer reads.
     let exempt = ["passes/convert", "passes/lower", "passes/targets", "passes/registry/mod.rs"];
-    for layer in ["eval", "rewrite", "passes", "check"] {
+    for layer in ["eval", "rewrite", "passes", "check", "reduce"] {
         forbid(layer, r"(Release::\w+|\.release\b)", &exempt);
     }
 }

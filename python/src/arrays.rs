@@ -1,7 +1,8 @@
 //! Arrays cross the border as `.npy` files in memory, so they convert just as with `--arg`.
 
+use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tosa_opt::{Error, Tensor};
+use tosa_opt::{Error, Function, Tensor};
 
 use crate::buffer::Buffer;
 use crate::worker::failure;
@@ -9,8 +10,24 @@ use crate::worker::failure;
 /// The element type as MLIR writes it, and a `.npy` file, which may hold a wider one.
 pub type Array = (String, Vec<u8>);
 
-pub fn tensors(files: Vec<PyBackedBytes>) -> Result<Vec<Tensor>, Error> {
-    files.into_iter().map(|file| Tensor::from_npy("the array", file)).collect()
+/// Those of one call of a function.
+#[derive(FromPyObject)]
+pub enum Arguments {
+    InOrder(Vec<PyBackedBytes>),
+    ByName(Vec<(String, PyBackedBytes)>),
+}
+
+impl Arguments {
+    pub fn of(self, function: Function) -> Result<Vec<Tensor>, Error> {
+        let tensor = |file| Tensor::from_npy("the array", file);
+        match self {
+            Self::InOrder(files) => files.into_iter().map(tensor).collect(),
+            Self::ByName(files) => {
+                let named = files.into_iter().map(|(name, file)| Ok((name, tensor(file)?)));
+                function.arguments_by_name(named.collect::<Result<_, Error>>()?)
+            }
+        }
+    }
 }
 
 pub fn array(tensor: &Tensor) -> Result<Array, Error> {

@@ -1,10 +1,9 @@
 //! Whether two models agree.
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{CompareOptions, ResultDifference};
 
-use crate::arrays::{Array, arrays, tensors};
+use crate::arrays::{Arguments, Array, arrays};
 use crate::messages::{Fault, warning_text};
 use crate::model::Module;
 use crate::worker;
@@ -26,14 +25,29 @@ struct Difference {
     largest: f64,
     relative: f64,
     within_tolerance: bool,
+    cosine_similarity: Option<f64>,
+    signal_to_noise: Option<f64>,
+    share_out_of_tolerance: Option<f64>,
+    top_class_agrees: Option<bool>,
+    top_class_agreement: Option<f64>,
 }
 
 impl From<ResultDifference> for Difference {
     fn from(difference: ResultDifference) -> Self {
-        let ResultDifference {
-            function, index, variable, largest, relative, is_acceptable, ..
-        } = difference;
-        Self { function, index, variable, largest, relative, within_tolerance: is_acceptable }
+        let closeness = difference.closeness;
+        Self {
+            function: difference.function,
+            index: difference.index,
+            variable: difference.variable,
+            largest: difference.largest,
+            relative: difference.relative,
+            within_tolerance: difference.is_acceptable,
+            cosine_similarity: closeness.map(|it| it.cosine_similarity),
+            signal_to_noise: closeness.map(|it| it.signal_to_noise),
+            share_out_of_tolerance: closeness.map(|it| it.share_out_of_tolerance),
+            top_class_agrees: closeness.and_then(|it| it.top_class_agrees()),
+            top_class_agreement: closeness.and_then(|it| it.top_class_agreement),
+        }
     }
 }
 
@@ -42,20 +56,20 @@ pub fn compare(
     py: Python,
     first: &Module,
     second: &Module,
-    arguments: Option<Vec<PyBackedBytes>>,
+    arguments: Option<Arguments>,
     function: Option<String>,
     tolerance: Option<f64>,
 ) -> PyResult<Verdict> {
     let (first, second) = (first.0.clone(), second.0.clone());
     worker::run(py, move |cancellation| {
         let mut options = CompareOptions::default();
-        options.arguments = arguments.map(tensors).transpose()?;
         options.function = function;
         options.tolerance = tolerance;
         options.cancellation = cancellation.clone();
         // A wrong request must not pass for a difference.
-        if options.function.is_some() || options.arguments.is_some() {
+        if options.function.is_some() || arguments.is_some() {
             let function = first.function(options.function.as_deref())?;
+            options.arguments = arguments.map(|arguments| arguments.of(function)).transpose()?;
             options.arguments.iter().try_for_each(|arguments| function.accepts(arguments))?;
         }
         let equivalence = first.compare(&second, &options, |_| {});

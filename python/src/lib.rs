@@ -1,8 +1,11 @@
 //! `tosa_opt._native`: the library's items, as plain data for the Python half of the package.
 
 mod arrays;
+mod attributes;
 mod buffer;
+mod builder;
 mod comparison;
+mod graph;
 mod messages;
 mod model;
 mod worker;
@@ -17,7 +20,11 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use super::builder::Builder;
+    #[pymodule_export]
     use super::comparison::compare;
+    #[pymodule_export]
+    use super::graph::{Op, Value};
     #[pymodule_export]
     use super::model::Module;
 

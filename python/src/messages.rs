@@ -65,6 +65,7 @@ pub fn in_python(setting: &Setting) -> String {
         Setting::Function => "function=NAME".into(),
         Setting::Arguments => "arguments=".into(),
         Setting::FastMath => "fast_math=True".into(),
+        Setting::KeepNames => "keep_names=True".into(),
         Setting::BytecodeVersion(_) => setting.to_string(),
     }
 }

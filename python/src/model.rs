@@ -8,13 +8,18 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use tosa_opt::{
     Cancellation, EncodeOptions, Encoded, Error, ErrorKind, Format, Inspection, Model, Pass,
-    Pipeline, Port, ReadOptions, Release, Source, Target,
+    Pipeline, Port, PrintOptions, ReadOptions, Release, Source, Target,
 };
 
-use crate::arrays::{Array, array, arrays, tensors};
+use crate::arrays::{Arguments, Array, array, arrays};
 use crate::buffer::Buffer;
+use crate::builder::Builder;
+use crate::graph::Op;
 use crate::messages::{in_python, warning_text};
 use crate::worker::{self, Interruptible, failure};
+
+/// A text without weights leaves out each constant of more elements than this.
+const MOST_ELEMENTS_SHOWN: usize = 16;
 
 #[pyclass(frozen, module = "tosa_opt._native")]
 pub struct Module(pub Arc<Model>);
@@ -43,11 +48,13 @@ impl Module {
         input: Input,
         release: Option<i64>,
         converts_to: Option<i64>,
+        keeps_names: bool,
     ) -> PyResult<Self> {
         worker::run(py, move |_| {
             let mut options = ReadOptions::default();
             options.release = release.map(release_numbered).transpose()?;
             options.converts_to = converts_to.map(release_numbered).transpose()?;
+            options.keeps_names = keeps_names;
             let source = match input {
                 Input::Contents(contents) => Source::new(&name, contents),
                 Input::File(path) => copy_of_file(&name, &path)?,
@@ -62,6 +69,27 @@ impl Module {
 
     fn release(&self) -> u8 {
         self.0.release() as u8
+    }
+
+    fn keeps_names(&self) -> bool {
+        self.0.keeps_names()
+    }
+
+    fn ops(&self, py: Python) -> PyResult<Vec<Op>> {
+        self.work(py, |model, _| Ok(model.ops().map(Op).collect()))
+    }
+
+    fn builder(&self, py: Python) -> PyResult<Builder> {
+        self.work(py, |model, _| Ok(Builder(Some(tosa_opt::Builder::new(model)))))
+    }
+
+    fn reduce(&self, py: Python, fails: Bound<PyAny>) -> PyResult<Self> {
+        let model = self.0.clone();
+        worker::run_asking(
+            py,
+            move |_, ask| model.reduce(|candidate| ask(candidate.clone())).map(Self::new),
+            |candidate| fails.call1((Self::new(candidate),))?.is_truthy(),
+        )
     }
 
     /// The name of a function, its inputs and its outputs.
@@ -128,7 +156,7 @@ impl Module {
     fn run(
         &self,
         py: Python,
-        arguments: Vec<PyBackedBytes>,
+        arguments: Arguments,
         function: Option<String>,
         names: Option<Vec<String>>,
         stops_at_nan: bool,
@@ -144,7 +172,7 @@ impl Module {
                 inspection.on_value = Some(&mut keep);
             }
             let function = model.function(function.as_deref())?;
-            let results = function.run_inspected(&tensors(arguments)?, inspection, |_| {})?;
+            let results = function.run_inspected(&arguments.of(function)?, inspection, |_| {})?;
             let values = values.into_iter().map(|(name, tensor)| Ok((name, array(&tensor)?)));
             Ok((arrays(&results)?, values.collect::<Result<_, Error>>()?))
         })
@@ -152,12 +180,26 @@ impl Module {
 
     fn to_bytes(&self, py: Python, format: String) -> PyResult<Vec<u8>> {
         self.work(py, move |model, cancellation| {
-            let mut buffer = Buffer::default();
-            let written = File::of(model, format_named(&format)?)?
-                .write(Interruptible(&mut buffer, cancellation));
-            let other_failure = |why| failure("cannot write the model", why);
-            written.map_err(|why| why.downcast().unwrap_or_else(other_failure))?;
-            Ok(buffer.0)
+            File::of(model, format_named(&format)?)?.to_bytes(cancellation)
+        })
+    }
+
+    fn to_text(
+        &self,
+        py: Python,
+        weights: bool,
+        locations: bool,
+        generic: bool,
+    ) -> PyResult<Vec<u8>> {
+        self.work(py, move |model, cancellation| {
+            let mut options = PrintOptions::default();
+            options.locations = locations;
+            options.generic = generic;
+            if !weights {
+                options.elide_elements_above = Some(MOST_ELEMENTS_SHOWN);
+                options.elide_resources_above = Some(0);
+            }
+            File::Text(model, options).to_bytes(cancellation)
         })
     }
 
@@ -174,7 +216,7 @@ impl Module {
 }
 
 impl Module {
-    fn new(model: Model) -> Self {
+    pub fn new(model: Model) -> Self {
         Self(Arc::new(model))
     }
 
@@ -190,18 +232,27 @@ impl Module {
 
 /// A model that is ready to be written in one format.
 enum File<'m> {
-    Text(&'m Model),
+    Text(&'m Model, PrintOptions),
     Binary(Encoded),
 }
 
 impl<'m> File<'m> {
     fn of(model: &'m Model, format: Format) -> Result<Self, Error> {
-        Ok(model.encode(format, EncodeOptions::default())?.map_or(Self::Text(model), Self::Binary))
+        let encoded = model.encode(format, EncodeOptions::default())?;
+        Ok(encoded.map_or(Self::Text(model, PrintOptions::default()), Self::Binary))
+    }
+
+    fn to_bytes(&self, cancellation: &Cancellation) -> Result<Vec<u8>, Error> {
+        let mut buffer = Buffer::default();
+        let written = self.write(Interruptible(&mut buffer, cancellation));
+        let other_failure = |why| failure("cannot write the model", why);
+        written.map_err(|why| why.downcast().unwrap_or_else(other_failure))?;
+        Ok(buffer.0)
     }
 
     fn write(&self, out: impl Write) -> io::Result<()> {
         match self {
-            Self::Text(model) => model.write(out),
+            Self::Text(model, options) => model.write_with(*options, out),
             Self::Binary(encoded) => encoded.write(out),
         }
     }
@@ -216,11 +267,12 @@ fn transform(
     pipeline.cancellation = cancellation.clone();
     let mut output = String::new();
     let mut warnings = Vec::new();
-    let model = pipeline.run(model.clone(), |log, _| {
+    let changed = pipeline.run(model.clone(), |log, _| {
         output += &log.output;
         warnings.extend(log.warnings.iter().map(warning_text));
-    })?;
-    Ok((Module::new(model), output, warnings))
+    });
+    let changed = changed.map_err(|error| model.with_own_names(error))?;
+    Ok((Module::new(changed), output, warnings))
 }
 
 fn release_numbered(number: i64) -> Result<Release, Error> {

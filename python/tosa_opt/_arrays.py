@@ -1,6 +1,7 @@
 """NumPy arrays to and from the `.npy` files in which the native module takes and gives them."""
 
 import io
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,28 @@ NARROW_FLOATS = {
 }
 
 
-def encode(argument: ArrayLike) -> bytes:
+def as_array(argument: ArrayLike) -> Array:
     try:
-        array = np.asarray(argument)
+        return np.asarray(argument)
     except (TypeError, ValueError) as error:
         raise Error(f"NumPy cannot make an array of an argument: {error}") from error
+
+
+def narrow_type_of(array: Array) -> str | None:
+    """Its element type, if that is one which does not survive `encode`."""
+    return next((ours for ours, name in NARROW_FLOATS.items() if name == array.dtype.name), None)
+
+
+def encode_arguments(
+    arguments: Iterable[ArrayLike] | Mapping[str, ArrayLike],
+) -> list[bytes] | list[tuple[str, bytes]]:
+    if isinstance(arguments, Mapping):
+        return [(str(name), encode(argument)) for name, argument in arguments.items()]
+    return [encode(argument) for argument in arguments]
+
+
+def encode(argument: ArrayLike) -> bytes:
+    array = as_array(argument)
     if array.dtype.type.__module__ == "ml_dtypes" and "complex" not in array.dtype.name:
         array = array.astype(np.float32 if "float" in array.dtype.name else np.int8)
     if array.dtype.kind not in "biuf" or array.itemsize > 8:

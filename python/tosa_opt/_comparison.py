@@ -1,14 +1,14 @@
 """Whether two models agree, and where they part."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Array, decode, encode
+from ._arrays import Array, decode, encode_arguments
 from ._errors import Error, error_from, warn
 from ._model import Model
 
@@ -24,6 +24,16 @@ class Difference:
     within_tolerance: bool
     relative: float = 0.0
     """For floats, the largest difference as a share of an element's size, as the tolerance is."""
+    cosine_similarity: float | None = None
+    """This and the figures below are the worst of any set of arguments. None if shapes differ."""
+    signal_to_noise: float | None = None
+    """In decibels. Infinite if the two are equal."""
+    share_out_of_tolerance: float | None = None
+    """Of the elements, from 0 to 1."""
+    top_class_agrees: bool | None = None
+    """Whether each row has its largest element at the same place. None if there are no classes."""
+    top_class_agreement: float | None = None
+    """The share of the rows that have."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +59,15 @@ class Comparison:
 def compare(
     first: Model,
     second: Model,
-    arguments: Sequence[ArrayLike] | ArrayLike | None = None,
+    arguments: Sequence[ArrayLike] | Mapping[str, ArrayLike] | ArrayLike | None = None,
     *,
     function: str | None = None,
     tolerance: float | None = None,
 ) -> Comparison:
     """Runs two models on the same arguments, as `--compare` does.
 
-    `arguments` has an array for each input. By default, several seeded sets are tried.
+    `arguments` has an array for each input, in order or by name. By default, several seeded sets
+    are tried.
     `tolerance` is the share of its size by which a float may be off, in place of the one for its
     type.
     """
@@ -67,9 +78,9 @@ def compare(
     files = None
     if arguments is not None:
         # A lone array, also one of PyTorch's, is one argument and not a sequence of rows.
-        several: Sequence[Any]
-        several = arguments if isinstance(arguments, list | tuple) else [arguments]
-        files = [encode(argument) for argument in several]
+        several: Any
+        several = arguments if isinstance(arguments, list | tuple | Mapping) else [arguments]
+        files = encode_arguments(several)
 
     verdict = _native.compare(first._module, second._module, files, function, tolerance)
     warn(verdict["warnings"], frames=1)

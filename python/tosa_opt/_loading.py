@@ -19,16 +19,17 @@ class MlirModule(Protocol):
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | MlirModule
 
 
-def load(source: Source, *, release: int | None = None, convert_to: int | None = None) -> Model:
+def load(source: Source, *, release: int | None = None, convert_to: int | None = None, keep_names: bool = False) -> Model:
     """Reads and verifies a model in any format: MLIR text, MLIR bytecode or `.tosa`.
 
     `source` is a path, the bytes of a file, an MLIR module object, or text of more than one line.
     The model keeps a copy of it. Its LLVM `release` is detected unless it is given. With
     `convert_to`, it is converted to that release, and may then be older than LLVM 17 or mix
-    releases.
+    releases. With `keep_names`, values keep the names that they have in the input, through all
+    passes and rewrites.
     """
     name, contents = _contents(source)
-    return Model(_native.Module.read(name, contents, release, convert_to))
+    return Model(_native.Module.read(name, contents, release, convert_to, keep_names))
 
 
 def _contents(source: Source) -> tuple[str, bytes | Path]:

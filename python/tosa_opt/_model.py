@@ -5,16 +5,19 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, overload
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Array, decode, encode
+from ._arrays import Array, decode, encode_arguments
 from ._errors import Error, warn
+from ._graph import Op
+from ._rewriting import Rule, rewrite
 
+Argument = ArrayLike | Mapping[str, ArrayLike]
 Results = tuple[Array, ...]
 
 # A summary lists no more inputs or outputs than this.
@@ -75,9 +78,39 @@ class Model:
         report = json.loads(self._module.report())
         return {**report["after"], "leftovers": report["leftovers"]}
 
+    def ops(self) -> tuple[Op, ...]:
+        """Every op, in the order of the text: a function comes before its body."""
+        return tuple(map(Op, self._module.ops()))
+
+    def rewrite(self, rule: Rule) -> Model:
+        """The model after `rule(op, build)` has been offered each of its ops.
+
+        The rule returns a value to replace the op's result, a list if that has several, or None to
+        leave it. It sees this model throughout. An op that only replaced ones have used goes too.
+        """
+        return Model(rewrite(self._module, rule))
+
+    def reduce(
+        self, fails: Callable[[Model], object], *, output: str | os.PathLike[str] | None = None
+    ) -> Model:
+        """The smallest model that it finds for which `fails` is still true, as `--reduce` does.
+
+        Each candidate is valid. With `output`, the best one so far is always saved there, so that
+        Ctrl-C or an exception from `fails` loses nothing.
+        """
+
+        def test(module: _native.Module) -> bool:
+            candidate = Model(module)
+            still_fails = bool(fails(candidate))
+            if still_fails and output is not None:
+                candidate.save(output)
+            return still_fails
+
+        return Model(self._module.reduce(test))
+
     def run_passes(
         self,
-        pipeline: str,
+        pipeline: str | Iterable[str],
         *,
         fast_math: bool = False,
         strict_float: bool = False,
@@ -85,10 +118,12 @@ class Model:
     ) -> Model:
         """The model after passes, written as for `--pass-pipeline`: `"canonicalize,cse"`.
 
+        A list of such texts will do too. `tosa-extract` takes the names that `str(model)` has.
         Results keep every bit, unless `fast_math` allows rewrites that round differently, or
         `emulate` those of `mlir-opt` that fail for some values. `strict_float` overrules both.
         """
-        return _transformed(*self._module.run_passes(pipeline, fast_math, strict_float, emulate))
+        text = pipeline if isinstance(pipeline, str) else ",".join(pipeline)
+        return _transformed(*self._module.run_passes(text, fast_math, strict_float, emulate))
 
     def for_target(self, target: str, *, fast_math: bool = False) -> Model:
         """The model made legal and optimized for a consumer.
@@ -104,7 +139,7 @@ class Model:
     @overload
     def run(
         self,
-        *arguments: ArrayLike,
+        *arguments: Argument,
         function: str | None = None,
         stop_at_nan: bool = False,
         intermediates: Literal[False] = False,
@@ -113,7 +148,7 @@ class Model:
     @overload
     def run(
         self,
-        *arguments: ArrayLike,
+        *arguments: Argument,
         function: str | None = None,
         stop_at_nan: bool = False,
         intermediates: Literal[True] | Sequence[str],
@@ -122,7 +157,7 @@ class Model:
     @overload
     def run(
         self,
-        *arguments: ArrayLike,
+        *arguments: Argument,
         function: str | None = None,
         stop_at_nan: bool = False,
         intermediates: bool,
@@ -130,13 +165,14 @@ class Model:
 
     def run(
         self,
-        *arguments: ArrayLike,
+        *arguments: Argument,
         function: str | None = None,
         stop_at_nan: bool = False,
         intermediates: bool | Sequence[str] = False,
     ) -> Results | tuple[Results, dict[str, Array]]:
         """Evaluates it, and returns a tuple with an array for each result.
 
+        It takes an array for each argument, or one dictionary that has them by name.
         With `intermediates`, it returns that tuple and a dictionary of values, under the names
         that `str(model)` gives them. True gives each argument and computed value, and a list such
         as `["%12"]` those that it names.
@@ -144,12 +180,19 @@ class Model:
         """
         if not isinstance(intermediates, Iterable):
             intermediates = bool(intermediates)
-        files = [encode(argument) for argument in arguments]
+        given: Any = arguments
+        if len(arguments) == 1 and isinstance(arguments[0], Mapping):
+            given = arguments[0]
+        files = encode_arguments(given)
         results, values = self._module.run(files, function, _names(intermediates), stop_at_nan)
         arrays = tuple(decode(*result) for result in results)
         if intermediates is False:
             return arrays
         return arrays, {name: decode(*value) for name, value in values}
+
+    def to_text(self, *, weights: bool = True, locations: bool = False, generic: bool = False) -> str:
+        """Its text. Without `weights`, it is short enough to read, but can no longer be run."""
+        return self._module.to_text(weights, locations, generic).decode(errors="replace")
 
     def to_bytes(self, format: Literal["text", "bytecode", "tosa"] = "bytecode") -> bytes:
         """The contents of its file."""
@@ -168,7 +211,7 @@ class Model:
         self._module.save(Path(path).absolute(), format)
 
     def __str__(self) -> str:
-        return self.to_bytes("text").decode(errors="replace")
+        return self.to_text()
 
     def __repr__(self) -> str:
         summary = f"LLVM {self.release}, {self._module.count_ops()} ops"
@@ -186,11 +229,14 @@ class Model:
         return self
 
     def __reduce__(self) -> tuple[object, ...]:
+        if self._module.keeps_names():
+            # Bytecode has no names.
+            return _unpickled, (self._module.to_text(True, True, False), self.release, True)
         return _unpickled, (self.to_bytes(), self.release)
 
 
-def _unpickled(bytecode: bytes, release: int) -> Model:
-    return Model(_native.Module.read("<pickle>", bytecode, release, None))
+def _unpickled(file: bytes, release: int, keep_names: bool = False) -> Model:
+    return Model(_native.Module.read("<pickle>", file, release, None, keep_names))
 
 
 def _transformed(module: _native.Module, output: str, warnings: list[str]) -> Model:

@@ -5,7 +5,7 @@ use super::{
     intact,
 };
 use crate::check::{Checker, Finding, ResultDifference, TypeChanges, blame, compare_with_saved};
-use crate::diagnostic::counted;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::dialect::Op;
 use crate::eval::Program;
 use crate::formats::Format;
@@ -250,14 +250,16 @@ fn check(
         return Equivalence::failed(error);
     }
 
+    let on_side = |side: usize, severity, diagnostic: &Diagnostic| {
+        let mut message = Message::new(&models[side].source, severity, diagnostic);
+        models[side].note_names(std::slice::from_mut(&mut message));
+        message
+    };
     let message = |severity, finding: &Finding| {
-        let mut message =
-            Message::new(&models[finding.side as usize].source, severity, &finding.error);
-        let notes = finding
-            .notes
-            .iter()
-            .map(|(side, note)| Message::new(&models[*side as usize].source, Severity::Note, note));
-        message.notes.extend(notes);
+        let mut message = on_side(finding.side as usize, severity, &finding.error);
+        for (side, note) in &finding.notes {
+            message.notes.push(on_side(*side as usize, Severity::Note, note));
+        }
         message
     };
     let examples = &checker.counterexamples;

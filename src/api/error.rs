@@ -55,6 +55,8 @@ pub struct Message {
     pub remedies: Vec<Setting>,
     /// What its text is made from, if that names settings.
     sentence: Option<Sentence>,
+    /// The number by which the model knows the op that it is about.
+    pub(super) op_index: Option<usize>,
 }
 
 /// Displays in lower case.
@@ -74,14 +76,7 @@ impl Error {
     /// An error of the caller's own, which displays as the library's do. It is about a request,
     /// unless [`Self::of_kind`] says otherwise.
     pub fn new(origin: impl Into<Option<Origin>>, text: impl Into<String>) -> Self {
-        let message = Message {
-            severity: Severity::Error,
-            text: text.into(),
-            origin: origin.into(),
-            notes: Vec::new(),
-            remedies: Vec::new(),
-            sentence: None,
-        };
+        let message = Message::plain(Severity::Error, origin.into(), text.into());
         Self { kind: ErrorKind::Request, messages: vec![message] }
     }
 
@@ -121,6 +116,10 @@ impl Error {
         &self.messages
     }
 
+    pub(super) fn messages_mut(&mut self) -> &mut [Message] {
+        &mut self.messages
+    }
+
     /// `None` if there are none.
     pub(super) fn of_all(kind: ErrorKind, messages: Vec<Message>) -> Option<Self> {
         Some(Self { kind, messages }).filter(|error| !error.messages.is_empty())
@@ -146,20 +145,35 @@ impl Message {
         self
     }
 
+    fn plain(severity: Severity, origin: Option<Origin>, text: String) -> Self {
+        Self {
+            severity,
+            text,
+            origin,
+            notes: Vec::new(),
+            remedies: Vec::new(),
+            sentence: None,
+            op_index: None,
+        }
+    }
+
+    pub(super) fn add_note(&mut self, text: String) {
+        self.notes.push(Self::plain(Severity::Note, None, text));
+    }
+
     pub(super) fn new(source: &Source, severity: Severity, diagnostic: &Diagnostic) -> Self {
         let message = |severity, remark: &Remark| {
             let advice = remark.sentence.iter().filter(|_| remark.is_remedy);
+            let origin = remark.position.map(|position| source.origin(position));
             Self {
-                severity,
-                text: remark.text.clone(),
-                origin: remark.position.map(|position| source.origin(position)),
-                notes: Vec::new(),
                 remedies: advice.flat_map(Sentence::settings).cloned().collect(),
                 sentence: remark.sentence.clone(),
+                ..Self::plain(severity, origin, remark.text.clone())
             }
         };
         let mut main = message(severity, diagnostic.error());
         main.origin = main.origin.map(|origin| origin.at_op(diagnostic.op()));
+        main.op_index = diagnostic.op_index();
         let label =
             diagnostic.label().map(|label| Remark::new(None, format!("the op comes from {label}")));
         let notes = label.iter().chain(diagnostic.notes());

@@ -5,7 +5,6 @@ use foldhash::{HashMap, HashSet};
 use super::{Cancellation, Error, ErrorKind, Function, Model, Progress, Tensor, intact};
 use crate::dialect::{Op, OpKind, Value};
 use crate::eval::{EvalError, Event, Interpreter, Program, has_kernel};
-use crate::formats::{Format, text};
 use crate::ir::ValueId;
 use crate::tensor::{self, Workspace};
 
@@ -35,7 +34,7 @@ impl Function<'_> {
         inspection: Inspection,
         mut observe: impl FnMut(Progress),
     ) -> Result<Vec<Tensor>, Error> {
-        let Model { module, source } = self.model;
+        let Model { module, source, .. } = self.model;
         let arguments = self.bind(arguments)?;
         let Inspection { stops_at_nan, on_value, names, cancellation } = inspection;
         let mut dump = on_value.map(|receiver| Dump::new(self, &names, receiver)).transpose()?;
@@ -61,30 +60,9 @@ impl Function<'_> {
         intact::check(&module.workspace)?;
         cancellation.check()?;
         results.map_err(|fault| {
-            Error::in_source(ErrorKind::Evaluation, source, fault.diagnostic(module))
+            let error = Error::in_source(ErrorKind::Evaluation, source, fault.diagnostic(module));
+            self.model.with_own_names(error)
         })
-    }
-}
-
-impl Model {
-    /// What its file calls its values. In a binary file, they go by their tensor names, and by the
-    /// names that they are printed with.
-    pub(super) fn input_names(&self) -> Vec<(String, ValueId)> {
-        if self.source.format() == Some(Format::Text) {
-            return text::written_names(&self.module, &self.source.0);
-        }
-        let mut names = text::printed_names(&self.module);
-        for op in self.module.ops() {
-            names.extend(op.label().zip(op.results().next().map(|result| result.id)));
-            let arguments = op.body(0).map_or(&[][..], |body| self.module.arguments(body));
-            names.extend(
-                arguments
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, &id)| Some((op.argument_name(index)?, id))),
-            );
-        }
-        names
     }
 }
 
@@ -106,7 +84,9 @@ impl<'a> Dump<'a> {
             ),
             _ => (id, name),
         };
-        let mut names: Vec<_> = text::printed_names(module).into_iter().map(with_scope).collect();
+        let model = function.model;
+        let names = if wanted.is_empty() { model.printed_names() } else { model.known_names() };
+        let mut names: Vec<_> = names.into_iter().map(with_scope).collect();
         let wanted: Vec<_> = wanted
             .iter()
             .map(|name| if name.contains('%') { name.clone() } else { format!("%{name}") })

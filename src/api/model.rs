@@ -1,8 +1,10 @@
 //! A model: reading it, converting it and writing it.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, io};
 
+use super::graph::Snapshot;
 use super::intact::{self, Checked};
 use super::{Error, ErrorKind, Pass, Pipeline, Source};
 use crate::dialect::{Module, Release};
@@ -19,6 +21,10 @@ use crate::tensor::Workspace;
 pub struct Model {
     pub(super) source: Source,
     pub(super) module: Module,
+    /// Whether nothing has changed it, so that its input is still a text of it.
+    pub(super) is_as_read: bool,
+    /// What the handles of its ops and values point into, once one is asked for.
+    pub(super) snapshot: OnceLock<Arc<Snapshot>>,
 }
 
 /// How [`Model::read`] reads.
@@ -31,6 +37,10 @@ pub struct ReadOptions {
     pub converts_to: Option<Release>,
     /// The line that divides the file into modules, such as `// -----`.
     pub split_marker: Option<String>,
+    /// Whether values keep the names that they have in the input, through all passes and wherever
+    /// they are shown. A replacement inherits the name of what it replaces, and any other new value
+    /// gets a number that none has had.
+    pub keeps_names: bool,
 }
 
 /// One of the modules in a file.
@@ -62,7 +72,16 @@ impl Model {
         let workspace = &Workspace::spilling();
         let model = |module: Result<_, _>| {
             intact::check(workspace)?;
-            Ok(Self { source: source.clone(), module: module.map_err(error)? })
+            let mut model = Self {
+                source: source.clone(),
+                module: module.map_err(error)?,
+                is_as_read: true,
+                snapshot: OnceLock::new(),
+            };
+            if options.keeps_names {
+                model.start_keeping_names();
+            }
+            Ok(model)
         };
         let whole = |model| Ok(vec![Split { range: 0..source.bytes().len(), model }]);
         match formats::recognize(source.bytes()).map_err(error)? {
@@ -83,6 +102,14 @@ impl Model {
                 }))
             }
         }
+    }
+
+    /// A model of the same input, whose `module` is a changed copy of this one's.
+    pub(super) fn with_module(&self, module: Module) -> Self {
+        let source = self.source.clone();
+        let mut model = Self { source, module, is_as_read: false, snapshot: OnceLock::new() };
+        model.settle_names();
+        model
     }
 
     /// The release that it is written for.

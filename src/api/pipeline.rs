@@ -9,7 +9,7 @@ use super::{
 };
 use crate::diagnostic::printable;
 use crate::dialect::{Release, verify};
-use crate::formats::{Format, text};
+use crate::formats::Format;
 use crate::passes::{self, Context, REGISTRY};
 use crate::rewrite::{Grade, Policy, Record, Splats};
 
@@ -79,6 +79,9 @@ pub struct Pipeline {
     pub verify_each: bool,
     /// Whether to fill in [`PassLog::rewrites`].
     pub records_rewrites: bool,
+    /// Whether `tosa-extract` takes the names that stand in the model's file, as the program does.
+    /// By default it takes those of the text that the model displays as before the first pass.
+    pub takes_input_names: bool,
     /// With it, another thread can end a run of the passes, or a check of their result.
     pub cancellation: Cancellation,
 }
@@ -128,6 +131,7 @@ impl Pipeline {
             tolerance: None,
             verify_each: true,
             records_rewrites: false,
+            takes_input_names: false,
             cancellation: Cancellation::default(),
         }
     }
@@ -176,8 +180,11 @@ impl Pipeline {
         let mut context = Context::new(self.policy());
         context.groups_errors = self.groups_errors;
         if self.passes.iter().any(|pass| pass.0.names_values) {
-            context.value_names = model.input_names();
-            context.printed_names = text::printed_names(&model.module);
+            let names = &mut context.names;
+            names.given =
+                if self.takes_input_names { model.input_names() } else { model.known_names() };
+            names.printed = model.printed_names();
+            names.source = Some(model.source.0.clone());
         }
         context.journal.is_recording = self.records_rewrites;
         context
@@ -203,11 +210,23 @@ impl Pipeline {
         context: &mut Context,
         mut observe: impl FnMut(PassLog, Option<&Model>),
     ) -> Result<Model, Error> {
-        let mut verified_at = model.module.revision();
+        // It would hold on to each weight that a pass frees.
+        model.snapshot.take();
+        let first_revision = model.module.revision();
+        let mut verified_at = first_revision;
         for (index, Pass(pass, _)) in self.passes.iter().enumerate() {
             self.cancellation.check()?;
+            let revision = model.module.revision();
+            if pass.names_values && revision != first_revision {
+                context.names.printed = model.printed_names();
+                context.names.may_be_confused = self.takes_input_names && !model.keeps_names();
+            }
             let start = Instant::now();
             let mut result = pass.run(&mut model.module, context);
+            if result.is_ok() && model.module.revision() != revision {
+                model.is_as_read = false;
+                model.settle_names();
+            }
             let mut log = PassLog::take(pass.name, start.elapsed(), context, &model.source);
 
             // The writers and the evaluator rely on the verifier, so the last result is always checked.
@@ -222,6 +241,7 @@ impl Pipeline {
             intact::check(&model.module.workspace)?;
             let is_valid = result.is_ok() && model.module.revision() == verified_at;
             observe(log, is_valid.then_some(&model));
+            model.snapshot.take();
             result.map_err(|errors| Error::in_source(ErrorKind::Pass, &model.source, errors))?;
         }
         Ok(model)

@@ -140,6 +140,18 @@ impl Tensor {
         self.convert(workspace, ty).map_err(|why| format!("{} {why}", self.name))
     }
 
+    /// Like [`Self::as_value_of`], but any numbers may become floats, as `2` does in `x * 2`.
+    pub(super) fn as_constant_of(
+        &self,
+        workspace: &Workspace,
+        ty: &Type,
+    ) -> Result<tensor::Tensor, String> {
+        match ty.number().filter(|element| element.is_float() && !self.is_untyped) {
+            Some(float) => eval::convert(workspace, &self.data, float).map_err(|it| it.to_string()),
+            None => self.as_value_of(workspace, ty),
+        }
+    }
+
     fn convert(&self, workspace: &Workspace, ty: &Type) -> Result<tensor::Tensor, String> {
         let element =
             eval::element_of(ty).map_err(|_| "cannot hold that type, as no .npy file can")?;

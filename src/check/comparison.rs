@@ -66,6 +66,7 @@ impl Comparison<'_> {
             function.symbol_text(),
             index,
             compare_with(expected, found, allowance),
+            [expected, found],
         );
         difference.variable = variable_name(&output.slot);
         difference

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Closeness;
 use crate::tensor::{ElementType, FloatFormat, Scalar, Tensor};
 
 /// Attention masks add or subtract at least this. Such numbers say nothing of the size of the others.
@@ -31,32 +32,40 @@ pub struct ResultDifference {
     pub allows_for_noise: bool,
     /// Whether every element is within that.
     pub is_acceptable: bool,
+    /// How close the two are as a whole. `None` if their shapes differ.
+    pub closeness: Option<Closeness>,
 }
 
 impl ResultDifference {
-    pub(crate) fn new(function: String, index: usize, difference: Difference) -> Self {
-        let Difference { largest, relative, tolerance, allows_for_noise, is_acceptable } =
-            difference;
-        let variable = None;
+    /// `difference` is that of the two tensors.
+    pub(super) fn new(
+        function: String,
+        index: usize,
+        difference: Difference,
+        [expected, found]: [&Tensor; 2],
+    ) -> Self {
         Self {
             function,
             index,
-            variable,
-            largest,
-            relative,
-            tolerance,
-            allows_for_noise,
-            is_acceptable,
+            variable: None,
+            largest: difference.largest,
+            relative: difference.relative,
+            tolerance: difference.tolerance,
+            allows_for_noise: difference.allows_for_noise,
+            is_acceptable: difference.is_acceptable,
+            closeness: Closeness::of(expected, found, difference.share_outside),
         }
     }
 
     /// Takes in what another set of arguments has shown for the same result.
     pub(super) fn merge(&mut self, other: Self) {
         let largest = self.largest.max(other.largest);
+        let closeness = self.closeness.zip(other.closeness).map(|(a, b)| a.worst_of(b));
         if (!other.is_acceptable, other.relative) > (!self.is_acceptable, self.relative) {
             *self = other;
         }
         self.largest = largest;
+        self.closeness = closeness;
     }
 
     fn subject(&self) -> String {
@@ -105,7 +114,8 @@ impl fmt::Display for ResultDifference {
             self.function,
             self.subject(),
             self.bound()
-        )
+        )?;
+        self.closeness.iter().try_for_each(|closeness| write!(f, "; {closeness}"))
     }
 }
 
@@ -121,6 +131,8 @@ pub struct Difference {
     pub tolerance: Option<f64>,
     pub allows_for_noise: bool,
     pub is_acceptable: bool,
+    /// The share of the elements that are not.
+    pub share_outside: f64,
 }
 
 /// What a comparison allows for.
@@ -155,6 +167,7 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
         tolerance,
         allows_for_noise: false,
         is_acceptable: true,
+        share_outside: 0.0,
     };
     if expected.shape() != found.shape() {
         let infinite = f64::INFINITY;
@@ -172,21 +185,26 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
     let are_splats = [expected, found].into_iter().chain(wide).all(|it| it.as_splat().is_some());
     let count = if are_splats { 1 } else { usize::MAX };
     let pairs = || expected.scalars().zip(found.scalars()).take(count);
-    let is_masked =
-        |a: Scalar, b: Scalar| a.to_float().abs() >= MASKED && a.to_float() == b.to_float();
     let median = median_size(pairs().filter(|&(a, b)| !is_masked(a, b)).map(|(a, _)| a));
     let ruler = Ruler { base: tolerance.map(|_| median.max(allowance.least_size)) };
 
+    // Each pair, how far it is off, and whether that is measured from the wide run.
+    let measures = || {
+        let mut wide_elements = wide.map(Tensor::scalars);
+        let ruler = &ruler;
+        pairs().map(move |(a, b)| {
+            let relative = ruler.measure(a, b);
+            match wide_elements.as_mut().and_then(Iterator::next) {
+                Some(wide) if relative > tolerance.unwrap_or(0.0) => {
+                    ((a, b), ruler.measure(wide, b), true)
+                }
+                _ => ((a, b), relative, false),
+            }
+        })
+    };
     let mut has_used_wide = false;
-    let mut wide_elements = wide.map(Tensor::scalars);
-    for (a, b) in pairs() {
-        let mut relative = ruler.measure(a, b);
-        if let Some(wide) = wide_elements.as_mut().and_then(Iterator::next)
-            && relative > tolerance.unwrap_or(0.0)
-        {
-            relative = ruler.measure(wide, b);
-            has_used_wide = true;
-        }
+    for ((a, b), relative, is_from_wide) in measures() {
+        has_used_wide |= is_from_wide;
         difference.largest = difference.largest.max(distance(a, b));
         difference.relative = difference.relative.max(relative);
     }
@@ -204,11 +222,20 @@ pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> 
             difference.allows_for_noise = true;
         }
     }
-    difference.is_acceptable = difference.relative <= difference.tolerance.unwrap_or(0.0);
-    if allowance.tells_zeros_apart && pairs().any(|(a, b)| are_opposite_zeros(a, b)) {
-        difference.is_acceptable = false;
+    let bound = difference.tolerance.unwrap_or(0.0);
+    if difference.relative > bound || allowance.tells_zeros_apart {
+        let outside = measures().filter(|&((a, b), relative, _)| {
+            relative > bound || allowance.tells_zeros_apart && are_opposite_zeros(a, b)
+        });
+        let outside = outside.count();
+        difference.is_acceptable = outside == 0;
+        difference.share_outside = outside as f64 / expected.len().clamp(1, count) as f64;
     }
     difference
+}
+
+pub fn is_masked(a: Scalar, b: Scalar) -> bool {
+    a.to_float().abs() >= MASKED && a.to_float() == b.to_float()
 }
 
 fn are_opposite_zeros(a: Scalar, b: Scalar) -> bool {

@@ -4,6 +4,7 @@
 mod argument;
 mod blame;
 mod checker;
+mod closeness;
 mod comparison;
 mod cost;
 mod coverage;
@@ -31,6 +32,7 @@ mod trial;
 
 pub use blame::blame;
 pub use checker::Checker;
+pub use closeness::Closeness;
 pub use difference::ResultDifference;
 pub use finding::Finding;
 pub use saved::compare_with_saved;

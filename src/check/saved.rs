@@ -32,8 +32,8 @@ pub fn compare_with_saved(
             }
         }
     }
-    let differences = differences.into_iter().enumerate();
-    differences
-        .map(|(index, it)| ResultDifference::new(function.symbol_text(), index, it))
-        .collect()
+    let describe = |(index, (difference, [saved, own])): (usize, (_, &[Tensor; 2]))| {
+        ResultDifference::new(function.symbol_text(), index, difference, [saved, own])
+    };
+    differences.into_iter().zip(pairs).enumerate().map(describe).collect()
 }

@@ -43,6 +43,11 @@ fn array_files(flags: &Flags) -> Vec<(&'static str, &Path)> {
 }
 
 pub fn check_distinct(flags: &Flags) -> Result<(), Failure> {
+    // What is cut away would be lost for good.
+    let is_in_place = || same_file::is_same_file(&flags.input, &flags.output).unwrap_or(false);
+    if flags.reduction.is_on() && flags.output.is_file() && is_in_place() {
+        return Err(Failure::ReducesInPlace);
+    }
     let mut files = array_files(flags);
     if files.is_empty() {
         return Ok(());

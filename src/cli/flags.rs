@@ -16,6 +16,7 @@ use tosa_opt::{Format, Pass, Pipeline, PrintOptions, ReadOptions, Release, Targe
 
 use super::Failure;
 use super::dumps::DumpFlags;
+use super::reduce::ReduceFlags;
 use super::statistics::Grouping;
 
 const EXAMPLES: &str = "\
@@ -26,6 +27,7 @@ Examples:
   tosa-opt --target=ethos-u model.mlirbc -o model.tosa
   tosa-opt --run --arg input.npy --result output.npy model.mlir
   tosa-opt model.mlir --compare converted.tosa
+  tosa-opt --reduce='iree-compile {} -o /dev/null' model.mlir -o small.mlir
   tosa-opt --output-version=24 model.mlir
   tosa-opt --tosa-optimize --emit-tosa model.mlirbc -o model.tosa
   tosa-opt --split-input-file --verify-diagnostics=lines invalid.mlir
@@ -227,6 +229,9 @@ pub struct Flags {
     #[arg(long, help_heading = "Testing")]
     pub mlir_disable_threading: bool,
 
+    /// Call values as the input does, so that a diff shows what has changed
+    #[arg(long, help_heading = "Printing", conflicts_with = "mlir_use_nameloc_as_prefix")]
+    keep_names: bool,
     /// Print every op in generic form
     #[arg(long, help_heading = "Printing")]
     mlir_print_op_generic: bool,
@@ -249,6 +254,8 @@ pub struct Flags {
     #[arg(long, help_heading = "Printing", value_name = "N", allow_negative_numbers = true)]
     mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
 
+    #[command(flatten)]
+    pub reduction: ReduceFlags,
     #[command(flatten)]
     pub dumps: DumpFlags,
 
@@ -294,6 +301,7 @@ impl Flags {
         // A .tosa file belongs to no release, so it may come from any mix of them.
         options.converts_to = self.output_release().or(writes_tosa.then_some(Release::Llvm24));
         options.split_marker = self.split_input_file.clone();
+        options.keeps_names = self.keep_names;
         options
     }
 
@@ -395,6 +403,7 @@ pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Flags, Failure
     flags.pipeline.strict_float = flags.strict_float;
     flags.pipeline.format = flags.output_format();
     flags.pipeline.tolerance = flags.tolerance;
+    flags.pipeline.takes_input_names = true;
     flags.pipeline.fast_math = flags.fast_math;
     flags.pipeline.groups_errors = flags.verify_diagnostics.is_none();
     flags.pipeline.verify_each = flags.verify_each || flags.dumps.is_on();

@@ -9,6 +9,7 @@ mod flags;
 mod input;
 mod output;
 mod progress;
+mod reduce;
 mod relay;
 mod response_files;
 mod run;
@@ -56,6 +57,12 @@ enum Failure {
     Unknown(String),
     #[error("cannot run the fallback {program}: {source}")]
     Fallback { program: String, source: io::Error },
+    #[error("cannot run the command of --reduce: {0}")]
+    Command(io::Error),
+    #[error("--reduce would replace its own input: give -o another file")]
+    ReducesInPlace,
+    #[error("interrupted")]
+    Interrupted,
     #[error("the fallback leads back to tosa-opt: name the real mlir-opt")]
     FallbackLoop,
     #[error(transparent)]

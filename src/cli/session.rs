@@ -1,6 +1,6 @@
 //! One run of the program: read, run the passes, and then print or evaluate.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ use super::output::Output;
 use super::statistics::Statistics;
 use super::timing::Timing;
 use super::wording::flag_for;
-use super::{Failure, deliver, destinations, expectations, run, tell};
+use super::{Failure, deliver, destinations, expectations, reduce, run, tell};
 
 struct Session<'a> {
     flags: &'a Flags,
@@ -42,6 +42,8 @@ enum Product {
     Results(Vec<Tensor>),
     /// A comparison that has passed, and has said all that there is to say.
     Agreement,
+    /// A model that is yet to be reduced. The reduction writes the output itself.
+    Failing(Box<Model>),
 }
 
 /// Returns whether it succeeded. Errors in the input have been shown by then.
@@ -85,19 +87,24 @@ pub fn run(flags: &Flags, fallback: Option<&Fallback>) -> Result<bool, Failure> 
 }
 
 fn open_outputs(flags: &Flags) -> Result<Vec<Output>, Failure> {
+    if flags.reduction.is_on() {
+        // A reduction writes its output many times, and so opens it itself.
+        check_format(flags, flags.output == Path::new("-") && io::stdout().is_terminal())?;
+        return Ok(Vec::new());
+    }
     let paths = destinations::of_product(flags).iter();
     let mut outputs: Vec<_> = paths.map(|path| Output::open(path)).collect::<Result<_, _>>()?;
     if let Some(first) = outputs.first_mut() {
         first.has_thread = !flags.mlir_disable_threading;
-        check_format(flags, first)?;
+        check_format(flags, first.is_terminal())?;
     }
     Ok(outputs)
 }
 
 /// Fails or warns if the output's format does not suit where it goes.
-fn check_format(flags: &Flags, output: &Output) -> Result<(), Failure> {
+fn check_format(flags: &Flags, is_terminal: bool) -> Result<(), Failure> {
     let format = flags.output_format();
-    if format != Format::Text && output.is_terminal() {
+    if format != Format::Text && is_terminal {
         return Err(Failure::BinaryToTerminal);
     }
     if binary_format_of(&flags.output).is_some_and(|named| named != format) {
@@ -215,7 +222,9 @@ impl Session<'_> {
                 .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
         }
         if let Some(other) = self.other {
-            let other = Model::read(other, &ReadOptions::default())?.remove(0).model?;
+            let mut options = ReadOptions::default();
+            options.keeps_names = model.keeps_names();
+            let other = Model::read(other, &options)?.remove(0).model?;
             self.timing.measure("Comparison", || run::compare(&model, &other, flags))?;
             return Ok(Product::Agreement);
         }
@@ -227,6 +236,9 @@ impl Session<'_> {
             } else {
                 Product::Results(results)
             });
+        }
+        if flags.reduction.is_on() {
+            return Ok(Product::Failing(model.into()));
         }
         let options = encode_options(flags);
         let encoded =
@@ -299,7 +311,7 @@ impl Session<'_> {
         self.has_product |= match product {
             Product::Agreement => false,
             Product::Results(results) => !results.is_empty(),
-            Product::Model(_) | Product::Encoded(_) => true,
+            Product::Model(_) | Product::Encoded(_) | Product::Failing(_) => true,
         };
         let outputs = &mut self.outputs;
         self.timing.measure("Output", || match product {
@@ -309,6 +321,7 @@ impl Session<'_> {
             }
             Product::Model(model) => outputs[0].write(|out| model.write_with(options, out)),
             Product::Agreement => Ok(()),
+            Product::Failing(model) => reduce_to_output(model, self.flags),
             Product::Encoded(encoded) => outputs[0].write(|out| encoded.write(out)),
             Product::Results(results) if self.flags.result.is_empty() => outputs[0].write(|out| {
                 results.iter().try_for_each(|result| {
@@ -321,6 +334,19 @@ impl Session<'_> {
                 .try_for_each(|(file, result)| file.write(|out| result.write_npy(out))),
         })
     }
+}
+
+fn reduce_to_output(model: &Model, flags: &Flags) -> Result<(), Failure> {
+    let format = flags.output_format();
+    let encode = |model: &Model, out: &mut dyn Write| match model
+        .encode(format, encode_options(flags))
+        .map_err(io::Error::other)?
+    {
+        Some(encoded) => encoded.write(out),
+        None => model.write_with(flags.print_options(), out),
+    };
+    let destination = reduce::Destination { path: &flags.output, format, encode: &encode };
+    reduce::run(model, &flags.reduction, destination)
 }
 
 #[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]

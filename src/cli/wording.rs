@@ -16,6 +16,7 @@ pub fn flag_for(setting: &Setting) -> String {
         Setting::Function => "--run=NAME".into(),
         Setting::Arguments => "--arg".into(),
         Setting::FastMath => "--fast-math".into(),
+        Setting::KeepNames => "--keep-names".into(),
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod setting;
 mod source;
+mod spelling;
 
 pub use setting::{Sentence, Setting};
 pub use source::Source;
+pub use spelling::hint;
 
 /// A byte offset into a [`Source`], be that text or binary.
 pub type Position = usize;
@@ -20,6 +22,8 @@ struct Contents {
     error: Remark,
     /// The name of the op that it is about.
     op: Option<String>,
+    /// The number by which that op's module knows it.
+    op_index: Option<usize>,
     /// What that op's location says, such as its layer and the line of Python that made it.
     label: Option<String>,
     notes: Vec<Remark>,
@@ -55,6 +59,7 @@ impl Diagnostic {
         Self(Box::new(Contents {
             error,
             op: None,
+            op_index: None,
             label: None,
             notes: Vec::new(),
             others: Vec::new(),
@@ -63,6 +68,11 @@ impl Diagnostic {
 
     pub fn at_op(mut self, name: &str) -> Self {
         self.0.op = Some(name.into());
+        self
+    }
+
+    pub fn with_op_index(mut self, index: usize) -> Self {
+        self.0.op_index = Some(index);
         self
     }
 
@@ -106,6 +116,10 @@ impl Diagnostic {
 
     pub fn op(&self) -> Option<&str> {
         self.0.op.as_deref()
+    }
+
+    pub fn op_index(&self) -> Option<usize> {
+        self.0.op_index
     }
 
     pub fn label(&self) -> Option<&str> {

@@ -24,6 +24,8 @@ pub enum Setting {
     Arguments,
     /// Rules that may round differently.
     FastMath,
+    /// Values that keep the names which they have in the input.
+    KeepNames,
 }
 
 /// In words that suit any caller.
@@ -40,6 +42,7 @@ impl fmt::Display for Setting {
             Self::Function => f.write_str("its name"),
             Self::Arguments => f.write_str("the call"),
             Self::FastMath => f.write_str("fast math"),
+            Self::KeepNames => f.write_str("keeping names"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The types that quantized numbers are stored in, and that sums are kept in by default.
 
-use super::{OpKind, Release};
+use super::{OpKind, Param, Release};
 use crate::ir::Type;
 use crate::tensor::ElementType;
 
@@ -29,5 +29,28 @@ impl OpKind {
             48 => ElementType::I48,
             _ => ElementType::I32,
         })
+    }
+}
+
+impl Param {
+    /// The type of a zero point or a bound, if its tensor's type or one of the op's flags makes it
+    /// unsigned.
+    pub fn unsigned_type(
+        self,
+        inputs: &[Type],
+        results: &[Type],
+        has_flag: impl Fn(Self) -> bool,
+    ) -> Option<ElementType> {
+        let (tensor, is_flagged) = match self {
+            Self::InputZp => (inputs.first(), has_flag(Self::InputUnsigned)),
+            Self::OutputZp => (results.first(), has_flag(Self::OutputUnsigned)),
+            Self::WeightZp => (inputs.get(1), false),
+            Self::MinVal | Self::MaxVal => (inputs.first(), false),
+            _ => return None,
+        };
+        match tensor?.storage()? {
+            ElementType::Signless(bits) if is_flagged => Some(ElementType::Unsigned(bits)),
+            storage => storage.is_unsigned().then_some(storage),
+        }
     }
 }

@@ -173,6 +173,16 @@ impl Module {
         }
     }
 
+    /// Erases each of `suspects` that nothing needs, and then the ops that only those have needed.
+    pub fn erase_dead(&mut self, mut suspects: Vec<OpId>) {
+        while let Some(op) = suspects.pop() {
+            if self.is_live(op) && self.op(op).is_dead() {
+                suspects.extend(self.op(op).producers().map(|producer| producer.id));
+                self.erase(op);
+            }
+        }
+    }
+
     /// Changes the attribute that holds one of `op`'s parameters, unless its release rules out `attr`.
     pub fn set_param(&mut self, id: OpId, param: Param, attr: Attr) {
         let op = self.op(id);

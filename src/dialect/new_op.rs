@@ -68,6 +68,10 @@ impl NewOp {
         self
     }
 
+    pub fn setting(&self, param: Param) -> Option<&Expr> {
+        self.params.iter().find(|(other, _)| *other == param).map(|(_, value)| value)
+    }
+
     /// Leaves a parameter to its default.
     pub fn without(mut self, param: Param) -> Self {
         self.params.retain(|(other, _)| *other != param);

@@ -66,6 +66,7 @@ impl<'m> Op<'m> {
     pub fn error(self, message: impl Display) -> Diagnostic {
         Diagnostic::new(self.origin().position, format!("{}: {message}", self.name()))
             .at_op(self.name())
+            .with_op_index(self.id.as_u32() as usize)
             .labelled(self.module[self.id].origin.location.as_ref().and_then(|it| it.summary()))
     }
 
@@ -222,6 +223,11 @@ impl<'m> Op<'m> {
         let users = inner.into_iter().map(|user| module.op(user));
         let uses = users.flat_map(|user| user.operands().map(move |value| (user, value)));
         uses.filter(move |(_, value)| value.block().is_none_or(|block| !blocks.contains(&block)))
+    }
+
+    /// The ops whose results it uses, as operands or in its regions. One may come several times.
+    pub fn producers(self) -> impl Iterator<Item = Self> {
+        self.operands().chain(self.captures().map(|(_, value)| value)).filter_map(Value::op)
     }
 
     /// Whether nothing but its results shows that it ran.

@@ -153,6 +153,16 @@ impl Slot {
         }
     }
 
+    /// Whether it holds a list of numbers, be that of one.
+    pub fn is_list(&self) -> bool {
+        use Carrier::{List, Multipliers, Pairs, Shape};
+        matches!(
+            self.place,
+            Place::Attribute(AttrKind::Array(..) | AttrKind::IndexElements)
+                | Place::Operand(Shape(_) | List(_) | Multipliers | Pairs)
+        )
+    }
+
     pub fn enumeration(&self) -> Option<Enumeration> {
         match self.place {
             Place::Attribute(AttrKind::Quoted(cases) | AttrKind::Keyword(cases)) => Some(cases),

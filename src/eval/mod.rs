@@ -48,7 +48,7 @@ pub use memory::check_size;
 pub use resize::{PixelGap, Sample, resize_samples};
 pub use scale::scale_32;
 pub use splats::keeps_splats;
-pub use strided::{broadcast, transpose};
+pub use strided::{broadcast, crop, transpose};
 
 /// The most steps that one op may take.
 const MAX_WORK: usize = addressable(1 << 42);

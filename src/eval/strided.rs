@@ -27,6 +27,13 @@ pub fn transpose(workspace: &Workspace, input: &Tensor, perms: &[usize]) -> Resu
     gather(workspace, input, 0, &axes, &axes.iter().map(|axis| axis.0).collect::<Vec<_>>())
 }
 
+/// The first elements along each axis, as many as `shape` has there.
+pub fn crop(workspace: &Workspace, input: &Tensor, shape: &[usize]) -> Result<Tensor> {
+    let strides = axes_of(input.shape()).into_iter().map(|(_, stride)| stride);
+    let axes: Vec<_> = shape.iter().copied().zip(strides).collect();
+    gather(workspace, input, 0, &axes, shape)
+}
+
 pub fn broadcast(workspace: &Workspace, input: &Tensor, shape: &[usize]) -> Result<Tensor> {
     if input.len() == shape.iter().product::<usize>() {
         return Ok(input.reshaped(shape));

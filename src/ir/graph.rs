@@ -5,7 +5,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use smallvec::SmallVec;
 
 use super::layout::Layout;
-use super::{Attr, Attrs, Name, Origin, ResourceTable, Type};
+use super::{Attr, Attrs, KeptNames, Name, Origin, ResourceTable, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OpId(u32);
@@ -39,6 +39,8 @@ pub struct Graph<Kind> {
     regions: PrimaryMap<RegionId, RegionData>,
     pub(super) layout: Layout,
     pub resources: ResourceTable,
+    /// `None` if values are numbered anew whenever they are printed.
+    pub kept_names: Option<KeptNames>,
 }
 
 #[derive(Clone)]
@@ -109,6 +111,7 @@ impl<Kind> Default for Graph<Kind> {
             regions: PrimaryMap::new(),
             layout: Layout::default(),
             resources: ResourceTable::default(),
+            kept_names: None,
         }
     }
 }
@@ -332,6 +335,9 @@ impl<Kind> Graph<Kind> {
     }
 
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
+        if let Some(names) = &mut self.kept_names {
+            names.hand_on(old, new);
+        }
         for (op, index) in std::mem::take(&mut self.values[old].uses) {
             self.ops[op].operands[index as usize] = self.add_use(new, op, index);
         }
@@ -354,6 +360,14 @@ impl<Kind> Graph<Kind> {
         self.blocks[block].arguments.push(value);
         self.blocks[block].argument_origins.push(origin);
         value
+    }
+
+    /// Removes each argument for which `keeps` has false. Those must have no users.
+    pub fn retain_arguments(&mut self, block: BlockId, keeps: &[bool]) {
+        let BlockData { arguments, argument_origins, .. } = &mut self.blocks[block];
+        let all = std::mem::take(arguments).into_iter().zip(std::mem::take(argument_origins));
+        let kept = all.zip(keeps).filter(|&(_, &is_kept)| is_kept);
+        (*arguments, *argument_origins) = kept.map(|(argument, _)| argument).unzip();
     }
 
     pub fn add_block(&mut self, region: RegionId, block: BlockId) {

@@ -35,6 +35,11 @@ impl ResourceTable {
         self.uses.get(&resource.name).copied().unwrap_or(0)
     }
 
+    /// The name of each resource that is viewed, or has been, in no order.
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.uses.keys()
+    }
+
     /// Counts the views in `attr`. A reader also calls this for an attribute inside a type or a
     /// location, and never takes those uses back, so such a resource is never counted as freed.
     pub fn add_uses(&mut self, attr: &Attr) {

@@ -32,6 +32,8 @@ pub struct Rewriter<'m> {
     /// The last is visited next.
     worklist: VecDeque<OpId>,
     queued: SecondaryMap<OpId, bool>,
+    /// Whether edits feed the worklist.
+    follows_up: bool,
     /// How many ops the last sweep started with.
     swept: usize,
     /// What the trials under way would have to take back.
@@ -47,9 +49,15 @@ impl<'m> Rewriter<'m> {
             edits: 0,
             worklist: VecDeque::new(),
             queued: SecondaryMap::new(),
+            follows_up: true,
             swept: 0,
             changes: None,
         }
+    }
+
+    /// For a few edits that no sweep follows. A worklist would cost as much as the module is large.
+    pub fn without_worklist(self) -> Self {
+        Self { follows_up: false, ..self }
     }
 
     pub fn module(&self) -> &Module {
@@ -187,7 +195,7 @@ impl<'m> Rewriter<'m> {
 
     #[inline]
     pub(super) fn queue(&mut self, op: OpId) {
-        if !std::mem::replace(&mut self.queued[op], true) {
+        if self.follows_up && !std::mem::replace(&mut self.queued[op], true) {
             match self.module[op].operands().len() {
                 ..WIDE => self.worklist.push_back(op),
                 WIDE.. => self.worklist.push_front(op),

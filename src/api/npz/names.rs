@@ -2,12 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::api::names::is_numbered;
 use crate::api::{Error, Function, Tensor};
-use crate::formats::text;
 use crate::ir::ValueId;
 
 /// An error lists at most this many names.
 const MAX_LISTED: usize = 8;
+
+const NPZ_FILE: &str = "the .npz file";
 
 /// What the array for one argument or result may be called.
 struct Names {
@@ -25,14 +27,20 @@ impl Function<'_> {
     /// unless it has the name of a result, or of a value as in a dump.
     pub fn arguments_from(self, arrays: Vec<(String, Tensor)>) -> Result<Vec<Tensor>, Error> {
         let [arguments, results] = self.array_names();
-        self.pick("argument", &arguments, &results, &arrays)
+        self.pick(NPZ_FILE, "argument", &arguments, &results, &arrays)
+    }
+
+    /// Like [`Self::arguments_from`], for arrays that come from no file.
+    pub fn arguments_by_name(self, arrays: Vec<(String, Tensor)>) -> Result<Vec<Tensor>, Error> {
+        let [arguments, results] = self.array_names();
+        self.pick("the dictionary", "argument", &arguments, &results, &arrays)
     }
 
     /// Like [`Self::arguments_from`], for the results that it should have. Each goes by its tensor
     /// name or the name of the returned value, or is called `arr_0` or `result0`.
     pub fn results_from(self, arrays: Vec<(String, Tensor)>) -> Result<Vec<Tensor>, Error> {
         let [arguments, results] = self.array_names();
-        self.pick("result", &results, &arguments, &arrays)
+        self.pick(NPZ_FILE, "result", &results, &arguments, &arrays)
     }
 
     /// Those of its arguments, and those of its results.
@@ -42,7 +50,7 @@ impl Function<'_> {
             names.into_iter().map(|(name, id)| (id, name)).collect()
         };
         let written = by_value(self.model.input_names());
-        let mut printed = by_value(text::printed_names(module));
+        let mut printed = by_value(self.model.printed_names());
         let body = self.op().body(0).expect("it has a body");
         for (index, id) in module.arguments(body).iter().enumerate() {
             // In a dump, `%arg0` is an argument of the whole model, not of a part that was cut out.
@@ -55,7 +63,7 @@ impl Function<'_> {
             let with_sign = written.iter().map(|name| format!("%{name}"));
             Names {
                 own: (tensor_name.into_iter().chain(written.clone()))
-                    .chain(with_sign.filter(|name| !is_printed_name(name)))
+                    .chain(with_sign.filter(|name| !is_numbered(name)))
                     .collect(),
                 by_position: vec![format!("arr_{index}"), format!("{stem}{index}")],
                 in_dump: printed.get(&id).cloned(),
@@ -74,9 +82,10 @@ impl Function<'_> {
         ]
     }
 
-    /// An array for each of `wanted`. The file may also hold arrays for the `others`.
+    /// An array for each of `wanted`. Their `holder` may also have arrays for the `others`.
     fn pick(
         self,
+        holder: &str,
         noun: &str,
         wanted: &[Names],
         others: &[Names],
@@ -97,7 +106,7 @@ impl Function<'_> {
             let mut present = choices.iter().filter(|name| by_name.contains_key(**name));
             let Some(name) = present.next() else {
                 return fail(format!(
-                    "the .npz file has no array for {noun} {index} of {function}: it has {}, and needs one of {}",
+                    "{holder} has no array for {noun} {index} of {function}: it has {}, and needs one of {}",
                     listed(arrays.iter().map(|(name, _)| name)),
                     listed(choices.iter().copied()),
                 ));
@@ -105,25 +114,19 @@ impl Function<'_> {
             if let Some(second) = present.find(|other| by_name[**other].data != by_name[*name].data)
             {
                 return fail(format!(
-                    "the .npz file has both `{name}` and `{second}` for {noun} {index} of {function}"
+                    "{holder} has both `{name}` and `{second}` for {noun} {index} of {function}"
                 ));
             }
             picked.push(by_name[*name].clone());
             known.extend(choices);
         }
         match arrays.iter().find(|(name, _)| !known.contains(name) && !is_in_dump(name)) {
-            Some((name, _)) => fail(format!(
-                "the .npz file has an array `{name}`, but {function} has no such {noun}"
-            )),
+            Some((name, _)) => {
+                fail(format!("{holder} has an array `{name}`, but {function} has no such {noun}"))
+            }
             None => Ok(picked),
         }
     }
-}
-
-/// Whether the printer may give this name to some value, as it does `%7` and `%arg0`.
-fn is_printed_name(name: &str) -> bool {
-    let number = name.trim_start_matches('%').trim_start_matches("arg");
-    number.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// A dump calls a value `%7`, or `f/%7` in another function.

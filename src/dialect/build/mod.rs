@@ -3,6 +3,7 @@
 mod numbers;
 mod operand;
 mod parts;
+mod results;
 
 use super::{Expr, Module, NewOp, OpKind, Opcode};
 use crate::diagnostic::{Diagnostic, Result};

@@ -196,19 +196,8 @@ impl OpParts {
         self.inputs.first().and_then(|ty| ty.storage()).is_some_and(ElementType::is_float)
     }
 
-    /// The type of a zero point or a bound, if its tensor's type or a flag makes it unsigned.
     pub(super) fn unsigned_type(&self, module: &Module, param: Param) -> Option<ElementType> {
-        let (tensor, is_flagged) = match param {
-            Param::InputZp => (self.inputs.first(), self.flag(module, Param::InputUnsigned)),
-            Param::OutputZp => (self.results.first(), self.flag(module, Param::OutputUnsigned)),
-            Param::WeightZp => (self.inputs.get(1), false),
-            Param::MinVal | Param::MaxVal => (self.inputs.first(), false),
-            _ => return None,
-        };
-        match tensor?.storage()? {
-            ElementType::Signless(bits) if is_flagged => Some(ElementType::Unsigned(bits)),
-            storage => storage.is_unsigned().then_some(storage),
-        }
+        param.unsigned_type(&self.inputs, &self.results, |flag| self.flag(module, flag))
     }
 
     /// Signless numbers that stand for unsigned ones are read as those. An `i64` holds both kinds.

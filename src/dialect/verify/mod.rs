@@ -60,10 +60,15 @@ impl Op<'_> {
         if self.kind() == OpKind::Foreign {
             return Ok(());
         }
-        signature::check(self)?;
-        types::check(self)?;
+        self.check_types()?;
         structure::check(self)?;
         rules::check(self)
+    }
+
+    /// The first part of that: it has the operands, results and attributes that its row lists.
+    pub(super) fn check_types(self) -> Result<()> {
+        signature::check(self)?;
+        types::check(self)
     }
 
     /// Checks a verified op for what the specification makes an error and its release lets pass.

@@ -8,6 +8,9 @@ use crate::ir::ValueId;
 pub fn written_names(module: &Module, source: &Source) -> Vec<(String, ValueId)> {
     let text = source.text();
     let mut names = Vec::new();
+    if source.is_binary() {
+        return names;
+    }
     for op in module.ops() {
         text.visit(op.origin().position);
         let results = text.get(..op.origin().position).map(result_names).unwrap_or_default();

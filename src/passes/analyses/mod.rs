@@ -10,6 +10,7 @@ pub mod quantized_patterns;
 mod ranges;
 mod regrouping;
 mod scaling;
+pub mod stored_weights;
 mod strided_view;
 mod symbols;
 mod trace;

@@ -1,12 +1,13 @@
 //! What a pass is, and what the passes of one run share.
 
 mod allowance;
+mod names;
 mod pass;
 
 use crate::dialect::Module;
-use crate::ir::ValueId;
 use crate::rewrite::{Journal, Policy, Rewriter};
 pub use allowance::{Allowance, FoldOptions, Room, growth};
+pub use names::ValueNames;
 pub use pass::{Anchor, Pass};
 
 /// A pass fails with all the errors that it found.
@@ -20,10 +21,7 @@ pub struct Context {
     pub output: String,
     /// Whether validation reports the errors of one kind as one.
     pub groups_errors: bool,
-    /// What the input file calls its values, if a pass asks for them by name.
-    pub value_names: Vec<(String, ValueId)>,
-    /// What they are called when the input is printed.
-    pub printed_names: Vec<(String, ValueId)>,
+    pub names: ValueNames,
     pub(super) allowance: Allowance,
     /// The report explains by these why an op has stayed. No pass reads them.
     pub(super) last_fold: FoldOptions,
@@ -36,8 +34,7 @@ impl Context {
             journal: Journal::default(),
             output: String::new(),
             groups_errors: false,
-            value_names: Vec::new(),
-            printed_names: Vec::new(),
+            names: ValueNames::default(),
             allowance: Allowance::default(),
             last_fold: FoldOptions::default(),
         }

@@ -17,7 +17,7 @@ pub struct Pass {
     pub options: String,
     /// What a pipeline nests it under, from the outside in.
     pub anchors: Vec<Anchor>,
-    /// Whether it needs [`Context::value_names`], which take a while to gather.
+    /// Whether it needs [`Context::names`].
     pub names_values: bool,
 }
 

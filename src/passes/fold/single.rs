@@ -9,6 +9,7 @@ use crate::dialect::{Family, Module, Op, Value};
 use crate::eval::{self, Results};
 use crate::ir::OpId;
 use crate::passes::analyses::candidate::{Candidate, Reason, is_on_constants, replacement};
+use crate::passes::analyses::stored_weights::widens_stored_weight;
 use crate::passes::context::{FoldOptions, Room, growth};
 use crate::rewrite::{Rewriter, Rule, SMALL_RESULT, Splats};
 
@@ -80,7 +81,10 @@ impl<'a> Folder<'a> {
             return Err(Reason::Emulation);
         }
         let freed = self.freed_bytes(candidate)?;
-        let mut results = candidate.compute(|bytes| self.check_growth(op.module, bytes, freed));
+        let mut results = candidate.compute(|bytes| {
+            self.check_widening([op], bytes, freed)?;
+            self.check_growth(op.module, bytes, freed)
+        });
         // A splat costs nothing to compute, so it can be weighed in full afterwards.
         if self.room.splats == Splats::InFull
             && let Ok(splats) = &results
@@ -116,6 +120,21 @@ impl<'a> Folder<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// A weight that is stored narrow was made so on purpose. The allowance does not pay for
+    /// undoing that, however small the result of `ops` is.
+    pub fn check_widening<'m>(
+        &self,
+        ops: impl IntoIterator<Item = Op<'m>>,
+        added: usize,
+        freed: usize,
+    ) -> Result<(), Reason> {
+        let bytes = growth(added, freed);
+        if bytes > self.options.max_growth && ops.into_iter().any(widens_stored_weight) {
+            return Err(Reason::Growth { bytes });
+        }
+        Ok(())
     }
 
     fn freed_bytes(&self, candidate: &Candidate) -> Result<usize, Reason> {

@@ -60,6 +60,7 @@ pub fn check_size(module: &Module, group: &Group, folder: &mut Folder) -> Result
     {
         return Err(Reason::SharedOperand);
     }
+    folder.check_widening(group.ops.iter().map(|&op| module.op(op)), group.added, group.freed)?;
     folder.check_growth(module, group.added, group.freed)
 }
 

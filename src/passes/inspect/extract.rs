@@ -1,14 +1,14 @@
 //! `tosa-extract`: cuts the ops between some values out as a model of their own.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result, Setting};
 use crate::dialect::{Builder, Module, Op, OpKind, Value};
 use crate::ir::{Attr, Attrs, OpId, TENSOR_NAME_ATTRIBUTE, Type, ValueId};
 use crate::passes::context::{Context, PassResult};
 use crate::passes::simplify::symbol_dce;
 
-/// Values go by their names in the input.
+/// Values go by the names that they had before the first pass of the run.
 pub struct Options {
     pub from: Vec<String>,
     /// Empty for the function's results.
@@ -30,15 +30,22 @@ struct Cut {
 pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
     let function = chosen_function(module, &options.function)?;
     let values = |names: &[String]| {
-        let found = names.iter().map(|name| find(function, name, &context.value_names));
+        let found = names.iter().map(|name| find(function, name, &context.names.given));
         found.collect::<Result<Vec<_>>>()
     };
     let from = values(&options.from)?;
     let to = if options.to.is_empty() { returned(function) } else { values(&options.to)? };
+    if context.names.may_be_confused {
+        let named = options.from.iter().zip(&from).chain(options.to.iter().zip(&to));
+        let doubts = named.filter_map(|(name, &value)| {
+            second_meaning(function, name, value, &context.names.printed)
+        });
+        context.journal.warnings.extend(doubts);
+    }
     let cut = Cut::between(function, &from, to)?;
-    cut.replace_function(module, &context.printed_names);
+    cut.replace_function(module, &context.names.printed);
     symbol_dce::run(module);
-    drop_unused_variables(module);
+    symbol_dce::drop_unused_variables(module);
     Ok(())
 }
 
@@ -88,6 +95,21 @@ fn find<'m>(function: Op<'m>, name: &str, names: &[(String, ValueId)]) -> Result
         ))),
         _ => Err(function.error(format_args!("several regions of {scope} have a value {name}"))),
     }
+}
+
+/// A warning, if `name` stands for another value than `taken` in the text that the passes so far
+/// would print.
+fn second_meaning(
+    function: Op,
+    name: &str,
+    taken: Value,
+    printed: &[(String, ValueId)],
+) -> Option<Diagnostic> {
+    find(function, name, printed).ok().filter(|&other| other != taken)?;
+    let warning = taken.owner()?.error(format_args!(
+        "this is {name} in the input, but after the earlier passes another value is printed so"
+    ));
+    Some(warning.advise("with {}, both texts have the same names", [Setting::KeepNames]))
 }
 
 fn returned(function: Op) -> Vec<Value> {
@@ -182,9 +204,10 @@ impl Cut {
         let types = |values: &[ValueId]| {
             values.iter().map(|&value| module.type_of(value).clone()).collect()
         };
+        let names: HashMap<_, _> = names.iter().map(|(name, id)| (id, name)).collect();
         let argument_attrs = |value: &ValueId| {
             let mut attrs = Attrs::default();
-            if let Some((name, _)) = names.iter().find(|(_, id)| id == value) {
+            if let Some(name) = names.get(value) {
                 attrs.set(TENSOR_NAME_ATTRIBUTE, Attr::string(name.as_str()));
             }
             Attr::Dictionary(attrs.into())
@@ -199,15 +222,4 @@ impl Cut {
         }
         attrs
     }
-}
-
-fn drop_unused_variables(module: &mut Module) {
-    let accesses =
-        module.ops().filter(|op| matches!(op.kind(), OpKind::VariableRead | OpKind::VariableWrite));
-    let used: HashSet<_> = accesses.filter_map(Op::symbol).collect();
-    let is_unused = |op: &Op| {
-        op.kind() == OpKind::Variable && op.symbol().is_none_or(|name| !used.contains(name))
-    };
-    let unused: Vec<_> = module.ops().filter(is_unused).map(|op| op.id).collect();
-    unused.into_iter().for_each(|op| module.erase(op));
 }

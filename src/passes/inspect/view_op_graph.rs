@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use cranelift_entity::EntityRef;
+use foldhash::HashMap;
 
-use crate::diagnostic::printable;
+use crate::diagnostic::{Source, printable};
 use crate::dialect::{Family, Module, Op, OpKind, Value};
-use crate::ir::{Attr, BlockId, Contents};
+use crate::ir::{Attr, BlockId, Contents, Resolver, ValueId};
 use crate::passes::context::{Context, PassResult};
 
 pub struct Options {
@@ -15,6 +16,7 @@ pub struct Options {
     pub shows_attrs: bool,
     pub shows_control_flow: bool,
     pub shows_data_flow: bool,
+    pub shows_locations: bool,
     pub shows_types: bool,
 }
 
@@ -22,7 +24,13 @@ pub struct Options {
 const MAX_ELEMENTS: usize = 16;
 
 pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> PassResult {
-    let mut drawing = Drawing { options, out: &mut context.output, depth: 0 };
+    let mut drawing = Drawing {
+        options,
+        names: context.names.printed.iter().map(|(name, id)| (*id, name.as_str())).collect(),
+        source: context.names.source.as_deref(),
+        out: &mut context.output,
+        depth: 0,
+    };
     drawing.open("digraph G");
     drawing.line("node [shape = box, style = \"rounded,filled\", fillcolor = white];");
     module.roots().into_iter().for_each(|root| drawing.op(module.op(root)));
@@ -34,6 +42,8 @@ pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> Pas
 
 struct Drawing<'a> {
     options: &'a Options,
+    names: HashMap<ValueId, &'a str>,
+    source: Option<&'a Source>,
     out: &'a mut String,
     depth: usize,
 }
@@ -55,9 +65,9 @@ impl Drawing<'_> {
 
     fn block(&mut self, module: &Module, block: BlockId) {
         self.open(&format!("subgraph cluster_block{}", block.index()));
-        for (index, &argument) in module.arguments(block).iter().enumerate() {
+        for &argument in module.arguments(block) {
             let argument = module.value(argument);
-            let label = label([format!("arg{index}")].into_iter().chain(self.type_of(argument)));
+            let label = label(self.name_of(argument).into_iter().chain(self.type_of(argument)));
             self.line(&format!("{} [label = \"{label}\", shape = ellipse];", source(argument)));
         }
         module.ops_in(block).for_each(|op| self.op(module.op(op)));
@@ -86,7 +96,29 @@ impl Drawing<'_> {
         let attrs = op.attrs().iter().filter(|_| self.options.shows_attrs);
         let attrs = attrs.map(|(name, attr)| format!("{name}: {}", self.summary(attr)));
         let types = op.results().filter_map(|result| self.type_of(result));
-        label([op.name().to_owned()].into_iter().chain(attrs).chain(types))
+        label([self.heading(op)].into_iter().chain(attrs).chain(types).chain(self.location(op)))
+    }
+
+    /// As the op's line starts in the text: `%3 = tosa.add`.
+    fn heading(&self, op: Op) -> String {
+        let results: Vec<_> = op.results().filter_map(|result| self.name_of(result)).collect();
+        if results.is_empty() {
+            op.name().into()
+        } else {
+            format!("{} = {}", results.join(", "), op.name())
+        }
+    }
+
+    fn name_of(&self, value: Value) -> Option<String> {
+        self.names.get(&value.id).map(|&name| name.into())
+    }
+
+    /// What its `loc(…)` says, or else its place in the input.
+    fn location(&self, op: Op) -> Option<String> {
+        if !self.options.shows_locations {
+            return None;
+        }
+        Resolver::new(self.source).resolve(&op.origin().location()).summary()
     }
 
     /// Never cut short, since shapes are what one looks at a graph for.

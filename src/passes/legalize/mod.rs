@@ -9,3 +9,4 @@ pub mod local;
 pub mod retype;
 pub mod scale_reciprocal;
 pub mod set_input_shapes;
+pub mod store_weights;

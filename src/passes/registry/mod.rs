@@ -9,6 +9,7 @@ mod table;
 use super::context::Pass;
 use super::convert;
 use super::targets::{Consumer, legalize, stages};
+use crate::diagnostic::hint;
 use crate::dialect::Release;
 pub use counterparts::{nesting, title};
 pub use pipeline::{parse_pipeline, print_pipeline};
@@ -18,8 +19,8 @@ const CONVERSION: &str = "output-version";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PipelineError {
-    #[error("there is no pass called `{0}`")]
-    UnknownPass(String),
+    #[error("there is no pass called `{name}`{hint}")]
+    UnknownPass { name: String, hint: String },
     #[error("{pass}: {why}")]
     BadOptions { pass: &'static str, why: String },
     #[error("passes can be nested under builtin.module, func.func or any, but not under `{0}`")]
@@ -32,7 +33,10 @@ pub enum PipelineError {
 
 pub fn parse_pass(name: &str, options: &str) -> Result<Pass, PipelineError> {
     let entry = REGISTRY.iter().find(|entry| entry.name == name);
-    let entry = entry.ok_or_else(|| PipelineError::UnknownPass(name.into()))?;
+    let entry = entry.ok_or_else(|| PipelineError::UnknownPass {
+        name: name.into(),
+        hint: hint(name, REGISTRY.iter().map(|entry| entry.name)),
+    })?;
     entry.with_options(options).map_err(|why| PipelineError::BadOptions { pass: entry.name, why })
 }
 

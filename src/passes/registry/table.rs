@@ -11,12 +11,14 @@ use crate::passes::convert::downgrade;
 use crate::passes::inspect::{extract, op_stats, validate, view_op_graph};
 use crate::passes::legalize::{
     decompose, harden, infer_shapes, integer_io, local, retype, scale_reciprocal, set_input_shapes,
+    store_weights,
 };
 use crate::passes::simplify::{
     affine, canonicalize, cse, inline, layout, strip_debuginfo, symbol_dce,
 };
 use crate::passes::targets::legalize;
 use crate::passes::{fold, lower, optimize};
+use crate::tensor::FloatFormat;
 
 pub const OPTIMIZE: &str = "tosa-optimize";
 pub const LEGALIZE: &str = "tosa-legalize";
@@ -84,6 +86,8 @@ pub static REGISTRY: &[Entry] = &[
         |name, text| Ok(Pass::new(name, retype::narrow_floats, narrowing(text)?))),
     entry("tosa-narrow-f32-to-f16", "Narrow f32 tensors to f16",
         |name, text| Ok(Pass::new(name, retype::narrow_to_halves, narrowing(text)?))),
+    entry("tosa-store-weights", "Store large f32 weights as type=f16 or bf16",
+        |name, text| Ok(Pass::new(name, store_weights::run, storing(text)?))),
     entry("tosa-integer-io", "Leave quantizing and dequantizing to the caller",
         |name, _| Ok(Pass::without_options(name, integer_io::run))),
     entry("tosa-gather-scatter-hardening", "Hold the indices of gather and scatter in range",
@@ -115,7 +119,7 @@ pub static REGISTRY: &[Entry] = &[
     entry("tosa-extract", "Keep only the ops between values: from=%1,%2 to=%9",
         |name, text| Ok(Pass::new(name, extract::run, extracting(text)?).naming_values())),
     entry("view-op-graph", "Print the graph for Graphviz",
-        |name, text| Ok(Pass::new(name, view_op_graph::run, drawing(text)?))),
+        |name, text| Ok(Pass::new(name, view_op_graph::run, drawing(text)?).naming_values())),
     entry("print-op-stats", "Count the ops by name",
         |name, text| Ok(Pass::new(name, op_stats::run, op_stats::Options { as_json: text.flag("json")? }))),
 ];
@@ -206,6 +210,16 @@ fn narrowing(text: &mut OptionText) -> Result<retype::Options> {
     })
 }
 
+fn storing(text: &mut OptionText) -> Result<store_weights::Options> {
+    let half = |name: &str| match name {
+        "f16" => Some(FloatFormat::F16),
+        "bf16" => Some(FloatFormat::BF16),
+        _ => None,
+    };
+    let format = text.get("type", "f16 or bf16", half)?.unwrap_or(FloatFormat::F16);
+    Ok(store_weights::Options { format })
+}
+
 fn requirements(text: &mut OptionText) -> Result<Requirements> {
     // With the profiles of TOSA 0.80.
     const PROFILES: &[&str] = &["pro_int", "pro_fp", "none", "bi", "mi", "mt", "undefined"];
@@ -287,6 +301,7 @@ fn drawing(text: &mut OptionText) -> Result<view_op_graph::Options> {
         shows_attrs: text.flag_or("print-attrs", true)?,
         shows_control_flow: text.flag("print-control-flow-edges")?,
         shows_data_flow: text.flag_or("print-data-flow-edges", true)?,
+        shows_locations: text.flag_or("print-locations", true)?,
         shows_types: text.flag_or("print-result-types", true)?,
     })
 }

@@ -1,4 +1,4 @@
-//! The names of values, as MLIR hands them out.
+//! The names of values: as MLIR hands them out, or as the module keeps them.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use super::formatted::fits_format;
 use crate::dialect::{Module, Op, OpKind, Param, Release};
 use crate::formats::text::syntax;
 use crate::ir::text::Writer;
-use crate::ir::{Attr, BlockId, Origin, RegionId, ValueId};
+use crate::ir::{Attr, BlockId, KeptNames, Origin, RegionId, ValueId};
 use crate::tensor::ElementType;
 
 #[derive(Default)]
@@ -44,6 +44,9 @@ struct Assigner<'m> {
     module: &'m Module,
     is_generic: bool,
     uses_locations: bool,
+    kept: Option<&'m KeptNames>,
+    /// For the next value that has no kept name, or one that is taken.
+    next_free_number: u64,
     names: Names,
     next: Counters,
     /// The words in use in the region being named and in those around it.
@@ -55,8 +58,17 @@ impl Names {
         let module = root.module;
         let is_generic = options.generic;
         let uses_locations = options.names_from_locations;
-        let (names, next, taken) = Default::default();
-        let mut assigner = Assigner { module, is_generic, uses_locations, names, next, taken };
+        let kept = module.kept_names.as_ref().filter(|_| !uses_locations);
+        let mut assigner = Assigner {
+            module,
+            is_generic,
+            uses_locations,
+            kept,
+            next_free_number: kept.map_or(0, KeptNames::first_free_number),
+            names: Names::default(),
+            next: Counters::default(),
+            taken: HashSet::default(),
+        };
         assigner.results(root);
         module[root.id].regions().iter().for_each(|&region| assigner.region(region));
         assigner.names
@@ -112,6 +124,9 @@ impl Assigner<'_> {
                 let usual = stems.next().map(String::from);
                 let origin = &module.argument_origins(block)[position];
                 self.names.of[argument] = match index {
+                    _ if let Some(kept) = self.kept => {
+                        Name::Word(self.kept_word(kept.get(argument)))
+                    }
                     _ if let Some(stem) = self.stem_in(origin).or(usual) => {
                         Name::Word(self.word(stem))
                     }
@@ -153,10 +168,13 @@ impl Assigner<'_> {
     fn results(&mut self, op: Op) {
         let count = op.results().len();
         let stems = syntax::result_names(op.kind());
-        if count > 0
+        if let Some(kept) = self.kept {
+            self.kept_results(op, kept);
+        } else if count > 0
             && let Some(stem) = self.stem_in(&self.module[op.id].origin)
         {
-            self.share_word(op, stem);
+            let word = self.word(stem);
+            self.share_word(op, word);
         } else if !self.is_generic
             && matches!(op.kind(), OpKind::ArithConstant | OpKind::IndexConstant)
         {
@@ -172,7 +190,8 @@ impl Assigner<'_> {
                 self.names.of[result.id] = Name::Word(self.word(stem.into()));
             }
         } else if !self.is_generic && count > 1 && op.kind() == OpKind::LinalgReduce {
-            self.share_word(op, stems[0].into());
+            let word = self.word(stems[0].into());
+            self.share_word(op, word);
         } else if count > 0 {
             let number = take(&mut self.next.value);
             for (index, result) in op.results().enumerate() {
@@ -185,6 +204,40 @@ impl Assigner<'_> {
         }
     }
 
+    /// Results stay a group, such as `%pair:2`, for as long as each has its place in it.
+    fn kept_results(&mut self, op: Op, kept: &KeptNames) {
+        let first = op.results().next().and_then(|first| kept.get(first.id));
+        let group = first.and_then(|name| name.strip_suffix("#0")).filter(|group| {
+            let mut members = op.results().enumerate();
+            members.all(|(index, it)| kept.get(it.id) == Some(&format!("{group}#{index}")))
+        });
+        if group.is_some() {
+            let word = self.kept_word(group);
+            return self.share_word(op, word);
+        }
+        for result in op.results() {
+            self.names.of[result.id] = Name::Word(self.kept_word(kept.get(result.id)));
+        }
+    }
+
+    /// The word of a kept name if that is free, and else a new number.
+    fn kept_word(&mut self, name: Option<&str>) -> u32 {
+        let word = name.map(|name| name.trim_start_matches('%').replace('#', "_"));
+        // A name that starts with a digit may have nothing else, so `%7#1` cannot become `%7_1`.
+        let is_legal =
+            |word: &String| !word.starts_with(|c: char| c.is_ascii_digit()) || !word.contains('_');
+        let mut word = word.filter(is_legal).unwrap_or_else(|| self.free_number());
+        while self.taken.contains(&word) {
+            word = self.free_number();
+        }
+        self.word(word)
+    }
+
+    fn free_number(&mut self) -> String {
+        self.next_free_number += 1;
+        (self.next_free_number - 1).to_string()
+    }
+
     /// The name in a location, if values are to be called by those.
     fn stem_in(&self, origin: &Origin) -> Option<String> {
         if !self.uses_locations {
@@ -194,8 +247,7 @@ impl Assigner<'_> {
     }
 
     /// Gives all results of `op` one word.
-    fn share_word(&mut self, op: Op, stem: String) {
-        let word = self.word(stem);
+    fn share_word(&mut self, op: Op, word: u32) {
         for (index, result) in op.results().enumerate() {
             self.names.of[result.id] = match op.results().len() {
                 1 => Name::Word(word),
