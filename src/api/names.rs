@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 
+use super::graph::Snapshot;
 use super::{Error, Message, Model};
 use crate::formats::{Format, text};
 use crate::ir::{KeptNames, OpId, ValueId};
@@ -90,23 +91,34 @@ impl Model {
     }
 
     pub(super) fn note_names(&self, messages: &mut [Message]) {
-        if self.is_as_read || messages.is_empty() {
+        if !self.is_as_read {
+            self.snapshot().note_names(messages);
+        }
+    }
+}
+
+impl Snapshot {
+    /// As [`Model::with_own_names`]. The names are looked up only once, since a rewrite may be
+    /// refused at every op.
+    pub(super) fn note_names(&self, messages: &mut [Message]) {
+        let Model { module, source, is_as_read, .. } = &self.model;
+        if *is_as_read {
             return;
         }
-        let by_value = |names: Names| -> HashMap<ValueId, String> {
-            names.into_iter().map(|(name, value)| (value, name)).collect()
-        };
-        let printed = by_value(self.printed_names());
-        let quoted = by_value(text::written_names(&self.module, &self.source.0));
+        let quoted = self.quoted_names.get_or_init(|| by_value(text::written_names(module, &source.0)));
         for message in messages {
             let op = message.op_index.map(|index| OpId::from_u32(index as u32));
-            let op = op.filter(|&op| op < self.module.next_op_id());
-            let Some(result) = op.and_then(|op| self.module[op].results().next()) else { continue };
-            if let Some(name) = printed.get(&result).filter(|&it| quoted.get(&result) != Some(it)) {
+            let op = op.filter(|&op| op < module.next_op_id());
+            let Some(result) = op.and_then(|op| module[op].results().next()) else { continue };
+            if let Some(name) = self.names.get(&result).filter(|&it| quoted.get(&result) != Some(it)) {
                 message.add_note(format!("the printed model calls its result {name}"));
             }
         }
     }
+}
+
+pub fn by_value(names: Names) -> HashMap<ValueId, String> {
+    names.into_iter().map(|(name, value)| (value, name)).collect()
 }
 
 /// Whether the printer may give this name to some value, as it does `%7` and `%arg0`.

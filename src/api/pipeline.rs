@@ -219,7 +219,12 @@ impl Pipeline {
             let revision = model.module.revision();
             if pass.names_values && revision != first_revision {
                 context.names.printed = model.printed_names();
-                context.names.may_be_confused = self.takes_input_names && !model.keeps_names();
+                if model.keeps_names() {
+                    // A name may have passed to a replacement.
+                    context.names.given = model.input_names();
+                } else {
+                    context.names.may_be_confused = self.takes_input_names;
+                }
             }
             let start = Instant::now();
             let mut result = pass.run(&mut model.module, context);

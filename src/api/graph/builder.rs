@@ -117,14 +117,11 @@ impl Builder {
 
     /// The model with all replacements, and without the ops that they have left unused.
     pub fn finish(mut self) -> Result<Model, Error> {
-        self.module.erase_dead(self.suspects);
-        let original = &self.original.model;
+        self.module.erase_dead(std::mem::take(&mut self.suspects));
         let verdict = verify(&self.module);
         intact::check(&self.module.workspace)?;
-        verdict.map_err(|error| {
-            original.with_own_names(Error::in_source(ErrorKind::Pass, &original.source, error))
-        })?;
-        Ok(original.with_module(self.module))
+        verdict.map_err(|error| self.located(error))?;
+        Ok(self.original.model.with_module(self.module))
     }
 
     pub(super) fn module(&self) -> &Module {
@@ -162,9 +159,13 @@ impl Builder {
     /// An error at the current op.
     pub(super) fn error(&self, why: impl Display) -> Error {
         let Some(op) = self.current else { return Error::new(None, why.to_string()) };
-        let model = &self.original.model;
-        let error = self.module.op(op).error(why);
-        model.with_own_names(Error::in_source(ErrorKind::Pass, &model.source, error))
+        self.located(self.module.op(op).error(why))
+    }
+
+    fn located(&self, error: Diagnostic) -> Error {
+        let mut error = Error::in_source(ErrorKind::Pass, &self.original.model.source, error);
+        self.original.note_names(error.messages_mut());
+        error
     }
 
     fn current(&self) -> Result<OpId, Error> {

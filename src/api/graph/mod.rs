@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use super::names::by_value;
 use super::{Error, Model};
 use crate::ir::ValueId;
 pub use attribute::Attribute;
@@ -21,8 +22,11 @@ pub use value::Value;
 
 /// A model as its handles share it. So they need no lifetime, and outlast any change to the model.
 pub struct Snapshot {
-    model: Model,
-    names: HashMap<ValueId, String>,
+    pub(super) model: Model,
+    /// Those of the model's own text.
+    pub(super) names: HashMap<ValueId, String>,
+    /// Those of its input, which messages quote.
+    pub(super) quoted_names: OnceLock<HashMap<ValueId, String>>,
 }
 
 impl Model {
@@ -49,10 +53,13 @@ impl Model {
         Ok(builder.finish()?)
     }
 
-    fn snapshot(&self) -> Arc<Snapshot> {
+    pub(super) fn snapshot(&self) -> Arc<Snapshot> {
         let take = || {
-            let names = self.printed_names().into_iter().map(|(name, id)| (id, name)).collect();
-            Arc::new(Snapshot { model: Self { snapshot: OnceLock::new(), ..self.clone() }, names })
+            Arc::new(Snapshot {
+                model: Self { snapshot: OnceLock::new(), ..self.clone() },
+                names: by_value(self.printed_names()),
+                quoted_names: OnceLock::new(),
+            })
         };
         self.snapshot.get_or_init(take).clone()
     }

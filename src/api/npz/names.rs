@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::api::names::is_numbered;
+use crate::api::names::{by_value, is_numbered};
 use crate::api::{Error, Function, Tensor};
 use crate::ir::ValueId;
 
@@ -46,9 +46,6 @@ impl Function<'_> {
     /// Those of its arguments, and those of its results.
     fn array_names(self) -> [Vec<Names>; 2] {
         let module = &self.model.module;
-        let by_value = |names: Vec<(String, ValueId)>| -> HashMap<ValueId, String> {
-            names.into_iter().map(|(name, id)| (id, name)).collect()
-        };
         let written = by_value(self.model.input_names());
         let mut printed = by_value(self.model.printed_names());
         let body = self.op().body(0).expect("it has a body");

@@ -19,6 +19,8 @@ impl Template {
     pub fn parse(command: &str) -> Result<Self, &'static str> {
         let mut line = String::new();
         let mut quoting = Quoting::None;
+        // That outside each open parenthesis: quoting starts anew inside `"$(…)"`.
+        let mut outer = Vec::new();
         let mut has_gap = false;
         let mut rest = command.chars().peekable();
         while let Some(next) = rest.next() {
@@ -37,6 +39,12 @@ impl Template {
                 (Quoting::None, '\'') => quoting = Quoting::Single,
                 (Quoting::None, '"') => quoting = Quoting::Double,
                 (Quoting::Single, '\'') | (Quoting::Double, '"') => quoting = Quoting::None,
+                (Quoting::Double, '$') if rest.next_if_eq(&'(').is_some() => {
+                    line.push('(');
+                    outer.push(std::mem::replace(&mut quoting, Quoting::None));
+                }
+                (Quoting::None, '(') => outer.push(Quoting::None),
+                (Quoting::None, ')') => quoting = outer.pop().unwrap_or(Quoting::None),
                 _ => {}
             }
         }

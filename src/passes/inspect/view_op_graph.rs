@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::diagnostic::{Source, printable};
 use crate::dialect::{Family, Module, Op, OpKind, Value};
-use crate::ir::{Attr, BlockId, Contents, Resolver, ValueId};
+use crate::ir::{Attr, BlockId, Contents, Location, Resolver, ValueId};
 use crate::passes::context::{Context, PassResult};
 
 pub struct Options {
@@ -115,7 +115,9 @@ impl Drawing<'_> {
 
     /// What its `loc(…)` says, or else its place in the input.
     fn location(&self, op: Op) -> Option<String> {
-        if !self.options.shows_locations {
+        // A module that the file leaves out has no place in it.
+        let is_implicit = op.origin().location == Some(Location::whole_input());
+        if !self.options.shows_locations || is_implicit {
             return None;
         }
         Resolver::new(self.source).resolve(&op.origin().location()).summary()
