@@ -5,6 +5,10 @@ from pathlib import Path
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 GELU = EXAMPLES / "gelu.mlir"
 SCALE = EXAMPLES / "scale.mlir"
+DECODER = EXAMPLES / "decoder.mlir"
+CLASSIFIER = EXAMPLES / "classifier.mlir"
+# A small model for each op of the dialect.
+OP_MODELS = sorted((EXAMPLES.parent / "tests/peer_files/data/ops").glob("*.mlir"))
 
 RECURSIVE = """
 func.func @main(%x: tensor<i32>) -> tensor<i32> {
@@ -42,6 +46,14 @@ func.func @main(%x: {tensor}) -> {tensor} {{
   return %0 : {tensor}
 }}
 """
+
+
+def first(model, name):
+    return next(op for op in model.ops() if op.name == name)
+
+
+def op_names(model):
+    return [op.name.removeprefix("tosa.") for op in model.ops() if op.name.startswith("tosa.")]
 
 
 FOLD = "tosa-layerwise-constant-fold{max-growth=1000000000}"

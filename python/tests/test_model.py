@@ -1,9 +1,10 @@
 import math
+import re
 
 import ml_dtypes
 import numpy as np
 import pytest
-from models import EXAMPLES, GELU, SCALE, unary
+from models import CLASSIFIER, EXAMPLES, GELU, SCALE, first, unary
 
 import tosa_opt
 
@@ -50,6 +51,7 @@ def test_a_warning_points_to_the_caller():
     ("call", "message"),
     [
         (lambda model: model.run_passes("no-such-pass"), "no-such-pass"),
+        (lambda model: model.run_passes("canonicalise"), "but there is `canonicalize`"),
         (lambda model: model.for_target("tpu"), "only iree"),
         (lambda model: model.convert(300), "found 300"),
         (lambda model: model.to_bytes("json"), "only text"),
@@ -139,3 +141,57 @@ def test_only_emulation_or_fast_math_drops_an_added_zero():
     assert not keeps_it(emulate=True)
     assert not keeps_it(fast_math=True)
     assert keeps_it(emulate=True, fast_math=True, strict_float=True)
+
+
+def test_a_list_of_passes():
+    model = tosa_opt.load(SCALE)
+    passes = ["tosa-layerwise-constant-fold{subgraphs=false}", "cse"]
+    assert str(model.run_passes(passes)) == str(model.run_passes(",".join(passes))) != str(model)
+    assert str(model.run_passes([])) == str(model)
+
+
+def test_a_text_without_weights():
+    model = tosa_opt.load(CLASSIFIER)
+    assert len(model.to_text(weights=False)) < 1000 < len(model.to_text())
+    assert "tosa.matmul" in model.to_text(weights=False)
+    assert "classifier.mlir" in model.to_text(locations=True)
+    assert '"tosa.matmul"(' in model.to_text(generic=True)
+
+
+def test_arguments_by_name():
+    model = tosa_opt.load("""
+        func.func @main(%a: tensor<i32>, %b: tensor<i32> {tosa.tensor_name = "bias"}) -> tensor<i32> {
+          %0 = tosa.sub %a, %b : (tensor<i32>, tensor<i32>) -> tensor<i32>
+          return %0 : tensor<i32>
+        }""")
+    assert model.run({"bias": 1, "a": 5}) == model.run({"%arg1": 1, "%arg0": 5}) == (4,)
+    assert tosa_opt.compare(model, model, {"b": 1, "a": 5}).equal
+    with pytest.raises(tosa_opt.Error, match="the dictionary has no array for argument 1"):
+        model.run({"a": 5, "bais": 1})
+
+
+def test_how_close_two_models_are():
+    x = np.array([[3, -4, 1, 0], [1, 2, -1, 5]], np.float32)
+    same, size = (tosa_opt.load(unary(op, "2x4xf32")) for op in ("identity", "abs"))
+    (difference,) = tosa_opt.compare(same, size, x).differences
+    power = (x * x).sum()
+    assert difference.cosine_similarity == pytest.approx((x * abs(x)).sum() / power)
+    noise = ((x - abs(x)) ** 2).sum()
+    assert difference.signal_to_noise == pytest.approx(10 * math.log10(power / noise))
+    assert difference.share_out_of_tolerance == 2 / 8
+    assert (difference.top_class_agrees, difference.top_class_agreement) == (False, 0.5)
+
+    (none,) = tosa_opt.compare(same, same, x).differences
+    assert (none.cosine_similarity, none.signal_to_noise) == (1, math.inf)
+    assert (none.share_out_of_tolerance, none.top_class_agrees) == (0, True)
+
+
+def test_stored_weights_are_rounded_as_by_numpy(capsys):
+    model = tosa_opt.load(CLASSIFIER)
+    wide = first(model, "tosa.matmul").inputs[1].constant
+    stored = model.run_passes("tosa-store-weights{type=f16}")
+    error = np.abs(wide - wide.astype(np.float16)).max()
+    reported = re.search(r"the largest error is (\S+),", capsys.readouterr().err)[1]
+    assert float(reported) == pytest.approx(error, rel=1e-3)
+    narrow = first(stored.for_target("iree"), "tosa.cast").inputs[0].constant
+    assert narrow.tobytes() == wide.astype(np.float16).tobytes()

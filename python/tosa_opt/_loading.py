@@ -19,7 +19,13 @@ class MlirModule(Protocol):
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | MlirModule
 
 
-def load(source: Source, *, release: int | None = None, convert_to: int | None = None, keep_names: bool = False) -> Model:
+def load(
+    source: Source,
+    *,
+    release: int | None = None,
+    convert_to: int | None = None,
+    keep_names: bool = False,
+) -> Model:
     """Reads and verifies a model in any format: MLIR text, MLIR bytecode or `.tosa`.
 
     `source` is a path, the bytes of a file, an MLIR module object, or text of more than one line.

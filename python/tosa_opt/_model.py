@@ -190,7 +190,9 @@ class Model:
             return arrays
         return arrays, {name: decode(*value) for name, value in values}
 
-    def to_text(self, *, weights: bool = True, locations: bool = False, generic: bool = False) -> str:
+    def to_text(
+        self, *, weights: bool = True, locations: bool = False, generic: bool = False
+    ) -> str:
         """Its text. Without `weights`, it is short enough to read, but can no longer be run."""
         return self._module.to_text(weights, locations, generic).decode(errors="replace")
 

@@ -15,7 +15,11 @@ VERSION: str
 class Module:
     @staticmethod
     def read(
-        name: str, input: bytes | Path, release: int | None, converts_to: int | None, keeps_names: bool
+        name: str,
+        input: bytes | Path,
+        release: int | None,
+        converts_to: int | None,
+        keeps_names: bool,
     ) -> Module: ...
     def release(self) -> int: ...
     def keeps_names(self) -> bool: ...
