@@ -160,7 +160,8 @@ def test_a_text_without_weights():
 
 def test_arguments_by_name():
     model = tosa_opt.load("""
-        func.func @main(%a: tensor<i32>, %b: tensor<i32> {tosa.tensor_name = "bias"}) -> tensor<i32> {
+        func.func @main(%a: tensor<i32>, %b: tensor<i32> {tosa.tensor_name = "bias"})
+            -> tensor<i32> {
           %0 = tosa.sub %a, %b : (tensor<i32>, tensor<i32>) -> tensor<i32>
           return %0 : tensor<i32>
         }""")

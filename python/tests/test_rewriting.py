@@ -86,6 +86,28 @@ def test_a_replacement_may_use_the_ops_own_result():
     assert new.run([-0.5, -3.0])[0].tolist() == [0.5, 1.0]
 
 
+def test_a_bound_beyond_the_signed_integers():
+    def rule(op, build):
+        return build.op("tosa.clamp", op.inputs, min_val=1, max_val=2**64 - 2)
+
+    new = tosa_opt.load(unary("identity", "2xui64")).rewrite(at("tosa.identity", rule))
+    assert new.run(np.array([0, 2**64 - 1], np.uint64))[0].tolist() == [1, 2**64 - 2]
+
+
+def test_an_op_on_scalars():
+    def rule(op, build):
+        return build.op(op.name, op.inputs, rounding_mode="DOUBLE_ROUND")
+
+    model = tosa_opt.load("""
+        func.func @main(%x: i32, %by: i32, %shift: i8) -> i32 {
+          %0 = tosa.apply_scale %x, %by, %shift {rounding_mode = SINGLE_ROUND}
+            : (i32, i32, i8) -> i32
+          return %0 : i32
+        }""")
+    new = model.rewrite(at("tosa.apply_scale", rule))
+    assert str(new) == str(model).replace("SINGLE", "DOUBLE")
+
+
 def test_a_later_rule_may_reach_what_an_earlier_one_replaced():
     model = tosa_opt.load(GELU)
     skipped = ("tosa.erf", "tosa.add", "tosa.mul")

@@ -184,6 +184,7 @@ impl Pipeline {
             names.given =
                 if self.takes_input_names { model.input_names() } else { model.known_names() };
             names.printed = model.printed_names();
+            names.may_be_confused = self.takes_input_names && !model.keeps_names();
             names.source = Some(model.source.0.clone());
         }
         context.journal.is_recording = self.records_rewrites;
@@ -222,8 +223,6 @@ impl Pipeline {
                 if model.keeps_names() {
                     // A name may have passed to a replacement.
                     context.names.given = model.input_names();
-                } else {
-                    context.names.may_be_confused = self.takes_input_names;
                 }
             }
             let start = Instant::now();

@@ -57,6 +57,9 @@ fn with_extra(mut new: NewOp, name: &str, value: &Attribute) -> Result<NewOp, St
 fn plain(value: &Attribute) -> Option<Attr> {
     Some(match value {
         &Attribute::Bool(truth) => truth.into(),
+        &Attribute::Integer(large) if large > i64::MAX.into() && large <= u64::MAX.into() => {
+            Attr::Number(Scalar::from_int(ElementType::Unsigned(64), large))
+        }
         &Attribute::Integer(integer) => Attr::int(ElementType::I64, integer.try_into().ok()?),
         &Attribute::Float(float) => Attr::Number(Scalar::from_float(ElementType::F64, float)),
         Attribute::Text(text) => Attr::string(text),

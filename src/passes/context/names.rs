@@ -12,7 +12,7 @@ pub struct ValueNames {
     pub given: Vec<(String, ValueId)>,
     /// Those that the module would be printed with now.
     pub printed: Vec<(String, ValueId)>,
-    /// Whether the user may have taken a name from either, since one command has both texts.
+    /// Whether `given` are the input's, so that the user may have meant a printed name instead.
     pub may_be_confused: bool,
     /// The input, which places are in.
     pub source: Option<Arc<Source>>,

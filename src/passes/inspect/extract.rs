@@ -107,7 +107,7 @@ fn second_meaning(
 ) -> Option<Diagnostic> {
     find(function, name, printed).ok().filter(|&other| other != taken)?;
     let warning = taken.owner()?.error(format_args!(
-        "this is {name} in the input, but after the earlier passes another value is printed so"
+        "this is {name} in the input, but the printed model has that name for another value"
     ));
     Some(warning.advise("with {}, both texts have the same names", [Setting::KeepNames]))
 }
