@@ -122,6 +122,24 @@ fn so_does_one_from_a_binary_file_to_another() {
 }
 
 #[test]
+fn a_mapped_weight_is_stored_narrow_as_a_cast_would_fold_it() {
+    // Multiples of 1/7, which no narrow float holds.
+    let bytes: Vec<_> = (0..90_000u32).flat_map(|it| (it as f32 / 7.0).to_le_bytes()).collect();
+    let wide = "tensor<300x300xf32>";
+    let weight = constant("w", &format!("\"0x{}\"", const_hex::encode(bytes)), wide);
+    let function =
+        |body: &str, ty: &str| format!("func.func @main() -> {ty} {{\n{weight}{body} : {ty}\n}}");
+    for element in ["f16", "bf16"] {
+        let narrow = wide.replace("f32", element);
+        let cast = format!("%r = tosa.cast %w : ({wide}) -> {narrow}\nreturn %r");
+        let folded = plainly_folded(&function(&cast, &narrow)).to_string();
+        let flag = format!("--tosa-store-weights=type={element}");
+        let stored = run(&[&flag], function("return %w", wide)).stdout;
+        assert!(stored.lines().nth(2) == folded.lines().nth(2), "{element}");
+    }
+}
+
+#[test]
 fn deferred_folds_still_become_splats_and_merge() {
     let ty = "tensor<65536xf32>";
     let signs = |pair: &str| format!("\"0x{}\"", pair.repeat(32768));

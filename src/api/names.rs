@@ -105,12 +105,15 @@ impl Snapshot {
         if *is_as_read {
             return;
         }
-        let quoted = self.quoted_names.get_or_init(|| by_value(text::written_names(module, &source.0)));
+        let quoted =
+            self.quoted_names.get_or_init(|| by_value(text::written_names(module, &source.0)));
         for message in messages {
             let op = message.op_index.map(|index| OpId::from_u32(index as u32));
             let op = op.filter(|&op| op < module.next_op_id());
             let Some(result) = op.and_then(|op| module[op].results().next()) else { continue };
-            if let Some(name) = self.names.get(&result).filter(|&it| quoted.get(&result) != Some(it)) {
+            if let Some(name) =
+                self.names.get(&result).filter(|&it| quoted.get(&result) != Some(it))
+            {
                 message.add_note(format!("the printed model calls its result {name}"));
             }
         }

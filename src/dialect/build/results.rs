@@ -64,9 +64,7 @@ impl Builder<'_> {
     /// The module stays as it is.
     pub fn infer_shapes(&mut self, mut new: NewOp) -> Result<NewOp> {
         let is_whole = |ty: &Type| ty.is_tensor() || ty.shape_length().is_some();
-        let is_scalar = |input: &Expr| {
-            matches!(*input, Expr::Value(value) if !self.module.type_of(value).is_tensor())
-        };
+        let is_scalar = |input: &Expr| matches!(*input, Expr::Value(value) if !self.module.type_of(value).is_tensor());
         if new.results.iter().all(is_whole) || new.inputs.first().is_some_and(is_scalar) {
             return Ok(new);
         }

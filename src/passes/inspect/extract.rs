@@ -106,8 +106,9 @@ fn second_meaning(
     printed: &[(String, ValueId)],
 ) -> Option<Diagnostic> {
     find(function, name, printed).ok().filter(|&other| other != taken)?;
+    let name = name.trim_start_matches('%');
     let warning = taken.owner()?.error(format_args!(
-        "this is {name} in the input, but the printed model has that name for another value"
+        "this is %{name} in the input, but the printed model has that name for another value"
     ));
     Some(warning.advise("with {}, both texts have the same names", [Setting::KeepNames]))
 }
