@@ -66,6 +66,8 @@ fn our_settings_are_not_handed_on() {
 fn a_request_that_only_we_can_meet_is_not_handed_on() {
     assert_eq!(handed_on(TOSA, "--sccp --target=iree in.mlir"), None);
     assert_eq!(handed_on(ARITH, "--emulate=22 --cse --strict-float in.mlir"), None);
+    assert_eq!(handed_on(TOSA, "--sccp --keep-names in.mlir"), None);
+    assert_eq!(handed_on(TOSA, "--sccp --reduce='false {}' in.mlir"), None);
     assert_eq!(handed_on(TOSA, "--emulate=99 in.mlir"), None);
 }
 

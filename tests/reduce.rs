@@ -40,9 +40,13 @@ fn it_leaves_what_the_command_needs_and_shows_progress() {
 
 #[test]
 fn standard_output_gets_only_the_result() {
-    let outcome = Folder::with_input(GELU).run(&["in.mlir", HAS_NO_ERF]);
-    assert_eq!(outcome.stdout.matches("func.func").count(), 1);
-    assert_eq!(outcome.stdout.matches(" = tosa.").count(), 1);
+    for output in ["-", "/dev/stdout", "link"] {
+        let folder = Folder::with_input(GELU);
+        folder.shell(&format!(
+            "ln -s /dev/fd/1 link; \"$0\" in.mlir '{HAS_NO_ERF}' -o {output} >out.mlir"
+        ));
+        assert_eq!(ops_left(&folder), ["erf"], "{output}");
+    }
 }
 
 #[test]
@@ -105,7 +109,8 @@ fn the_path_is_one_word_in_any_quotes() {
 
 #[test]
 fn it_refuses_to_start_without_the_failure() {
-    let cases: [(&[&str], &str); 8] = [
+    let cases: [(&[&str], &str); 9] = [
+        (&["--reduce=false {}", "--expect=x.npy"], "cannot be used with"),
         (&["--reduce=test -s {}"], "the command passes on the input"),
         (&["--reduce=./missing {}"], "the shell cannot run the command"),
         (&["--reduce=echo other; false {}", "--reduce-match=mine"], "it prints: other"),

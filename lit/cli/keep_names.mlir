@@ -1,6 +1,6 @@
 // Values keep their names. A replacement inherits one, and any other new value gets a number
 // that no value has had.
-// RUN: tosa-opt %s --keep-names --tosa-layerwise-constant-fold | FileCheck %s
+// RUN: tosa-opt %s --keep-names --verify-roundtrip --tosa-layerwise-constant-fold | FileCheck %s
 // RUN: tosa-opt %s --keep-names --output-version=19 | tosa-opt --keep-names | FileCheck %s --check-prefix=OLD
 // RUN: tosa-opt %s --keep-names --tosa-layerwise-constant-fold --tosa-extract="from=40 to=sum" | FileCheck %s --check-prefix=CUT
 // RUN: tosa-opt %s --keep-names --view-op-graph -o %t 2>&1 | FileCheck %s --check-prefix=GRAPH

@@ -48,6 +48,11 @@ impl OutputFile {
         }
     }
 
+    /// Whether `path` is a device, a pipe or an open descriptor, to which a second write would add.
+    pub fn is_stream(path: &Path) -> bool {
+        path.exists() && !path.is_file() || matches!(output::follow_links(path), Ok(None))
+    }
+
     /// Makes the contents final. An error at sync or at close is an error here.
     pub fn commit(self) -> io::Result<()> {
         // The lock is held throughout, so that `discard` waits for the end.

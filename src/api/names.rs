@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::graph::Snapshot;
 use super::{Error, Message, Model};
 use crate::formats::{Format, text};
-use crate::ir::{KeptNames, OpId, ValueId};
+use crate::ir::{OpId, ValueId};
 
 pub type Names = Vec<(String, ValueId)>;
 
@@ -21,20 +21,16 @@ impl Model {
     /// For a model that has just been read.
     pub(super) fn start_keeping_names(&mut self) {
         let names = if self.has_text_source() { self.input_names() } else { self.printed_names() };
-        self.keep(names);
+        self.module.keep_names(&names);
         self.settle_names();
     }
 
     /// Has each value keep the name that it is printed with now, if the model keeps names at all.
     pub(super) fn settle_names(&mut self) {
         if self.keeps_names() {
-            self.keep(self.printed_names());
+            let names = self.printed_names();
+            self.module.keep_names(&names);
         }
-    }
-
-    fn keep(&mut self, names: Names) {
-        let kept = self.module.kept_names.get_or_insert_with(KeptNames::default);
-        names.iter().for_each(|(name, value)| kept.set(*value, name));
     }
 
     pub(super) fn printed_names(&self) -> Names {

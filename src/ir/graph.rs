@@ -334,6 +334,12 @@ impl<Kind> Graph<Kind> {
         self.values[value].uses.iter().map(|&(op, _)| op)
     }
 
+    /// From now on, its values keep their names, and these have the given ones.
+    pub fn keep_names(&mut self, names: &[(String, ValueId)]) {
+        let kept = self.kept_names.get_or_insert_default();
+        names.iter().for_each(|(name, value)| kept.set(*value, name));
+    }
+
     pub fn replace_uses(&mut self, old: ValueId, new: ValueId) {
         if let Some(names) = &mut self.kept_names {
             names.hand_on(old, new);

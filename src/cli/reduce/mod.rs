@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use regex_lite::Regex;
 use tempfile::TempDir;
-use tosa_opt::{Error, Format, Model};
+use tosa_opt::{Error, Format, Model, OutputFile};
 
 use super::arrays::counted;
 use super::{Failure, tell};
@@ -37,6 +37,7 @@ pub struct ReduceFlags {
     /// Shrink the model while this shell command fails on {}
     #[arg(long = "reduce", id = "reduce", value_name = "COMMAND", value_parser = Template::parse)]
     #[arg(conflicts_with_all = ["run", "compare", "split_input_file", "verify_diagnostics", "no_implicit_module"])]
+    #[arg(conflicts_with_all = ["result", "expect", "dump_values", "stop_at_nan"])]
     command: Option<Template>,
     /// It must also print something that matches this
     #[arg(long = "reduce-match", value_name = "REGEX", requires = "reduce")]
@@ -205,9 +206,7 @@ impl Reduction<'_> {
     /// A pipe or a device cannot take back what it was given.
     fn can_save_often(&self) -> bool {
         let path = self.destination.path;
-        let is_descriptor =
-            path == "-" || path.starts_with("/dev") && !path.starts_with("/dev/shm");
-        !is_descriptor && (path.is_file() || !path.exists())
+        path != "-" && !OutputFile::is_stream(path)
     }
 
     fn save(&self) -> Result<(), Failure> {

@@ -1,6 +1,6 @@
 //! A module's text must read back as a module that has the same text.
 
-use super::{PrintOptions, Reading, parse, print};
+use super::{PrintOptions, Reading, parse, print, written_names};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::dialect::Module;
 
@@ -17,9 +17,13 @@ fn check(module: &Module, generic: bool) -> Result<()> {
     let printed = Source::new("", text(module, generic));
     let whole = 0..printed.text().len();
     let reading = Reading { release: Some(module.release), target: None };
-    let reread = parse(&module.workspace, &printed, &[whole], reading)?
+    let mut reread = parse(&module.workspace, &printed, &[whole], reading)?
         .remove(0)
         .map_err(|error| fail(&error.error().text))?;
+    if module.kept_names.is_some() {
+        let names = written_names(&reread, &printed);
+        reread.keep_names(&names);
+    }
     if text(&reread, generic) != **printed.text() {
         return Err(fail("it prints differently the second time"));
     }

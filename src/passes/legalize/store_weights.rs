@@ -50,14 +50,17 @@ pub fn run(module: &mut Module, context: &mut Context, options: &Options) -> Pas
         context.under(Policy::with_rounding, |context| store_all(module, context, format))?;
     let Summary { stored, left, largest_error, largest_relative_error } = summary;
     let narrow = ElementType::Float(format);
-    let _ = writeln!(
-        context.output,
-        "stored {} as {narrow} and left {left}: {bytes_before} constant bytes are now {}; the largest \
-         error is {largest_error:.3e}, and none is above {largest_relative_error:.3e} of its weight's \
-         largest element",
-        counted(stored, "weight"),
-        module.constant_bytes(),
-    );
+    let out = &mut context.output;
+    let _ = write!(out, "stored {} as {narrow} and left {left}", counted(stored, "weight"));
+    if stored > 0 {
+        let _ = write!(
+            out,
+            ": {bytes_before} constant bytes are now {}; the largest error is {largest_error:.3e}, \
+             and none is above {largest_relative_error:.3e} of its weight's largest element",
+            module.constant_bytes(),
+        );
+    }
+    out.push('\n');
     Ok(())
 }
 
