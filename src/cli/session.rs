@@ -222,9 +222,7 @@ impl Session<'_> {
                 .measure("Equivalence", || run::check_equivalence(&original, &model, flags))?;
         }
         if let Some(other) = self.other {
-            let mut options = ReadOptions::default();
-            options.keeps_names = model.keeps_names();
-            let other = Model::read(other, &options)?.remove(0).model?;
+            let other = Model::read(other, &other_read_options(&model))?.remove(0).model?;
             self.timing.measure("Comparison", || run::compare(&model, &other, flags))?;
             return Ok(Product::Agreement);
         }
@@ -334,6 +332,14 @@ impl Session<'_> {
                 .try_for_each(|(file, result)| file.write(|out| result.write_npy(out))),
         })
     }
+}
+
+/// For the file of `--compare`, to which no flag but `--keep-names` applies.
+#[allow(clippy::field_reassign_with_default, reason = "only the library can list every field")]
+fn other_read_options(first: &Model) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    options.keeps_names = first.keeps_names();
+    options
 }
 
 fn reduce_to_output(model: &Model, flags: &Flags) -> Result<(), Failure> {
