@@ -39,6 +39,23 @@ def test_deep_recursion_on_a_small_stack():
     assert said.split() == ["250", "True"]
 
 
+def test_deep_attributes_on_a_small_stack():
+    said = output_of("""
+        def work():
+            for depth in 16, 240:
+                nested = "[" * depth + "1" + "]" * depth
+                (op,) = tosa_opt.load(b'"my.op"() {list = %b} : () -> ()' % nested.encode()).ops()
+                try:
+                    print(str(op.attributes["list"]) == nested)
+                except tosa_opt.Error as error:
+                    print("nested more than 16 deep" in error.message)
+
+        threading.stack_size(128 << 10)
+        threading.Thread(target=work).start()
+    """)
+    assert said.split() == ["True", "True"]
+
+
 @pytest.mark.parametrize("call", ["model.run(x)", "tosa_opt.compare(model, model, x)"])
 def test_ctrl_c_ends_a_long_call_and_its_threads(call):
     # The timer can only fire if the call has released the GIL.

@@ -8,6 +8,9 @@ use crate::tensor::{self, Class, Scalar};
 /// A longer list of numbers stays a tensor, in which a splat takes no room.
 const LONGEST_LIST: usize = 1 << 20;
 
+/// Turning an attribute into plain data recurses on the caller's stack, which may be small.
+pub(super) const MAX_DEPTH: usize = 16;
+
 /// An attribute or a parameter of an [`Op`](super::Op).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -67,6 +70,16 @@ impl Attribute {
             return Self::Tensor(Tensor::unnamed(numbers.clone()));
         }
         Self::List(numbers.scalars().map(Self::number).collect())
+    }
+}
+
+/// Whether it has no more than `levels` of lists and dictionaries inside each other.
+pub(super) fn nests_within(attr: &Attr, levels: usize) -> bool {
+    let fits = |inner: &Attr| levels > 0 && nests_within(inner, levels - 1);
+    match attr {
+        Attr::List(items) => items.iter().all(fits),
+        Attr::Dictionary(entries) => entries.iter().all(|(_, entry)| fits(entry)),
+        _ => true,
     }
 }
 

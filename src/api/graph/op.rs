@@ -4,6 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::attribute::{MAX_DEPTH, nests_within};
 use super::{Attribute, Snapshot, Value};
 use crate::api::{Error, Origin, intact};
 use crate::dialect::{self, Expr, Param};
@@ -46,9 +47,14 @@ impl Op {
         self.view().attrs().iter().chain(properties).map(|(name, _)| name.into()).collect()
     }
 
-    /// It fails only if a weight cannot be read back from its temporary file.
+    /// It fails only if that is nested more than 16 deep, or is a weight that cannot be read back
+    /// from its temporary file.
     pub fn attribute(&self, name: &str) -> Result<Option<Attribute>, Error> {
         let attr = self.view().attrs().get(name).or_else(|| self.foreign_properties()?.get(name));
+        if attr.is_some_and(|attr| !nests_within(attr, MAX_DEPTH)) {
+            let why = format!("the attribute `{name}` is nested more than {MAX_DEPTH} deep");
+            return Err(Error::new(self.origin(), why));
+        }
         let attribute = attr.map(Attribute::of);
         intact::check(&self.graph.model.module.workspace).map(|()| attribute)
     }
