@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Prove each rule that makes a model faster on an Ethos-U, on seeded random graphs.
 
-The graphs are those of tests/random_graphs. Each goes through PROGRAM for both NPUs. Arm's reference
-model must give the same bytes as before, and Vela must take the result and estimate no more cycles.
-Each rule must have been applied to several graphs.
+The graphs are those of tests/random_graphs. Each goes through PROGRAM for both NPUs. Arm's
+reference model must give the same bytes as before, and Vela must take the result. Hardly any graph
+may get slower, and each rule must have been applied to several graphs.
 """
 
 import argparse
@@ -76,9 +76,8 @@ def require_same_bytes(graph: Path, before: Path, after: Path) -> None:
     for weakening in WEAKENINGS:
         arguments = noise_for(graph, weakening)
         count = returned.count("%")
-        require_agreement(
-            *(reference.evaluate_graph(it, arguments, count) for it in (after, before))
-        )
+        found, expected = (reference.evaluate_graph(it, arguments, count) for it in (after, before))
+        require_agreement(found, expected)
 
 
 def judge(program: Path, case: tuple[Path, str]) -> Outcome:

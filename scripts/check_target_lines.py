@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Hand the lit tests that have a line `// TARGET: NAME VERDICT FLAG...` to the real consumers.
 
-With the verdict `mend`, the consumer must take what PROGRAM writes, and give the values that `--run`
-gives for the test. With `mend-or-name`, a located error will do as well. The arguments are random,
-unless a line `// ARGUMENTS: JSON` lists them.
+With the verdict `mend`, the consumer must take what PROGRAM writes, and give the values that
+`--run` gives for the test. With `mend-or-name`, a located error will do as well. The arguments are
+random, unless a line `// ARGUMENTS: JSON` lists them.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 """Fit the cycles of each unit of an NPU's work to Vela's estimates, and write them to rates.rs.
 
 Vela compiles small random models, and a test of the crate lists the work that it sees in each. The
-fit starts from the present rates. Its error is given on as many other models, which it has not seen.
+fit starts from the present rates. Its error is given on as many models that it has not seen.
 """
 
 import argparse

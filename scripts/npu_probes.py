@@ -87,7 +87,7 @@ class Probe(Builder):
 def window(
     b: Probe, image: list[int], size: int, dilation: int
 ) -> tuple[list[int], dict[str, Attribute]]:
-    """The kernel and the attributes of a window with "same" padding. Shrinks `image` to the result."""
+    """The kernel and attributes of a window with "same" padding. Shrinks `image` to the result."""
     kernel = [size if length > 1 else 1 for length in image[1:3]]
     stride = b.pick(1, 1, 1, 2) if size > 1 and dilation == 1 else 1
     pad = []
@@ -164,16 +164,20 @@ def reduction(b: Probe) -> Value:
     return b.rescale(sums, "i8", ROUGH)
 
 
+def second_operand(b: Probe, first: Value) -> Value:
+    partial = [b.pick(size, 1) for size in first.shape]
+    others: list[Callable[[], Value]] = [
+        lambda: b.source(first.shape),
+        lambda: b.source(partial),
+        lambda: b.weights(partial),
+    ]
+    return b.pick(*others)()
+
+
 def elementwise(b: Probe) -> Value:
-    x = b.pick(lambda b: b.source(b.image()), lambda b: b.source(b.image()), convolution)(b)
+    x = convolution(b) if b.chance(1 / 3) else b.source(b.image())
     for _ in range(b.pick(1, 1, 2, 3)):
-        partial = [b.pick(size, 1) for size in x.shape]
-        others: list[Callable[[], Value]] = [
-            lambda: b.source(x.shape),
-            lambda: b.source(partial),
-            lambda: b.weights(partial),
-        ]
-        x = b.table(x) if b.chance(0.2) else b.binary(x, b.pick(*others)())
+        x = b.table(x) if b.chance(0.2) else b.binary(x, second_operand(b, x))
     return x
 
 

@@ -11,7 +11,7 @@ use crate::steps::{
     wide, windows,
 };
 
-pub const MIXES: [&Mix; 14] = [
+pub const MIXES: [&Mix; 15] = [
     &ALL_OPS,
     &LEGACY,
     &EXPORTED,
@@ -23,6 +23,7 @@ pub const MIXES: [&Mix; 14] = [
     &CONSUMERS,
     &DRAFT,
     &WIDE,
+    &WEIGHTS,
     &QUANTIZED,
     &SMALL_NPU,
     &SLOW_ON_NPU,
@@ -349,6 +350,17 @@ const WIDE: Mix = Mix {
         exact("--strict-float --tosa-narrow-f32-to-f16", "f32>", 1).or_refusing().only_once(),
         exact("--strict-float --target=iree", "64>", 20).or_refusing(),
         exact("--tosa-optimize", ANY_OP, 20),
+    ],
+};
+
+const WEIGHTS: Mix = Mix {
+    name: "weights",
+    release: Release::Llvm22,
+    graphs_per_seed: 1,
+    recipe: Recipe::Models(&[wide::large_weight]),
+    passes: &[
+        graded("--tosa-store-weights=type=f16", "tosa.cast", 90),
+        graded("--tosa-store-weights=type=bf16", "tosa.cast", 90),
     ],
 };
 

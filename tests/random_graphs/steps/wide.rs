@@ -21,6 +21,16 @@ pub fn floats(b: &mut Builder, x: &Value) -> Option<Value> {
     Some(cast(b, &wide, element))
 }
 
+/// A weight that 16 bits hold exactly, or else to well within the tolerance.
+pub fn large_weight(b: &mut Builder) -> Vec<Value> {
+    const SHAPE: [usize; 2] = [32, 32];
+    let x = b.static_parameter(&[1, 1], "f32");
+    let factor = b.pick(&[1.0, 1.0 + 1.0 / 1048576.0]);
+    let numbers: Vec<_> = (0..32 * 32).map(|_| f64::from(b.rng.i8(..)) * factor).collect();
+    let weight = b.constant_of(&SHAPE, "f32", &numbers);
+    vec![b.op("maximum", &[&x, &weight], "", &SHAPE, "f32")]
+}
+
 /// Arithmetic that ends only as the index of a `gather`.
 pub fn index(b: &mut Builder, x: &Value) -> Option<Value> {
     const ROWS: usize = 4;

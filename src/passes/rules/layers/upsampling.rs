@@ -78,7 +78,7 @@ impl Phases {
         // Small pixel `i` adds tap `t` to large pixel `i * stride + t`. So the first row of the
         // phases reads these small pixels, counted from `before` pixels in front of the image.
         let before = (kernel - 1).saturating_sub(wanted.start) / stride;
-        let count = before + (wanted.start + stride - 1) / stride + 1;
+        let count = before + wanted.start.div_ceil(stride) + 1;
         let tap = |phase: usize, pixel: usize| {
             let tap = (wanted.start + phase + before * stride).checked_sub(pixel * stride)?;
             (tap < kernel).then_some(tap)

@@ -39,35 +39,35 @@ pub static OF_U55: Rates = [
 
 #[rustfmt::skip]
 pub static OF_U85: Rates = [
-    237.0, // Start
-    523.0, // ExternalStart
-    114.0, // ElementwiseStart
+    179.0, // Start
+    349.0, // ExternalStart
+    137.0, // ElementwiseStart
     0.005, // ConvolutionProduct
     0.0521, // DepthwiseProduct
     0.004, // MatrixProduct
-    0.171, // PooledElement
+    0.18, // PooledElement
     0.571, // ComparedElement
-    0.0473, // SummedElement
+    0.0568, // SummedElement
     0.0488, // RereadByte
     0.5, // KernelResult
-    0.524, // CopiedElement
+    0.55, // CopiedElement
     0.556, // FilledElement
-    0.673, // LookedUpElement
+    0.707, // LookedUpElement
     2.0, // RescaledWideElement
     2.2, // RescaledPerChannelElement
     0.208, // AddedElement
     0.208, // OtherElement
     0.25, // WideElement
     0.167, // ChainedElement
-    0.562, // TransposedElement
+    0.59, // TransposedElement
     0.5, // ShallowTransposedElement
     0.233, // ResizedElement
     800.0, // IndexedRow
-    0.384, // WeightByte
+    0.366, // WeightByte
     0.00987, // ConstantOperandElement
     0.033, // ConstantAcrossDepthElement
     0.291, // ReadByte
-    0.245, // KernelReadByte
+    0.28, // KernelReadByte
     0.38, // StreamedByte
-    0.0932, // WrittenByte
+    0.0979, // WrittenByte
 ];
