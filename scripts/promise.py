@@ -150,7 +150,8 @@ class Case:
         count = self.instance.result_count
         if self.target == "iree":
             return consumers.run_iree(output, arguments, count, self.work)
-        return reference.evaluate_graph(output, arguments, count)
+        names = re.findall(r'tosa.tensor_name = "(.*?)"', self.text_of(output).decode())
+        return reference.evaluate_graph(output, arguments, count, names)
 
     def compare(self, actual: list[Array], expected: list[Array], *, may_round: bool) -> None:
         instance = self.instance
@@ -168,6 +169,9 @@ class Case:
             if element == "bf16":
                 actual = [hold(it, element) if it.dtype.kind == "f" else it for it in actual]
             actual, expected = [flushed(it) for it in actual], [flushed(it) for it in expected]
+        # Narrowing makes a zero of a tiny argument, and so a tie that the generator has not seen.
+        if is_narrowed:
+            either_zero = dict.fromkeys(either_zero, np.array(True))
         if self.is_approximated:
             either_zero = {index: np.array(True) for index in range(len(actual))}
         bound = ROUNDING if may_round or self.is_approximated else self.bound

@@ -25,9 +25,12 @@ def serialize(model: Path, work: Path, release: int = 22) -> Path:
     return graph
 
 
-def prepare(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> list[str | Path]:
+def prepare(
+    graph: Path, arguments: Sequence[Array], result_count: int = 1, names: Sequence[str] = ()
+) -> list[str | Path]:
     """Saves the arguments beside `graph`, and returns the command that evaluates it there.
 
+    `names` are those of its inputs and then its outputs, if they are not the usual ones.
     This is the model's program, since its Python module returns nothing for an i48 result.
     """
     inputs = [f"TosaInput_{i}" for i in range(len(arguments))]
@@ -36,9 +39,9 @@ def prepare(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> l
         np.save(graph.with_name(f"{name}.npy"), argument)
     test = {
         "tosa_file": graph.name,
-        "ifm_name": inputs,
+        "ifm_name": names[: len(inputs)] or inputs,
         "ifm_file": [f"{name}.npy" for name in inputs],
-        "ofm_name": outputs,
+        "ofm_name": names[len(inputs) :] or outputs,
         "ofm_file": [f"{name}.npy" for name in outputs],
     }
     description = graph.with_suffix(".json")
@@ -52,8 +55,10 @@ def evaluate(
     return evaluate_graph(serialize(model, work, release), arguments, result_count)
 
 
-def evaluate_graph(graph: Path, arguments: Sequence[Array], result_count: int = 1) -> list[Array]:
-    run(*prepare(graph, arguments, result_count))
+def evaluate_graph(
+    graph: Path, arguments: Sequence[Array], result_count: int = 1, names: Sequence[str] = ()
+) -> list[Array]:
+    run(*prepare(graph, arguments, result_count, names))
     return [np.load(graph.with_name(f"TosaOutput_{i}.npy")) for i in range(result_count)]
 
 

@@ -413,7 +413,7 @@ pub const SLOW_ON_NPU: Mix = Mix {
     graphs_per_seed: 3,
     recipe: Recipe::Models(&[
         npu_layers::dilated,
-        npu_layers::dilated,
+        npu_layers::widely_dilated,
         npu_layers::dilated_line,
         npu_layers::dilated_line,
         npu_layers::long_stride,

@@ -32,6 +32,8 @@ pub const COMPUTE_IN_I32: Pattern = Rule::exact("compute-in-i32").on(
     compute_in_i32,
 );
 
+pub const CONCAT_IN_I32: Pattern = Rule::exact("compute-in-i32").on(&[Concat], compute_in_i32);
+
 fn compute_in_i32(op: Op) -> Option<Edit> {
     let is_narrow =
         |value: Value| matches!(value.ty().number(), Some(ElementType::Signless(1 | 8 | 16)));

@@ -21,9 +21,17 @@ pub fn finite_start_shows(op: Op) -> bool {
     if !input.ty().is_float() || has_second_search(op) {
         return false;
     }
-    let range = Ranges::near(input);
     let infinity = losing_sign(op) * f64::INFINITY;
-    (range.low..=range.high).contains(&infinity) && !is_hidden(op.result(), op, MAX_MOVES)
+    let may_be_infinite = |value| {
+        let range = Ranges::near(value);
+        (range.low..=range.high).contains(&infinity)
+    };
+    // Each side gets a look of its own, so that the marks of the second search are always finite.
+    let sees_infinity = match input.producer(Select) {
+        Some(select) => select.inputs().skip(1).any(may_be_infinite),
+        None => may_be_infinite(input),
+    };
+    sees_infinity && !is_hidden(op.result(), op, MAX_MOVES)
 }
 
 /// How many layout ops may stand between a search and what hides its result.

@@ -17,6 +17,7 @@ pub mod element_types;
 pub mod empty;
 pub mod expansions;
 pub mod extrema;
+pub mod guards;
 pub mod indices;
 pub mod infinities;
 mod insert;

@@ -29,6 +29,14 @@ pub fn dilated(b: &mut Builder) -> Vec<Value> {
     vec![any_layer(b, &x, window)]
 }
 
+/// Too wide for zeros between the taps, as in an atrous pyramid.
+pub fn widely_dilated(b: &mut Builder) -> Vec<Value> {
+    let dilation = b.pick(&[5, 6, 7]);
+    let [height, width] = [(); 2].map(|()| b.rng.usize(2 * dilation..=3 * dilation));
+    let x = image(b, height, width);
+    vec![any_layer(b, &x, [Sweep::same(3, dilation); 2])]
+}
+
 /// As in a temporal convolutional network, which pads only before the signal.
 pub fn dilated_line(b: &mut Builder) -> Vec<Value> {
     let mut sweep = Sweep::same(b.rng.usize(2..=4), b.pick(&[3, 5, 8, 16, 32, 33]));

@@ -8,7 +8,7 @@ use crate::passes::analyses::Ranges;
 use crate::passes::legalize::decompose::{DECOMPOSE_FLOATS, DECOMPOSE_INTEGERS};
 use crate::passes::rules::accumulators::{self, CONVOLUTIONS};
 use crate::passes::rules::{
-    casts, constants, control, element_types, infinities, layout, powers, signs, strides,
+    casts, constants, control, element_types, guards, infinities, layout, powers, signs, strides,
 };
 use crate::tensor::{ElementType, FloatFormat};
 
@@ -55,6 +55,15 @@ pub static TYPES: Limits = Limits {
             is_hit_by: |op| types(op).any(is_fp8) && types(op).any(is_f16),
             complaint: "cannot cast between f16 and floats of 8 bits",
             mends: &[casts::CAST_THROUGH_F32],
+        },
+        Limit {
+            ops: &[Cast],
+            is_hit_by: |op| {
+                let first = op.input(0).producer(Cast);
+                is_f16(op.ty()) && first.is_some_and(|it| is_fp8(it.input(0).ty()))
+            },
+            complaint: "merges two casts into one from 8 bits to f16, which it cannot compile",
+            mends: &[guards::KEEP_CASTS_APART],
         },
         Limit {
             ops: &[AvgPool2d, Conv2d, Conv3d, DepthwiseConv2d, MatMul, MaxPool2d, TransposeConv2d],
@@ -179,6 +188,20 @@ pub static VALUES: Limits = Limits {
                 powers::EVEN_POWER_OF_MAGNITUDE,
                 powers::ODD_POWER_OF_MAGNITUDE,
             ],
+        },
+        Limit {
+            ops: &[Cast],
+            is_hit_by: |op| is_fp8(op.ty()) && !guards::is_rounded_up(op),
+            complaint: "gives zero for what rounds up to the smallest normal float of 8 bits",
+            mends: &[casts::CAST_THROUGH_F32, guards::ROUND_UP_TO_NORMAL],
+        },
+        Limit {
+            ops: &[IntDiv],
+            is_hit_by: |op| {
+                op.ty().number() == Some(ElementType::I64) && dynamic_sizes(op.input(1), 0) > 0
+            },
+            complaint: "crashes for some of the sizes that this divisor may have",
+            mends: &[],
         },
         Limit {
             ops: &[CondIf, WhileLoop],
