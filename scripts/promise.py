@@ -214,4 +214,6 @@ class Case:
             located = re.search(r"model\.mlir:\d+:\d+: error: (.*)", error.said)
             if error.crashed or not located:
                 return Verdict.BROKEN, str(error)
-            return Verdict.NEEDLESS if self.is_right_as_it_is() else Verdict.NAMED, located[1]
+            # One run shows nothing about the other values of a dynamic size.
+            is_needless = "for some of the sizes" not in located[1] and self.is_right_as_it_is()
+            return Verdict.NEEDLESS if is_needless else Verdict.NAMED, located[1]
