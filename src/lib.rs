@@ -72,4 +72,4 @@ extern crate self as tosa_opt;
 mod cli;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{run_command_line, run_with_arguments};
+pub use cli::{run_as, run_command_line};

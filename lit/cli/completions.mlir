@@ -2,4 +2,4 @@
 // RUN: tosa-opt --completions bash | FileCheck %s
 
 // CHECK: --tosa-layerwise-constant-fold
-// CHECK: complete -F
+// CHECK: complete -F {{.*}} tosa-opt

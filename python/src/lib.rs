@@ -35,7 +35,7 @@ mod _native {
     #[pyfunction]
     fn command_line(py: Python, arguments: Vec<OsString>) -> PyResult<bool> {
         super::worker::run(py, |_| {
-            let succeeded = tosa_opt::run_with_arguments(arguments.into_iter());
+            let succeeded = tosa_opt::run_as("tosaopt", arguments.into_iter());
             // Rust flushes it when its own `main` ends, and here there is none.
             Ok(io::stdout().flush().is_ok() && succeeded)
         })

@@ -22,8 +22,10 @@ mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap_complete::Shell;
 use fallback::Fallback;
 use output::write_file;
 
@@ -82,14 +84,15 @@ impl Failure {
 
 /// Runs the `tosa-opt` program on this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    if run_with_arguments(std::env::args_os()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if run_as("tosa-opt", std::env::args_os()) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Whether the program succeeds. The first of `arguments` is its name.
-pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
+/// Whether the program succeeds. `name` is the command that it is installed as, which a shell
+/// completes. The first of `arguments` is the path that it was started by.
+pub fn run_as(name: &str, arguments: impl Iterator<Item = OsString>) -> bool {
     #[cfg(unix)]
     signals::install();
-    match dispatch(arguments) {
+    match dispatch(name, arguments) {
         Ok(succeeded) => succeeded,
         Err(Failure::Usage(usage)) => {
             let is_shown = usage.print().or_else(output::forgive_closed_pipe).is_ok();
@@ -116,20 +119,20 @@ pub fn run_with_arguments(arguments: impl Iterator<Item = OsString>) -> bool {
 }
 
 /// Does the command, or has the fallback do it.
-fn dispatch(arguments: impl Iterator<Item = OsString>) -> Result<bool, Failure> {
+fn dispatch(name: &str, arguments: impl Iterator<Item = OsString>) -> Result<bool, Failure> {
     fallback::check_for_loop()?;
     let arguments = response_files::expand(arguments)?;
     let fallback = Fallback::of(&arguments);
     match (flags::parse(arguments.into_iter()), fallback) {
         (Err(Failure::Unknown(_)), Some(fallback)) => fallback.run(),
-        (flags, fallback) => execute(&flags?, fallback.as_ref()),
+        (flags, fallback) => execute(name, &flags?, fallback.as_ref()),
     }
 }
 
-fn execute(flags: &flags::Flags, fallback: Option<&Fallback>) -> Result<bool, Failure> {
+fn execute(name: &str, flags: &flags::Flags, fallback: Option<&Fallback>) -> Result<bool, Failure> {
     let run = || session::run(flags, fallback);
     match flags.completions {
-        Some(shell) => write_completions(shell, flags),
+        Some(shell) => write_completions(shell, name, &flags.output),
         None if flags.list_passes => list_passes(),
         None if flags.mlir_disable_threading => tosa_opt::on_one_thread(run),
         None => run(),
@@ -146,12 +149,11 @@ fn list_passes() -> Result<bool, Failure> {
     Ok(true)
 }
 
-fn write_completions(shell: clap_complete::Shell, flags: &flags::Flags) -> Result<bool, Failure> {
+fn write_completions(shell: Shell, name: &str, output: &Path) -> Result<bool, Failure> {
     // Through a buffer, because the generator panics if it cannot write.
     let mut script = Vec::new();
-
-    clap_complete::generate(shell, &mut flags::command(), "tosa-opt", &mut script);
-    write_file(&flags.output, |out| out.write_all(&script))?;
+    clap_complete::generate(shell, &mut flags::command(), name, &mut script);
+    write_file(output, |out| out.write_all(&script))?;
     Ok(true)
 }
 
