@@ -1,5 +1,7 @@
 //! The user's command, with a gap for the candidate's path.
 
+use std::mem;
+
 /// The path reaches the shell in this variable, so nothing in it is ever read as shell syntax.
 pub const VARIABLE: &str = "TOSA_OPT_CANDIDATE";
 
@@ -21,6 +23,8 @@ impl Template {
         let mut quoting = Quoting::None;
         // That outside each open parenthesis: quoting starts anew inside `"$(…)"`.
         let mut outer = Vec::new();
+        // The same for a pair of backticks, while one is open.
+        let mut outside_backticks = None;
         let mut has_gap = false;
         let mut rest = command.chars().peekable();
         while let Some(next) = rest.next() {
@@ -41,8 +45,12 @@ impl Template {
                 (Quoting::Single, '\'') | (Quoting::Double, '"') => quoting = Quoting::None,
                 (Quoting::Double, '$') if rest.next_if_eq(&'(').is_some() => {
                     line.push('(');
-                    outer.push(std::mem::replace(&mut quoting, Quoting::None));
+                    outer.push(mem::replace(&mut quoting, Quoting::None));
                 }
+                (Quoting::None | Quoting::Double, '`') => match outside_backticks.take() {
+                    Some(outside) => quoting = outside,
+                    None => outside_backticks = Some(mem::replace(&mut quoting, Quoting::None)),
+                },
                 (Quoting::None, '(') => outer.push(Quoting::None),
                 (Quoting::None, ')') => quoting = outer.pop().unwrap_or(Quoting::None),
                 _ => {}
