@@ -18,7 +18,26 @@ pub fn install() {
     let _ = signal_hook::flag::register(libc::SIGXFSZ, Arc::default());
 }
 
-/// Has Ctrl-C and SIGTERM discard `file`, and then end the process as usual.
+/// The signals that ask the program to stop. A closed terminal is one, except under `nohup`.
+pub fn interruptions() -> Vec<libc::c_int> {
+    let mut signals = vec![libc::SIGINT, libc::SIGTERM];
+    if !is_ignored(libc::SIGHUP) {
+        signals.push(libc::SIGHUP);
+    }
+    signals
+}
+
+#[allow(unsafe_code)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`. Without a new action, the call only fills that in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Has an interruption discard `file`, and then end the process as usual.
 pub fn discard_if_interrupted(file: &OutputFile) {
     let Ok(mut drafts) = DRAFTS.lock() else { return };
     if drafts.is_empty() {
@@ -29,7 +48,7 @@ pub fn discard_if_interrupted(file: &OutputFile) {
 }
 
 fn clean_up_at_interruption() {
-    let Ok(mut signals) = Signals::new([libc::SIGINT, libc::SIGTERM]) else { return };
+    let Ok(mut signals) = Signals::new(interruptions()) else { return };
     let Some(signal) = signals.forever().next() else { return };
     if let Ok(drafts) = DRAFTS.lock() {
         drafts.iter().for_each(OutputFile::discard);

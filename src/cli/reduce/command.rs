@@ -50,15 +50,26 @@ impl Command {
         let mut output = tempfile::tempfile()?;
         let mut child =
             self.shell.stdout(output.try_clone()?).stderr(output.try_clone()?).spawn()?;
+        let status = self.wait(&mut child, limit);
+        // Even a shell that has exited may have left jobs, which would see the next candidate.
+        kill(&mut child)?;
+        child.wait()?;
+        Ok(match status? {
+            Some(status) => Ending::Exited { status, output: read_ends(&mut output)? },
+            None => Ending::TimedOut,
+        })
+    }
+
+    /// `None` if it is still running at the limit, or at an interruption.
+    fn wait(&self, child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
         let start = Instant::now();
         while start.elapsed() < limit && !self.interruption.has_come() {
             if let Some(status) = child.try_wait()? {
-                return Ok(Ending::Exited { status, output: read_ends(&mut output)? });
+                return Ok(Some(status));
             }
             thread::sleep((start.elapsed() / 8).min(LONGEST_PAUSE));
         }
-        kill(&mut child)?;
-        child.wait().map(|_| Ending::TimedOut)
+        Ok(None)
     }
 }
 

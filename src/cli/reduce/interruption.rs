@@ -12,7 +12,7 @@ impl Interruption {
         let interruption = Self::default();
         // If that fails, the signal keeps its usual effect.
         #[cfg(unix)]
-        for signal in [libc::SIGINT, libc::SIGTERM] {
+        for signal in super::signals::interruptions() {
             let _ =
                 signal_hook::flag::register_usize(signal, interruption.0.clone(), signal as usize);
         }

@@ -16,6 +16,8 @@ use tempfile::TempDir;
 use tosa_opt::{Error, Format, Model, OutputFile};
 
 use super::arrays::counted;
+#[cfg(unix)]
+use super::signals;
 use super::{Failure, tell};
 use command::{Command, Ending};
 use interruption::Interruption;
