@@ -94,6 +94,8 @@ fn the_path_is_one_word_in_any_quotes() {
         r#"! grep -q erf "{}""#,
         r#"test -z "$(grep erf {})""#,
         r#"test -z "$( (true); grep erf "{}")""#,
+        r#"test -z "`grep erf {}`""#,
+        r#"test -z "`true`" && ! grep -q erf "`true`{}""#,
     ] {
         let folder = Folder::with_input(GELU);
         fs::create_dir(folder.path(AWKWARD)).unwrap();
@@ -163,6 +165,59 @@ fn an_interruption_leaves_the_best_so_far() {
         assert_eq!(outcome.status, None, "{}", outcome.stderr);
         assert_eq!(folder.read("out.mlir"), folder.read("best"));
     }
+}
+
+#[test]
+fn no_job_of_the_command_outlives_its_call() {
+    // `cat` reads until every process that has the descriptor 3 is gone.
+    let command = "(sleep 60; echo survived >&3) & ! grep -q erf {}";
+    let folder = Folder::with_input(GELU);
+    let outcome =
+        folder.shell(&format!("\"$0\" in.mlir -o out.mlir --reduce='{command}' 3>&1 | cat"));
+    assert_eq!(outcome.stdout, "");
+    assert_eq!(ops_left(&folder), ["erf"]);
+}
+
+#[test]
+fn a_closed_terminal_ends_the_command_and_removes_the_candidate() {
+    let folder = Folder::with_input(GELU);
+    if folder.shell("kill -HUP $$").status.is_some() {
+        // The tests themselves run under `nohup`, and a shell cannot undo that.
+        return;
+    }
+    let command = "kill -HUP $PPID; sleep 60; echo survived {} >&3";
+    let outcome = folder
+        .shell(&format!("TMPDIR=. \"$0\" in.mlir -o out.mlir --reduce='{command}' 3>&1 | cat"));
+    assert_eq!(outcome.stdout, "");
+    folder.assert_untouched();
+}
+
+#[test]
+fn under_nohup_a_closed_terminal_ends_nothing() {
+    let folder = Folder::with_input(GELU);
+    folder.shell("nohup \"$0\" in.mlir -o out.mlir --reduce='kill -HUP $PPID; ! grep -q erf {}'");
+    assert_eq!(ops_left(&folder), ["erf"]);
+}
+
+#[test]
+fn a_loop_that_loses_its_condition_still_ends() {
+    let folder = Folder::with_input(
+        r#"func.func @main(%x: tensor<f32>, %limit: tensor<f32>) -> tensor<f32> {
+          %0 = "tosa.while_loop"(%x) ({
+          ^bb0(%a: tensor<f32>):
+            %more = tosa.greater %a, %limit : (tensor<f32>, tensor<f32>) -> tensor<i1>
+            tosa.yield %more : tensor<i1>
+          }, {
+          ^bb0(%a: tensor<f32>):
+            %next = tosa.erf %a : (tensor<f32>) -> tensor<f32>
+            tosa.yield %next : tensor<f32>
+          }) : (tensor<f32>) -> tensor<f32>
+          return %0 : tensor<f32>
+        }"#,
+    );
+    reduce(&folder, &[HAS_NO_ERF]);
+    assert_eq!(ops_left(&folder), ["while_loop", "const", "yield", "erf", "yield"]);
+    assert!(folder.read("out.mlir").contains("dense<false>"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::interface::Interfaces;
 use crate::dialect::{Builder, Family, Module, Op, OpKind, Value};
 use crate::ir::{OpId, ValueId};
-use crate::tensor::{Scalar, Tensor};
+use crate::tensor::{Class, Scalar, Tensor};
 
 /// Functions, variables and the like.
 pub fn symbols(module: &Module) -> Vec<OpId> {
@@ -48,26 +48,6 @@ pub fn links(module: &Module) -> Vec<OpId> {
 /// Their users read that input, so that the ops before and after them stay connected.
 pub fn bypass(module: &mut Module, ops: &[OpId]) -> Option<()> {
     remove(module, ops, like_input)
-}
-
-/// The ops with attributes that are not their own, such as an exporter's notes, and the root if the
-/// file has resources that no constant views.
-pub fn decorated(module: &Module) -> Vec<OpId> {
-    let has_extras = |op: &Op| op.kind() != OpKind::Foreign && op.extra_attrs().next().is_some();
-    let ops = [module.op(module.root)].into_iter().chain(module.ops());
-    let has_resources = |op: &Op| op.id == module.root && !module.other_resources.is_empty();
-    ops.filter(|op| has_extras(op) || has_resources(op)).map(|op| op.id).collect()
-}
-
-pub fn strip_decorations(module: &mut Module, ops: &[OpId]) -> Option<()> {
-    for &op in ops {
-        let extras: Vec<_> = module.op(op).extra_attrs().map(|(name, _)| name.to_owned()).collect();
-        extras.iter().for_each(|name| _ = module.remove_attr(op, name));
-        if op == module.root {
-            module.other_resources.clear();
-        }
-    }
-    Some(())
 }
 
 /// `substitute` may name a value to take the place of a result.
@@ -115,9 +95,12 @@ fn stand_in(module: &mut Module, interfaces: &Interfaces, result: ValueId) -> Op
     if op.family() == Family::Constant || !ty.is_tensor() {
         return None;
     }
-    let ones = Tensor::splat(Scalar::from_int(ty.value_element()?, 1), &ty.static_shape()?);
+    // One is safe to divide by, but a loop whose condition is true would never end.
+    let element = ty.value_element()?;
+    let number = if element.class() == Class::Bool { 0 } else { 1 };
+    let splat = Tensor::splat(Scalar::from_int(element, number), &ty.static_shape()?);
     let op = op.id;
-    Some(Builder::before(module, op).constant(ones, &ty))
+    Some(Builder::before(module, op).constant(splat, &ty))
 }
 
 /// Erases the constants and shapes among `suspects` that are now unused. Returns the other ops that

@@ -2,6 +2,7 @@
 
 mod constants;
 mod cut;
+mod decorations;
 mod interface;
 mod resize;
 mod search;
@@ -29,7 +30,7 @@ pub fn reduce<E>(module: Module, fails: Test<E>) -> Result<Module, E> {
         search.in_chunks(constants::weights, constants::make_splats)?;
         search.all_at_once(constants::duplicates, constants::merge)?;
         search.all_at_once(interface::with_spare_arguments, interface::drop_arguments)?;
-        search.in_chunks(cut::decorated, cut::strip_decorations)?;
+        search.in_chunks(decorations::decorated, decorations::strip)?;
         sizes::shrink(&mut search)?;
         if search.successes() == before {
             return Ok(search.into_best());
