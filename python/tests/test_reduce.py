@@ -64,3 +64,22 @@ def test_an_interruption_leaves_the_best_so_far(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         tosa_opt.load(GELU).reduce(fails, output=tmp_path / "small.mlir")
     assert (tmp_path / "small.mlir").read_text() == failing[-1] != failing[0]
+
+
+def test_the_output_takes_a_format(tmp_path):
+    output = tmp_path / "best.txt"
+    small = tosa_opt.load(GELU).reduce(erf_feeds_add_beside_matmul, output=output, format="text")
+    assert output.read_text() == str(small)
+
+
+def test_the_output_stays_put_if_the_test_changes_directory(tmp_path, monkeypatch):
+    model = tosa_opt.load(GELU)
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.chdir(tmp_path)
+
+    def fails(candidate):
+        monkeypatch.chdir(tmp_path / "scratch")
+        return "erf" in op_names(candidate)
+
+    small = model.reduce(fails, output="best.mlir")
+    assert (tmp_path / "best.mlir").read_text() == str(small)

@@ -91,19 +91,25 @@ class Model:
         return Model(rewrite(self._module, rule))
 
     def reduce(
-        self, fails: Callable[[Model], object], *, output: str | os.PathLike[str] | None = None
+        self,
+        fails: Callable[[Model], object],
+        *,
+        output: str | os.PathLike[str] | None = None,
+        format: Literal["text", "bytecode", "tosa"] | None = None,
     ) -> Model:
         """The smallest model that it finds for which `fails` is still true, as `--reduce` does.
 
         Each candidate is valid. With `output`, the best one so far is always saved there, so that
-        Ctrl-C or an exception from `fails` loses nothing.
+        Ctrl-C or an exception from `fails` loses nothing. `format` is that of `save`.
         """
+        # `fails` may change the working directory.
+        path = None if output is None else Path(output).absolute()
 
         def test(module: _native.Module) -> bool:
             candidate = Model(module)
             still_fails = bool(fails(candidate))
-            if still_fails and output is not None:
-                candidate.save(output)
+            if still_fails and path is not None:
+                candidate.save(path, format=format)
             return still_fails
 
         return Model(self._module.reduce(test))
