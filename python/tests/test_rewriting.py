@@ -189,3 +189,8 @@ def test_a_builder_ends_with_its_rewrite():
     tosa_opt.load(GELU).rewrite(lambda op, build: builders.append(build))
     with pytest.raises(tosa_opt.Error, match="is over"):
         builders[0].constant(1.0)
+
+
+def test_an_empty_list_erases_an_op_without_results():
+    model = tosa_opt.load(GELU)
+    assert model.rewrite(lambda op, build: [] if op.name == "func.func" else None).ops() == ()

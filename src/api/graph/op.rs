@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::attribute::{MAX_DEPTH, nests_within};
+use super::parameters::is_list;
 use super::{Attribute, Snapshot, Value};
 use crate::api::{Error, Origin, intact};
 use crate::dialect::{self, Expr, Param};
@@ -90,11 +91,7 @@ impl Op {
     fn parameter(&self, param: Param) -> Option<Attribute> {
         let op = self.view();
         Some(match (op.setting(param)?, op.tensor(param)) {
-            (_, Some(numbers))
-                if op.def().all_slots().any(|it| it.param == param && it.is_list()) =>
-            {
-                Attribute::list_of(&numbers)
-            }
+            (_, Some(numbers)) if is_list(op.def(), param) => Attribute::list_of(&numbers),
             (_, Some(number)) if let Some(number) = self.with_sign(param, &number).as_splat() => {
                 Attribute::number(number)
             }

@@ -2,7 +2,7 @@
 
 use super::Attribute;
 use crate::diagnostic::{Source, hint};
-use crate::dialect::{AttrKind, Expr, NewOp, Param, Place, Slot};
+use crate::dialect::{AttrKind, Expr, NewOp, OpDef, Param, Place, Slot};
 use crate::formats::text;
 use crate::ir::{Attr, Attrs, Elements, Type};
 use crate::tensor::{ElementType, Scalar, Workspace};
@@ -37,6 +37,11 @@ pub fn parse_type(text: &str) -> Option<Type> {
     let source = Source::new("", Vec::from(text));
     let attr = text::attribute(&Workspace::default(), &source, 0..text.len()).ok()?;
     attr.as_type().cloned()
+}
+
+/// Whether any release has `param` as a list of integers.
+pub fn is_list(def: &OpDef, param: Param) -> bool {
+    def.all_slots().any(|slot| slot.param == param && slot.is_list())
 }
 
 fn unknown(new: &NewOp, name: &str) -> String {
@@ -76,13 +81,12 @@ fn plain(value: &Attribute) -> Option<Attr> {
 /// In the form that is the same in every release. It fails with what was expected.
 fn encode(new: &NewOp, slot: &Slot, value: &Attribute, is_float: bool) -> Result<Attr, String> {
     let text = if let Attribute::Text(text) = value { Some(text.as_str()) } else { None };
-    let is_list = new.kind.def().all_slots().any(|it| it.param == slot.param && it.is_list());
     let (attr, expected) = match slot.place {
         _ if let Some(cases) = slot.enumeration() => {
             let case = text.and_then(|text| cases.case_named(text.to_uppercase().as_bytes()));
             (case.map(Attr::Case), format!("one of {}", cases.case_names().join(", ")))
         }
-        _ if is_list => {
+        _ if is_list(new.kind.def(), slot.param) => {
             let list = integers(value).map(|list| Attr::array(ElementType::I64, &list));
             (list, "a list of integers".into())
         }
