@@ -6,7 +6,7 @@
 // EXACT: error: tosa.cast: it quantizes the result of float ops, which the target lacks
 // EXACT: note: --fast-math turns them into integer ops, which may differ by 1
 // STRICT: note: integer ops may differ from them by 1, and floats are strict
-// CHECK: error: tosa.erf: the target lacks floats, and no integer ops compute this one to within 1
+// CHECK: error: tosa.erf: the target lacks floats, and no known integer form of this op is right to within 1
 func.func @main(%x: tensor<4xi8>, %y: tensor<4xi8>) -> (tensor<4xi8>, tensor<4xi8>) {
   %0 = tosa.cast %x : (tensor<4xi8>) -> tensor<4xf32>
   %1 = "tosa.const"() <{values = dense<0.05> : tensor<1xf32>}> : () -> tensor<1xf32>

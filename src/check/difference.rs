@@ -156,11 +156,51 @@ pub fn compare(expected: &Tensor, found: &Tensor, tolerance: Option<f64>) -> Dif
     compare_with(expected, found, Allowance { tolerance, ..Allowance::default() })
 }
 
+/// True only if [`compare`] would object. It is many times as quick, and settles most pairs.
+pub fn are_far_apart(expected: &Tensor, found: &Tensor, tolerance: Option<f64>) -> bool {
+    let has_elements = |tensor: &Tensor| tensor.as_splat().is_none();
+    if expected.shape() != found.shape() || !has_elements(expected) && !has_elements(found) {
+        return false;
+    }
+    let Some(tolerance) = tolerance_between(expected, found, tolerance) else {
+        return expected.element_type() == found.element_type() && expected != found;
+    };
+    let larger = |most: f64, size: f64| if size > most { size } else { most };
+    let (mut largest, mut widest_gap) = (0.0, 0.0);
+    each_chunk([expected, found], |[expected, found]| {
+        for (a, b) in expected.iter().zip(found) {
+            largest = larger(largest, a.abs());
+            widest_gap = larger(widest_gap, (a - b).abs());
+        }
+    });
+    // Neither an element's own size nor the median exceeds the largest.
+    widest_gap > tolerance * 2.0 * largest
+}
+
+/// Hands out the elements of tensors of one length, a few thousand at a time.
+pub fn each_chunk<const N: usize>(tensors: [&Tensor; N], mut read: impl FnMut(&[Vec<f64>; N])) {
+    const CHUNK: usize = 2048;
+    let (mut chunks, mut scratch) = (tensors.map(|_| Vec::new()), Vec::new());
+    let count = tensors[0].len();
+    for start in (0..count).step_by(CHUNK) {
+        for (chunk, tensor) in chunks.iter_mut().zip(tensors) {
+            chunk.resize(CHUNK.min(count - start), 0.0);
+            tensor.load(start, chunk, &mut scratch);
+        }
+        read(&chunks);
+    }
+}
+
+/// `None` unless both are floats.
+fn tolerance_between(a: &Tensor, b: &Tensor, chosen: Option<f64>) -> Option<f64> {
+    let usual = usual_tolerance(a.element_type())?.max(usual_tolerance(b.element_type())?);
+    Some(chosen.unwrap_or(usual))
+}
+
 /// With a wide run, an element that is too far from the expected one is held against that run. It
 /// may be off by the tolerance, plus a multiple of what the expected elements are off by.
 pub fn compare_with(expected: &Tensor, found: &Tensor, allowance: Allowance) -> Difference {
-    let usual = usual_tolerance(expected.element_type()).zip(usual_tolerance(found.element_type()));
-    let tolerance = usual.map(|(a, b)| allowance.tolerance.unwrap_or(a.max(b)));
+    let tolerance = tolerance_between(expected, found, allowance.tolerance);
     let mut difference = Difference {
         largest: 0.0,
         relative: 0.0,

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::difference::compare;
+use super::difference::{are_far_apart, compare, each_chunk};
 use super::finding::Side;
 use super::trace::{Node, NodeId, Trace};
 use crate::ir::{Location, LocationKind};
@@ -104,22 +104,23 @@ impl<'a> Matching<'a> {
         }
     }
 
-    /// Goes through both runs in step while their ops read the same values. One op may be of
-    /// another kind, since that may be just the change that is looked for.
+    /// Goes through both runs in step while their ops read the same values. One kind of op may have
+    /// become another, since that may be just the change that is looked for.
     fn pair_by_structure(&mut self) {
         let computed = |trace: &'a Trace<'a>| {
             (0..trace.nodes.len()).filter(|&id| !trace.nodes[id].is_constant)
         };
         let mut in_step = HashMap::default();
-        let mut changed_op = None;
+        let mut change = None;
         for (a, b) in computed(self.traces[0]).zip(computed(self.traces[1])) {
             let [ours, theirs] = [self.node(Side::First, a), self.node(Side::Second, b)];
             let our_inputs = ours.inputs.iter().filter_map(|input| in_step.get(input));
             let their_inputs =
                 theirs.inputs.iter().filter(|&&input| !self.node(Side::Second, input).is_constant);
-            let is_alike = ours.op.kind() == theirs.op.kind()
+            let kinds = [ours.op.kind(), theirs.op.kind()];
+            let is_alike = kinds[0] == kinds[1]
                 || ours.tensor.shape() == theirs.tensor.shape()
-                    && *changed_op.get_or_insert(ours.op.id) == ours.op.id;
+                    && *change.get_or_insert(kinds) == kinds;
             if !is_alike || !our_inputs.eq(their_inputs) {
                 return self.lose_step();
             }
@@ -191,9 +192,12 @@ fn label<'a>(node: &Node<'a>) -> Option<Label<'a>> {
 
 /// The mean size of the finite elements, which is the same in any layout.
 fn magnitude(tensor: &Tensor) -> f64 {
-    let stored = if tensor.as_splat().is_some() { 1 } else { tensor.len().max(1) };
-    let sizes = tensor.stored_scalars().map(|number| number.to_float().abs());
-    sizes.filter(|size| size.is_finite()).sum::<f64>() / stored as f64
+    let tensor = &tensor.as_splat().map_or_else(|| tensor.clone(), Tensor::from);
+    let mut sum = 0.0;
+    each_chunk([tensor], |[numbers]| {
+        sum += numbers.iter().filter(|it| it.is_finite()).map(|it| it.abs()).sum::<f64>();
+    });
+    sum / tensor.len().max(1) as f64
 }
 
 pub fn are_alike(a: &Tensor, b: &Tensor, agreement: Agreement) -> bool {
@@ -201,7 +205,9 @@ pub fn are_alike(a: &Tensor, b: &Tensor, agreement: Agreement) -> bool {
         Agreement::SameBits if a.element_type() == b.element_type() => a == b,
         // A value that a pass has narrowed may still be the same number.
         Agreement::SameBits => compare(a, b, Some(0.0)).is_acceptable,
-        Agreement::Close(tolerance) => compare(a, b, tolerance).is_acceptable,
+        Agreement::Close(tolerance) => {
+            !are_far_apart(a, b, tolerance) && compare(a, b, tolerance).is_acceptable
+        }
     }
 }
 
@@ -211,7 +217,11 @@ fn are_alike_in_any_layout(a: &Tensor, b: &Tensor, agreement: Agreement) -> bool
             return tensor.reshaped(&[tensor.len()]);
         }
         let mut numbers: Vec<_> = tensor.scalars().collect();
-        numbers.sort_unstable_by(|a, b| a.to_float().total_cmp(&b.to_float()));
+        numbers.sort_by_cached_key(|number| {
+            // The order of `f64::total_cmp`.
+            let bits = number.to_float().to_bits().cast_signed();
+            if bits < 0 { bits ^ i64::MAX } else { bits }
+        });
         Tensor::from_scalars(tensor.element_type(), &[tensor.len()], numbers)
     };
     if a.shape() == b.shape() {

@@ -103,8 +103,7 @@ impl<'m> Trace<'m> {
                 let Some(owner) = self.module.owner_of(block).map(|op| self.module.op(op)) else {
                     return;
                 };
-                let index =
-                    self.module.arguments(block).iter().position(|&it| it == id).unwrap_or(0);
+                let index = self.module.argument_index(block, id).unwrap_or(0);
                 let is_input = owner.id == entry;
                 (
                     owner,

@@ -90,16 +90,25 @@ impl Op<'_> {
         let others = count.checked_sub(singles)?;
         let segments = match self.attrs().get(SEGMENTS) {
             _ if !grouping.has_segments() => None,
-            Some(Attr::Array(sizes)) if sizes.len() == grouping.groups.len() => Some(sizes),
+            Some(Attr::Array(sizes))
+                if sizes.len() == grouping.groups.len() && !sizes.element_type().is_float() =>
+            {
+                Some(sizes)
+            }
             _ => return None,
         };
-        let mut segments = segments.into_iter().flat_map(|sizes| sizes.scalars());
+        let mut sizes = SmallVec::<[i128; 5]>::new();
+        if let Some(segments) = segments {
+            sizes.resize(segments.len(), 0);
+            segments.load(0, &mut sizes, &mut Vec::new());
+        }
+        let mut segments = sizes.into_iter();
         let mut ranges = GroupRanges::new();
         let mut start = 0usize;
         for group in grouping.groups {
             let size = match (group.arity, segments.next()) {
                 (Arity::One, _) => 1,
-                (Arity::Many, Some(size)) => size.as_int()?.try_into().ok()?,
+                (Arity::Many, Some(size)) => size.try_into().ok()?,
                 (Arity::Many, None) => others,
                 (Arity::Half, _) => others / 2,
             };

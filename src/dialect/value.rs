@@ -45,7 +45,7 @@ impl<'m> Value<'m> {
             return Some(op.origin());
         }
         let block = self.block()?;
-        let position = self.module.arguments(block).iter().position(|&it| it == self.id)?;
+        let position = self.module.argument_index(block, self.id)?;
         Some(self.module.argument_origins(block)[position].clone())
     }
 
@@ -70,6 +70,11 @@ impl<'m> Value<'m> {
 
     pub fn is_unused(self) -> bool {
         self.users().len() == 0
+    }
+
+    /// The op of its only use.
+    pub fn sole_user(self) -> Option<Op<'m>> {
+        self.users().next().filter(|_| self.users().len() == 1)
     }
 
     /// Whether one op has all its uses, however many they are.

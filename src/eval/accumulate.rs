@@ -80,11 +80,11 @@ pub struct Single {
 }
 
 impl Accumulator for Single {
-    type Lane = f64;
+    type Lane = f32;
     type Number = f32;
 
-    fn number(&self, element: f64, zero_point: f64) -> f32 {
-        (element - zero_point) as f32
+    fn number(&self, element: f32, zero_point: f32) -> f32 {
+        element - zero_point
     }
 
     #[inline(always)]
@@ -93,9 +93,9 @@ impl Accumulator for Single {
     }
 
     #[inline(always)]
-    fn finish(&self, sum: f32, bias: f64) -> ScalarResult<f64> {
-        let sum = f64::from(sum);
-        Ok(if self.result == FloatFormat::F32 { sum } else { self.result.round(sum) } + bias)
+    fn finish(&self, sum: f32, bias: f32) -> ScalarResult<f32> {
+        let is_rounded = self.result == FloatFormat::F32;
+        Ok(if is_rounded { sum } else { self.result.round(sum.into()) as f32 } + bias)
     }
 }
 

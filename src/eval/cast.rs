@@ -1,6 +1,6 @@
 //! Conversion between element types.
 
-use super::map::{is_readable_float, map, map_quickly};
+use super::map::{is_common_float, is_readable_float, map, map_quickly};
 use super::quantize::quantize;
 use super::{Call, EvalError, Result};
 use crate::dialect::Param;
@@ -37,8 +37,11 @@ pub fn convert(workspace: &Workspace, input: &Tensor, to: ElementType) -> Result
             map(workspace, [input], to, shape, |[a]: [f64; 1]| Ok(i128::from(a != 0.0)))
         }
         (_, ElementType::BlockScaled(format)) => quantize(workspace, input, format),
+        _ if is_common_float(from) && is_common_float(to) => {
+            map_quickly(workspace, [input], to, shape, |[a]: [f32; 1]| a)
+        }
         (Class::Float, ElementType::Float(_) | ElementType::MxInt8(_)) => {
-            map_quickly(workspace, [input], to, shape, |[a]| a)
+            map_quickly(workspace, [input], to, shape, |[a]: [f64; 1]| a)
         }
         (Class::Float, _) => map(workspace, [input], to, shape, |[a]: [f64; 1]| {
             if a.is_nan() {

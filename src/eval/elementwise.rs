@@ -1,9 +1,13 @@
 //! The scalar rule of each elementwise op.
 
+use num_traits::Float;
+
 use super::map::{OVERFLOW, ScalarResult, has_float_arithmetic, map};
-use super::{Call, EvalError, Result, malformed};
+use super::{Call, EvalError, Result, functions, malformed};
 use crate::dialect::{OpKind, Param};
 use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor, Workspace};
+
+const BAD_SHIFT: &str = "the shift is out of range";
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     use Class::*;
@@ -15,38 +19,15 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     };
     let unsigned = |value: i128| value & ((1 << bits) - 1);
     match (call.op.kind(), ty.class()) {
-        (Add, Float) => call.arithmetic(|[a, b]| a + b),
         (Add, Integer) => call.integers(|[a, b]| Ok(a + b)),
-        (Sub, Float) => call.arithmetic(|[a, b]| a - b),
         (Sub, Integer) => call.integers(|[a, b]| Ok(a - b)),
-        (Mul, Float | Integer) => mul(call),
+        (Mul, Integer) => mul(call),
         (IntDiv, Integer) => call.integers(|[a, b]| a.checked_div(b).ok_or("a divisor is zero")),
-        (Pow, Float) => call.apply(true, |[base, exponent]| pow(base, exponent)),
-        (Reciprocal, Float) => call.arithmetic(|[a]| 1.0 / a),
-        (Rsqrt, Float) => {
-            let root = call.floats(|[a]| a.sqrt())?;
-            map(call.workspace, [&root], call.ty, &call.shape, |[root]: [f64; 1]| Ok(1.0 / root))
-        }
-        (Abs, Float) => call.arithmetic(|[a]| a.abs()),
         (Abs, Integer) => call.integers(|[a]| Ok(a.abs())),
-        (Negate, Float) => call.arithmetic(|[a]| -a),
         (Negate, Integer) => negate(call),
 
-        (Ceil, Float) => call.floats(|[a]| a.ceil()),
-        (Floor, Float) => call.floats(|[a]| a.floor()),
-        (Exp, Float) => call.floats(|[a]| libm::exp(a)),
-        (Log, Float) => call.floats(|[a]| libm::log(a)),
-        (Sin, Float) => call.floats(|[a]| libm::sin(a)),
-        (Cos, Float) => call.floats(|[a]| libm::cos(a)),
-        (Tanh, Float) => call.floats(|[a]| libm::tanh(a)),
-        (Erf, Float) => call.floats(|[a]| libm::erf(a)),
-        (Sigmoid, Float) => call.floats(|[a]| 1.0 / (1.0 + libm::exp(-a))),
-
-        (Maximum, Float) => extremum(call, larger),
-        (Minimum, Float) => extremum(call, smaller),
         (Maximum, Integer | Bool) => call.integers(|[a, b]| Ok(a.max(b))),
         (Minimum, Integer | Bool) => call.integers(|[a, b]| Ok(a.min(b))),
-        (Clamp, Float) => clamp::<f64>(call),
         (Clamp, Integer | Bool) => clamp::<i128>(call),
 
         (BitwiseAnd, Integer | Bool) | (LogicalAnd, Bool) => call.wrapping(|[a, b]| Ok(a & b)),
@@ -68,6 +49,41 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
         (Equal | Greater | GreaterEqual, Float) if has_float_arithmetic(ty) => compare::<f64>(call),
         (Equal | Greater | GreaterEqual, Integer | Bool) => compare::<i128>(call),
         (Select, Bool) => select(call),
+        (_, Float) if call.fits_f32() => on_floats::<f32>(call),
+        (_, Float) => on_floats::<f64>(call),
+        _ => Err(call.unsupported()),
+    }
+}
+
+/// Arithmetic is done in `F`. The other functions have the value that `libm` gives in `f64`.
+fn on_floats<F: Lane + Float>(call: &Call) -> Result<Tensor> {
+    use OpKind::*;
+    match call.op.kind() {
+        Add => call.arithmetic(|[a, b]: [F; 2]| a + b),
+        Sub => call.arithmetic(|[a, b]: [F; 2]| a - b),
+        Mul if call.int(Param::Shift)? == 0 => call.arithmetic(|[a, b]: [F; 2]| a * b),
+        Mul => Err(EvalError::Unpredictable(BAD_SHIFT)),
+        Reciprocal => call.arithmetic(|[a]: [F; 1]| a.recip()),
+        Rsqrt => {
+            let root = call.floats(|[a]: [F; 1]| a.sqrt())?;
+            map(call.workspace, [&root], call.ty, &call.shape, |[root]: [F; 1]| Ok(root.recip()))
+        }
+        Abs => call.arithmetic(|[a]: [F; 1]| a.abs()),
+        Negate => call.arithmetic(|[a]: [F; 1]| -a),
+        Ceil => call.floats(|[a]: [F; 1]| a.ceil()),
+        Floor => call.floats(|[a]: [F; 1]| a.floor()),
+        Maximum => extremum(call, larger::<F>),
+        Minimum => extremum(call, smaller::<F>),
+        Clamp => clamp::<F>(call),
+
+        Pow => call.apply(true, |[base, exponent]| pow(base, exponent)),
+        Log => call.floats(|[a]| libm::log(a)),
+        Sin => call.floats(|[a]| libm::sin(a)),
+        Cos => call.floats(|[a]| libm::cos(a)),
+        Exp => call.function(&functions::Exp),
+        Tanh => call.function(&functions::Tanh),
+        Erf => call.function(&*functions::ERF),
+        Sigmoid => call.function(&functions::Sigmoid),
         _ => Err(call.unsupported()),
     }
 }
@@ -75,18 +91,19 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
 /// Of two equal values, such as the two zeros, the first.
 #[inline]
 pub fn larger<L: Lane>(a: L, b: L, ignore_nan: bool) -> L {
-    if a >= b || keeps_first(a, b, ignore_nan) { a } else { b }
+    if (a >= b) | keeps_first(a, b, ignore_nan) { a } else { b }
 }
 
 /// Of two equal values, the second.
 #[inline]
 pub fn smaller<L: Lane>(a: L, b: L, ignore_nan: bool) -> L {
-    if a < b || keeps_first(a, b, ignore_nan) { a } else { b }
+    if (a < b) | keeps_first(a, b, ignore_nan) { a } else { b }
 }
 
+/// Without branches, which random data would mispredict.
 #[inline]
 fn keeps_first<L: Lane>(a: L, b: L, ignore_nan: bool) -> bool {
-    if ignore_nan { b.is_nan() } else { a.is_nan() }
+    (ignore_nan & b.is_nan()) | (!ignore_nan & a.is_nan())
 }
 
 /// Divides by `2^places`, and rounds a half up.
@@ -110,21 +127,20 @@ pub fn combine(
     map(workspace, inputs, ty, shape, |[a, b]: [f64; 2]| Ok(rule(a, b)))
 }
 
-fn extremum(call: &Call, pick: impl Fn(f64, f64, bool) -> f64 + Sync) -> Result<Tensor> {
+fn extremum<F: Lane>(call: &Call, pick: impl Fn(F, F, bool) -> F + Sync) -> Result<Tensor> {
     let ignores_nan = call.op.ignores_nan();
-    call.floats(|[a, b]| pick(a, b, ignores_nan))
+    call.floats(move |[a, b]| pick(a, b, ignores_nan))
 }
 
 fn mul(call: &Call) -> Result<Tensor> {
     match call.int(Param::Shift)? {
-        0 if call.ty.is_float() => call.arithmetic(|[a, b]| a * b),
         0 => call.wrapping(|[a, b]| Ok(a.wrapping_mul(b))),
-        shift @ 1..=63 if !call.ty.is_float() => call.integers(|[a, b]| {
+        shift @ 1..=63 => call.integers(|[a, b]| {
             let rounded =
                 a.checked_mul(b).and_then(|product| product.checked_add(1 << (shift - 1)));
             rounded.map(|product| product >> shift).ok_or(OVERFLOW)
         }),
-        _ => Err(EvalError::Unpredictable("the shift is out of range")),
+        _ => Err(EvalError::Unpredictable(BAD_SHIFT)),
     }
 }
 
@@ -136,6 +152,9 @@ fn pow(base: f64, exponent: f64) -> ScalarResult<f64> {
         Err("a negative base has a fractional exponent")
     } else if base == 0.0 && exponent <= 0.0 {
         Err("a base of zero has an exponent that is not positive")
+    } else if exponent == 2.0 && base == f64::from(base as f32) {
+        // As in every norm. The square of an `f32` is exact in `f64`.
+        Ok(base * base)
     } else {
         Ok(libm::pow(base, exponent))
     }
@@ -173,7 +192,7 @@ fn clamp<L: Lane>(call: &Call) -> Result<Tensor> {
     if min > max || min.is_nan() || max.is_nan() {
         return Err(EvalError::Invalid("its bounds are NaN or in the wrong order".into()));
     }
-    call.apply(ty.is_float(), |[a]| Ok(smaller(larger(a, min, ignore), max, ignore)))
+    call.apply(ty.is_float(), move |[a]| Ok(smaller(larger(a, min, ignore), max, ignore)))
 }
 
 fn compare<L: Lane>(call: &Call) -> Result<Tensor> {
@@ -185,7 +204,7 @@ fn compare<L: Lane>(call: &Call) -> Result<Tensor> {
     let if_equal = kind != OpKind::Greater;
     let if_greater = kind != OpKind::Equal;
     map(call.workspace, inputs, ElementType::I1, &call.shape, |[a, b]: [L; 2]| {
-        Ok(i128::from(if_equal && a == b || if_greater && a > b))
+        Ok(i128::from(if_equal & (a == b) | if_greater & (a > b)))
     })
 }
 

@@ -27,6 +27,9 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     }
     match (call.op.kind(), accumulator_type(call.op, ty, call.ty)) {
         (OpKind::Resize, _) => resize::evaluate(call),
+        (OpKind::MaxPool2d | OpKind::MaxPool2dAdaptive, _) if call.fits_f32() => {
+            max_pool(call, if call.op.ignores_nan() { f32::NAN } else { f32::NEG_INFINITY })
+        }
         (OpKind::MaxPool2d | OpKind::MaxPool2dAdaptive, ElementType::Float(_)) => {
             max_pool(call, if call.op.ignores_nan() { f64::NAN } else { f64::NEG_INFINITY })
         }
@@ -45,7 +48,7 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
 
 fn max_pool<L: Lane>(call: &Call, start: L) -> Result<Tensor> {
     let ignores_nan = call.op.ignores_nan();
-    pool(call, start, |best, value| larger(best, value, ignores_nan), |best, _| Ok(best))
+    pool(call, start, move |best, value| larger(best, value, ignores_nan), |best, _| Ok(best))
 }
 
 /// Divides by multiplying with a fixed-point reciprocal of the count, as the specification does.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
+use super::functions::{self, Function};
 use super::strided::Broadcast;
 use super::{Call, EvalError, Result, allocate, check_size};
 use crate::tensor::{Buffer, Deferred, ElementType, HEAD, Lane, Tensor, Workspace};
@@ -18,14 +19,17 @@ const CHUNK: usize = 2048;
 
 impl Call<'_> {
     /// For an op on floats.
-    pub fn floats<const N: usize>(&self, rule: impl Fn([f64; N]) -> f64 + Sync) -> Result<Tensor> {
+    pub fn floats<const N: usize, F: Lane>(
+        &self,
+        rule: impl Fn([F; N]) -> F + Sync,
+    ) -> Result<Tensor> {
         self.apply(true, |lanes| Ok(rule(lanes)))
     }
 
     /// For an op on floats that is as quick as to copy them.
-    pub fn arithmetic<const N: usize>(
+    pub fn arithmetic<const N: usize, F: Lane>(
         &self,
-        rule: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
+        rule: impl Fn([F; N]) -> F + Copy + Send + Sync + 'static,
     ) -> Result<Tensor> {
         self.check_types(true)?;
         map_quickly(
@@ -35,6 +39,23 @@ impl Call<'_> {
             &self.shape,
             rule,
         )
+    }
+
+    /// For a function of one float.
+    pub fn function<F: Function>(&self, function: &F) -> Result<Tensor> {
+        let input = &self.operands[0];
+        if self.ty != ElementType::F32 || !self.fits_f32() || input.as_splat().is_some() {
+            return self.floats(|[x]| F::exact(x));
+        }
+        map_chunks(self.workspace, &[input], self.ty, &self.shape, &|lanes, out| {
+            functions::apply(function, &lanes[0], out);
+            Ok(())
+        })
+    }
+
+    /// Whether arithmetic in `f32` gives the same bits as in `f64`.
+    pub fn fits_f32(&self) -> bool {
+        is_common_float(self.ty) && self.inputs().iter().all(|it| it.element_type() == self.ty)
     }
 
     /// For an op on integers or booleans. A value outside the result type is unpredictable.
@@ -80,6 +101,11 @@ impl Call<'_> {
     }
 }
 
+/// Those that vector code converts, and that `f32` holds.
+pub fn is_common_float(ty: ElementType) -> bool {
+    matches!(ty, ElementType::F32 | ElementType::F16 | ElementType::BF16)
+}
+
 pub fn has_float_arithmetic(ty: ElementType) -> bool {
     matches!(ty, ElementType::Float(format) if format.has_arithmetic())
 }
@@ -109,18 +135,18 @@ pub fn map<const N: usize, A: Lane, R: Lane>(
 
 /// Like [`map`], for a rule that cannot fail and is as quick as a copy. On weights of the input
 /// file, it is left until the result is written.
-pub fn map_quickly<const N: usize>(
+pub fn map_quickly<const N: usize, F: Lane>(
     workspace: &Workspace,
     inputs: [&Tensor; N],
     ty: ElementType,
     shape: &[usize],
-    rule: impl Fn([f64; N]) -> f64 + Copy + Send + Sync + 'static,
+    rule: impl Fn([F; N]) -> F + Copy + Send + Sync + 'static,
 ) -> Result<Tensor> {
     let rule = move |lanes| Ok(rule(lanes));
     if !may_defer(&inputs, ty, shape) {
         return map(workspace, inputs, ty, shape, rule);
     }
-    let chunk_rule = move |lanes: &[Vec<f64>], out: &mut [f64]| {
+    let chunk_rule = move |lanes: &[Vec<F>], out: &mut [F]| {
         each(std::array::from_fn(|index| &lanes[index][..]), out, &rule)
     };
     defer(workspace, &inputs, ty, shape, Arc::new(chunk_rule))
@@ -128,7 +154,6 @@ pub fn map_quickly<const N: usize>(
 
 /// An input that is kept alive must be in the file, or small.
 fn may_defer(inputs: &[&Tensor], ty: ElementType, shape: &[usize]) -> bool {
-    let is_quick = |ty| matches!(ty, ElementType::F32 | ElementType::F16 | ElementType::BF16);
     let count: usize = shape.iter().product();
     let is_free = |input: &Tensor| match input.buffer() {
         Some(buffer) if input.len() == count => buffer.is_mapped(),
@@ -136,17 +161,17 @@ fn may_defer(inputs: &[&Tensor], ty: ElementType, shape: &[usize]) -> bool {
         None => true,
     };
     Deferred::is_worth(count.saturating_mul(ty.width()))
-        && is_quick(ty)
+        && is_common_float(ty)
         && inputs.iter().any(|input| input.buffer().is_some_and(Buffer::is_mapped))
-        && inputs.iter().all(|input| is_quick(input.element_type()) && is_free(input))
+        && inputs.iter().all(|input| is_common_float(input.element_type()) && is_free(input))
 }
 
-fn defer(
+fn defer<F: Lane>(
     workspace: &Workspace,
     inputs: &[&Tensor],
     ty: ElementType,
     shape: &[usize],
-    rule: Arc<ChunkRule<'static, f64, f64>>,
+    rule: Arc<ChunkRule<'static, F, F>>,
 ) -> Result<Tensor> {
     const CHUNKS_AT_ONCE: usize = 16;
     let len = check_size(shape, ty.width())?;
@@ -182,7 +207,7 @@ fn each<const N: usize, A: Lane, R: Lane, F: Fn([A; N]) -> ScalarResult<R>>(
 
 type ChunkRule<'a, A, R> = dyn Fn(&[Vec<A>], &mut [R]) -> ScalarResult<()> + Send + Sync + 'a;
 
-/// Not generic in the rule, so that there are four copies of it rather than a hundred.
+/// Not generic in the rule, so that there are a few copies of it rather than a hundred.
 fn map_chunks<A: Lane, R: Lane>(
     workspace: &Workspace,
     inputs: &[&Tensor],

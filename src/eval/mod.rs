@@ -9,6 +9,7 @@ mod copy;
 mod cost;
 mod elementwise;
 mod fourier;
+mod functions;
 mod image;
 mod interpreter;
 mod layout;

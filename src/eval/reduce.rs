@@ -8,6 +8,7 @@ use crate::tensor::{Class, ElementType, Lane, Scalar, Tensor};
 
 /// About how many elements are loaded at a time.
 const CHUNK: usize = 4096;
+const SIDE_BY_SIDE: usize = 8;
 
 pub fn evaluate(call: &Call) -> Result<Tensor> {
     use OpKind::*;
@@ -23,9 +24,14 @@ pub fn evaluate(call: &Call) -> Result<Tensor> {
     match (call.op.kind(), ty) {
         (ReduceAll, ElementType::I1) => reduce(call, 1, |all, _, a: i128| all & a, Ok),
         (ReduceAny, ElementType::I1) => reduce(call, 0, |any, _, a: i128| any | a, Ok),
+        (ReduceMax | ReduceMin, _) if call.fits_f32() && length > 0 => extreme_value(call),
         (ReduceMax | ReduceMin | ArgMax | ArgMin, ElementType::Float(_)) => extreme::<f64>(call),
         (ReduceMax | ReduceMin | ArgMax | ArgMin, _) => extreme::<i128>(call),
         (ReduceSum, _) => match accumulator_type(call.op, ty, ty) {
+            ElementType::F32 if call.fits_f32() && input.as_splat().is_none() => {
+                reduce(call, 0.0, |sum, _, a: f32| sum + a, Ok)
+            }
+            ElementType::F64 => floats(call, length, 0.0, |sum, a| sum + a),
             ElementType::Float(format) => floats(call, length, 0.0, |sum, a| format.round(sum + a)),
             wide if ty.class() == Class::Integer => {
                 let wide = wide.range();
@@ -87,6 +93,17 @@ fn wrapping_power(base: i128, exponent: usize) -> i128 {
     (0..usize::BITS).rev().fold(1i128, |power, bit| {
         power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
     })
+}
+
+/// Quicker than [`extreme`], since it keeps no index, and starts from a value that never wins.
+fn extreme_value(call: &Call) -> Result<Tensor> {
+    let ignores_nan = call.op.ignores_nan();
+    let start = |loser| if ignores_nan { f32::NAN } else { loser };
+    if call.op.kind() == OpKind::ReduceMax {
+        reduce(call, start(f32::NEG_INFINITY), move |best, _, a| larger(best, a, ignores_nan), Ok)
+    } else {
+        reduce(call, start(f32::INFINITY), move |best, _, a| smaller(best, a, ignores_nan), Ok)
+    }
 }
 
 /// The largest or smallest element, or the index at which it first occurs.
@@ -159,27 +176,49 @@ fn reduce<A: Lane, S: Copy + Send + Sync, R: Lane>(
     let row: usize = input.shape().iter().skip(axis + 1).product();
     check_size(&[row], size_of::<S>())?;
     let mut out = allocate(ty, &call.shape)?;
-    let fill = |(states, lanes, scratch): &mut (Vec<S>, Vec<A>, Vec<u8>), run, chunk: &mut [u8]| {
-        states.clear();
-        states.resize(row, start);
-        let rows_at_once = (CHUNK / row).max(1);
-        for first in (0..length).step_by(rows_at_once) {
-            lanes.resize(rows_at_once.min(length - first) * row, A::default());
-            input.load((run * length + first) * row, lanes, scratch);
-            for (index, values) in (first..).zip(lanes.chunks(row)) {
-                states
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(state, &value)| *state = step(*state, index, value));
+    // Each step waits for the one before, so runs along the last axis go side by side.
+    let runs_at_once = if row == 1 && length <= CHUNK { SIDE_BY_SIDE } else { 1 };
+    let fill =
+        |(states, lanes, scratch): &mut (Vec<S>, Vec<A>, Vec<u8>), index, chunk: &mut [u8]| {
+            let first_element = index * runs_at_once * length * row;
+            states.clear();
+            states.resize(chunk.len() / ty.width(), start);
+            if runs_at_once > 1 {
+                lanes.resize(SIDE_BY_SIDE * length, A::default());
+                input.load(first_element, &mut lanes[..states.len() * length], scratch);
+                let ends = fold_side_by_side(lanes, start, &step);
+                states.iter_mut().zip(ends).for_each(|(state, end)| *state = end);
+            } else {
+                let rows_at_once = (CHUNK / row).max(1);
+                for first in (0..length).step_by(rows_at_once) {
+                    lanes.resize(rows_at_once.min(length - first) * row, A::default());
+                    input.load(first_element + first * row, lanes, scratch);
+                    for (index, values) in (first..).zip(lanes.chunks(row)) {
+                        let pairs = states.iter_mut().zip(values);
+                        pairs.for_each(|(state, &value)| *state = step(*state, index, value));
+                    }
+                }
             }
-        }
-        let results =
-            states.iter().map(|&state| finish(state)).collect::<ScalarResult<Vec<R>>>()?;
-        R::store(ty, &results, chunk);
-        Ok(())
-    };
+            let results =
+                states.iter().map(|&state| finish(state)).collect::<ScalarResult<Vec<R>>>()?;
+            R::store(ty, &results, chunk);
+            Ok(())
+        };
     call.workspace
-        .fill_chunks(&mut out, row * ty.width(), input.len(), fill)
+        .fill_chunks(&mut out, runs_at_once * row * ty.width(), input.len(), fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, &call.shape, out))
+}
+
+/// `lanes` has [`SIDE_BY_SIDE`] runs, one after another.
+fn fold_side_by_side<A: Lane, S: Copy>(
+    lanes: &[A],
+    start: S,
+    step: &impl Fn(S, usize, A) -> S,
+) -> [S; SIDE_BY_SIDE] {
+    let length = lanes.len() / SIDE_BY_SIDE;
+    let runs: [_; SIDE_BY_SIDE] = std::array::from_fn(|run| &lanes[run * length..][..length]);
+    (0..length).fold([start; SIDE_BY_SIDE], |states, index| {
+        std::array::from_fn(|run| step(states[run], index, runs[run][index]))
+    })
 }

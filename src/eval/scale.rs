@@ -7,22 +7,23 @@ use crate::dialect::Param;
 use crate::tensor::{ElementType, Tensor};
 
 /// `value * multiplier / 2^shift` as an `i32`. Double rounding first rounds at bit 31, away from zero.
+#[inline(always)]
 pub fn scale(value: i128, multiplier: i128, shift: i128, rounds_twice: bool) -> ScalarResult<i128> {
     if multiplier < 0 || !(2..=62).contains(&shift) {
         return Err("a multiplier is negative, or a shift is outside 2 to 62");
     }
     let nudge =
         if rounds_twice && shift > 31 { if value < 0 { -1 << 30 } else { 1 << 30 } } else { 0 };
-    let product = value
-        .checked_mul(multiplier)
-        .filter(|product| product.unsigned_abs() < 1 << 120)
-        .ok_or(OVERFLOW)?;
+    // No element has more than 64 bits, and the product of two such is one instruction.
+    let narrow = |factor| i64::try_from(factor).map(i128::from).map_err(|_| OVERFLOW);
+    let product = if multiplier == 0 { 0 } else { narrow(value)? * narrow(multiplier)? };
     Some(shift_rounding(product + nudge, shift as u32))
         .filter(|result| i32::try_from(*result).is_ok())
         .ok_or(OVERFLOW)
 }
 
 /// With a 32-bit multiplier, the value must also fit in `shift` bits.
+#[inline(always)]
 pub fn scale_32(
     value: i128,
     multiplier: i128,
@@ -71,14 +72,23 @@ pub fn rescale(call: &Call) -> Result<Tensor> {
     };
     let operands =
         [&input.reinterpreted(from), &per_channel(Param::Multiplier)?, &per_channel(Param::Shift)?];
-    let rule = if call.op.flag(Param::Scale32) { scale_32 } else { scale };
+    let is_32 = call.op.flag(Param::Scale32);
     let rounds_twice = call.op.rounds_twice();
     let (min, max) = to.range().into_inner();
-    let result =
-        map(call.workspace, operands, to, &call.shape, |[value, multiplier, shift]: [i128; 3]| {
-            let moved = rule(value - input_zp, multiplier, shift, rounds_twice)? + output_zp;
+    let result = map(
+        call.workspace,
+        operands,
+        to,
+        &call.shape,
+        move |[value, multiplier, shift]: [i128; 3]| {
+            let scaled = match is_32 {
+                true => scale_32(value - input_zp, multiplier, shift, rounds_twice),
+                false => scale(value - input_zp, multiplier, shift, rounds_twice),
+            };
+            let moved = scaled? + output_zp;
             i32::try_from(moved).map(|_| moved.clamp(min, max)).map_err(|_| OVERFLOW)
-        });
+        },
+    );
     Ok(result?.reinterpreted(call.ty))
 }
 

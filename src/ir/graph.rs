@@ -404,6 +404,11 @@ impl<Kind> Graph<Kind> {
         &self.blocks[block].arguments
     }
 
+    /// Where `value` stands among them. They are made in order, so their ids are sorted.
+    pub fn argument_index(&self, block: BlockId, value: ValueId) -> Option<usize> {
+        self.arguments(block).binary_search(&value).ok()
+    }
+
     pub fn argument_origins(&self, block: BlockId) -> &[Origin] {
         &self.blocks[block].argument_origins
     }

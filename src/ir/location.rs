@@ -182,6 +182,11 @@ impl<'s> Resolver<'s> {
         Self { source, call_sites: HashMap::default() }
     }
 
+    /// If not, each place in the input is an unknown location.
+    pub fn has_places(&self) -> bool {
+        self.source.is_some()
+    }
+
     pub fn resolve(&mut self, location: &Location) -> Location {
         match location.kind() {
             LocationKind::Input(position) => {

@@ -155,7 +155,14 @@ impl FloatFormat {
     /// The nearest value of this format.
     #[inline]
     pub fn round(self, value: f64) -> f64 {
-        self.widen(self.narrow(value))
+        let exponent = exponent_of(value);
+        if !matches!(self, Self::F16 | Self::BF16) || exponent > -self.min_exponent() {
+            return self.widen(self.narrow(value));
+        }
+        // Nothing overflows. A sum with this number has just the format's bits left for `value`.
+        let dropped = 52 - self.layout().1 as i32;
+        let large = power_of_two(exponent.max(self.min_exponent()) + dropped);
+        (value.abs() + large - large).copysign(value)
     }
 
     /// An `f64` that narrows to the same value as `integer` would if it were rounded only once.

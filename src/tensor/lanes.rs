@@ -1,7 +1,8 @@
-//! The two number types that kernels compute in, and conversion of stored elements to and from them.
+//! The number types that kernels compute in, and conversion of stored elements to and from them.
 //!
 //! `f64` has more than twice the precision of every narrower format, so adding, multiplying,
-//! dividing or taking a root in it and then narrowing is the same as rounding once.
+//! dividing or taking a root in it and then narrowing is the same as rounding once. That also holds
+//! for `f32` and the formats of 16 bits, and it is twice as quick.
 //! `i128` holds every integer type, signed or not, with room to notice overflow.
 
 use half::slice::HalfFloatSliceExt;
@@ -9,9 +10,9 @@ use half::{bf16, f16};
 use multiversion::multiversion;
 
 use super::element::{extend, little_endian};
-use super::{ElementType, FloatFormat, Scalar};
+use super::{ElementType, Scalar};
 
-pub trait Lane: Copy + Default + PartialOrd + Send + Sync {
+pub trait Lane: Copy + Default + PartialOrd + Send + Sync + 'static {
     fn of(scalar: Scalar) -> Self;
     fn to_scalar(self, ty: ElementType) -> Scalar;
     fn load(ty: ElementType, bytes: &[u8], lanes: &mut [Self]);
@@ -34,7 +35,10 @@ impl Lane for i128 {
     }
 
     fn load(ty: ElementType, bytes: &[u8], lanes: &mut [Self]) {
-        load_bits(ty, bytes, lanes, |bits| extend(ty, bits));
+        // As `extend`, with what depends on the type worked out once.
+        let mask = ty.mask();
+        let sign = if ty.extends_sign() { mask ^ mask >> 1 } else { 0 };
+        load_bits(ty, bytes, lanes, |bits| i128::from(bits & mask ^ sign) - i128::from(sign));
     }
 
     fn store(ty: ElementType, lanes: &[Self], bytes: &mut [u8]) {
@@ -56,61 +60,97 @@ impl Lane for f64 {
 
     fn load(ty: ElementType, bytes: &[u8], lanes: &mut [Self]) {
         match ty {
-            ElementType::F32 => load_f32(bytes, lanes),
-            ElementType::F16 => load_f16(bytes, lanes),
-            ElementType::BF16 => {
-                load_each::<2, _>(bytes, lanes, |bits| FloatFormat::F32.widen(bits << 16))
-            }
-            _ => load_bits(ty, bytes, lanes, |bits| Scalar::from_bits(ty, bits).to_float()),
+            ElementType::F64 => load_each::<8, _>(bytes, lanes, f64::from_bits),
+            _ => load_floats(ty, bytes, lanes, f64::from, Self::of),
         }
     }
 
     fn store(ty: ElementType, lanes: &[Self], bytes: &mut [u8]) {
         match ty {
-            ElementType::F32 => store_f32(lanes, bytes),
-            ElementType::F16 => store_f16(lanes, bytes),
-            ElementType::BF16 => store_each::<2, _>(lanes, bytes, |lane| {
-                bf16::from_f32(round_to_odd(lane)).to_bits().into()
+            ElementType::F64 => store_each::<8, _>(lanes, bytes, |lane| {
+                if lane.is_nan() { 0x7FF8 << 48 } else { lane.to_bits() }
             }),
-            _ => store_bits(ty, lanes, bytes, |lane| lane.to_scalar(ty).bits()),
+            ElementType::F32 => store_floats(ty, lanes, bytes, |lane| lane as f32),
+            _ => store_floats(ty, lanes, bytes, round_to_odd),
         }
+    }
+}
+
+impl Lane for f32 {
+    fn of(scalar: Scalar) -> Self {
+        scalar.to_float() as f32
+    }
+
+    fn to_scalar(self, ty: ElementType) -> Scalar {
+        f64::from(self).to_scalar(ty)
+    }
+
+    fn load(ty: ElementType, bytes: &[u8], lanes: &mut [Self]) {
+        load_floats(ty, bytes, lanes, |single| single, Self::of);
+    }
+
+    fn store(ty: ElementType, lanes: &[Self], bytes: &mut [u8]) {
+        store_floats(ty, lanes, bytes, |lane| lane);
     }
 }
 
 /// How many f16 values `half` converts in one call.
 const HALF_BLOCK: usize = 256;
 
+/// The common formats go by way of `f32`, as vector code.
 #[multiversion(targets("x86_64+avx2"))]
-fn load_f32(bytes: &[u8], lanes: &mut [f64]) {
-    load_each::<4, _>(bytes, lanes, |bits| FloatFormat::F32.widen(bits));
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn store_f32(lanes: &[f64], bytes: &mut [u8]) {
-    for (element, &lane) in bytes.as_chunks_mut().0.iter_mut().zip(lanes) {
-        *element = quiet(lane as f32).to_le_bytes();
+fn load_floats<L, W: Fn(f32) -> L, R: Fn(Scalar) -> L>(
+    ty: ElementType,
+    bytes: &[u8],
+    lanes: &mut [L],
+    widen: W,
+    read_rare: R,
+) {
+    let single = |bits: u64| widen(f32::from_bits(bits as u32));
+    match ty {
+        ElementType::F32 => load_each::<4, _>(bytes, lanes, single),
+        ElementType::BF16 => load_each::<2, _>(bytes, lanes, |bits| single(bits << 16)),
+        ElementType::F16 => load_each::<2, _>(bytes, lanes, |bits| widen(widen_half(bits as u32))),
+        _ => load_bits(ty, bytes, lanes, |bits| read_rare(Scalar::from_bits(ty, bits))),
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn load_f16(bytes: &[u8], lanes: &mut [f64]) {
-    let mut halves = [f16::ZERO; HALF_BLOCK];
-    let mut singles = [0.0; HALF_BLOCK];
-    for (bytes, lanes) in bytes.chunks(2 * HALF_BLOCK).zip(lanes.chunks_mut(HALF_BLOCK)) {
-        load_each::<2, _>(bytes, &mut halves, |bits| f16::from_bits(bits as u16));
-        halves.convert_to_f32_slice(&mut singles);
-        lanes.iter_mut().zip(&singles).for_each(|(lane, &single)| *lane = single.into());
-    }
+/// An `f16` in the place of an `f32` is too small by the difference of their exponents' biases.
+#[inline(always)]
+fn widen_half(bits: u32) -> f32 {
+    const SMALLEST_NORMAL: f32 = 1.0 / (1 << 14) as f32;
+    let (sign, rest) = ((bits & 0x8000) << 16, (bits & 0x7FFF) << 13);
+    let size = match bits & 0x7C00 {
+        0x7C00 => f32::from_bits(rest | 0x7F80_0000),
+        0 => f32::from_bits(rest + (113 << 23)) - SMALLEST_NORMAL,
+        _ => f32::from_bits(rest + (112 << 23)),
+    };
+    f32::from_bits(size.to_bits() | sign)
 }
 
+/// `narrow` must not change how a lane rounds to `ty`, if that is one of the common formats.
 #[multiversion(targets("x86_64+avx2"))]
-fn store_f16(lanes: &[f64], bytes: &mut [u8]) {
-    let mut halves = [f16::ZERO; HALF_BLOCK];
-    let mut singles = [0.0; HALF_BLOCK];
-    for (bytes, lanes) in bytes.chunks_mut(2 * HALF_BLOCK).zip(lanes.chunks(HALF_BLOCK)) {
-        singles.iter_mut().zip(lanes).for_each(|(single, &lane)| *single = round_to_odd(lane));
-        halves.convert_from_f32_slice(&singles);
-        store_each::<2, _>(&halves, bytes, |half| half.to_bits().into());
+fn store_floats<L: Lane, N: Fn(L) -> f32>(
+    ty: ElementType,
+    lanes: &[L],
+    bytes: &mut [u8],
+    narrow: N,
+) {
+    let single = |lane| quiet(narrow(lane));
+    match ty {
+        ElementType::F32 => store_each::<4, _>(lanes, bytes, |lane| single(lane).to_bits().into()),
+        ElementType::BF16 => {
+            store_each::<2, _>(lanes, bytes, |lane| bf16::from_f32(single(lane)).to_bits().into())
+        }
+        ElementType::F16 => {
+            let (mut singles, mut halves) = ([0.0; HALF_BLOCK], [f16::ZERO; HALF_BLOCK]);
+            for (bytes, lanes) in bytes.chunks_mut(2 * HALF_BLOCK).zip(lanes.chunks(HALF_BLOCK)) {
+                singles.iter_mut().zip(lanes).for_each(|(it, &lane)| *it = single(lane));
+                halves[..lanes.len()].convert_from_f32_slice(&singles[..lanes.len()]);
+                store_each::<2, _>(&halves, bytes, |half| half.to_bits().into());
+            }
+        }
+        _ => store_bits(ty, lanes, bytes, |lane| lane.to_scalar(ty).bits()),
     }
 }
 
@@ -120,7 +160,7 @@ fn store_f16(lanes: &[f64], bytes: &mut [u8]) {
 fn round_to_odd(value: f64) -> f32 {
     const DROPPED: u64 = (1 << 40) - 1;
     let bits = value.to_bits();
-    quiet(f64::from_bits((bits | ((bits & DROPPED) + DROPPED)) & !DROPPED) as f32)
+    f64::from_bits((bits | ((bits & DROPPED) + DROPPED)) & !DROPPED) as f32
 }
 
 #[inline(always)]
@@ -131,6 +171,7 @@ fn quiet(value: f32) -> f32 {
 fn load_bits<T>(ty: ElementType, bytes: &[u8], lanes: &mut [T], convert: impl Fn(u64) -> T) {
     match ty.width() {
         1 => load_each::<1, T>(bytes, lanes, convert),
+        2 => load_each::<2, T>(bytes, lanes, convert),
         4 => load_each::<4, T>(bytes, lanes, convert),
         8 => load_each::<8, T>(bytes, lanes, convert),
         width => (lanes.iter_mut().zip(bytes.chunks_exact(width)))
@@ -141,6 +182,7 @@ fn load_bits<T>(ty: ElementType, bytes: &[u8], lanes: &mut [T], convert: impl Fn
 fn store_bits<T: Copy>(ty: ElementType, lanes: &[T], bytes: &mut [u8], convert: impl Fn(T) -> u64) {
     match ty.width() {
         1 => store_each::<1, T>(lanes, bytes, convert),
+        2 => store_each::<2, T>(lanes, bytes, convert),
         4 => store_each::<4, T>(lanes, bytes, convert),
         8 => store_each::<8, T>(lanes, bytes, convert),
         width => bytes.chunks_exact_mut(width).zip(lanes).for_each(|(element, &lane)| {

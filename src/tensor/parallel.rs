@@ -125,7 +125,7 @@ impl Workspace {
                 .try_for_each(|(index, chunk)| fill(scratch, index, chunk))
         };
         let count = out.len().div_ceil(chunk);
-        let Some(helpers) = Helpers::for_work(self, work).filter(|_| count > 1) else {
+        let Some(helpers) = Helpers::for_work(self, if count > 1 { work } else { 0 }) else {
             return fill_run(&mut S::default(), 0, out);
         };
 
@@ -151,6 +151,21 @@ impl Workspace {
         });
         let errors = errors.into_inner().expect("noting an error does not panic");
         errors.into_iter().min_by_key(|&(index, _)| index).map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Keeps the order of `items`.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        items: impl Iterator<Item = T>,
+        work: usize,
+        convert: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let mut pairs: Vec<_> = items.map(|item| (Some(item), None)).collect();
+        self.each_chunk(&mut pairs, 1, work, |(), _, pair| {
+            let (item, result) = &mut pair[0];
+            *result = item.take().map(&convert);
+        });
+        pairs.into_iter().filter_map(|(_, result)| result).collect()
     }
 
     /// Like [`Self::fill_chunks`], for work that cannot fail.

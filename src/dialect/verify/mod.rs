@@ -18,32 +18,44 @@ mod structure;
 mod types;
 mod windows;
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 pub(super) use control::check_variables_of;
 
 use super::{Module, Op, OpKind};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::BlockId;
 use repeats::Passed;
 
 /// Finds the first error of each function. As in `mlir-opt`, one in an op comes before one in the order of uses.
 pub fn verify(module: &Module) -> Result<()> {
-    let mut passed = Passed::default();
-    let check_ops = || verify_op(module.op(module.root), &mut passed);
+    let mentions = &Mentions::default();
+    let check_ops = || verify_op(module.op(module.root), &mut Passed::for_ops(0), mentions);
     let (ops, uses) = module.workspace.join(module.walk_work(), check_ops, || ssa::check(module));
     ops.and(uses).map_err(|error| with_other_functions(module, error))?;
-    if passed.has_any(&[OpKind::Variable, OpKind::VariableRead, OpKind::VariableWrite]) {
+    if mentions.variables.load(Relaxed) {
         control::check_variables(module)?;
     }
-    if passed.has_any(&[OpKind::Call]) { structure::check_calls(module) } else { Ok(()) }
+    if mentions.calls.load(Relaxed) { structure::check_calls(module) } else { Ok(()) }
+}
+
+/// Whether any op has needed the checks of symbols, which take another walk.
+#[derive(Default)]
+struct Mentions {
+    variables: AtomicBool,
+    calls: AtomicBool,
 }
 
 /// The first error of each function, in order. If `found` is outside the functions, it stands alone.
 #[cold]
 fn with_other_functions(module: &Module, found: Diagnostic) -> Diagnostic {
     let is_outermost = |op: &Op| op.ancestors().all(|outer| outer.kind() != OpKind::Function);
-    let mut passed = Passed::default();
     let mut uses = ssa::Checker::new(module);
     let first_error = |function: Op| {
-        verify_op(function, &mut passed).and_then(|()| uses.regions(function.id)).err()
+        verify_op(function, &mut Passed::for_ops(0), &Mentions::default())
+            .and_then(|()| uses.regions(function.id))
+            .err()
     };
     let mut errors: Vec<_> =
         module.functions().filter(is_outermost).filter_map(first_error).collect();
@@ -77,21 +89,44 @@ impl Op<'_> {
     }
 }
 
-fn verify_op(op: Op, passed: &mut Passed) -> Result<()> {
-    op.verify()?;
-    passed.add(op);
-    let module = op.module;
-    for block in module.blocks_in(op.id) {
-        structure::check_block(op, block)?;
-        for nested in module.ops_in(block).map(|nested| module.op(nested)) {
-            if passed.covers(nested) {
-                debug_assert!(nested.verify().is_ok(), "a rule tells this op from its like");
-            } else {
-                verify_op(nested, passed)?;
-            }
-        }
+fn verify_op(op: Op, passed: &mut Passed, mentions: &Mentions) -> Result<()> {
+    if passed.has_seen(op) {
+        debug_assert!(op.verify().is_ok(), "a rule tells this op from its like");
+        return Ok(());
     }
-    Ok(())
+    op.verify()?;
+    match op.kind() {
+        OpKind::Variable | OpKind::VariableRead | OpKind::VariableWrite => {
+            mentions.variables.store(true, Relaxed)
+        }
+        OpKind::Call => mentions.calls.store(true, Relaxed),
+        _ => {}
+    }
+    op.module.blocks_in(op.id).try_for_each(|block| {
+        structure::check_block(op, block)?;
+        verify_block(op.module, block, passed, mentions)
+    })
+}
+
+/// A long block is cut into runs, which threads check side by side.
+fn verify_block(
+    module: &Module,
+    block: BlockId,
+    passed: &mut Passed,
+    mentions: &Mentions,
+) -> Result<()> {
+    const SHORT: usize = 32;
+    const RUN: usize = 4096;
+    const STEPS_PER_OP: usize = 16;
+    if module.ops_in(block).nth(SHORT).is_none() {
+        return module.ops_in(block).try_for_each(|op| verify_op(module.op(op), passed, mentions));
+    }
+    let mut ops: Vec<_> = module.ops_in(block).collect();
+    let work = STEPS_PER_OP * ops.len();
+    module.workspace.fill_chunks(&mut ops, RUN, work, |(), _, run| {
+        let passed = &mut Passed::for_ops(run.len());
+        run.iter().try_for_each(|&op| verify_op(module.op(op), passed, mentions))
+    })
 }
 
 /// Fails with an error at `$op` unless `$condition` holds.

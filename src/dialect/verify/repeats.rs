@@ -1,60 +1,55 @@
-//! Large graphs repeat themselves. An op that no rule can tell from one that has passed needs no check.
+//! A model repeats its layers. An op that no rule can tell from one that has passed needs no check.
 
-use strum::EnumCount;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::dialect::{Family, Op, OpKind, Value};
+use foldhash::fast::FixedState;
+
+use crate::dialect::{Op, OpKind, Value};
 use crate::ir::{Attr, Contents, OpId, Type};
 
-/// The last op of each kind that passed.
-pub struct Passed([Option<OpId>; OpKind::COUNT]);
+/// A layer has fewer ops that differ. A power of two.
+const MAX_PLACES: usize = 1024;
 
-impl Default for Passed {
-    fn default() -> Self {
-        Self([None; OpKind::COUNT])
-    }
-}
+/// The last op that passed, for each hash of a kind and some types.
+pub struct Passed(Vec<Option<OpId>>);
 
 impl Passed {
-    pub fn add(&mut self, op: Op) {
-        self.0[op.kind() as usize] = Some(op.id);
+    pub fn for_ops(count: usize) -> Self {
+        Self(vec![None; count.min(MAX_PLACES).next_power_of_two()])
     }
 
-    pub fn has_any(&self, kinds: &[OpKind]) -> bool {
-        kinds.iter().any(|&kind| self.0[kind as usize].is_some())
-    }
-
-    pub fn covers(&self, op: Op) -> bool {
-        let Some(other) = self.0[op.kind() as usize].map(|other| op.module.op(other)) else {
-            return false;
-        };
-        let has_like_attrs = match op.family() {
-            // Rules may read the value of a parameter that is an operand.
-            Family::Unary | Family::Broadcast => {
-                op.inputs().len() == op.operands().len() && op.attrs() == other.attrs()
-            }
-            _ => {
-                op.kind() == OpKind::Const
-                    && dense_type(op).is_some_and(|ty| Some(ty) == dense_type(other))
-            }
-        };
-        has_like_attrs
-            && op.release() == other.release()
-            && op.module[op.id].extras().is_none()
-            && have_same_types(op.operands(), other.operands())
-            && have_same_types(op.results(), other.results())
+    /// Whether a like op has come before. If not, `op` must pass, or else no other may follow.
+    pub fn has_seen(&mut self, op: Op) -> bool {
+        // The rules for the others also look at regions, or at the ops around.
+        let is_plain = op.module[op.id].extras().is_none() && !op.def().is_terminator;
+        let Some(result) = op.results().next().filter(|_| is_plain) else { return false };
+        let mut hasher = FixedState::default().build_hasher();
+        (op.kind(), result.ty()).hash(&mut hasher);
+        op.operands().take(2).for_each(|operand| operand.ty().hash(&mut hasher));
+        let place = hasher.finish() as usize & (self.0.len() - 1);
+        self.0[place].replace(op.id).is_some_and(|other| are_alike(op, op.module.op(other)))
     }
 }
 
-#[inline]
-fn have_same_types<'m>(
-    a: impl ExactSizeIterator<Item = Value<'m>>,
-    b: impl ExactSizeIterator<Item = Value<'m>>,
-) -> bool {
-    a.len() == b.len() && a.zip(b).all(|(a, b)| a.ty() == b.ty())
+fn are_alike(op: Op, other: Op) -> bool {
+    // Rules may read the value of a parameter or a shape, but only the type of other operands.
+    let inputs = op.inputs().len();
+    let have_like_operand = |(index, (a, b)): (usize, (Value, Value))| {
+        a == b || index < inputs && a.ty() == b.ty() && a.ty().shape_length().is_none()
+    };
+    let have_like_attrs = || match op.kind() {
+        OpKind::Const => data_type(op).is_some_and(|ty| Some(ty) == data_type(other)),
+        _ => op.attrs() == other.attrs(),
+    };
+    (op.kind(), op.release()) == (other.kind(), other.release())
+        && op.operands().len() == other.operands().len()
+        && op.operands().zip(other.operands()).enumerate().all(have_like_operand)
+        && op.results().map(Value::ty).eq(other.results().map(Value::ty))
+        && have_like_attrs()
 }
 
 /// The name and type of an op's only attribute, if that is dense.
-fn dense_type(op: Op<'_>) -> Option<(&str, &Type)> {
+fn data_type(op: Op<'_>) -> Option<(&str, &Type)> {
     match op.attrs().only()? {
         (name, Attr::Elements(elements)) if matches!(elements.contents, Contents::Dense(_)) => {
             Some((name, &elements.ty))

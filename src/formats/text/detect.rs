@@ -64,9 +64,8 @@ impl<'s> Evidence<'s> {
         markers.try_for_each(|&marker| self.rule_out(marker))?;
         self.likely_by_others =
             narrowed(self.likely_by_others, Releases::since(section.oldest_reader as u8));
-        for spelling in &section.spellings {
+        for (spelling, markers) in section.spellings.iter().zip(section.all_markers()) {
             let op = section.module.op(spelling.op);
-            let markers = section.markers(spelling);
             if !spelling.is_tosa() {
                 self.likely_by_others = narrowed(self.likely_by_others, markers.likely);
                 continue;

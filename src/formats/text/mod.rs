@@ -38,7 +38,8 @@ pub fn parse(
         .iter()
         .map(|range| Section { workspace, source, range: range.clone(), reading })
         .collect();
-    let parsed: Vec<_> = sections.iter().map(|section| section.parse(reading.release)).collect();
+    let work = source.text().len();
+    let parsed = workspace.map(sections.iter(), work, |section| section.parse(reading.release));
     let detected = || detect::detect(source, parsed.iter().flatten());
     let release = match reading.release.map_or_else(detected, Ok) {
         Err(conflict) if reading.target.is_none() => return Err(conflict),
@@ -48,7 +49,7 @@ pub fn parse(
         Some(release) => section.read_as(parsed?, release).or_else(|error| section.recover(error)),
         None => mixed(&parsed?),
     };
-    Ok(sections.iter().zip(parsed).map(finish).collect())
+    Ok(workspace.map(sections.iter().zip(parsed), work, finish))
 }
 
 /// The parts between occurrences of `marker`. More dashes after one make it an ordinary comment.

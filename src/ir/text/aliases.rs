@@ -3,23 +3,31 @@
 //! Their definitions precede their uses, so a printer runs twice: a rehearsal, whose text is thrown
 //! away, finds the attributes that get an alias in the order of their first use.
 
-use std::io::{self, Write};
+use std::io;
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::{Writer, mentions};
 use crate::ir::{Attr, Location, Type};
 
 #[derive(Default)]
 pub(super) struct Aliases {
-    entries: Vec<Alias>,
-    indices: HashMap<Attr, usize>,
+    /// In the order of their first use. Other threads' writers share it after the rehearsal.
+    table: AliasTable,
     rehearsal: Option<Rehearsal>,
 }
 
+#[derive(Clone, Default)]
+pub struct AliasTable(Arc<IndexMap<Attr, Alias, RandomState>>);
+
+#[derive(Clone, Copy)]
 struct Alias {
-    attr: Attr,
-    name: String,
+    prefix: &'static str,
+    /// Among those with its prefix, in the order of their definitions.
+    number: usize,
     /// How many levels of aliases its definition refers to.
     depth: usize,
     /// Whether only ops' locations use it. Those may be defined after their uses.
@@ -66,31 +74,48 @@ impl Type {
     }
 }
 
+impl AliasTable {
+    /// Each index, in the order of the definitions.
+    fn order(&self) -> Vec<usize> {
+        let mut order = Vec::from_iter(0..self.0.len());
+        order.sort_by_key(|&index| (self.0[index].depth, self.0[index].prefix));
+        order
+    }
+
+    fn entries_mut(&mut self) -> &mut IndexMap<Attr, Alias, RandomState> {
+        Arc::make_mut(&mut self.0)
+    }
+}
+
 impl Writer<'_> {
-    /// Runs `print` to find and name the aliases that this writer will then use.
+    /// Runs `print` to find and name the aliases that this writer will then use. Returns whether
+    /// the text can be written in any order, which the numbers of distinct attributes rule out.
     pub fn rehearse(
         &mut self,
         print: impl FnOnce(&mut Writer) -> io::Result<()>,
-    ) -> io::Result<()> {
+    ) -> io::Result<bool> {
         let mut sink = io::sink();
         let mut rehearsal = Writer::new(&mut sink, 1024, self.style);
         rehearsal.aliases.rehearsal = Some(Rehearsal::default());
         print(&mut rehearsal)?;
 
-        let mut entries = std::mem::take(&mut rehearsal.aliases.entries);
-        entries.sort_by(|a, b| (a.depth, &a.name).cmp(&(b.depth, &b.name)));
+        let mut table = std::mem::take(&mut rehearsal.aliases.table);
         let mut counts = HashMap::default();
-        for alias in &mut entries {
-            let count = counts.entry(alias.name.clone()).or_insert(0);
-            if *count > 0 {
-                alias.name += &count.to_string();
-            }
-            *count += 1;
+        for index in table.order() {
+            let alias = &mut table.entries_mut()[index];
+            let count = counts.entry(alias.prefix).or_insert(0);
+            alias.number = std::mem::replace(count, *count + 1);
         }
-        let indices =
-            entries.iter().enumerate().map(|(i, alias)| (alias.attr.clone(), i)).collect();
-        self.aliases = Aliases { entries, indices, rehearsal: None };
-        Ok(())
+        self.use_aliases(table);
+        Ok(rehearsal.distinct_ids.as_ref().is_none_or(HashMap::is_empty))
+    }
+
+    pub fn aliases(&self) -> AliasTable {
+        self.aliases.table.clone()
+    }
+
+    pub fn use_aliases(&mut self, table: AliasTable) {
+        self.aliases = Aliases { table, rehearsal: None };
     }
 
     pub fn is_rehearsing(&self) -> bool {
@@ -108,44 +133,44 @@ impl Writer<'_> {
 
     /// Writes the definitions that precede the ops or, if `deferred`, those that follow them.
     pub fn alias_definitions(&mut self, deferred: bool) -> io::Result<()> {
-        for index in 0..self.aliases.entries.len() {
-            let alias = &self.aliases.entries[index];
+        let table = self.aliases();
+        for (attr, alias) in table.order().into_iter().filter_map(|it| table.0.get_index(it)) {
             if alias.is_deferred == deferred {
-                write!(self.out, "{} = ", alias.name)?;
-                self.attr_body(&alias.attr.clone())?;
+                self.alias_name(*alias)?;
+                self.put(" = ")?;
+                self.attr_body(attr)?;
                 self.put("\n")?;
             }
         }
         Ok(())
     }
 
+    fn alias_name(&mut self, alias: Alias) -> io::Result<()> {
+        self.put(alias.prefix)?;
+        if alias.number > 0 { self.integer(alias.number) } else { Ok(()) }
+    }
+
     /// Writes `attr`'s alias and returns true, if it has one.
     pub(super) fn alias(&mut self, attr: &Attr) -> io::Result<bool> {
         let Some(prefix) = prefix(attr) else { return Ok(false) };
-        let known = self.aliases.indices.get(attr).copied();
         let Some(outer) = self.aliases.rehearsal else {
-            let Some(index) = known else { return Ok(false) };
-            return self.out.write_all(self.aliases.entries[index].name.as_bytes()).map(|()| true);
+            let Some(&alias) = self.aliases.table.0.get(attr) else { return Ok(false) };
+            return self.alias_name(alias).map(|()| true);
         };
 
-        let Aliases { entries, indices, .. } = &mut self.aliases;
-        let index = known.unwrap_or_else(|| {
-            indices.insert(attr.clone(), entries.len());
-            entries.push(Alias {
-                attr: attr.clone(),
-                name: prefix.into(),
-                depth: 0,
-                is_deferred: true,
-            });
-            entries.len() - 1
-        });
-        if known.is_none() || entries[index].is_deferred && !outer.is_deferring {
-            entries[index].is_deferred = outer.is_deferring;
+        let entries = self.aliases.table.entries_mut();
+        let count = entries.len();
+        let entry = entries.entry(attr.clone());
+        let index = entry.index();
+        let alias = entry.or_insert(Alias { prefix, number: 0, depth: 0, is_deferred: true });
+        if index == count || alias.is_deferred && !outer.is_deferring {
+            alias.is_deferred = outer.is_deferring;
             self.aliases.rehearsal = Some(Rehearsal { deepest: 0, ..outer });
             self.attr_body(attr)?;
-            self.aliases.entries[index].depth = 1 + self.aliases.rehearsal.map_or(0, |r| r.deepest);
+            let depth = 1 + self.aliases.rehearsal.map_or(0, |inner| inner.deepest);
+            self.aliases.table.entries_mut()[index].depth = depth;
         }
-        let deepest = outer.deepest.max(self.aliases.entries[index].depth);
+        let deepest = outer.deepest.max(self.aliases.table.0[index].depth);
         self.aliases.rehearsal = Some(Rehearsal { deepest, ..outer });
         Ok(true)
     }

@@ -142,9 +142,12 @@ impl Writer<'_> {
     pub fn location_body(&mut self, location: &Location) -> io::Result<()> {
         match location.kind() {
             LocationKind::Unknown | LocationKind::Input(_) => self.put("unknown"),
+            LocationKind::File { .. } if self.is_rehearsing() => Ok(()),
             LocationKind::File { name, start, end } => {
                 self.quoted(name)?;
-                write!(self, ":{}:{}", start.0, start.1)?;
+                for number in [start.0, start.1] {
+                    self.put(":").and_then(|()| self.integer(number))?;
+                }
                 match end {
                     _ if end == start => Ok(()),
                     (line, column) if *line == start.0 => write!(self, " to :{column}"),

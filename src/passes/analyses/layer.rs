@@ -38,7 +38,7 @@ impl<'m> Layer<'m> {
 }
 
 fn activation_of(op: Op<'_>) -> Option<Op<'_>> {
-    let user = op.result().users().next().filter(|_| op.result().users().len() == 1)?;
+    let user = op.result().sole_user()?;
     let is_activation = matches!(user.kind(), OpKind::Clamp | OpKind::Table);
     (is_activation && user.ty() == op.ty() && user.input(0) == op.result()).then_some(user)
 }

@@ -20,7 +20,7 @@ pub fn is_inside_pattern(value: Value) -> bool {
 /// The `rescale` to fewer bits that is the only user of `value`.
 pub fn narrowing_rescale_of(value: Value) -> Option<Op> {
     let bits = |value: Value| value.ty().storage().map(|ty| ty.bits());
-    let user = value.users().next().filter(|_| value.users().len() == 1)?;
+    let user = value.sole_user()?;
     let narrows = user.kind() == OpKind::Rescale
         && user.input(0) == value
         && bits(user.result()) < bits(value);

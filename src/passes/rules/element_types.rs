@@ -83,13 +83,17 @@ fn indexed_bools(op: Op) -> Option<Edit> {
 }
 
 /// The largest of narrow floats is one of them.
-pub const MAX_POOL_IN_F32: Pattern =
-    Rule::exact("max-pool-in-f32").on(&[MaxPool2d], max_pool_in_f32);
+pub const MAXIMUM_IN_F32: Pattern =
+    Rule::exact("maximum-in-f32").on(&[ArgMax, MaxPool2d], maximum_in_f32);
 
-fn max_pool_in_f32(op: Op) -> Option<Edit> {
-    op.ty().number().filter(|element| element.is_float() && element.bits() < 32)?;
+fn maximum_in_f32(op: Op) -> Option<Edit> {
+    op.input(0).ty().number().filter(|element| element.is_float() && element.bits() < 32)?;
     let wide = NewOp::like(op).with_input(0, cast_to(op.input(0), ElementType::F32));
-    Some(Edit::replace(computed_in(ElementType::F32, wide)))
+    Some(Edit::replace(if op.kind() == ArgMax {
+        wide
+    } else {
+        computed_in(ElementType::F32, wide)
+    }))
 }
 
 /// Products of mixed or narrow floats, and an average or a `resize` of 8-bit ones, compute in `f32` instead.

@@ -26,12 +26,9 @@ fn round_up_to_normal(op: Op) -> Option<Edit> {
 
 /// Whether [`ROUND_UP_TO_NORMAL`] has made the input of `cast`.
 pub fn is_rounded_up(cast: Op) -> bool {
-    let normal = |format| match format {
-        ElementType::Float(format) => Some(format.smallest_normal()),
-        _ => None,
-    };
+    let Some(ElementType::Float(format)) = cast.ty().number() else { return false };
     let bound = || cast.input(0).producer(Select)?.input(1).producer(Maximum)?.input(1).splat();
-    bound().map(Scalar::to_float) == cast.ty().number().and_then(normal)
+    bound().is_some_and(|bound| bound.to_float() == format.smallest_normal())
 }
 
 /// The `select` changes nothing, but no compiler merges two casts across it.

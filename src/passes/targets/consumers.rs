@@ -28,7 +28,7 @@ pub struct Consumer {
     /// What it refuses or gets wrong, although those allow it.
     pub(super) limits: &'static [&'static Limits],
     /// Limits that are met where that is possible, and else give a warning.
-    pub(super) wishes: Option<&'static Limits>,
+    pub(super) soft_limits: Option<&'static Limits>,
     /// Those that the model is made faster for.
     pub npus: &'static [&'static Npu],
 }
@@ -43,7 +43,7 @@ const ETHOS_U: Consumer = Consumer {
     extensions: &[Int16, Int4, Variable, Doubleround, Controlflow],
     also_takes: |_| false,
     limits: &[&vela::ON_ANY_NPU],
-    wishes: Some(&u55::LIMITS),
+    soft_limits: Some(&u55::LIMITS),
     npus: &[&U55, &U85],
 };
 
@@ -59,20 +59,20 @@ pub static CONSUMERS: &[Consumer] = &[
         extensions: &[Dynamic, Doubleround],
         also_takes: iree::also_takes,
         limits: &[&iree::TYPES, &iree::SHAPES, &iree::VALUES],
-        wishes: None,
+        soft_limits: None,
         npus: &[],
     },
     ETHOS_U,
     Consumer {
         name: "ethos-u55",
         limits: &[&vela::ON_ANY_NPU, &u55::LIMITS],
-        wishes: None,
+        soft_limits: None,
         npus: &[&U55],
         ..ETHOS_U
     },
     Consumer {
         name: "ethos-u85",
-        wishes: None,
+        soft_limits: None,
         npus: &[&U85],
         ..ETHOS_U
     },
@@ -86,7 +86,7 @@ pub static CONSUMERS: &[Consumer] = &[
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Doubleround, Inexactround],
         also_takes: |_| false,
         limits: &[&ml_sdk::LIMITS],
-        wishes: None,
+        soft_limits: None,
         npus: &[],
     },
     Consumer {
@@ -99,7 +99,7 @@ pub static CONSUMERS: &[Consumer] = &[
         extensions: &[Int16, Int4, Bf16, Fp8e4m3, Fp8e5m2, Fft, Variable, Controlflow, Doubleround, Inexactround],
         also_takes: |_| false,
         limits: &[&arm::LIMITS],
-        wishes: Some(&arm::RISKS),
+        soft_limits: Some(&arm::RISKS),
         npus: &[],
     },
 ];

@@ -75,8 +75,9 @@ fn needs_rounding(cast: Op, policy: &Policy) -> Diagnostic {
 }
 
 fn no_integer_form(op: Op) -> Diagnostic {
-    let error =
-        op.error("the target lacks floats, and no integer ops compute this one to within 1");
+    let error = op.error(
+        "the target lacks floats, and no known integer form of this op is right to within 1",
+    );
     // torch-mlir exports `uint8` as `i8`, with casts that read it as signed.
     let has_lost_sign = |input: Dequantized| {
         input.element == ElementType::I8 && (128.0..=255.0).contains(&input.zero_point)

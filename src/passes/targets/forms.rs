@@ -29,15 +29,21 @@ pub fn best(input: &Form, consumer: &Consumer, demands: &Demands) -> Result<Form
     // To merge equal ops or to move a transpose may break up what an NPU runs as one.
     let rival = if consumer.npus.is_empty() { None } else { Some(folded(input)?) };
     let rival = rival.filter(|rival| computing_ops(&rival.module) != computing_ops(&best.module));
-    goal.fit(&mut best)?;
+    goal.tune_and_mend(&mut best)?;
     if let Some(mut rival) = rival {
-        goal.fit(&mut rival)?;
-        best = std::cmp::min_by_key(best, rival, |form| goal.rank(&form.module));
+        goal.tune_and_mend(&mut rival)?;
+        best = std::cmp::min_by_key(best, rival, |form| goal.shortfall(&form.module));
+    }
+    // Even a fold can do harm, as when it takes away the op that a `rescale` was fused into.
+    if !consumer.npus.is_empty() && goal.shortfall(&best.module).is_slower {
+        let mut unfolded = input.clone();
+        goal.tune_and_mend(&mut unfolded)?;
+        best = std::cmp::min_by_key(best, unfolded, |form| goal.shortfall(&form.module));
     }
 
     let Err(mut errors) = demands.check(&best.module, true) else { return Ok(best) };
     let mut plain = input.clone();
-    goal.fit(&mut plain)?;
+    goal.tune_and_mend(&mut plain)?;
     let cause = errors.swap_remove(0).prefixed("left unoptimized, since otherwise: ");
     plain.context.journal.warnings.push(cause);
     Ok(if demands.are_met(&plain.module) { plain } else { best })
@@ -63,6 +69,16 @@ struct Goal<'a> {
     input_cycles: Vec<u64>,
 }
 
+/// The better of two forms has the smaller one. An earlier field outweighs all later ones.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Shortfall {
+    is_refused: bool,
+    needs_more_sram: bool,
+    /// Than the input, on some NPU.
+    is_slower: bool,
+    cycles: u64,
+}
+
 impl<'a> Goal<'a> {
     fn new(consumer: &'a Consumer, demands: &'a Demands, input: &Module) -> Self {
         let npus = consumer.npus.iter();
@@ -71,19 +87,20 @@ impl<'a> Goal<'a> {
         Self { consumer, demands, sram_budgets, input_cycles }
     }
 
-    /// The better form has the lower rank.
-    fn rank(&self, module: &Module) -> impl Ord + use<> {
+    fn shortfall(&self, module: &Module) -> Shortfall {
         let npus = self.consumer.npus.iter();
         let cycles: Vec<_> = npus.clone().map(|npu| npu.cycles(module)).collect();
         let fits = |(npu, &budget): (&&Npu, &u64)| npu.peak_sram_bytes(module) <= budget;
-        let needs_more_sram = !npus.zip(&self.sram_budgets).all(fits);
-        let is_slower = cycles.iter().zip(&self.input_cycles).any(|(new, old)| new > old);
-        let total = cycles.into_iter().fold(0, u64::saturating_add);
-        (!self.demands.are_met(module), needs_more_sram, is_slower, total)
+        Shortfall {
+            is_refused: !self.demands.are_met(module),
+            needs_more_sram: !npus.zip(&self.sram_budgets).all(fits),
+            is_slower: cycles.iter().zip(&self.input_cycles).any(|(new, old)| new > old),
+            cycles: cycles.into_iter().fold(0, u64::saturating_add),
+        }
     }
 
-    /// Tunes and mends, and leaves the module exactly as it will be written.
-    fn fit(&self, Form { module, context }: &mut Form) -> PassResult {
+    /// It leaves the module exactly as it will be written.
+    fn tune_and_mend(&self, Form { module, context }: &mut Form) -> PassResult {
         as_written(module, self.consumer)?;
         let untouched = module.revision();
         context.for_consumers(module, |module, context| {

@@ -21,20 +21,22 @@ pub fn convert(module: &mut Module, context: &mut Context, consumer: &&Consumer)
 pub fn optimize(module: &mut Module, context: &mut Context, consumer: &&Consumer) -> PassResult {
     let validator = Validator::new(module, &consumer.requirements())?;
     let input = Form { module: module.clone(), context: context.clone() };
-    let mut unmet_wish = None;
+    let mut left_over = Vec::new();
     // A mend for one NPU may slow another, which is worth it only if the model then runs on both.
-    if let Some(wishes) = consumer.wishes {
-        let demands = Demands::new(&validator, &[consumer.limits, &[wishes]].concat());
+    if let Some(soft_limits) = consumer.soft_limits {
+        let demands = Demands::new(&validator, &[consumer.limits, &[soft_limits]].concat());
         let form = forms::best(&input, consumer, &demands)?;
         let Err(errors) = demands.check(&form.module, true) else {
             (*module, *context) = (form.module, form.context);
             return Ok(());
         };
-        unmet_wish = errors.into_iter().next();
+        left_over = errors;
     }
     let demands = Demands::new(&validator, consumer.limits);
     Form { module: *module, context: *context } = forms::best(&input, consumer, &demands)?;
-    context.journal.warnings.extend(unmet_wish.filter(|_| demands.are_met(module)));
+    if demands.are_met(module) {
+        context.journal.warnings.extend(left_over);
+    }
     Ok(())
 }
 

@@ -66,7 +66,8 @@ impl<'s> Entries<'s> {
         let mut data = file.section(Section::Entries)?;
         let attr_count = sizes.count()?;
         let count = attr_count + sizes.count()?;
-        let mut entries = Vec::new();
+        // Each takes a byte or more of this section.
+        let mut entries = Vec::with_capacity(count.min(sizes.rest().len()));
         while !sizes.is_empty() {
             let dialect = file.dialect(&mut sizes)?;
             for _ in 0..sizes.count()? {

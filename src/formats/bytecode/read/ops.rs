@@ -21,8 +21,8 @@ use crate::ir::{
 pub struct KnownOp<'s> {
     pub id: OpId,
     pub name: &'s OpName,
-    /// The attributes that the file gives a name.
-    pub named: Attrs,
+    /// The attributes that the file gives a name. Few ops have any.
+    pub named: Option<Box<Attrs>>,
     pub properties: Option<Cursor<'s>>,
 }
 
@@ -101,7 +101,10 @@ impl<'s, 'e> OpReader<'s, 'e> {
         let properties =
             has(part::PROPERTIES).then(|| cursor.pick("property list", &file.properties).copied());
         let properties = properties.transpose()?;
-        let results = if has(part::RESULTS) { self.entries.types(cursor)? } else { Vec::new() };
+        let mut results = SmallVec::<[_; 2]>::new();
+        if has(part::RESULTS) {
+            results = cursor.list(|cursor| self.entries.ty(cursor))?;
+        }
         let mut operands = SmallVec::<[_; 6]>::new();
         if has(part::OPERANDS) {
             operands = cursor.list(|cursor| self.operand(cursor))?;
@@ -163,7 +166,8 @@ impl<'s, 'e> OpReader<'s, 'e> {
             }
             dictionary.finish("the properties of this op")?;
         }
-        self.known.push(KnownOp { id, name, named: self.graph[id].attrs().clone(), properties });
+        let named = Some(self.graph[id].attrs()).filter(|it| !it.is_empty());
+        self.known.push(KnownOp { id, name, named: named.cloned().map(Box::new), properties });
         Ok(())
     }
 

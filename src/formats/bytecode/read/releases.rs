@@ -66,12 +66,12 @@ impl<'a, 's> Labeller<'a, 's> {
 
     /// Gives the module and each op a release, and the properties their names.
     pub fn run(mut self, ops: &[KnownOp<'s>]) -> Result<()> {
-        let (tosa, others): (Vec<_>, Vec<_>) = ops.iter().partition(|op| op.name.def.is_tosa());
         let all: Vec<_> = ops.iter().collect();
         let release = if let Some(release) = self.label_with_first_fit(&all, Fit::Valid) {
             self.label_unless_ambiguous(&all, release)?;
             release
         } else {
+            let (tosa, others): (Vec<_>, Vec<_>) = ops.iter().partition(|op| op.name.def.is_tosa());
             let release = self.release_of_tosa(&tosa)?;
             // Files mix TOSA with other dialects of another age. Such an op keeps its own layout.
             let nearest = nearest_first(release);
@@ -79,9 +79,10 @@ impl<'a, 's> Labeller<'a, 's> {
             release
         };
         self.module.release = release;
-        let known = ops.iter().map(|op| op.id).collect::<foldhash::HashSet<_>>();
+        let mut is_known = self.module.op_table();
+        ops.iter().for_each(|op| is_known[op.id] = true);
         for op in self.module.op_ids().into_iter().chain([self.module.root]) {
-            if known.contains(&op) {
+            if is_known[op] {
                 drop_defaults(self.module, op, self.module[op].kind.op);
             } else {
                 self.module[op].kind.release = release;
@@ -186,7 +187,7 @@ impl<'a, 's> Labeller<'a, 's> {
             return Fit::None;
         }
         if let Some(cursor) = op.properties {
-            let mut attrs = op.named.clone();
+            let mut attrs = op.named.as_deref().cloned().unwrap_or_default();
             if properties::name(self.entries, def, release, cursor, &mut attrs).is_none() {
                 return Fit::None;
             }
@@ -197,9 +198,12 @@ impl<'a, 's> Labeller<'a, 's> {
         if !def.has_markers() {
             return Fit::Valid;
         }
-        let markers = self.module.op(op.id).markers(op.name.releases);
+        let labelled = self.module.op(op.id);
         // Only the named release may have attributes that are another release's own.
-        let fitting = if Some(release) == self.hint { markers.possible } else { markers.likely };
+        let fitting = match self.hint {
+            Some(hint) if hint == release => labelled.markers(release.into()).possible,
+            _ => labelled.markers(op.name.releases).likely,
+        };
         if fitting.contains(release) { Fit::Valid } else { Fit::LayoutOnly }
     }
 }

@@ -8,12 +8,14 @@ use super::properties::{self, Placement};
 use crate::dialect::{Module, Op};
 use crate::formats::Pieces;
 use crate::formats::bytecode::codes::{Section, part, version};
-use crate::ir::{Attr, BlockId, Origin, RegionId, Resolver, ValueId};
+use crate::ir::{Attr, BlockId, Location, Origin, RegionId, Resolver, ValueId};
 
 pub struct OpWriter<'m> {
     module: &'m Module,
     version: u64,
     locations: Resolver<'m>,
+    /// The entry of the unknown location, which all ops of a plain text get.
+    unknown: Option<u64>,
     pub entries: Entries,
     /// Each with whether its properties are laid out as a tool that knows the op has them.
     pub names: Numbering<(&'m str, bool)>,
@@ -29,6 +31,7 @@ impl<'m> OpWriter<'m> {
             module,
             version,
             locations,
+            unknown: None,
             entries: Entries::new(&module.workspace),
             names,
             properties,
@@ -86,6 +89,11 @@ impl<'m> OpWriter<'m> {
     }
 
     fn location(&mut self, origin: &Origin) -> u64 {
+        if origin.location.is_none() && !self.locations.has_places() {
+            return *self
+                .unknown
+                .get_or_insert_with(|| self.entries.location(&Location::unknown()));
+        }
         self.entries.location(&self.locations.resolve(&origin.location()))
     }
 

@@ -53,7 +53,7 @@ impl<'m> Writer<'m> {
                 return Err(no_place(op, "an initial value of another shape"));
             }
             let tensor = self.tensor(Declaration { op, name, ty, data, variable: Some(symbol) })?;
-            self.variables.push(Variable { symbol, tensor_name, name, tensor });
+            self.variables.entry(symbol).or_insert(Variable { tensor_name, name, tensor });
         }
         Ok(())
     }
@@ -88,7 +88,7 @@ impl<'m> Writer<'m> {
         if !matches!(terminator.kind(), OpKind::Return | OpKind::Yield) {
             return Err(refusals::of_op(terminator));
         }
-        let mut names = Names::with_taken(self.variables.iter().map(|it| it.tensor_name.clone()));
+        let mut names = Names::with_taken(self.variables.values().map(|it| it.tensor_name.clone()));
         let output_names =
             if is_function { names.assign_interface(owner, terminator) } else { Vec::new() };
         names.assign_rest(module, body);
@@ -129,7 +129,11 @@ impl<'m> Writer<'m> {
         let all = is_entry.then(|| accessed_variables(module.ops()));
         let is_declared =
             |symbol| own.contains(symbol) || all.as_ref().is_some_and(|all| !all.contains(symbol));
-        self.variables.iter().filter(|it| is_declared(it.symbol)).map(|it| it.tensor).collect()
+        self.variables
+            .iter()
+            .filter(|&(&symbol, _)| is_declared(symbol))
+            .map(|(_, it)| it.tensor)
+            .collect()
     }
 
     /// Adds the tensor or the shape of `value`, which `op` defines.
@@ -204,7 +208,7 @@ impl<'m> Writer<'m> {
 
     /// The name of the tensor that a read or a write is about.
     fn variable(&self, op: Op) -> Result<Offset> {
-        let variable = self.variables.iter().find(|variable| Some(variable.symbol) == op.symbol());
+        let variable = op.symbol().and_then(|symbol| self.variables.get(symbol));
         variable
             .map(|it| it.name)
             .ok_or_else(|| op.error(format_args!("no variable is called {}", op.symbol_text())))

@@ -47,7 +47,7 @@ fn write_within(
             module,
             locations: locations.clone(),
             file: File::new(is_large),
-            variables: Vec::new(),
+            variables: Default::default(),
             regions: Vec::new(),
             region_names: functions.iter().map(|&function| region_of(function).to_vec()).collect(),
             needs_draft,

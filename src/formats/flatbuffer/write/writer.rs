@@ -1,5 +1,7 @@
 //! What the parts of the writer share.
 
+use indexmap::IndexMap;
+
 use foldhash::HashSet;
 
 use super::file::{File, Offset};
@@ -10,7 +12,8 @@ pub struct Writer<'m> {
     pub module: &'m Module,
     pub locations: Resolver<'m>,
     pub file: File,
-    pub variables: Vec<Variable<'m>>,
+    /// By their symbols.
+    pub variables: IndexMap<&'m [u8], Variable>,
     /// The tables of the regions so far of branches and loops.
     pub regions: Vec<Offset>,
     /// The names that the regions of functions have taken.
@@ -22,8 +25,7 @@ pub struct Writer<'m> {
 }
 
 /// Its tensor is built once, and listed by each block that needs it.
-pub struct Variable<'m> {
-    pub symbol: &'m [u8],
+pub struct Variable {
     pub tensor_name: String,
     pub name: Offset,
     pub tensor: Offset,

@@ -64,7 +64,9 @@ impl<'s> Parser<'s> {
     /// What stands inside `loc(…)`.
     pub(super) fn location(&mut self) -> Result<Location> {
         let location = self.new_location()?;
-        Ok(first_equal(&mut self.known_locations, location))
+        // Nearly each place in a file is there only once, and two are quick to compare.
+        let is_place = matches!(location.kind(), LocationKind::File { .. });
+        Ok(if is_place { location } else { first_equal(&mut self.known_locations, location) })
     }
 
     fn new_location(&mut self) -> Result<Location> {
@@ -114,6 +116,10 @@ impl<'s> Parser<'s> {
             };
             return Ok(LocationKind::Named(name, child.unwrap_or_else(Location::unknown)));
         }
+        if name != self.last_file_name {
+            self.last_file_name = name;
+        }
+        let name = self.last_file_name.clone();
         let start = (number(self)?, if self.eat(":") { number(self)? } else { 0 });
         let mut end = start;
         if self.eat_word("to") {

@@ -37,7 +37,7 @@ use crate::diagnostic::{Position, Result, Source};
 use crate::dialect::{Feature, Opcode, Release};
 use crate::formats::reading::PROVISIONAL;
 
-use crate::ir::{Attr, Graph, Location, Type};
+use crate::ir::{Attr, Graph, Location, Text, Type};
 use crate::tensor::Workspace;
 use foldhash::HashSet;
 pub use releases::{Marker, Parsed, Spelling};
@@ -86,6 +86,8 @@ struct Parser<'s> {
     aliases: aliases::Aliases,
     /// Equal locations become one, so that comparing two call stacks never walks them.
     known_locations: HashSet<Location>,
+    /// Neighbouring locations share it.
+    last_file_name: Text,
     /// Functions of one type share it.
     function_types: HashSet<Type>,
     /// Most of a model's text, weights aside, is the same few tensor types and signatures.
@@ -124,6 +126,7 @@ impl<'s> Parser<'s> {
             scopes: Default::default(),
             aliases: Default::default(),
             known_locations: HashSet::default(),
+            last_file_name: Text::default(),
             function_types: HashSet::default(),
             known_types: HashMap::default(),
             resources: Default::default(),

@@ -63,6 +63,18 @@ impl Parsed {
         self.module.op(spelling.op).markers(spelling.releases)
     }
 
+    /// Those of each of its spellings.
+    pub fn all_markers(&self) -> Vec<Markers> {
+        const RUN: usize = 1024;
+        let any = Markers { possible: Releases::ALL, likely: Releases::ALL };
+        let mut all = vec![any; self.spellings.len()];
+        self.module.workspace.each_chunk(&mut all, RUN, self.module.walk_work(), |(), run, out| {
+            let spellings = &self.spellings[run * RUN..];
+            out.iter_mut().zip(spellings).for_each(|(out, it)| *out = self.markers(it));
+        });
+        all
+    }
+
     /// Reads every TOSA op as one of `release`.
     pub fn into_release(mut self, release: Release) -> Result<Module> {
         if let Some(Marker { position, what, .. }) =

@@ -115,7 +115,7 @@ pub fn print_op(
                 || !options.local_scope && module.ops().chain([root]).any(may_need_alias)
         },
     );
-    let print_root = |out: &mut Writer| {
+    let print_root = |out: &mut Writer, may_split| {
         let locations = Resolver::new(Some(source));
         Printer {
             out,
@@ -125,19 +125,17 @@ pub fn print_op(
             options,
             names: &names,
             indent: 0,
-            may_split: !has_aliases,
+            may_split,
             spare_texts: Vec::new(),
         }
         .op(root)
     };
     if options.local_scope {
-        print_root(&mut out)?;
+        print_root(&mut out, !has_aliases)?;
     } else {
-        if has_aliases {
-            out.rehearse(print_root)?;
-        }
+        let may_split = !has_aliases || out.rehearse(|out| print_root(out, false))?;
         out.alias_definitions(false)?;
-        print_root(&mut out)?;
+        print_root(&mut out, may_split)?;
         out.put("\n")?;
         out.alias_definitions(true)?;
         resources::print(&mut out, module, options.elide_resources_above)?;
@@ -173,7 +171,7 @@ struct Printer<'a, 'w> {
     options: PrintOptions,
     names: &'a names::Names,
     indent: usize,
-    /// Whether other threads may print some of the ops. They know no aliases.
+    /// Whether other threads may print some of the ops.
     may_split: bool,
     /// The emptied buffers of earlier runs. Reusing them avoids page faults.
     spare_texts: Vec<Vec<u8>>,

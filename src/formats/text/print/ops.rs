@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::form::has_custom_form;
-use super::{Implied, Printer};
+use super::{Implied, Printer, may_need_alias};
 use crate::dialect::{Op, Param, Value};
 use crate::formats::early_affine;
 use crate::ir::{Attr, BlockId, Location, OpId, Origin, RegionId, ValueId};
@@ -14,6 +14,9 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {
         let location = self.options.locations.then(|| self.location(op.origin()));
         location.as_ref().map_or(Ok(()), |location| self.out.announce_location(location))?;
+        if self.out.is_rehearsing() && shows_no_alias(op) {
+            return Ok(());
+        }
         self.names.write_results(op, self.out)?;
         if !self.options.generic && has_custom_form(op) {
             self.custom_form(op)?
@@ -202,4 +205,11 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn start_line(&mut self) -> io::Result<()> {
         (0..self.indent / 2).try_for_each(|_| self.out.put("  "))
     }
+}
+
+/// Apart from its location.
+fn shows_no_alias(op: Op) -> bool {
+    op.module[op.id].regions().is_empty()
+        && !may_need_alias(op)
+        && !op.operands().any(|operand| operand.ty().may_need_alias())
 }

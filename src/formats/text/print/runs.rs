@@ -63,12 +63,13 @@ impl Printer<'_, '_> {
             batch.clear();
         }
         let Printer { module, source, options, names, indent, .. } = *self;
-        let style = self.out.style();
+        let (style, aliases) = (self.out.style(), self.out.aliases());
         let work = batch.len() * RUN_BYTES;
         module.workspace.fill_chunks(batch, 1, work, |(), _, runs| {
             let Run { ops, bytes, text, resources } = &mut runs[0];
             text.reserve(*bytes);
             let out = &mut Writer::new(text, 1 << 12, style);
+            out.use_aliases(aliases.clone());
             let locations = Resolver::new(Some(source));
             let mut printer = Printer {
                 out,

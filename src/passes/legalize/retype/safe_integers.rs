@@ -108,7 +108,7 @@ fn loop_counter(argument: Value) -> Option<Interval> {
     let repeat = argument.owner().filter(|op| op.kind() == OpKind::WhileLoop)?;
     let module = repeat.module;
     let [condition, body] = [repeat.body(0)?, repeat.body(1)?];
-    let position = module.arguments(body).iter().position(|&it| it == argument.id)?;
+    let position = module.argument_index(body, argument.id)?;
     let tested = module.value(*module.arguments(condition).get(position)?);
     let mut verdict = module.op(module.last_op(condition)?).operands().next()?;
     while let Some(reshape) = verdict.producer(OpKind::Reshape) {

@@ -1,4 +1,5 @@
 //! Which ops an expansion takes: those whose tensors are integers of static sizes, and not empty.
+//! And the `rescale` after such an op, which its expansion takes along.
 
 use crate::dialect::{NewOp, Op, OpKind, Param, Value};
 use crate::passes::analyses::movable_shape;
@@ -42,7 +43,7 @@ impl Tail<'_> {
 
 fn sole_rescale(op: Op<'_>) -> Option<Op<'_>> {
     let sums = op.result();
-    let user = sums.users().next().filter(|_| sums.users().len() == 1)?;
+    let user = sums.sole_user()?;
     let is_rescale = user.kind() == OpKind::Rescale && user.input(0) == sums;
     (is_rescale && user.result().block() == sums.block()).then_some(user)
 }

@@ -126,7 +126,7 @@ impl<'m> Walk<'m> {
         // shows that it fits there, and that the model rounds it to that type anyway.
         let mut settled = self.affine.clone();
         for _ in 0..MAX_VISITED_OPS {
-            let Some(user) = value.users().next().filter(|_| value.users().len() == 1) else {
+            let Some(user) = value.sole_user() else {
                 break;
             };
             match user.kind() {

@@ -69,7 +69,14 @@ pub static TYPES: Limits = Limits {
             ops: &[AvgPool2d, Conv2d, Conv3d, DepthwiseConv2d, MatMul, MaxPool2d, TransposeConv2d],
             is_hit_by: |op| types(op).any(is_fp8),
             complaint: "has no products or pools on floats of 8 bits",
-            mends: &[element_types::MAX_POOL_IN_F32, element_types::WIDEN_FLOATS],
+            mends: &[element_types::MAXIMUM_IN_F32, element_types::WIDEN_FLOATS],
+        },
+        // TOSA lacks the ops of the second search for these floats.
+        Limit {
+            ops: &[ArgMax],
+            is_hit_by: |op| types(op).any(is_fp8) && infinities::finite_start_shows(op),
+            complaint: "takes an infinite maximum for a finite one",
+            mends: &[element_types::MAXIMUM_IN_F32],
         },
         Limit {
             ops: CONVOLUTIONS,
@@ -136,6 +143,12 @@ pub static SHAPES: Limits = Limits {
             is_hit_by: |op| dynamic_sizes(op.input(0), 0) > 1,
             complaint: "cannot tile a tensor with several dynamic sizes",
             mends: &[layout::TILE_AS_CONCATS],
+        },
+        Limit {
+            ops: &[ApplyScale],
+            is_hit_by: |op| op.rounds_twice() && dynamic_sizes(op.input(0), 0) > 0,
+            complaint: "needs static sizes to round twice",
+            mends: &[],
         },
         Limit {
             ops: &[Scatter],

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::operation::{Operation, is_constant, is_elementwise, placed, sole_reader};
+use super::operation::{Operation, is_constant, is_elementwise, next_op, placed};
 use super::work::{BRICK, Map, Unit, Work};
 use super::{Npu, moves, sums};
 use crate::dialect::OpKind::*;
@@ -114,8 +114,8 @@ fn leader_of<'m>(npu: &Npu, operation: &Operation<'m>) -> Option<Operation<'m>> 
 }
 
 fn follower_of<'m>(npu: &Npu, leader: &Operation<'m>) -> Option<Operation<'m>> {
-    let reader = sole_reader(leader.output).filter(|_| npu.chains)?;
-    let core = if reader.is_widening_rescale() { sole_reader(reader.result())? } else { reader };
+    let reader = next_op(leader.output).filter(|_| npu.chains)?;
+    let core = if reader.is_widening_rescale() { next_op(reader.result())? } else { reader };
     let follower = Operation::around(npu, core)?;
     (leader_of(npu, &follower)?.core.id == leader.core.id).then_some(follower)
 }
@@ -126,7 +126,7 @@ fn as_run(npu: &Npu, operation: &Operation, map: Map) -> Map {
     let is_whole = |input: &Value| {
         [1.0, elements].contains(&Map::of(*input).elements()) && input.producer(Slice).is_none()
     };
-    let is_part = sole_reader(operation.output).is_some_and(|it| it.kind() == Concat);
+    let is_part = next_op(operation.output).is_some_and(|it| it.kind() == Concat);
     let is_free = operation.inputs.iter().all(is_whole)
         && !is_part
         && !operation.core.flag(Param::PerChannel);

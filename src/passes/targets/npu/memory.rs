@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::job::Job;
-use super::operation::{is_constant, placed, sole_reader, viewed};
+use super::operation::{MAX_READERS, is_constant, next_op, placed, viewed};
 use super::work::{BRICK, Map};
 use super::{Npu, moves};
 use crate::dialect::{Module, Op, OpKind, Value};
@@ -79,7 +79,7 @@ fn in_order_of_need(terminator: Op) -> Vec<Op> {
 /// The value whose memory holds `value`.
 fn home_of<'m>(npu: &Npu, value: Value<'m>) -> Value<'m> {
     let value = viewed(value);
-    let concat = sole_reader(value)
+    let concat = next_op(value)
         .filter(|it| it.kind() == OpKind::Concat && it.inputs().any(|part| part == value));
     concat.filter(|_| moves::is_written_in_place(npu, value)).map_or(value, Op::result)
 }
@@ -90,8 +90,8 @@ fn stored_bytes(npu: &Npu, value: Value) -> f64 {
         return 0.0;
     }
     let is_linear = |op: Op| op.def().is_terminator || op.kind() == OpKind::Reshape;
-    let is_bricked =
-        value.op().is_some_and(|op| !is_linear(op)) && !value.users().take(8).any(is_linear);
+    let is_bricked = value.op().is_some_and(|op| !is_linear(op))
+        && !value.users().take(MAX_READERS).any(is_linear);
     let depth = if is_bricked { map.depth().next_multiple_of(BRICK) } else { map.depth() };
     Map { sizes: [map.sizes[0], map.sizes[1], depth], ..map }.bytes()
 }

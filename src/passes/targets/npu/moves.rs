@@ -1,7 +1,7 @@
 //! The work of the operations that only move data.
 
 use super::Npu;
-use super::operation::{Operation, is_constant, placed, sole_reader};
+use super::operation::{Operation, is_constant, next_op, placed};
 use super::work::{BRICK, Map, Unit, Work};
 use crate::dialect::OpKind::*;
 use crate::dialect::shape::inverse;
@@ -67,7 +67,7 @@ pub fn is_undone_by_matmul(value: Value) -> bool {
                 .contains(&Some(value))
     };
     transpose.sizes(Param::Perms).is_some_and(|perms| perms == [0, 1, 3, 2])
-        && sole_reader(value).is_some_and(is_second_operand)
+        && next_op(value).is_some_and(is_second_operand)
 }
 
 /// The sizes and the permutation of `op`, without its axes of size 1.

@@ -9,6 +9,12 @@ use crate::dialect::{Family, Op, Param, Value};
 use crate::passes::analyses::Scaling;
 use crate::passes::rules::npu_reach::{LONGEST_DILATION, LONGEST_STRIDE};
 
+/// An estimate looks only this far, so that it takes the same time in any graph.
+pub const MAX_READERS: usize = 8;
+const MAX_VIEWS: usize = 8;
+/// As for a bias, which is reshaped and then rescaled.
+const MAX_CONSTANT_STEPS: usize = 2;
+
 /// An op, with the rescales, the activation and the transpose that are fused into it.
 #[derive(Clone)]
 pub struct Operation<'m> {
@@ -36,9 +42,7 @@ impl<'m> Operation<'m> {
             inputs.iter_mut().for_each(|input| *input = before_widening(*input));
         }
         let mut operation = Self { core, inputs, output, transpose: None };
-        while let Some(next) =
-            sole_reader(operation.output).filter(|&it| host_of(npu, it).is_some())
-        {
+        while let Some(next) = next_op(operation.output).filter(|&it| host_of(npu, it).is_some()) {
             operation.output = next.result();
             operation.transpose =
                 operation.transpose.or(Some(next).filter(|it| it.kind() == Transpose));
@@ -48,7 +52,7 @@ impl<'m> Operation<'m> {
 
     /// The one that gives `value`, if nothing else reads that.
     pub fn feeding(npu: &Npu, value: Value<'m>) -> Option<Self> {
-        let writer = sole_writer(value)?;
+        let writer = previous_op(value)?;
         Self::around(npu, host_of(npu, writer).unwrap_or(writer))
     }
 }
@@ -59,7 +63,7 @@ pub fn is_constant(value: Value) -> bool {
     let before = |value: &Value<'_>| value.op().filter(is_step).map(|op| op.input(0).id);
     let module = value.op().map(|op| op.module);
     let sources = std::iter::successors(Some(value), |it| Some(module?.value(before(it)?)));
-    sources.take(3).any(Value::is_constant)
+    sources.take(MAX_CONSTANT_STEPS + 1).any(Value::is_constant)
 }
 
 /// Whether `op` only gives its readers another view of its input's memory.
@@ -81,7 +85,7 @@ fn reads_slices(op: Op) -> bool {
 }
 
 fn is_at_an_end(value: Value) -> bool {
-    value.op().is_none() || value.users().take(8).any(|user| user.def().is_terminator)
+    value.op().is_none() || value.users().take(MAX_READERS).any(|user| user.def().is_terminator)
 }
 
 /// The value whose memory holds `value`, as far as views go.
@@ -89,7 +93,7 @@ pub fn viewed(value: Value) -> Value {
     fn source<'m>(value: &Value<'m>) -> Option<Value<'m>> {
         value.op().filter(|&op| is_view(op)).map(|op| op.input(0))
     }
-    std::iter::successors(Some(value), source).take(8).last().unwrap_or(value)
+    std::iter::successors(Some(value), source).take(MAX_VIEWS).last().unwrap_or(value)
 }
 
 /// `value` as a feature map, in the memory where Vela puts it.
@@ -97,7 +101,7 @@ pub fn placed(npu: &Npu, value: Value) -> Map {
     let is_returned_later = || {
         value
             .users()
-            .take(8)
+            .take(MAX_READERS)
             .any(|it| it.kind() == Reshape && is_view(it) && is_at_an_end(it.result()))
     };
     let is_external = npu.has_external_ends && (is_at_an_end(viewed(value)) || is_returned_later());
@@ -105,16 +109,16 @@ pub fn placed(npu: &Npu, value: Value) -> Map {
 }
 
 /// The op that reads `value`, perhaps through a reshape, if no other does.
-pub fn sole_reader(value: Value<'_>) -> Option<Op<'_>> {
-    let user = value.users().next().filter(|_| value.users().len() == 1)?;
+pub fn next_op(value: Value<'_>) -> Option<Op<'_>> {
+    let user = value.sole_user()?;
     if user.kind() != Reshape {
         return Some(user);
     }
-    user.result().users().next().filter(|_| user.result().users().len() == 1)
+    user.result().sole_user()
 }
 
-/// The reverse of [`sole_reader`].
-fn sole_writer(value: Value<'_>) -> Option<Op<'_>> {
+/// The reverse of [`next_op`].
+fn previous_op(value: Value<'_>) -> Option<Op<'_>> {
     let op = value.op().filter(|_| value.users().len() == 1)?;
     match op.kind() {
         Reshape if op.input(0).users().len() == 1 => op.input(0).op(),
@@ -125,7 +129,7 @@ fn sole_writer(value: Value<'_>) -> Option<Op<'_>> {
 fn is_fused(npu: &Npu, op: Op) -> bool {
     let widens_for = |user| takes_widenings(npu, user);
     host_of(npu, op).is_some()
-        || op.is_widening_rescale() && op.result().users().take(8).all(widens_for)
+        || op.is_widening_rescale() && op.result().users().take(MAX_READERS).all(widens_for)
 }
 
 /// The core of the operation whose result goes through `op` on its way out.
@@ -138,7 +142,7 @@ fn host_of<'m>(npu: &Npu, op: Op<'m>) -> Option<Op<'m>> {
         _ => None,
     };
     let own = stage(op)?;
-    let writer = sole_writer(op.input(0))
+    let writer = previous_op(op.input(0))
         .filter(|it| it.results().len() == 1 && !is_constant(it.result()))?;
     let is_reshaped = writer.ty() != op.input(0).ty();
     let host = match stage(writer) {
@@ -164,7 +168,7 @@ fn host_of<'m>(npu: &Npu, op: Op<'m>) -> Option<Op<'m>> {
 
 /// Vela gives a shallow elementwise result another shape, unless it is part of a concat.
 fn is_flattened(value: Value) -> bool {
-    let is_part = sole_reader(value).is_some_and(|it| it.kind() == Concat);
+    let is_part = next_op(value).is_some_and(|it| it.kind() == Concat);
     Map::of(value).is_shallow() && !is_part
 }
 

@@ -31,6 +31,7 @@ pub fn work(npu: &Npu, operation: &Operation, output: &Map) -> Vec<Work> {
     let waste = match input.depth() {
         depth if depth == 16 || depth % 64 == 0 => 1.0,
         48.. => 2.0,
+        ..16 if op.kind() == DepthwiseConv2d => 24.0,
         _ => 8.0,
     };
     steps.push(last.accessing(&input, Unit::KernelReadByte, waste).writing(output));

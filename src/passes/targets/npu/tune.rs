@@ -77,42 +77,44 @@ impl Tuner<'_> {
 
     /// Applies the alternative that gains most at `op`, if any does.
     fn improve(&mut self, tactic: &Tactic, op: OpId, sram: Sram) -> bool {
-        let mut proposals = self.proposals(tactic.alternatives, op);
-        let mut best: Option<(u64, &Pattern)> = None;
-        while let Some((pattern, patch)) = proposals.pop() {
+        let proposals = self.proposals(tactic.alternatives, op);
+        let last = proposals.len().saturating_sub(1);
+        let (mut best, mut best_gain) = (None, 0);
+        for (index, (pattern, patch)) in proposals.into_iter().enumerate() {
             let attempt = self.begin();
             let gain = self.attempt(&attempt, pattern, patch, tactic.follow_ups);
-            let gain = gain.filter(|_| sram == Sram::Unchecked || self.fits_sram());
-            if gain > best.map(|(most, _)| most) {
-                if proposals.is_empty() {
-                    self.rewriter.keep(attempt.trial);
-                    return true;
-                }
-                best = gain.map(|gain| (gain, pattern));
+            let gain = gain.filter(|_| sram == Sram::Unchecked || self.fits_sram()).unwrap_or(0);
+            if gain > best_gain && index == last {
+                // Nothing is left to beat it, so it need not be undone and applied again.
+                self.rewriter.keep(attempt.trial);
+                return true;
             }
             self.undo(attempt);
-            if gain.is_none() {
-                self.rewriter.refuse(
-                    pattern.rule,
-                    op,
-                    "it is not expected to save cycles within the SRAM",
-                );
+            if gain == 0 {
+                let why = "it is not expected to save cycles within the NPU's limits";
+                self.rewriter.refuse(pattern.rule, op, why);
+            } else if gain > best_gain {
+                (best, best_gain) = (Some(pattern), gain);
             }
         }
-        let Some((pattern, patch)) =
-            best.and_then(|(_, pattern)| self.proposals(std::slice::from_ref(pattern), op).pop())
-        else {
-            return false;
-        };
+        best.is_some_and(|pattern| self.apply_winner(pattern, op, tactic.follow_ups))
+    }
+
+    fn apply_winner(&mut self, pattern: &Pattern, op: OpId, follow_ups: &[Tactic]) -> bool {
+        let Some(patch) = pattern.propose(self.rewriter.module().op(op)) else { return false };
         let attempt = self.begin();
-        self.attempt(&attempt, pattern, patch, tactic.follow_ups);
-        self.rewriter.keep(attempt.trial);
-        true
+        let gains = self.attempt(&attempt, pattern, patch, follow_ups).is_some();
+        if gains {
+            self.rewriter.keep(attempt.trial)
+        } else {
+            self.undo(attempt)
+        }
+        gains
     }
 
     fn proposals<'p>(&self, patterns: &'p [Pattern], op: OpId) -> Vec<(&'p Pattern, Patch)> {
         let module = self.rewriter.module();
-        let live = patterns.iter().rev().filter(|_| module.is_live(op));
+        let live = patterns.iter().filter(|_| module.is_live(op));
         live.filter_map(|pattern| Some((pattern, pattern.propose(module.op(op))?))).collect()
     }
 
@@ -144,6 +146,7 @@ impl Tuner<'_> {
         let touched = self.rewriter.touched_ops(trial);
         let operands = self.rewriter.former_operands(trial).map(|value| module.value(value));
         let operands = operands.filter(|value| !value.is_constant());
+        // A reader's cost depends on whether it is the only one, so two are enough to see a change.
         let others = operands.flat_map(|value| value.op().into_iter().chain(value.users().take(2)));
         let mut ops: Vec<_> = touched.chain(others.map(|op| op.id)).collect();
         ops.sort();

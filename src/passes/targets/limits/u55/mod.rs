@@ -35,7 +35,7 @@ pub static LIMITS: Limits = Limits {
         Limit {
             ops: &[],
             is_hit_by: has_truth_values,
-            complaint: "has no i1, so truth values cannot enter or leave a model",
+            complaint: "has no i1, and these truth values cannot become bytes",
             mends: &[
                 per_channel::PRELU_AS_SUM,
                 truths::COMPARISON_AS_ARITHMETIC,
