@@ -1,5 +1,5 @@
 // TARGET: ethos-u mend
-// RUN: tosa-opt --target=ethos-u --emit-text %s | FileCheck %s
+// RUN: tosa-opt --target=tosa-1.0 --emit-text %s | FileCheck %s
 
 // This model is valid. Merged, its concats have 80 inputs, and level 8k allows 64.
 // CHECK: tosa.concat {{.*}} -> tensor<64x2xi8>

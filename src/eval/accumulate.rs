@@ -32,6 +32,18 @@ pub trait Accumulator: Sync {
     /// Converts the sum to the result type, and then adds the bias.
     fn finish(&self, sum: Self::Number, bias: Self::Lane) -> ScalarResult<Self::Lane>;
 
+    fn finish_row(
+        &self,
+        sums: &[Self::Number],
+        bias: &[Self::Lane],
+        out: &mut [Self::Lane],
+    ) -> ScalarResult<()> {
+        for ((lane, &sum), &bias) in out.iter_mut().zip(sums).zip(bias) {
+            *lane = self.finish(sum, bias)?;
+        }
+        Ok(())
+    }
+
     /// Whether multiplying `number` by zero adds nothing to a sum.
     fn is_finite(&self, number: Self::Number) -> bool {
         let zero = Self::Number::default();
@@ -94,8 +106,32 @@ impl Accumulator for Single {
 
     #[inline(always)]
     fn finish(&self, sum: f32, bias: f32) -> ScalarResult<f32> {
-        let is_rounded = self.result == FloatFormat::F32;
-        Ok(if is_rounded { sum } else { self.result.round(sum.into()) as f32 } + bias)
+        Ok(self.result.round(sum.into()) as f32 + bias)
+    }
+
+    fn finish_row(&self, sums: &[f32], bias: &[f32], out: &mut [f32]) -> ScalarResult<()> {
+        let mut columns = out.iter_mut().zip(sums.iter().zip(bias));
+        if self.result == FloatFormat::F32 {
+            // With nothing to round, it becomes vector code.
+            columns.for_each(|(lane, (sum, bias))| *lane = sum + bias);
+            return Ok(());
+        }
+        columns.try_for_each(|(lane, (&sum, &bias))| self.finish(sum, bias).map(|it| *lane = it))
+    }
+
+    /// The lanes are the numbers already.
+    fn load(
+        &self,
+        tensor: &Tensor,
+        zero_point: f32,
+        start: usize,
+        numbers: &mut [f32],
+        scratch: &mut Vec<u8>,
+    ) {
+        tensor.load(start, numbers, scratch);
+        if zero_point != 0.0 {
+            numbers.iter_mut().for_each(|number| *number = self.number(*number, zero_point));
+        }
     }
 }
 

@@ -26,10 +26,36 @@ pub fn apply<F: Function>(function: &F, inputs: &[f32], out: &mut [f32]) {
         let (low, high) = ((near * (1.0 - ERROR)) as f32, (near * (1.0 + ERROR)) as f32);
         *result = if low == high { low } else { f32::NAN };
     }
-    for (result, &x) in out.iter_mut().zip(inputs).filter(|(result, _)| result.is_nan()) {
-        *result = F::exact(x.into()) as f32;
+    const GROUP: usize = 32;
+    for (results, inputs) in out.chunks_mut(GROUP).zip(inputs.chunks(GROUP)) {
+        // No early exit, so that the test becomes vector code.
+        if results.iter().fold(false, |any, result| any | result.is_nan()) {
+            let open = results.iter_mut().zip(inputs).filter(|(result, _)| result.is_nan());
+            open.for_each(|(result, &x)| *result = F::exact(x.into()) as f32);
+        }
     }
 }
+
+/// The coefficient of the highest power comes first.
+#[inline(always)]
+fn polynomial<const N: usize>(x: f64, coefficients: [f64; N]) -> f64 {
+    let mut sum = coefficients[0];
+    for coefficient in &coefficients[1..] {
+        sum = sum * x + coefficient;
+    }
+    sum
+}
+
+/// `1 / n!`, from `n = 10` down to 0.
+const TAYLOR_OF_EXP: [f64; 11] = {
+    let mut terms = [1.0; 11];
+    let mut n = 1;
+    while n <= 10 {
+        terms[10 - n] = terms[11 - n] / n as f64;
+        n += 1;
+    }
+    terms
+};
 
 pub struct Exp;
 
@@ -41,17 +67,11 @@ impl Function for Exp {
     /// `2^k * e^r`, with a Taylor series for the small `r`.
     #[inline(always)]
     fn approximate(&self, x: f64) -> f64 {
-        const DEGREE: u32 = 10;
         // Beyond this, every result is zero or infinite in `f32`.
         let x = x.clamp(-120.0, 120.0);
         let k = x * LOG2_E + ROUNDER;
         let r = x - (k - ROUNDER) * LN_2;
-        let mut coefficient = 1.0 / f64::from((1..=DEGREE).product::<u32>());
-        let mut series = coefficient;
-        for power in (1..=DEGREE).rev() {
-            coefficient *= f64::from(power);
-            series = series * r + coefficient;
-        }
+        let series = polynomial(r, TAYLOR_OF_EXP);
         series * f64::from_bits(k.to_bits().wrapping_add(1023) << 52)
     }
 }
@@ -81,7 +101,7 @@ impl Function for Tanh {
     fn approximate(&self, x: f64) -> f64 {
         let square = x * x;
         let terms = [62.0 / 2835.0, -17.0 / 315.0, 2.0 / 15.0, -1.0 / 3.0, 1.0];
-        let series = x * terms.into_iter().fold(0.0, |sum, term| sum * square + term);
+        let series = x * polynomial(square, terms);
         let growth = Exp.approximate(2.0 * x);
         if x.abs() < 0.1 { series } else { (growth - 1.0) / (growth + 1.0) }
     }
@@ -119,7 +139,7 @@ impl Function for Erf {
             -a,
             1.0,
         ];
-        let series = terms.into_iter().fold(0.0, |sum, term| sum * step + term);
+        let series = polynomial(step, terms);
         (value + slope * step * series).copysign(x)
     }
 }

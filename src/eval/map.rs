@@ -220,8 +220,10 @@ fn map_chunks<A: Lane, R: Lane>(
     let fill = |scratch: &mut Scratch<A, R>, index, chunk: &mut [u8]| {
         scratch.fill(&inputs, rule, ty, index, chunk)
     };
+    // Loading, computing and storing each take a step, and more for wider lanes.
+    let work = shape.iter().product::<usize>().saturating_mul(size_of::<A>() / 2);
     workspace
-        .fill_chunks(&mut out, CHUNK * ty.width(), shape.iter().product(), fill)
+        .fill_chunks(&mut out, CHUNK * ty.width(), work, fill)
         .map_err(EvalError::Unpredictable)?;
     Ok(Tensor::new(ty, shape, out))
 }

@@ -281,13 +281,11 @@ impl<A: Accumulator> Operands<'_, A> {
         out: &mut [u8],
     ) -> ScalarResult<()> {
         let columns = self.bias.len();
-        lanes.resize(columns, A::Lane::default());
-        for (sums, out) in sums.chunks(columns).zip(out.chunks_mut(columns * self.ty.width())) {
-            for ((lane, &sum), &bias) in lanes.iter_mut().zip(sums).zip(&self.bias) {
-                *lane = self.accumulator.finish(sum, bias)?;
-            }
-            A::Lane::store(self.ty, lanes, out);
+        lanes.resize(sums.len(), A::Lane::default());
+        for (sums, lanes) in sums.chunks(columns).zip(lanes.chunks_mut(columns)) {
+            self.accumulator.finish_row(sums, &self.bias, lanes)?;
         }
+        A::Lane::store(self.ty, lanes, out);
         Ok(())
     }
 }

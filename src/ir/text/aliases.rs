@@ -118,6 +118,15 @@ impl Writer<'_> {
         self.aliases = Aliases { table, rehearsal: None };
     }
 
+    /// Whether to write `attr` would tell the rehearsal nothing new.
+    pub fn has_rehearsed(&self, attr: &Attr) -> bool {
+        match attr {
+            Attr::List(items) => items.iter().all(|item| self.has_rehearsed(item)),
+            Attr::Affine(_) => self.aliases.table.0.get(attr).is_some_and(|it| !it.is_deferred),
+            _ => !attr.may_need_alias(),
+        }
+    }
+
     pub fn is_rehearsing(&self) -> bool {
         self.aliases.rehearsal.is_some()
     }

@@ -66,6 +66,9 @@ pub const SEARCH_FOR_INFINITY: Pattern =
 fn search_for_infinity(op: Op) -> Option<Edit> {
     let input = op.input(0);
     let element = input.ty().number().filter(|element| element.is_float())?;
+    if cannot_be_searched_twice(op) {
+        return None;
+    }
     let number = |value| Scalar::from_float(element, value);
     let [mark, infinity] = [1.0, f64::INFINITY].map(|size| number(size * losing_sign(op)));
     let replaced = |test: Expr, wanted, by, otherwise: NewOp| {
@@ -86,6 +89,15 @@ fn search_for_infinity(op: Op) -> Option<Edit> {
         ArgMax => NewOp::new(Maximum, [second, NewOp::like(op)], op.ty()),
         _ => replaced(second.into(), mark, infinity, NewOp::like(op)),
     }))
+}
+
+/// IREE finds no schedule for two searches along a dynamic axis of a computed value, if another
+/// size is dynamic too.
+fn cannot_be_searched_twice(op: Op) -> bool {
+    let input = op.input(0);
+    let dynamic_sizes = input.ty().dims().unwrap_or_default().iter().filter(|dim| dim.is_none());
+    let has_dynamic_axis = op.axis().is_some_and(|axis| input.ty().size(axis).is_none());
+    input.op().is_some() && has_dynamic_axis && dynamic_sizes.count() > 1
 }
 
 /// Whether [`SEARCH_FOR_INFINITY`] has made `op`.

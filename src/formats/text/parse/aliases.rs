@@ -1,6 +1,7 @@
 //! `#name = …` and `!name = …`. Each alias can double the last, so what they expand to is metered.
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::cursor::lossy;
 use super::{Key, Parser, tokens};
@@ -10,8 +11,8 @@ use crate::ir::{Attr, Location};
 
 #[derive(Default)]
 pub(super) struct Aliases {
-    /// By name, with its `#` or `!`.
-    definitions: HashMap<Key, Definition>,
+    /// By name, with its `#` or `!`. Ops use their locations in this order, which the cache likes.
+    definitions: IndexMap<Key, Definition, RandomState>,
     /// The bytes that all uses so far stand for.
     pub expanded: usize,
     /// The same for the locations in the current definition. These are shared and never copied, and
@@ -46,6 +47,9 @@ impl Parser<'_> {
         // A use counts the outermost level itself, and a location also that of its `loc(…)`.
         let depth =
             self.deepest.saturating_sub(1 + usize::from(matches!(value, Attr::Location(_))));
+        // The locations of the ops come last in a file, one alias for each.
+        let awaited = self.late_locations.len().saturating_sub(self.aliases.definitions.len());
+        self.aliases.definitions.reserve(awaited);
         match self.aliases.definitions.insert(name.into(), Definition { value, depth, bytes }) {
             Some(_) => fail("is defined twice"),
             None => Ok(()),

@@ -18,8 +18,7 @@ use crate::diagnostic::{Result, Source};
 use crate::dialect::{Module, Op, Release};
 use crate::formats::output_size::{self, TextContents};
 use crate::ir::text::{Style, Writer};
-use crate::ir::{Attr, Resolver};
-use crate::ir::{OpId, ValueId};
+use crate::ir::{OpId, Resolver, ValueId};
 
 type Few<T> = smallvec::SmallVec<[T; 8]>;
 
@@ -107,15 +106,7 @@ pub fn print_op(
         packs_bools: module.release < Release::Llvm23,
     };
     let mut out = Writer::new(out, 1 << 16, style);
-    let (names, has_aliases) = module.workspace.join(
-        module.walk_work(),
-        || names::Names::assign(root, options),
-        || {
-            options.locations
-                || !options.local_scope && module.ops().chain([root]).any(may_need_alias)
-        },
-    );
-    let print_root = |out: &mut Writer, may_split| {
+    let print_root = |out: &mut Writer, names: &names::Names, may_split| {
         let locations = Resolver::new(Some(source));
         Printer {
             out,
@@ -123,35 +114,31 @@ pub fn print_op(
             source,
             locations,
             options,
-            names: &names,
+            names,
             indent: 0,
             may_split,
             spare_texts: Vec::new(),
         }
         .op(root)
     };
+    // The text of a rehearsal is thrown away, so it need not wait for the names.
+    let rehearse = || match options.local_scope {
+        true => Ok(!options.locations),
+        false => out.rehearse(|out| print_root(out, &Default::default(), false)),
+    };
+    let (may_split, names) =
+        module.workspace.join(module.walk_work(), rehearse, || names::Names::assign(root, options));
     if options.local_scope {
-        print_root(&mut out, !has_aliases)?;
+        print_root(&mut out, &names, may_split?)?;
     } else {
-        let may_split = !has_aliases || out.rehearse(|out| print_root(out, false))?;
         out.alias_definitions(false)?;
-        print_root(&mut out, may_split)?;
+        print_root(&mut out, &names, may_split?)?;
         out.put("\n")?;
         out.alias_definitions(true)?;
         resources::print(&mut out, module, options.elide_resources_above)?;
     }
     out.put("\n")?;
     out.flush()
-}
-
-fn may_need_alias(op: Op) -> bool {
-    let module = op.module;
-    let arguments = module.blocks_in(op.id).flat_map(|block| module.arguments(block)).copied();
-    module[op.id].all_attrs().any(Attr::may_need_alias)
-        || module[op.id]
-            .results()
-            .chain(arguments)
-            .any(|value| module.type_of(value).may_need_alias())
 }
 
 /// What a custom form leaves out of a region.

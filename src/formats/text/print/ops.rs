@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 
 use super::form::has_custom_form;
-use super::{Implied, Printer, may_need_alias};
+use super::{Implied, Printer};
 use crate::dialect::{Op, Param, Value};
 use crate::formats::early_affine;
 use crate::ir::{Attr, BlockId, Location, OpId, Origin, RegionId, ValueId};
@@ -14,8 +14,10 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn op(&mut self, op: Op<'a>) -> io::Result<()> {
         let location = self.options.locations.then(|| self.location(op.origin()));
         location.as_ref().map_or(Ok(()), |location| self.out.announce_location(location))?;
-        if self.out.is_rehearsing() && shows_no_alias(op) {
-            return Ok(());
+        if self.out.is_rehearsing() && self.shows_no_new_alias(op) {
+            let module = self.module;
+            let mut nested = module.blocks_in(op.id).flat_map(|block| module.ops_in(block));
+            return nested.try_for_each(|nested| self.op(module.op(nested)));
         }
         self.names.write_results(op, self.out)?;
         if !self.options.generic && has_custom_form(op) {
@@ -29,6 +31,18 @@ impl<'a> Printer<'a, '_> {
             self.out.put(")")?;
         }
         Ok(())
+    }
+
+    /// Apart from its location and the ops inside it.
+    fn shows_no_new_alias(&self, op: Op) -> bool {
+        let module = self.module;
+        let data = &module[op.id];
+        let arguments = module.blocks_in(op.id).flat_map(|block| module.arguments(block)).copied();
+        let mut values = data.operands().chain(data.results()).chain(arguments);
+        // With locations, it matters which arguments and terminators its form shows.
+        (!self.options.locations || data.regions().is_empty())
+            && data.all_attrs().all(|attr| self.out.has_rehearsed(attr))
+            && !values.any(|value| module.type_of(value).may_need_alias())
     }
 
     fn generic_form(&mut self, op: Op<'a>) -> io::Result<()> {
@@ -205,11 +219,4 @@ impl<'a> Printer<'a, '_> {
     pub(super) fn start_line(&mut self) -> io::Result<()> {
         (0..self.indent / 2).try_for_each(|_| self.out.put("  "))
     }
-}
-
-/// Apart from its location.
-fn shows_no_alias(op: Op) -> bool {
-    op.module[op.id].regions().is_empty()
-        && !may_need_alias(op)
-        && !op.operands().any(|operand| operand.ty().may_need_alias())
 }

@@ -24,6 +24,7 @@ pub fn also_takes(op: Op) -> bool {
         Conv2d | Conv3d | DepthwiseConv2d | MatMul | MaxPool2d | TransposeConv2d => {
             op.inputs().chain(op.results()).all(is_i32)
         }
+        Scatter => op.ty().number() == Some(ElementType::I64),
         _ => false,
     }
 }
@@ -152,8 +153,11 @@ pub static SHAPES: Limits = Limits {
         },
         Limit {
             ops: &[Scatter],
-            is_hit_by: |op| dynamic_sizes(op.input(0), 0) > 1,
-            complaint: "cannot scatter into a tensor with several dynamic sizes",
+            is_hit_by: |op| {
+                let has_one_loop = (0..2).any(|axis| op.input(1).ty().size(axis) == Some(1));
+                dynamic_sizes(op.input(0), 0) > 0 && !has_one_loop
+            },
+            complaint: "cannot scatter several rows of several batches into a dynamic size",
             mends: &[],
         },
         Limit {
