@@ -19,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 
+import real_graph
 from awkward_shapes import SHAPES
 from differential import process, reference
 from differential.compare import MismatchError
@@ -105,8 +106,20 @@ COPY_TARGETS = {
     "resnet18_unfolded": 1.25,
     "minilm_unfolded": 1.25,
 }
-# Time of `--run`, over PyTorch's.
-PYTORCH_TARGETS = {"resnet18": 3}
+# The speed-up on a real graph: of each job, and their geometric mean.
+GRAPH_TARGET, MEAN_GRAPH_TARGET = 5, 8
+RUN_MODELS = [
+    "resnet18",
+    "mobilenet_v2",
+    "shufflenet",
+    "vit_tiny",
+    "convnext_atto",
+    "whisper_encoder",
+]
+# Time of `--run` over PyTorch's, as a geometric mean.
+PYTORCH_TARGET = 2.5
+# Time of a `--compare` that fails, over one that passes.
+FAILURE_TARGET = 3
 # Peak memory is at most so many bytes, plus so many times the largest tensor.
 BASE_MEMORY = 100_000_000
 TENSORS_IN_MEMORY = 4
@@ -224,6 +237,21 @@ def models(bench: Bench) -> Iterator[Row]:
         yield fold(bench, bench.models / f"{name}.mlir")
 
 
+def graphs(bench: Bench) -> Iterator[Row]:
+    """Common jobs on one function of 100,000 ops, which is copies of MiniLM without weights."""
+    real_graph.write_forms(PEER, bench.models / "minilm.mlir", bench.work)
+    times = []
+    for job in bench.selected(real_graph.JOBS):
+        form, flags = real_graph.JOBS[job]
+        source = bench.work / form
+        ours, theirs = bench.measure(bench.ours(flags, source), bench.theirs(flags, source))
+        times.append((ours.seconds, theirs.seconds))
+        yield {"job": job, **race(ours.seconds, PEER, theirs.seconds, GRAPH_TARGET)}
+    if times:
+        our_mean, their_mean = map(statistics.geometric_mean, zip(*times, strict=True))
+        yield {"job": "geometric mean", **race(our_mean, PEER, their_mean, MEAN_GRAPH_TARGET)}
+
+
 def run(bench: Bench) -> Iterator[Row]:
     """`--run`, from start-up to the written result, beside the reference model's program on
     a graph that is already in its binary format: the conversion from text is not timed."""
@@ -239,7 +267,8 @@ def run(bench: Bench) -> Iterator[Row]:
 
 def pytorch(bench: Bench) -> Iterator[Row]:
     """`--run` on bytecode, from start-up to the written result, beside a warm call in PyTorch."""
-    for name in bench.selected(["resnet18", "mobilenet_v2", "attention"]):
+    ratios = []
+    for name in bench.selected(RUN_MODELS):
         model, report = bench.work / f"{name}-run.mlirbc", bench.output("seconds")
         process.run(bench.program, bench.models / f"{name}.mlir", "--emit-bytecode", "-o", model)
         files = ["--arg", bench.models / f"{name}.input.npy", "--result", bench.output("result")]
@@ -249,12 +278,37 @@ def pytorch(bench: Bench) -> Iterator[Row]:
                 bench.pytorch, Path(__file__).with_name("time_pytorch.py"), name, stdout=file
             )
         theirs = float(report.read_text())
+        ratios.append(ours.seconds / theirs)
         yield {
             "input": name,
             "tosa-opt": duration(ours.seconds),
             "PyTorch": duration(theirs),
             "ratio": f"{ours.seconds / theirs:.1f}",
-            "target": at_most(PYTORCH_TARGETS.get(name), ours.seconds / theirs),
+            "target": "",
+        }
+    if ratios:
+        mean = statistics.geometric_mean(ratios)
+        figures = {"ratio": f"{mean:.1f}", "target": at_most(PYTORCH_TARGET, mean)}
+        yield {"input": "geometric mean", "tosa-opt": "", "PyTorch": "", **figures}
+
+
+def compare(bench: Bench) -> Iterator[Row]:
+    """`--compare` with the model itself, and with a copy in which each `erf` is a `tanh`."""
+    for name in bench.selected(["vit_tiny"]):
+        model, changed = bench.models / f"{name}.mlir", bench.work / f"{name}-tanh.mlir"
+        changed.write_bytes(model.read_bytes().replace(b"tosa.erf", b"tosa.tanh"))
+        must_fail = '"$0" "$1" --compare "$2"; test $? = 1'
+        passing, failing = bench.measure(
+            Command([bench.program, model, "--compare", model]),
+            Command(["sh", "-c", must_fail, bench.program, model, changed]),
+        )
+        ratio = failing.seconds / passing.seconds
+        yield {
+            "input": name,
+            "passing": duration(passing.seconds),
+            "failing": duration(failing.seconds),
+            "ratio": f"{ratio:.1f}",
+            "target": at_most(FAILURE_TARGET, ratio),
         }
 
 
@@ -441,7 +495,7 @@ def awkward(bench: Bench) -> Iterator[Row]:
 
 Section = Callable[[Bench], Iterator[Row]]
 
-ON_MODELS: list[Section] = [models, run, pytorch, optimize, lower, formats, python]
+ON_MODELS: list[Section] = [models, graphs, run, pytorch, compare, optimize, lower, formats, python]
 ALL: list[Section] = [workloads, *ON_MODELS, memory, oversized, growth, awkward]
 SECTIONS = {section.__name__: section for section in ALL}
 

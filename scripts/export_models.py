@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Export pretrained PyTorch models to textual TOSA MLIR.
+"""Export PyTorch models to textual TOSA MLIR.
 
 For each NAME this writes NAME.mlir, NAME.input.npy and NAME.output.npy (the
 PyTorch result for that input) to OUT_DIR, and NAME_unfolded.mlir: the same model
@@ -15,9 +15,10 @@ from pathlib import Path
 import numpy as np
 import timm
 import torch
+import torchvision
 from torch_mlir import fx
 from torch_mlir.passmanager import PassManager
-from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModel, AutoModelForCausalLM, AutoTokenizer, WhisperConfig, WhisperModel
 
 Example = tuple[torch.nn.Module, torch.Tensor]
 
@@ -41,27 +42,30 @@ class FirstOutput(torch.nn.Module):
         return self.model(x)[0]
 
 
-class SelfAttention(torch.nn.Module):
-    """One attention layer of Whisper-tiny's encoder, with seeded random weights."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        torch.manual_seed(0)
-        self.inputs = torch.nn.Linear(384, 3 * 384)
-        self.output = torch.nn.Linear(384, 384)
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        query, key, value = self.inputs(x).reshape(1500, 3, 6, 64).permute(1, 2, 0, 3)
-        weights = torch.softmax(query @ key.transpose(1, 2) / 8, dim=-1)
-        return self.output((weights @ value).transpose(0, 1).reshape(1, 1500, 384))
-
-
 def image() -> torch.Tensor:
     return torch.randn(1, 3, 224, 224, generator=torch.Generator().manual_seed(0))
 
 
 def timm_model(repo: str) -> Example:
     return timm.create_model(f"hf_hub:{repo}", pretrained=True), image()
+
+
+def untrained(name: str) -> Example:
+    """For timing, the weights do not matter."""
+    torch.manual_seed(0)
+    return timm.create_model(name), image()
+
+
+def shufflenet() -> Example:
+    torch.manual_seed(0)
+    return torchvision.models.shufflenet_v2_x0_5(), image()
+
+
+def whisper_encoder() -> Example:
+    """Of Whisper-tiny's size, which is the default, on 30 seconds of sound."""
+    torch.manual_seed(0)
+    config = WhisperConfig(attn_implementation="eager")
+    return FirstOutput(WhisperModel(config).encoder), torch.randn(1, 80, 3000)
 
 
 def text_model(load: Callable[..., torch.nn.Module], repo: str) -> Example:
@@ -73,7 +77,10 @@ def text_model(load: Callable[..., torch.nn.Module], repo: str) -> Example:
 MODELS: dict[str, Callable[[], Example]] = {
     "resnet18": partial(timm_model, "timm/resnet18.a1_in1k"),
     "mobilenet_v2": partial(timm_model, "timm/mobilenetv2_100.ra_in1k"),
-    "attention": lambda: (SelfAttention(), torch.randn(1, 1500, 384)),
+    "shufflenet": shufflenet,
+    "vit_tiny": partial(untrained, "vit_tiny_patch16_224"),
+    "convnext_atto": partial(untrained, "convnext_atto"),
+    "whisper_encoder": whisper_encoder,
     "minilm": partial(
         text_model, AutoModel.from_pretrained, "sentence-transformers/all-MiniLM-L6-v2"
     ),

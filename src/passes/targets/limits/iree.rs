@@ -7,6 +7,7 @@ use crate::ir::Type;
 use crate::passes::analyses::Ranges;
 use crate::passes::legalize::decompose::{DECOMPOSE_FLOATS, DECOMPOSE_INTEGERS};
 use crate::passes::rules::accumulators::{self, CONVOLUTIONS};
+use crate::passes::rules::expansions::resize::BILINEAR_AS_SLICES;
 use crate::passes::rules::{
     casts, constants, control, element_types, guards, infinities, layout, powers, signs, strides,
 };
@@ -96,6 +97,12 @@ pub static TYPES: Limits = Limits {
             is_hit_by: |op| is_i48(op.ty()) && op.int(Param::WeightZp) != Some(0),
             complaint: "cannot take a zero point off the weights for sums of i48",
             mends: &[accumulators::SUM_IN_I32],
+        },
+        Limit {
+            ops: &[Resize],
+            is_hit_by: |op| is_i48(op.ty()) && resizes_one_pixel(op),
+            complaint: "cannot resize one pixel into i48",
+            mends: &[BILINEAR_AS_SLICES],
         },
         Limit {
             ops: &[Rescale],
