@@ -97,6 +97,25 @@ def branch_chain(scale: int) -> Lines:
     return function("main", body, [(f"x{count}", VECTOR)])
 
 
+def wide_signature(scale: int) -> Lines:
+    """Each argument gives one result."""
+    indices = range(2_000 * scale)
+    body = [f"  %y{i} = tosa.tanh %x{i} : ({VECTOR}) -> {VECTOR}" for i in indices]
+    arguments = ", ".join(f"%x{i}: {VECTOR}" for i in indices)
+    return function("main", body, [(f"y{i}", VECTOR) for i in indices], args=arguments)
+
+
+def many_variables(scale: int) -> Lines:
+    """Each is read, and gets the value of the one before."""
+    count = 2_000 * scale
+    yield from (f"tosa.variable @v{i} = dense<0.5> : {VECTOR}" for i in range(count))
+    body = []
+    for i in range(count):
+        body.append(f"  %x{i + 1} = tosa.variable_read @v{i} : {VECTOR}")
+        body.append(f"  tosa.variable_write @v{i}, %x{i} : {VECTOR}")
+    yield from function("main", body, [(f"x{count}", VECTOR)], args=f"%x0: {VECTOR}")
+
+
 SHAPES: dict[str, Callable[[int], Lines]] = {
     "fold-chain": fold_chain,
     "many-users": many_users,
@@ -105,4 +124,6 @@ SHAPES: dict[str, Callable[[int], Lines]] = {
     "many-functions": many_functions,
     "nested-calls": nested_calls,
     "branch-chain": branch_chain,
+    "wide-signature": wide_signature,
+    "many-variables": many_variables,
 }

@@ -28,12 +28,12 @@ from promise import TARGETS, Case, Verdict
 VARIANTS = [*ops.VARIANTS, *edges.VARIANTS]
 # The share of all cases that must come out right.
 FLOORS = {
-    "iree": 0.5,
-    "ethos-u": 0.2,
-    "ethos-u55": 0.1,
-    "ethos-u85": 0.2,
-    "ml-sdk": 0.5,
-    "tosa-1.0": 0.5,
+    "iree": 0.8,
+    "ethos-u": 0.5,
+    "ethos-u55": 0.38,
+    "ethos-u85": 0.5,
+    "ml-sdk": 0.8,
+    "tosa-1.0": 0.8,
 }
 # A sample may fall short of the floor by chance.
 SAMPLE_SLACK = 0.7
