@@ -22,13 +22,3 @@ func.func @main(%a: tensor<?x?x4xf32>, %i: tensor<?x1xi32>, %b: tensor<?x1x4xf32
   %0 = tosa.scatter %a, %i, %b : (tensor<?x?x4xf32>, tensor<?x1xi32>, tensor<?x1x4xf32>) -> tensor<?x?x4xf32>
   return %0 : tensor<?x?x4xf32>
 }
-
-// -----
-
-// IREE finds no schedule for the second search that would mend this one.
-func.func @main(%a: tensor<?x?xf32>) -> tensor<?x1xf32> {
-  %0 = tosa.log %a : (tensor<?x?xf32>) -> tensor<?x?xf32>
-  // expected-error@+1 {{IREE takes an infinite extremum for a finite one}}
-  %1 = tosa.reduce_max %0 {axis = 1 : i32} : (tensor<?x?xf32>) -> tensor<?x1xf32>
-  return %1 : tensor<?x1xf32>
-}

@@ -4,8 +4,9 @@
 use super::build::broadcast_constant;
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{Expr, Family, NewOp, Op, Param, Value};
+use crate::ir::Type;
 use crate::passes::analyses::Ranges;
-use crate::rewrite::{Edit, Pattern, Rule};
+use crate::rewrite::{Edit, Patch, Pattern, Planned, Rule};
 use crate::tensor::{ElementType, Scalar};
 
 pub const SEARCHES: &[OpKind] = &[ArgMax, MaxPool2d, ReduceMax, ReduceMin];
@@ -60,56 +61,73 @@ fn starts_softmax(difference: Op, maximum: Op) -> bool {
 }
 
 /// A second search, among finite marks, tells where the infinity is the answer.
+///
+/// Along an axis, it reads the result of the first. IREE finds no schedule for two independent
+/// searches of a computed value with several dynamic sizes.
 pub const SEARCH_FOR_INFINITY: Pattern =
-    Rule::exact("search-for-infinity").on(SEARCHES, search_for_infinity);
+    Rule::exact("search-for-infinity").around(SEARCHES, search_for_infinity);
 
-fn search_for_infinity(op: Op) -> Option<Edit> {
-    let input = op.input(0);
-    let element = input.ty().number().filter(|element| element.is_float())?;
-    if cannot_be_searched_twice(op) {
-        return None;
-    }
+fn search_for_infinity(op: Op) -> Option<Patch> {
+    let input = Planned::from(op.input(0));
+    let element = input.ty.number().filter(|element| element.is_float())?;
     let number = |value| Scalar::from_float(element, value);
-    let [mark, infinity] = [1.0, f64::INFINITY].map(|size| number(size * losing_sign(op)));
-    let replaced = |test: Expr, wanted, by, otherwise: NewOp| {
-        let ty = otherwise.results[0].clone();
-        let truths = ty.with_element(ElementType::I1);
-        let is_it = NewOp::new(Equal, [test, broadcast_constant(wanted, &ty)], &truths);
-        NewOp::new(Select, [is_it.into(), broadcast_constant(by, &ty), otherwise.into()], &ty)
+    let like_input = |value| broadcast_constant(number(value), &input.ty);
+    // A NaN stays one, and any other number becomes zero.
+    let zeroed = |x: Expr| {
+        let clamp = NewOp::new(Clamp, [x], &input.ty);
+        clamp.with(Param::MinVal, number(0.0)).with(Param::MaxVal, number(0.0)).into()
     };
+    let mut patch = Patch::new(op);
+    if op.kind() == ArgMax {
+        let mut dims = input.ty.dims()?.to_vec();
+        *dims.get_mut(op.axis()?)? = Some(1);
+        let greatest = NewOp { kind: ReduceMax, ..NewOp::like(op) };
+        let greatest = greatest.with_result(&input.ty.with_dims(Some(dims)));
+        let outcomes = [like_input(1.0), zeroed((&input).into())];
+        let marks = where_equal([(&input).into(), greatest.into()], outcomes, &input.ty);
+        return Some(patch.finish(Edit::replace(NewOp::like(op).with_input(0, marks))));
+    }
 
-    // The infinity is marked, a NaN stays one, and any other number becomes zero.
-    let zeros = NewOp::new(Clamp, [input], input.ty())
-        .with(Param::MinVal, number(0.0))
-        .with(Param::MaxVal, number(0.0));
-    let marks = replaced(input.into(), infinity, mark, zeros);
-    let second = NewOp::like(op).with_input(0, marks);
-    Some(Edit::replace(match op.kind() {
-        // The first search gives 0 if no number beats its start.
-        ArgMax => NewOp::new(Maximum, [second, NewOp::like(op)], op.ty()),
-        _ => replaced(second.into(), mark, infinity, NewOp::like(op)),
-    }))
+    let [mark, infinity] = [1.0, f64::INFINITY].map(|size| size * losing_sign(op));
+    let first = patch.insert(NewOp::like(op));
+    let others = match op.kind() {
+        MaxPool2d => (&input).into(),
+        _ => NewOp::new(Maximum, [&input, &first], &input.ty).into(),
+    };
+    let sides = [(&input).into(), like_input(infinity)];
+    let marks = where_equal(sides, [like_input(mark), zeroed(others)], &input.ty);
+    let sides = [NewOp::like(op).with_input(0, marks).into(), like_input(mark)];
+    let answer = where_equal(sides, [like_input(infinity), (&first).into()], op.ty());
+    Some(patch.finish(Edit::replace(answer)))
 }
 
-/// IREE finds no schedule for two searches along a dynamic axis of a computed value, if another
-/// size is dynamic too.
-fn cannot_be_searched_twice(op: Op) -> bool {
-    let input = op.input(0);
-    let dynamic_sizes = input.ty().dims().unwrap_or_default().iter().filter(|dim| dim.is_none());
-    let has_dynamic_axis = op.axis().is_some_and(|axis| input.ty().size(axis).is_none());
-    input.op().is_some() && has_dynamic_axis && dynamic_sizes.count() > 1
+/// The first of `outcomes` where the two `sides` are equal.
+fn where_equal(sides: [Expr; 2], [then, otherwise]: [Expr; 2], ty: &Type) -> NewOp {
+    let are_equal = NewOp::new(Equal, sides, &ty.with_element(ElementType::I1));
+    NewOp::new(Select, [are_equal.into(), then, otherwise], ty)
 }
 
-/// Whether [`SEARCH_FOR_INFINITY`] has made `op`.
-fn has_second_search(op: Op) -> bool {
-    let marked_input = |user: Op<'_>| {
-        let second = match user.kind() {
-            Maximum => user.input(0),
-            Select => user.input(0).producer(Equal)?.input(0),
-            _ => return None,
-        };
-        let marks = second.producer(op.kind())?.input(0).producer(Select)?;
-        Some(marks.input(0).producer(Equal)?.input(0).id)
+/// Whether [`SEARCH_FOR_INFINITY`] has made `op` as its first search.
+fn has_second_search<'m>(op: Op<'m>) -> bool {
+    let marks_input = |marks: Op| {
+        let is_marked = marks.input(0).producer(Equal).is_some_and(|it| it.input(0) == op.input(0));
+        is_marked && marks.input(2).producer(Clamp).is_some()
     };
-    op.result().users().all(|user| marked_input(user) == Some(op.input(0).id))
+    let marks_of_user = |user: Op<'m>| match user.kind() {
+        // The answer, which tests the result of the second search.
+        Select => {
+            let second = user.input(0).producer(Equal)?.input(0).producer(op.kind())?;
+            second.input(0).producer(Select)
+        }
+        Equal => user.result().sole_user().filter(|marks| next_kind(*marks) == Some(ArgMax)),
+        Maximum => user.result().sole_user()?.results().next()?.sole_user(),
+        _ => None,
+    };
+    let is_part =
+        |user| marks_of_user(user).is_some_and(|it| it.kind() == Select && marks_input(it));
+    op.result().users().all(is_part)
+}
+
+fn next_kind(op: Op) -> Option<OpKind> {
+    op.results().next()?.sole_user().map(Op::kind)
 }
