@@ -81,6 +81,10 @@ PASSES = [
     "--print-op-stats",
     "--output-version=17",
 ]
+# Variables have a lowering of their own, and LLVM 17 has none of their ops.
+IMPOSSIBLE = {
+    "many-variables": ["--tosa-to-linalg-pipeline", "--tosa-to-linalg", "--output-version=17"]
+}
 
 # The jobs of the sections on memory, and what each input is converted with.
 LARGE_JOBS = ["", FOLD, "--tosa-optimize --fast-math", "--output-version=24"]
@@ -486,7 +490,7 @@ def awkward(bench: Bench) -> Iterator[Row]:
     """Each pass on the graphs of awkward_shapes.py, at a tenth of their size and in full."""
     for name in SHAPES:
         for flags in PASSES:
-            if bench.selected([f"{name} {flags}"]):
+            if bench.selected([f"{name} {flags}"]) and flags not in IMPOSSIBLE.get(name, []):
                 yield grow(bench, name, flags)
         for writing in ["--emit-bytecode", "--inline --emit-tosa"]:
             if bench.selected([f"{name} reading {writing}"]):
