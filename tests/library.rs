@@ -210,3 +210,16 @@ fn a_remedy_is_a_setting_that_the_caller_puts_in_its_own_words() {
     let error = error.worded(|_| "the third button".into());
     assert!(error.to_string().ends_with("pass the third button"), "{error}");
 }
+
+#[test]
+fn distinct_attributes_stay_apart_in_a_block_that_threads_could_print() {
+    let op = |id| format!("\"test.op\"() {{id = distinct[{id}]<>}} : () -> ()\n");
+    let model = Model::parse("long.mlir", (0..5000).map(op).collect::<String>(), None).unwrap();
+    for local_scope in [false, true] {
+        let mut options = tosa_opt::PrintOptions::default();
+        options.local_scope = local_scope;
+        let mut text = Vec::new();
+        model.write_with(options, &mut text).unwrap();
+        assert!(String::from_utf8(text).unwrap().contains("distinct[4999]"));
+    }
+}

@@ -37,7 +37,9 @@ pub fn of_factors(call: &Call, inputs: &[Tensor]) -> Result<Tensor> {
         return Ok(Tensor::new(call.ty, &call.shape, Vec::new()));
     }
     match (accumulator, call.ty) {
-        (ElementType::F32, ElementType::Float(result)) => run(call, inputs, &Single { result }),
+        (ElementType::F32, ElementType::Float(result)) if fits_single(call, inputs) => {
+            run(call, inputs, &Single { result })
+        }
         (ElementType::Float(format), ElementType::Float(result)) => {
             run(call, inputs, &Rounded { format, result })
         }
@@ -46,6 +48,13 @@ pub fn of_factors(call: &Call, inputs: &[Tensor]) -> Result<Tensor> {
         }
         _ => run(call, inputs, &Exact { range: accumulator.range(), result: call.ty.range() }),
     }
+}
+
+/// Whether `f32` holds each input, and to add the bias in it is the same as rounding once.
+fn fits_single(call: &Call, inputs: &[Tensor]) -> bool {
+    let is_like_result = |bias: &Tensor| bias.element_type() == call.ty;
+    inputs.iter().all(|input| input.element_type() != ElementType::F64)
+        && inputs.get(2).is_none_or(is_like_result)
 }
 
 /// The quick accumulator, if no sum of the op can overflow it.

@@ -122,13 +122,11 @@ pub fn print_op(
         .op(root)
     };
     // The text of a rehearsal is thrown away, so it need not wait for the names.
-    let rehearse = || match options.local_scope {
-        true => Ok(!options.locations),
-        false => out.rehearse(|out| print_root(out, &Default::default(), false)),
-    };
+    let rehearse = || out.rehearse(|out| print_root(out, &Default::default(), false));
     let (may_split, names) =
         module.workspace.join(module.walk_work(), rehearse, || names::Names::assign(root, options));
     if options.local_scope {
+        out.use_aliases(Default::default());
         print_root(&mut out, &names, may_split?)?;
     } else {
         out.alias_definitions(false)?;
