@@ -198,7 +198,7 @@ class Case:
     def is_right_as_it_is(self) -> bool:
         # The model converter cuts i64 to 32 bits without a word, as its --dump-mlir shows. The
         # reference model, which stands in for it, would keep all 64.
-        if self.target == "ml-sdk" and "xi64>" in self.instance.text:
+        if self.target == "ml-sdk" and "i64>" in self.instance.text:
             return False
         flags = ["--output-version=24"] if self.target == "iree" else []
         with suppress(CommandError):
