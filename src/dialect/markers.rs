@@ -38,10 +38,10 @@ impl Op<'_> {
             }
         }
         for release in possible.iter().filter(|_| has_operand_slots) {
-            let params =
-                || def.operand_slots(release).zip(self.operands().skip(self.inputs().len()));
+            let mut params =
+                def.operand_slots(release).zip(self.operands().skip(self.inputs().len()));
             let fits = def.operand_counts(release).contains(&self.operands().len())
-                && params().all(|(slot, value)| {
+                && params.all(|(slot, value)| {
                     matches!(slot.place, Place::Operand(Carrier::Shape(_)))
                         == value.ty().shape_length().is_some()
                 });

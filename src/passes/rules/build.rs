@@ -12,6 +12,13 @@ pub fn broadcast_constant(value: Scalar, like: &Type) -> Expr {
     Expr::constant(Tensor::splat(value, &vec![1; like.rank().unwrap_or(0)]), like)
 }
 
+/// The first of `outcomes` where the comparison of `sides` holds, and else the second.
+pub fn select_where(comparison: OpKind, sides: [Expr; 2], outcomes: [Expr; 2], ty: &Type) -> NewOp {
+    let holds = NewOp::new(comparison, sides, &ty.with_element(ElementType::I1));
+    let [then, otherwise] = outcomes;
+    NewOp::new(OpKind::Select, [holds.into(), then, otherwise], ty)
+}
+
 /// The low `bits` of `value` as a `wide` number, whether or not a cast extends their sign.
 pub fn zero_extension(value: Value, bits: u32, wide: ElementType) -> NewOp {
     let ty = value.ty().with_element(wide);

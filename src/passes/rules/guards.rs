@@ -1,8 +1,8 @@
 //! A `select` in front of an op, which keeps from it the values that IREE fails on.
 
-use super::build::broadcast_constant;
-use crate::dialect::OpKind::{self, *};
-use crate::dialect::{Expr, NewOp, Op, Value};
+use super::build::{broadcast_constant, select_where};
+use crate::dialect::OpKind::*;
+use crate::dialect::{NewOp, Op};
 use crate::rewrite::{Edit, Pattern, Rule};
 use crate::tensor::{ElementType, Scalar};
 
@@ -19,8 +19,10 @@ fn round_up_to_normal(op: Op) -> Option<Edit> {
     let halfway = normal * (1.0 - 0.5_f64.powi(format.precision() as i32));
     let [raised, lowered] = [(Maximum, normal), (Minimum, -normal)]
         .map(|(kind, bound)| NewOp::new(kind, [x.into(), number(bound)], x.ty()).into());
-    let rounded = choice(x, GreaterEqual, [number(-halfway), x.into()], [lowered, x.into()]);
-    let rounded = choice(x, GreaterEqual, [x.into(), number(halfway)], [raised, rounded]);
+    let rounded =
+        select_where(GreaterEqual, [number(-halfway), x.into()], [lowered, x.into()], x.ty());
+    let rounded =
+        select_where(GreaterEqual, [x.into(), number(halfway)], [raised, rounded.into()], x.ty());
     Some(Edit::replace(NewOp::like(op).with_input(0, rounded)))
 }
 
@@ -38,13 +40,6 @@ fn keep_apart(op: Op) -> Option<Edit> {
     let x = op.input(0);
     let element = x.ty().number().filter(|element| element.is_float())?;
     let nan = broadcast_constant(Scalar::from_float(element, f64::NAN), x.ty());
-    let same = choice(x, Equal, [x.into(), x.into()], [x.into(), nan]);
+    let same = select_where(Equal, [x.into(), x.into()], [x.into(), nan], x.ty());
     Some(Edit::replace(NewOp::like(op).with_input(0, same)))
-}
-
-/// The first of `outcomes` where the comparison of `sides` holds, in the type of `like`.
-fn choice(like: Value, comparison: OpKind, sides: [Expr; 2], outcomes: [Expr; 2]) -> Expr {
-    let holds = NewOp::new(comparison, sides, &like.ty().with_element(ElementType::I1));
-    let [then, otherwise] = outcomes;
-    NewOp::new(Select, [holds.into(), then, otherwise], like.ty()).into()
 }

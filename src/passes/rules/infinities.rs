@@ -1,13 +1,12 @@
 //! Extrema for a consumer that starts each search from the last finite number, not from infinity.
 //! It takes the maximum of `[-inf, -inf]` to be the lowest finite number.
 
-use super::build::broadcast_constant;
+use super::build::{broadcast_constant, select_where};
 use crate::dialect::OpKind::{self, *};
 use crate::dialect::{Expr, Family, NewOp, Op, Param, Value};
-use crate::ir::Type;
 use crate::passes::analyses::Ranges;
 use crate::rewrite::{Edit, Patch, Pattern, Planned, Rule};
-use crate::tensor::{ElementType, Scalar};
+use crate::tensor::Scalar;
 
 pub const SEARCHES: &[OpKind] = &[ArgMax, MaxPool2d, ReduceMax, ReduceMin];
 
@@ -84,7 +83,7 @@ fn search_for_infinity(op: Op) -> Option<Patch> {
         let greatest = NewOp { kind: ReduceMax, ..NewOp::like(op) };
         let greatest = greatest.with_result(&input.ty.with_dims(Some(dims)));
         let outcomes = [like_input(1.0), zeroed((&input).into())];
-        let marks = where_equal([(&input).into(), greatest.into()], outcomes, &input.ty);
+        let marks = select_where(Equal, [(&input).into(), greatest.into()], outcomes, &input.ty);
         return Some(patch.finish(Edit::replace(NewOp::like(op).with_input(0, marks))));
     }
 
@@ -95,16 +94,10 @@ fn search_for_infinity(op: Op) -> Option<Patch> {
         _ => NewOp::new(Maximum, [&input, &first], &input.ty).into(),
     };
     let sides = [(&input).into(), like_input(infinity)];
-    let marks = where_equal(sides, [like_input(mark), zeroed(others)], &input.ty);
+    let marks = select_where(Equal, sides, [like_input(mark), zeroed(others)], &input.ty);
     let sides = [NewOp::like(op).with_input(0, marks).into(), like_input(mark)];
-    let answer = where_equal(sides, [like_input(infinity), (&first).into()], op.ty());
+    let answer = select_where(Equal, sides, [like_input(infinity), (&first).into()], op.ty());
     Some(patch.finish(Edit::replace(answer)))
-}
-
-/// The first of `outcomes` where the two `sides` are equal.
-fn where_equal(sides: [Expr; 2], [then, otherwise]: [Expr; 2], ty: &Type) -> NewOp {
-    let are_equal = NewOp::new(Equal, sides, &ty.with_element(ElementType::I1));
-    NewOp::new(Select, [are_equal.into(), then, otherwise], ty)
 }
 
 /// Whether [`SEARCH_FOR_INFINITY`] has made `op` as its first search.
